@@ -1,0 +1,23 @@
+"""Everything that an emitter may use. The built-in emitters use nothing else."""
+
+from contractc import ir, patterns
+from contractc.diagnostics import Diagnostic
+from contractc.emitting import layout, naming
+from contractc.emitting.emitter import API_VERSION, MARKER, Emitter, Output, loss
+from contractc.emitting.helpers import Helpers
+from contractc.rules import describe
+
+__all__ = [
+    "API_VERSION",
+    "MARKER",
+    "Diagnostic",
+    "Emitter",
+    "Helpers",
+    "Output",
+    "describe",
+    "ir",
+    "layout",
+    "loss",
+    "naming",
+    "patterns",
+]

@@ -1,0 +1,1 @@
+"""What emitters are built from. They reach it through `contractc.api`."""

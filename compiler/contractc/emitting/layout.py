@@ -1,0 +1,109 @@
+"""Fitting code to a width: a group stays on one line if it fits, and otherwise breaks all of its own lines."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import TypeAlias
+
+
+@dataclass(frozen=True, slots=True)
+class _Choice:
+    flat: str | None
+    """None forces the enclosing groups to break."""
+    broken: str
+    newline: bool
+
+
+@dataclass(slots=True)
+class _Block:
+    parts: tuple["Doc", ...]
+    flat: str | None
+    indents: bool
+
+
+Doc: TypeAlias = str | _Choice | _Block | list["Doc"]
+"""Text without line ends, a list of parts in a row, or anything that this module makes."""
+
+LINE = _Choice(" ", "", newline=True)
+"""A space, or a line end when its group breaks."""
+SOFT_LINE = _Choice("", "", newline=True)
+"""Nothing, or a line end when its group breaks."""
+HARD_LINE = _Choice(None, "", newline=True)
+
+
+def if_broken(text: str, otherwise: str = "") -> Doc:
+    return _Choice(otherwise, text, newline=False)
+
+
+def group(*parts: Doc) -> Doc:
+    return _Block(parts, _flatten(parts), indents=False)
+
+
+def indent(*parts: Doc) -> Doc:
+    return _Block(parts, _flatten(parts), indents=True)
+
+
+def join(separator: Doc, docs: Iterable[Doc]) -> list[Doc]:
+    return [part for doc in docs for part in (separator, doc)][1:]
+
+
+def bracketed(opening: str, items: Iterable[Doc], closing: str, *, edge: Doc = SOFT_LINE) -> Doc:
+    """Items between brackets: on one line, or one a line with a trailing comma. `edge` pads the brackets."""
+    body = join([",", LINE], items)
+    return group(opening, indent(edge, body, if_broken(",")), edge, closing) if body else opening + closing
+
+
+def flat(doc: Doc) -> str | None:
+    """The text on one line; None if it holds a hard line."""
+    return _flatten((doc,))
+
+
+def _flatten(parts: Iterable[Doc]) -> str | None:
+    texts = []
+    for part in parts:
+        text = part if isinstance(part, str) else _flatten(part) if isinstance(part, list) else part.flat
+        if text is None:
+            return None
+        texts.append(text)
+    return "".join(texts)
+
+
+def render(doc: Doc, width: int, step: int) -> str:
+    """The text, with `step` spaces for each level of indentation."""
+    lines, line = [], ""
+    pending: list[tuple[int, Doc]] = [(0, doc)]
+    while pending:
+        depth, doc = pending.pop()
+        if isinstance(doc, str):
+            line += doc
+        elif isinstance(doc, list):
+            pending += [(depth, part) for part in reversed(doc)]
+        elif isinstance(doc, _Choice):
+            line += doc.broken
+            if doc.newline:
+                lines.append(line.rstrip(" "))
+                line = " " * depth
+        elif not doc.indents and doc.flat is not None and _fits(width - len(line) - len(doc.flat), pending):
+            line += doc.flat
+        else:
+            depth += step * doc.indents
+            pending += [(depth, part) for part in reversed(doc.parts)]
+    return "\n".join([*lines, line])
+
+
+def _fits(room: int, pending: list[tuple[int, Doc]]) -> bool:
+    """Whether what follows, up to the next place where a line can end, fits in the room that is left."""
+    for _, following in reversed(pending):
+        stack = [following]
+        while stack and room >= 0:
+            doc = stack.pop()
+            if isinstance(doc, str):
+                room -= len(doc)
+            elif not isinstance(doc, _Choice):
+                stack += reversed(doc if isinstance(doc, list) else doc.parts)
+            elif doc.newline:
+                return True
+            else:
+                room -= len(doc.broken)
+        if room < 0:
+            break
+    return room >= 0

@@ -1,0 +1,110 @@
+"""Named definitions, tools, and the contract that holds them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from contractc.ir.rules import Rule
+from contractc.ir.types import Checked, Ref, Type
+from contractc.ir.values import NO_NOTES, Json, Notes, Span, View
+
+
+@dataclass(frozen=True, slots=True)
+class Gap:
+    """Something in the source that the IR does not carry. The compiler reports each one as a loss."""
+
+    code: str
+    message: str
+    """What was lost and the way out. It holds no paths or line numbers."""
+    member: str | None = None
+    """The field or parameter concerned, by source name."""
+    digest: str = ""
+    """A fingerprint of the untranslated code, which shows when it changes."""
+    span: Span | None = field(default=None, compare=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Definition:
+    id: str
+    """Unique in its contract; what a `Ref` holds."""
+    origin: str
+    """`module:qualified name`, shared by all the definitions that come from one source type."""
+    name: str
+    """The name to export: an identifier, unique in its contract even ignoring letter case and underscores."""
+    source_name: str
+    """As diagnostics call it, such as `Page[Hit]`."""
+    module: str
+    """Dotted."""
+    type: Type
+    views: tuple[View, ...]
+    aliases: tuple[str, ...] = ()
+    """Further names for an index to export: `<Name>Input`, where the two views are the same."""
+    tool: str | None = None
+    """The tool that this was made for, by full name; None for a type that the user named."""
+    semantic: bool = False
+    """Whether it is a semantic type, which a target may brand."""
+    notes: Notes = NO_NOTES
+    gaps: tuple[Gap, ...] = ()
+    span: Span | None = field(default=None, compare=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Limits:
+    timeout_ms: int | None = None
+    memory_bytes: int | None = None
+    result_bytes: int | None = None
+    """Of the result as compact JSON in UTF-8."""
+
+
+@dataclass(frozen=True, slots=True)
+class Tool:
+    """A callable contract. `args` and `resume` are input views; `result` and `interrupt_args` are output views."""
+
+    name: str
+    cluster: str | None
+    module: str
+    args: Ref
+    """Leads to an `Object`, as does `context`."""
+    result: Type
+    notes: Notes = NO_NOTES
+    result_notes: Notes = NO_NOTES
+    is_interrupt: bool = False
+    """Whether the tool waits for a person."""
+    interrupt_args: Type | None = None
+    """What the UI sees in place of the arguments while the tool waits."""
+    resume: Type | None = None
+    """The person's answer."""
+    needs_data_proxy: bool = False
+    metadata: Json = Json("{}")  # noqa: RUF009
+    context: Ref | None = None
+    """Facts that the host supplies to the clauses."""
+    requires: tuple[Rule, ...] = ()
+    ensures: tuple[Rule, ...] = ()
+    depends: tuple[str, ...] = ()
+    """Full names of other tools."""
+    capabilities: tuple[str, ...] = ()
+    limits: Limits = Limits()
+    gaps: tuple[Gap, ...] = ()
+    span: Span | None = field(default=None, compare=False)
+
+    @property
+    def full_name(self) -> str:
+        return f"{self.cluster}.{self.name}" if self.cluster else self.name
+
+
+@dataclass(frozen=True)
+class Contract:
+    """Everything that was compiled. Definitions are ordered by module, then as in the source; tools by full name."""
+
+    definitions: tuple[Definition, ...] = ()
+    tools: tuple[Tool, ...] = ()
+
+    @cached_property
+    def by_id(self) -> Mapping[str, Definition]:
+        return {definition.id: definition for definition in self.definitions}
+
+    def resolve(self, type_: Type) -> Type:
+        """The node under any references and rules."""
+        while isinstance(type_, Ref | Checked):
+            type_ = self.by_id[type_.id].type if isinstance(type_, Ref) else type_.inner
+        return type_

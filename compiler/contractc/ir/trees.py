@@ -1,0 +1,75 @@
+"""Reading and rebuilding type trees."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from contractc.ir.contract import Tool
+from contractc.ir.types import Array, Checked, Map, Object, Ref, Tuple, Type, Union
+
+
+def children(node: Type) -> tuple[Type, ...]:
+    match node:
+        case Array():
+            return (node.item,)
+        case Union():
+            return node.members
+        case Object():
+            types = tuple(field.type for field in node.fields)
+            return types if node.extra_type is None else (*types, node.extra_type)
+        case Map():
+            return (node.key, node.value)
+        case Tuple():
+            return node.items if node.rest is None else (*node.items, node.rest)
+        case Checked():
+            return (node.inner,)
+        case _:
+            return ()
+
+
+def with_children(node: Type, new: tuple[Type, ...]) -> Type:
+    """The node with other children, in the order of `children`."""
+    match node:
+        case Array():
+            return replace(node, item=new[0])
+        case Union():
+            return Union(new, node.tag)
+        case Object():
+            fields = tuple(f if f.type is t else replace(f, type=t) for f, t in zip(node.fields, new, strict=False))
+            return Object(fields, node.extra, node.extra_type and new[-1])
+        case Map():
+            return replace(node, key=new[0], value=new[1])
+        case Tuple():
+            return Tuple(new[: len(node.items)], node.optional, node.rest and new[-1])
+        case Checked():
+            return Checked(new[0], node.rules)
+        case _:
+            return node
+
+
+def walk(root: Type) -> Iterator[Type]:
+    """Every node of a tree, parents first. References are not followed."""
+    pending = [root]
+    while pending:
+        node = pending.pop()
+        yield node
+        pending.extend(reversed(children(node)))
+
+
+def references(root: Type) -> list[str]:
+    """The ids that a tree refers to, in order of first use."""
+    return list({node.id: None for node in walk(root) if isinstance(node, Ref)})
+
+
+def transform(node: Type, change: Callable[[Type], Type]) -> Type:
+    """Rebuild a tree from its leaves up, sharing whatever stays the same."""
+    if old := children(node):
+        new = tuple(transform(child, change) for child in old)
+        if any(a is not b for a, b in zip(old, new, strict=True)):
+            node = with_children(node, new)
+    return change(node)
+
+
+def tool_types(tool: Tool) -> dict[str, Type]:
+    """The types that a tool has, by attribute name."""
+    parts = ("args", "result", "interrupt_args", "resume", "context")
+    return {part: type_ for part in parts if (type_ := getattr(tool, part)) is not None}

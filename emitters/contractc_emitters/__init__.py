@@ -1,0 +1,1 @@
+"""The built-in emitters. They use `contractc.api` and nothing else of the compiler."""

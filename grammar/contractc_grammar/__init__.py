@@ -1,0 +1,1 @@
+"""The grammar of the contract language, shipped as package data."""

@@ -1,0 +1,1 @@
+"""Shared by the tests: running generated code in its real runtime."""
