@@ -1,0 +1,100 @@
+"""Making expressions from others, with the same answers and the same lack of one."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+from typing import Literal
+
+from contractc import ir
+from contractc.rules.build import call, const
+
+_OPPOSITE: Mapping[ir.Op, ir.Op] = {"eq": "ne", "ne": "eq", "lt": "ge", "ge": "lt", "gt": "le", "le": "gt"}
+
+
+def nodes(expr: ir.Expr) -> Iterator[ir.Expr]:
+    """An expression and everything in it, parents first."""
+    yield expr
+    for operand in ir.operands(expr):
+        yield from nodes(operand)
+
+
+def rebuild(expr: ir.Expr, change: Callable[[ir.Expr], ir.Expr]) -> ir.Expr:
+    """The expression with `change` applied to each of its direct operands. Sorts are not worked out again."""
+    match expr:
+        case ir.Call() | ir.Predicate():
+            return replace(expr, args=tuple(map(change, expr.args)))
+        case ir.Get():
+            return replace(expr, target=change(expr.target))
+        case ir.Has():
+            return replace(expr, field=replace(expr.field, target=change(expr.field.target)))
+        case ir.Matches():
+            return replace(expr, text=change(expr.text))
+        case ir.Each():
+            return replace(
+                expr, over=change(expr.over), body=change(expr.body), where=expr.where and change(expr.where)
+            )
+        case _:
+            return expr
+
+
+def substitute(expr: ir.Expr, variables: Mapping[str, ir.Expr]) -> ir.Expr:
+    """Put expressions in the place of free variables, renaming any loop variable that would clash with theirs."""
+    if isinstance(expr, ir.Var):
+        return variables.get(expr.name, expr)
+    if not isinstance(expr, ir.Each):
+        return rebuild(expr, lambda operand: substitute(operand, variables))
+    inner = {name: value for name, value in variables.items() if name != expr.var}
+    var = expr.var
+    taken = {name for value in inner.values() for name in _names(value)}
+    if var in taken:
+        taken |= _names(expr)
+        while var in taken:
+            var += "_"
+        inner[expr.var] = ir.Var(var, expr.over.sort.item or ir.Sort("any", nullable=True))
+    body, where = substitute(expr.body, inner), expr.where and substitute(expr.where, inner)
+    return ir.Each(expr.op, var, substitute(expr.over, variables), body, expr.sort, where)
+
+
+def _names(expr: ir.Expr) -> set[str]:
+    return {n.name if isinstance(n, ir.Var) else n.var for n in nodes(expr) if isinstance(n, ir.Var | ir.Each)}
+
+
+def negate(expr: ir.Expr) -> ir.Expr:
+    """`not expr`, with the negation pushed inwards."""
+    match expr:
+        case ir.Const(value=ir.Json("true" | "false")):
+            return const(not expr.value.value)
+        # A nullable operand keeps its `not`s, which turn null into no answer.
+        case ir.Call(op="not", args=(inner,)) if not inner.sort.nullable:
+            return inner
+        case ir.Call(op=op) if op in _OPPOSITE:
+            return replace(expr, op=_OPPOSITE[op])
+        case ir.Call(op="and"):
+            return disjoin(*map(negate, expr.args))
+        case ir.Call(op="or"):
+            return conjoin(*map(negate, expr.args))
+        case ir.Call(op="if", args=(test, then, otherwise)) if then.sort.kind == otherwise.sort.kind == "boolean":
+            return call("if", test, negate(then), negate(otherwise))
+        case ir.Each(op="all" | "any"):
+            return replace(expr, op="any" if expr.op == "all" else "all", body=negate(expr.body))
+    return call("not", expr)
+
+
+def conjoin(*tests: ir.Expr) -> ir.Expr:
+    """`and` of any number of tests, flat and without needless constants or repeats."""
+    return _connect("and", tests)
+
+
+def disjoin(*tests: ir.Expr) -> ir.Expr:
+    """`or`, as `conjoin`."""
+    return _connect("or", tests)
+
+
+def _connect(op: Literal["and", "or"], tests: tuple[ir.Expr, ...]) -> ir.Expr:
+    neutral, decisive = const(op == "and"), const(op == "or")
+    flat = (part for test in tests for part in (test.args if isinstance(test, ir.Call) and test.op == op else (test,)))
+    kept = [test for test in dict.fromkeys(flat) if test != neutral]
+    if decisive in kept:
+        del kept[kept.index(decisive) + 1 :]
+    if len(kept) == 1 and kept[0].sort != neutral.sort:
+        kept.append(neutral)
+    return call(op, *kept) if len(kept) > 1 else kept[0] if kept else neutral
