@@ -1,0 +1,7 @@
+"""The reference interpreter, which defines what the IR means. Every target is held to it."""
+
+from contractc.reference.interpreter import evaluate, message, passes
+from contractc.reference.operations import NoAnswer
+from contractc.reference.validator import Issue, accepts, issues
+
+__all__ = ["Issue", "NoAnswer", "accepts", "evaluate", "issues", "message", "passes"]
