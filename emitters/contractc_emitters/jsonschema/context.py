@@ -1,0 +1,49 @@
+"""What translating one definition, or one part of a tool, needs and finds."""
+
+from dataclasses import dataclass, field, replace
+from urllib.parse import quote
+
+from contractc import api
+from contractc.api import ir
+from contractc_emitters.jsonschema.keywords import Schema
+
+ELSEWHERE = "Check it where the value is used, or with the `zod` or `python` target."
+
+
+def pointer(name: str) -> str:
+    return "#/$defs/" + quote(name)
+
+
+@dataclass
+class Context:
+    contract: ir.Contract
+    owner: ir.Definition | ir.Tool | None
+    member: ir.Field | None = None
+    """The field being translated."""
+    definitions: dict[str, ir.Definition] = field(default_factory=dict)
+    formats: dict[str, Schema] = field(default_factory=dict)
+    losses: list[api.Diagnostic] = field(default_factory=list)
+
+    def refer(self, ref: ir.Ref) -> Schema:
+        definition = self.contract.by_id[ref.id]
+        self.definitions[definition.name] = definition
+        return {"$ref": pointer(definition.name)}
+
+    def format(self, name: str, description: str, keywords: Schema) -> Schema:
+        """Keep a long pattern out of the reader's way, under `$defs`. The name has a hyphen, as no type's does."""
+        self.formats[name] = {"description": description, "type": "string", **keywords}
+        return {"$ref": pointer(name)}
+
+    def lose(self, kind: str, what: str, way_out: str = ELSEWHERE, span: ir.Span | None = None) -> None:
+        """Report a loss. `what` completes "JSON Schema cannot check"."""
+        message = f"JSON Schema cannot check {what}. {way_out}"
+        if self.owner is None:
+            loss = api.Diagnostic(f"loss/{kind}", message)
+        else:
+            loss = api.loss(kind, message, self.owner, self.member)
+        self.losses.append(replace(loss, span=span) if span else loss)
+
+
+def in_words(*constraints: str) -> Schema:
+    """The annotation for constraints that no keyword states plainly."""
+    return {"x-constraints": list(constraints)} if constraints else {}

@@ -1,0 +1,243 @@
+"""A schema for each kind of type."""
+
+from typing import assert_never
+
+from contractc import api
+from contractc.api import ir
+from contractc_emitters.jsonschema import addresses, numbers, paths, strings
+from contractc_emitters.jsonschema.context import Context, in_words
+from contractc_emitters.jsonschema.keywords import (
+    ANY,
+    NEVER,
+    NULL,
+    Schema,
+    all_of,
+    among,
+    any_of,
+    choose,
+    ordered,
+    sizes,
+)
+from contractc_emitters.jsonschema.rules import as_keywords
+from contractc_emitters.jsonschema.temporal import temporal
+
+_JSON_TYPES = {str: "string", int: "integer", float: "number", bool: "boolean"}
+
+
+def translate(node: ir.Type, context: Context) -> Schema:
+    match node:
+        case ir.String():
+            return strings.string(node, context)
+        case ir.Ref():
+            return context.refer(node)
+        case ir.Integer():
+            return numbers.integer(node)
+        case ir.Union():
+            return (
+                _tagged(node, node.tag, context) if node.tag else any_of([translate(m, context) for m in node.members])
+            )
+        case ir.Null():
+            return NULL
+        case ir.Boolean():
+            return {"type": "boolean"}
+        case ir.Number():
+            return numbers.number(node, context)
+        case ir.Literal():
+            return _literal(node)
+        case ir.Array():
+            return _array(node, context)
+        case ir.Object():
+            return _object(node, context)
+        case ir.Temporal():
+            return temporal(node, context)
+        case ir.Map():
+            return _map(node, context)
+        case ir.Tuple():
+            return _tuple(node, context)
+        case ir.Checked():
+            return _checked(node, context)
+        case ir.Decimal():
+            return numbers.decimal(node, context)
+        case ir.Url():
+            return addresses.url(node, context)
+        case ir.Bytes():
+            return strings.bytes_(node, context)
+        case ir.Unknown():
+            return ANY
+        case ir.Opaque():
+            return {"x-opaque": node.name}
+        case ir.Never():
+            return NEVER
+        case _:
+            assert_never(node)
+
+
+def annotations(notes: ir.Notes) -> Schema:
+    description = "\n\n".join(filter(None, [notes.description, notes.deprecated and f"Deprecated: {notes.deprecated}"]))
+    schema: Schema = {"title": notes.title} if notes.title else {}
+    if description:
+        schema["description"] = description
+    if notes.deprecated is not None:
+        schema["deprecated"] = True
+    if notes.examples:
+        schema["examples"] = [example.value for example in notes.examples]
+    return schema
+
+
+def rule_in_words(rule: ir.Rule) -> dict[str, str]:
+    message = "".join(part if isinstance(part, str) else f"{{{api.describe(part)}}}" for part in rule.message)
+    return {"code": rule.code, "message": message, "rule": api.describe(rule.test)}
+
+
+def _literal(node: ir.Literal) -> Schema:
+    values = [value.value for value in node.values]
+    kinds = {_JSON_TYPES.get(type(value)) for value in values}
+    schema = {"type": next(iter(kinds)), **among(values)} if len(kinds) == 1 and None not in kinds else among(values)
+    # Numbers say nothing without their names.
+    return schema | {"x-enum-varnames": list(node.names)} if node.names and kinds != {"string"} else schema
+
+
+def _array(node: ir.Array, context: Context) -> Schema:
+    schema: Schema = {"type": "array"}
+    if item := translate(node.item, context):
+        schema["items"] = item
+    least, most = node.min_length or 0, node.max_length
+    if not node.is_set or (least <= 1 and not most):
+        return schema | sizes("Items", least, most)
+    size = f"{strings.count_in_words(least, most)} distinct items"
+    context.lose("set-size", f"that a set has {size} when an item is repeated")
+    short = any_of([{"maxItems": most}, {"not": {"uniqueItems": True}}]) if most is not None else ANY
+    return all_of(schema, sizes("Items", least, None), short, in_words(size))
+
+
+def _tuple(node: ir.Tuple, context: Context) -> Schema:
+    schema: Schema = {"type": "array"}
+    if node.items:
+        schema["prefixItems"] = [translate(item, context) for item in node.items]
+    if node.rest and (rest := translate(node.rest, context)):
+        schema["items"] = rest
+    return schema | sizes("Items", len(node.items) - node.optional, None if node.rest else len(node.items))
+
+
+def _map(node: ir.Map, context: Context) -> Schema:
+    schema: Schema = {"type": "object"}
+    if (key := _key(node.key, context)) not in (ANY, {"type": "string"}):
+        schema["propertyNames"] = key
+    if value := translate(node.value, context):
+        schema["additionalProperties"] = value
+    return schema | sizes("Properties", node.min_length, node.max_length)
+
+
+def _key(node: ir.Type, context: Context) -> Schema:
+    integer = context.contract.resolve(node)
+    if not isinstance(integer, ir.Integer):
+        return translate(node, context)
+    rules: list[ir.Rule] = []
+    while isinstance(node, ir.Ref | ir.Checked):
+        rules += node.rules if isinstance(node, ir.Checked) else ()
+        node = node.inner if isinstance(node, ir.Checked) else context.contract.by_id[node.id].type
+    return all_of(numbers.integer_key(integer, context), *(_lost_rule(rule, context) for rule in rules))
+
+
+def _object(node: ir.Object, context: Context) -> Schema:
+    table: dict[str, Schema] = {}
+    required: dict[str, None] = {}
+    conditions = []
+    for field in node.fields:
+        context.member = field
+        value = translate(field.type, context)
+        notes = annotations(field.notes)
+        if field.default is not None:
+            notes["default"] = field.default.value
+        places = field.lookup or ((field.key,),)
+        key = str(places[0][0])
+        if len(places[0]) > 1:
+            conditions.append(ordered(paths.first_present(places, value, required=field.required) | notes))
+        else:
+            described = ordered(value | notes) if notes else value
+            table[key] = all_of(table[key], described) if key in table else described
+            if len(places) > 1:
+                others = paths.first_present(places[1:], value, required=field.required)
+                conditions.append(choose({"required": [key]}, ANY, others))
+            elif field.required:
+                required[key] = None
+        if field.lookup and any(map(paths.from_end, places)):
+            context.lose("alias", "a value that is found by counting from the end of a list")
+    context.member = None
+
+    extra = NEVER if node.extra == "forbid" else translate(node.extra_type, context) if node.extra_type else ANY
+    if extra and (spare := _spare_keys(node, table)):
+        # Such a key is an extra whenever it supplies no field.
+        for key, fields in spare.items():
+            table[key] = {"description": f"Another place for {' and '.join(f'`{field.name}`' for field in fields)}."}
+        uses = {key: any_of([*_uses(key, fields), paths.present((key,), extra)]) for key, fields in spare.items()}
+        conditions += [{"dependentSchemas": needed}] if (needed := {k: use for k, use in uses.items() if use}) else []
+
+    schema: Schema = {"type": "object", **paths.properties(table)}
+    if required:
+        schema["required"] = list(required)
+    if node.extra != "ignore":
+        schema["additionalProperties"] = False if extra == NEVER else extra or True
+    conditions = [condition for condition in conditions if condition]
+    return schema | {"allOf": conditions} if conditions else schema
+
+
+def _spare_keys(node: ir.Object, table: dict[str, Schema]) -> dict[str, list[ir.Field]]:
+    """The keys that supply a field only sometimes."""
+    spare: dict[str, list[ir.Field]] = {}
+    for field in node.fields:
+        for key in dict.fromkeys(str(path[0]) for path in field.lookup):
+            if key not in table:
+                spare.setdefault(key, []).append(field)
+    return spare
+
+
+def _uses(key: str, fields: list[ir.Field]) -> list[Schema]:
+    return [paths.supplies(f.lookup, index) for f in fields for index, path in enumerate(f.lookup) if path[0] == key]
+
+
+def _tagged(node: ir.Union, tag: ir.Tag, context: Context) -> Schema:
+    members = []
+    for member, values in zip(node.members, tag.values, strict=True):
+        schema = translate(member, context)
+        if len(tag.keys) > 1 or not _states_tag(member, tag.keys[0], values, context.contract):
+            picked = among([value.value for value in values])
+            schema = all_of(schema, paths.first_present([(key,) for key in tag.keys], picked, required=True))
+        members.append(schema)
+    required = {"required": list(tag.keys)} if len(tag.keys) == 1 else {}
+    return {"type": "object", **required, "anyOf": members}
+
+
+def _states_tag(member: ir.Type, key: str, values: tuple[ir.Json, ...], contract: ir.Contract) -> bool:
+    """Whether a member's own schema already refuses every other tag."""
+    pending = [member]
+    while pending:
+        node = contract.resolve(pending.pop())
+        if isinstance(node, ir.Union):
+            pending += node.members
+            continue
+        fields = node.fields if isinstance(node, ir.Object) else ()
+        tags = [contract.resolve(f.type) for f in fields if (f.lookup or ((f.key,),))[0] == (key,)]
+        if not any(isinstance(tag, ir.Literal) and set(tag.values) <= set(values) for tag in tags):
+            return False
+    return True
+
+
+def _checked(node: ir.Checked, context: Context) -> Schema:
+    parts = [translate(node.inner, context)]
+    fields = {field.key: field for field in node.inner.fields} if isinstance(node.inner, ir.Object) else {}
+    member = context.member
+    for rule in node.rules:
+        keywords, exact = as_keywords(rule.test)
+        parts.append(keywords)
+        if not exact:
+            context.member = fields.get(str(rule.at[0]), member) if rule.at else member
+            parts.append(_lost_rule(rule, context))
+    context.member = member
+    return all_of(*parts)
+
+
+def _lost_rule(rule: ir.Rule, context: Context) -> Schema:
+    words = rule_in_words(rule)
+    context.lose("rule", f"the rule `{words['rule']}`, so it is listed under `x-rules`", span=rule.span)
+    return {"x-rules": [words]}
