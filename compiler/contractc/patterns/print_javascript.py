@@ -1,0 +1,145 @@
+"""Regex literals for JavaScript and TypeScript."""
+
+from dataclasses import replace
+from functools import lru_cache
+
+from contractc.ir import Pattern
+from contractc.patterns import unicode
+from contractc.patterns.parse import parse
+from contractc.patterns.printer import Printer, ignores_case
+from contractc.patterns.ranges import LAST, SURROGATES, Ranges, difference, intersection, spanning, union
+from contractc.patterns.tree import (
+    Anchor,
+    Backreference,
+    Chars,
+    Choice,
+    Group,
+    Item,
+    Look,
+    Named,
+    Node,
+    Repeat,
+    Run,
+    Sequence,
+    may_be_empty,
+    runs,
+    walk,
+)
+
+_WIDE = union(SURROGATES, [(0x10000, LAST)])
+"""Where UTF-16 units and code points differ."""
+_WORDS = (unicode.WORD, unicode.PYTHON_WORD)
+
+
+@lru_cache(maxsize=4096)
+def to_javascript(pattern: Pattern) -> str:
+    """A whole literal, such as `/^[a-z]+$/`, to be used with `.test`."""
+    tree = parse(pattern)
+    sets = [node for node in walk(tree) if isinstance(node, Chars)]
+    case_blind = ignores_case(sets, "simple" if pattern.syntax == "rust" else "python")
+    needs_u = (
+        any(isinstance(item, Named) for chars in sets if not _is_everything(chars) for item in chars.items)
+        # Without `u`, the flag `i` is only sure to agree on ASCII, and not on `k` and `s`.
+        or (case_blind and any(difference(chars.other_cases, spanning("\x00\x7f")) for chars in sets))
+        or (case_blind and any(_lists_non_ascii(chars) for chars in sets))
+        or _counts_code_points(tree, sets)
+    )
+    return f"/{_JavaScript(case_blind).print(tree) or '(?:)'}/{'i' * case_blind}{'u' * needs_u}"
+
+
+class _JavaScript(Printer):
+    special = Printer.special + "/"
+
+    def __init__(self, case_blind: bool) -> None:
+        self._case_blind = case_blind
+
+    def other_cases(self, chars: Chars) -> Ranges:
+        if not self._case_blind:
+            return chars.other_cases
+        return difference(chars.other_cases, replace(chars, folding="simple").other_cases)
+
+    def wide_code(self, point: int) -> str:
+        return f"\\u{{{point:x}}}"
+
+    def escape(self, item: Named) -> str | None:
+        return None if item.name in unicode.COMPOSITES else f"\\{'P' if item.negated else 'p'}{{{item.name}}}"
+
+    def expansion(self, item: Named) -> str:
+        if item.negated:
+            return super().expansion(item)
+        properties, others = unicode.COMPOSITES[item.name]
+        return self.listing((*map(Named, properties), *runs(others)))
+
+    def bracket(self, items: tuple[Item, ...], negated: bool) -> str:
+        """`\\W` beside other items has no short listing, so it is tested apart from them."""
+        non_word = next((item for name in _WORDS if (item := Named(name, negated=True)) in items), None)
+        if non_word is None:
+            return super().bracket(items, negated)
+        word = super().bracket((Named(non_word.name),), not negated)
+        rest = super().bracket(tuple(item for item in items if item != non_word), False)
+        # The alternatives exclude each other, or repeating them would take exponential time to fail.
+        return f"(?:(?!{rest}){word})" if negated else f"(?:{rest}|(?!{rest}){word})"
+
+
+def _is_everything(chars: Chars) -> bool:
+    return any(isinstance(item, Named) and item.negated and Named(item.name) in chars.items for item in chars.items)
+
+
+def _lists_non_ascii(chars: Chars) -> bool:
+    return any(isinstance(item, Run) and item.last > 0x7F and (item.first, item.last) != (0, LAST) for item in chars.items)
+
+
+def _counts_code_points(tree: Node, sets: list[Chars]) -> bool:
+    """Whether reading the text as UTF-16 units could change a verdict."""
+    for chars in sets:
+        for item in chars.items:
+            if isinstance(item, Run) and item.last >= 0xD800 and (item.first, item.last) != (0, LAST):
+                if intersection(((item.first, item.last),), _WIDE):
+                    return True
+    peeks = any(isinstance(node, Look | Backreference) for node in walk(tree))
+    if not any(map(_is_wide, sets)):
+        return peeks and may_be_empty(tree)
+    return peeks or not _keeps_pairs(tree, True)
+
+
+def _is_wide(chars: Chars) -> bool:
+    """Whether it matches astral characters. By now that is all of them or none."""
+    return chars.negated != any(isinstance(item, Named) or item.last == LAST for item in chars.items)
+
+
+def _keeps_pairs(node: Node, may_stop: bool) -> bool:
+    """Whether wide sets occur only as `*` or `+` runs, followed by something that cannot start inside a pair."""
+    match node:
+        case Chars():
+            return not _is_wide(node)
+        case Repeat(Chars() as chars, least, most) if _is_wide(chars):
+            return may_stop and least <= 1 and most is None
+        case Repeat(body):
+            return _keeps_pairs(body, may_stop and _starts_whole(body, False))
+        case Group(body):
+            return _keeps_pairs(body, may_stop)
+        case Choice(parts):
+            return all(_keeps_pairs(part, may_stop) for part in parts)
+        case Sequence(parts):
+            for part in reversed(parts):
+                if not _keeps_pairs(part, may_stop):
+                    return False
+                may_stop = _starts_whole(part, may_stop)
+    return True
+
+
+def _starts_whole(node: Node, rest_does: bool) -> bool:
+    match node:
+        case Chars():
+            return not _is_wide(node)
+        case Repeat(body, least):
+            return _starts_whole(body, rest_does) and (least > 0 or rest_does)
+        case Group(body):
+            return _starts_whole(body, rest_does)
+        case Choice(parts):
+            return all(_starts_whole(part, rest_does) for part in parts)
+        case Sequence(parts):
+            for part in reversed(parts):
+                rest_does = _starts_whole(part, rest_does)
+            return rest_does
+    return isinstance(node, Anchor)
