@@ -19,7 +19,7 @@ from contractc.ir.rules import (
     keys_read,
     operands,
 )
-from contractc.ir.trees import children, references, tool_types, transform, walk
+from contractc.ir.trees import children, references, tool_types, transform, walk, with_children
 from contractc.ir.types import (
     Array,
     Boolean,
@@ -115,5 +115,6 @@ __all__ = [
     "transform",
     "union",
     "walk",
+    "with_children",
     "without_null",
 ]

@@ -1,0 +1,3 @@
+from contractc.cli import main
+
+main(prog_name="contractc")

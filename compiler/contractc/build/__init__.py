@@ -1,0 +1,1 @@
+"""Keeping generated files on disk in step with their sources."""

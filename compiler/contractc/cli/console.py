@@ -1,0 +1,157 @@
+"""Showing diagnostics and results, and ending with the right status."""
+
+import functools
+import json
+import os
+import sys
+import tempfile
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+if TYPE_CHECKING:
+    from contractc.diagnostics import Diagnostic
+
+_COLOURS = {"error": "red", "warning": "yellow", "note": "cyan"}
+
+
+class Console:
+    """Diagnostics and summaries go to standard error; a command's own product goes to standard output."""
+
+    def __init__(self, form: str) -> None:
+        self.form = form
+
+    def report(self, diagnostics: Iterable["Diagnostic"]) -> None:
+        for diagnostic in diagnostics:
+            if self.form == "json":
+                click.echo(_as_json(diagnostic), err=True)
+            elif not (diagnostic.is_loss and diagnostic.severity == "note"):  # The summary counts accepted losses.
+                click.echo(_as_text(diagnostic), err=True)
+
+    def say(self, text: str) -> None:
+        """A line for people, which would only be in the way of a program."""
+        if self.form != "json":
+            click.echo(text, err=True)
+
+    def print(self, text: str) -> None:
+        """Write to standard output as UTF-8 with plain line ends, whatever the locale."""
+        click.echo(text.encode("utf-8", "backslashreplace"), nl=False)
+
+    @contextmanager
+    def running_user_code(self) -> Iterator[None]:
+        """Hold back whatever is printed, by Python or beneath it, and report it afterwards as one note."""
+        from contractc.diagnostics import Diagnostic
+
+        with tempfile.TemporaryFile("w+", 1, "utf-8", errors="backslashreplace") as held:
+            try:
+                with _redirected(1, held.fileno()), _redirected(2, held.fileno()):  # noqa: SIM117
+                    with redirect_stdout(held), redirect_stderr(held):
+                        yield
+            finally:
+                held.seek(0)
+                if printed := held.read().strip():
+                    self.report([Diagnostic("source/printed", f"The sources printed:\n{printed}", "note")])
+
+
+@contextmanager
+def _redirected(descriptor: int, to: int) -> Iterator[None]:
+    saved = os.dup(descriptor)
+    os.dup2(to, descriptor)
+    try:
+        yield
+    finally:
+        for stream in filter(None, (sys.__stdout__, sys.__stderr__)):
+            stream.flush()
+        os.dup2(saved, descriptor)
+        os.close(saved)
+
+
+def reporting(command: Callable[..., bool]) -> Callable[..., None]:
+    """Give a command a Console. It returns whether its gates passed, for status 0 or 1; an error gives 2."""
+
+    @click.option(
+        "--diagnostics",
+        "form",
+        type=click.Choice(["text", "json", "github"]),
+        default="text",
+        help="How to write diagnostics to standard error.",
+    )
+    @click.option("--debug", is_flag=True, help="Show a traceback on an error.")
+    @functools.wraps(command)
+    def run(form: str, debug: bool, **arguments: Any) -> None:
+        from contractc.diagnostics import CompileError, Diagnostic
+
+        console = Console(form)
+        try:
+            status = 0 if command(console, **arguments) else 1
+        except (click.ClickException, click.Abort, BrokenPipeError):
+            raise
+        except Exception as cause:
+            message = f"contractc itself failed with {cause!r}. This is a bug; `--debug` shows where."
+            console.report(
+                cause.diagnostics
+                if isinstance(cause, CompileError)
+                else [Diagnostic("internal/error", message, "error")]
+            )
+            if debug:
+                sys.excepthook(type(cause), cause, cause.__traceback__)
+            status = 2
+        sys.exit(status)
+
+    return run
+
+
+def shown(path: str | Path) -> str:
+    """A path from the current folder, if it is inside it."""
+    here = Path.cwd()
+    return (Path(path).relative_to(here) if Path(path).is_relative_to(here) else Path(path)).as_posix()
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 'es' if noun.endswith('s') else 's'}"
+
+
+def _as_json(diagnostic: "Diagnostic") -> str:
+    span = diagnostic.span
+    return json.dumps(
+        {
+            "code": diagnostic.code,
+            "severity": diagnostic.severity,
+            "message": diagnostic.message,
+            "subject": diagnostic.subject,
+            "file": span and shown(span.file),
+            "line": span and span.line,
+            "column": span and span.column,
+            "target": diagnostic.target,
+        }
+    )
+
+
+def _as_text(diagnostic: "Diagnostic") -> str:
+    span = diagnostic.span
+    place = f"{shown(span.file)}:{span.line}:{span.column}: " if span else ""
+    label = click.style(f"{diagnostic.severity}[{diagnostic.code}]", fg=_COLOURS[diagnostic.severity], bold=True)
+    about = " ".join(filter(None, (diagnostic.subject, diagnostic.target and f"({diagnostic.target})")))
+    heading = f"{place}{label}{' ' if about else ''}{about}: {diagnostic.message}"
+    return heading + (_excerpt(span.file, span.line, span.column) if span and not diagnostic.is_loss else "")
+
+
+def _excerpt(file: str, line: int, column: int) -> str:
+    """The source line with a caret under the column; empty if the file cannot be shown."""
+    import unicodedata
+
+    from contractc.diagnostics import CompileError
+    from contractc.text import read_text
+
+    try:
+        text = read_text(Path(file), "source/file").split("\n")[line - 1]
+    except (CompileError, IndexError):
+        return ""
+    start = max(0, column - 80)
+    before, after = (part.replace("\t", "    ") for part in (text[start : column - 1], text[column - 1 : column + 60]))
+    width = sum(0 if unicodedata.combining(c) else 2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in before)
+    visible = "".join(c if c.isprintable() else " " for c in before + after).rstrip()
+    return f"\n  {line} | {visible}\n  {' ' * len(str(line))} | {' ' * width}^"

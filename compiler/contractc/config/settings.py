@@ -1,0 +1,57 @@
+"""The settings of one compilation."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+from contractc import ir
+
+
+@dataclass(frozen=True)
+class Target:
+    name: str
+    out: Path | None = None
+    options: Mapping[str, object] = field(default_factory=dict)
+    emitter: str | None = None
+    """A registered name or `module:attribute`, when it is not the target's own name."""
+
+
+@dataclass(frozen=True)
+class AcceptedLoss:
+    """Losses that a team has agreed to live with. `subject` and `code` may hold `*`."""
+
+    subject: str
+    code: str = "loss/*"
+    target: str | None = None
+    reason: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Choices:
+    """The keys of a config table that need no interpreting."""
+
+    sources: tuple[str, ...] = ()
+    view: Literal["both", "input", "output"] = "both"
+    strict: bool = False
+    by_alias: bool = True
+    exclude_none: bool = False
+    non_finite_floats: bool = False
+    rename: Mapping[str, str] = field(default_factory=dict)
+    accept: tuple[AcceptedLoss, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings(Choices):
+    root: Path
+    """The project's folder. It is importable, and sources are relative to it."""
+    targets: tuple[Target, ...] = ()
+    file: Path | None = None
+    """The config file, if there is one."""
+    partial: bool = False
+    """Whether other sources replaced the config's, so that what it says of a type or tool may not apply."""
+
+    @property
+    def views(self) -> tuple[ir.View, ...]:
+        """The one that takes the bare names comes first."""
+        return ("output", "input") if self.view == "both" else (self.view,)

@@ -1,0 +1,159 @@
+"""Defaults as JSON. A factory is called only when it plainly gives the same value every time."""
+
+import builtins
+import collections
+import dataclasses
+import datetime
+import decimal
+import enum
+import inspect
+import json
+import pathlib
+import warnings
+from collections.abc import Mapping
+from typing import Any
+
+import pydantic_core
+from pydantic import BaseModel, Secret, SecretBytes, SecretStr, TypeAdapter
+
+from contractc import ir
+from contractc.frontends.pydantic.scope import Node, Scope
+
+UNKNOWN: Any = object()
+
+_PURE_CLASSES = (
+    list, dict, set, frozenset, tuple, str, bytes, int, float, bool, range, sorted,
+    collections.deque, collections.OrderedDict, collections.Counter, collections.defaultdict,
+    decimal.Decimal, datetime.date, datetime.time, datetime.datetime, datetime.timedelta, pathlib.Path,
+)  # fmt: skip
+_SCALARS = (str, int, float, bool, type(None))
+
+
+def has_default(schema: Node) -> bool:
+    return schema["type"] == "default" and ("default" in schema or "default_factory" in schema)
+
+
+def is_missing(schema: Node) -> bool:
+    """Whether the field can be left without a value, and so out of the dump."""
+    inner = schema["schema"] if schema["type"] == "default" else schema
+    choices = [inner, *inner.get("choices", ())] if inner["type"] == "union" else [inner]
+    sentinel = any(isinstance(choice, dict) and choice["type"] == "missing-sentinel" for choice in choices)
+    by_default = schema.get("default", UNKNOWN) is getattr(pydantic_core, "MISSING", ...)
+    return sentinel or by_default or schema.get("on_error") == "omit"
+
+
+def is_unchecked(schema: Node, scope: Scope) -> bool:
+    """Whether the field has a default that is not validated."""
+    return has_default(schema) and not scope.setting(schema, "validate_default")
+
+
+def python_default(schema: Node) -> Any:
+    """The default's Python value, or UNKNOWN."""
+    if not has_default(schema):
+        return UNKNOWN
+    if "default" in schema:
+        return schema["default"]
+    if schema.get("default_factory_takes_data") or not _is_pure(schema["default_factory"], set()):
+        return UNKNOWN
+    try:
+        return schema["default_factory"]()
+    except Exception:
+        return UNKNOWN
+
+
+def default_of(schema: Node, scope: Scope) -> ir.Json | None:
+    """The default as this view spells it, once the field has been lowered. `settling` checks that it fits."""
+    value = python_default(schema)
+    if value is UNKNOWN:
+        return None
+    serializer = schema.get("serialization") if scope.view == "output" else None
+    if serializer and not (value is None and "unless-none" in serializer.get("when_used", "")):
+        return None
+    # This also keeps a secret's default out of generated files.
+    if scope.respelled and not (value is None or (type(value) in (list, dict, tuple) and not value)):
+        return None
+    if type(value) in (str, int, bool, type(None)):
+        return ir.Json.of(value)
+    if scope.view == "input":
+        modes = {"bytes_mode": scope.config.get("val_json_bytes", "utf8"), "inf_nan_mode": "constants"}
+        return _to_json(value, modes, by_alias=True, round_trip=True) if _survives_round_trip(value) else None
+    modes = {"inf_nan_mode": "null"}
+    modes |= {f"{key[9:]}_mode": mode for key, mode in scope.config.items() if key.startswith("ser_json_")}
+    return _to_json(value, modes, by_alias=scope.dumping.by_alias, exclude_none=scope.dumping.exclude_none)
+
+
+def plain_json(value: object) -> ir.Json | None:
+    """A literal, tag or example as JSON; None if it has no such form."""
+    if type(value) in (str, int, bool):
+        return ir.Json.of(value)
+    return _to_json(value, {"inf_nan_mode": "constants"}, by_alias=True)
+
+
+def _to_json(value: Any, modes: Mapping[str, Any], **options: Any) -> ir.Json | None:
+    if type(value) in (list, dict) and not value:
+        return ir.Json.of(value)
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ir.Json.of(
+                _sets_sorted(json.loads(pydantic_core.to_json(value, **modes, **options)), value, options)
+            )
+    except Exception:  # The user's serializers run here.
+        return None
+
+
+def _sets_sorted(dumped: Any, value: Any, options: Mapping[str, Any]) -> Any:
+    """A set's order changes with the hash seed."""
+    if isinstance(value, BaseModel):
+        value = value.__pydantic_serializer__.to_python(value, **options)
+    elif dataclasses.is_dataclass(value) and not isinstance(value, type):
+        value = {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
+    if isinstance(dumped, dict) and isinstance(value, Mapping) and len(dumped) == len(value):
+        return {key: _sets_sorted(dumped[key], item, options) for key, item in zip(dumped, value.values(), strict=True)}
+    if isinstance(dumped, list) and isinstance(value, list | tuple | set | frozenset) and len(dumped) == len(value):
+        items = [_sets_sorted(*pair, options) for pair in zip(dumped, value, strict=True)]
+        if isinstance(value, set | frozenset):
+            items.sort(key=lambda item: (0, item, "") if type(item) in (int, float) else (1, 0, json.dumps(item)))
+        return items
+    return dumped
+
+
+def _survives_round_trip(value: Any) -> bool:
+    """Whether sending the default's dump gives the default. Aliases, serializers and secrets can break that."""
+    if isinstance(value, Secret | SecretStr | SecretBytes):
+        return False
+    if isinstance(value, BaseModel) or (dataclasses.is_dataclass(value) and not isinstance(value, type)):
+        try:
+            adapter = TypeAdapter(type(value))
+            text = adapter.dump_json(value, by_alias=True, round_trip=True, warnings=False)
+            return bool(adapter.validate_json(text) == value)
+        except Exception:
+            return False
+    if isinstance(value, Mapping | list | tuple | set | frozenset):
+        return all(map(_survives_round_trip, value.values() if isinstance(value, Mapping) else value))
+    return True
+
+
+def _is_pure(thing: Any, seen: set[int]) -> bool:
+    """Whether calling or reading it is free of clocks, chance and the environment."""
+    if id(thing) in seen or type(thing) in _SCALARS or any(thing is pure for pure in _PURE_CLASSES):
+        return True
+    seen.add(id(thing))
+    if type(thing) in (list, tuple, set, frozenset, dict) or isinstance(thing, enum.EnumType | enum.Enum):
+        return True
+    if isinstance(thing, type) and issubclass(thing, BaseModel):
+        decorators = thing.__pydantic_decorators__
+        runs_code = thing.__pydantic_custom_init__ or thing.__pydantic_post_init__ or decorators.model_validators
+        fields = thing.__pydantic_fields__.values()
+        return not runs_code and all(_is_pure(field.default_factory, seen) for field in fields)
+    if isinstance(thing, type) and dataclasses.is_dataclass(thing):
+        factories = (
+            f.default_factory for f in dataclasses.fields(thing) if f.default_factory is not dataclasses.MISSING
+        )
+        return not hasattr(thing, "__post_init__") and all(_is_pure(factory, seen) for factory in factories)
+    if not inspect.isfunction(thing) or thing.__closure__ or any(map(inspect.iscode, thing.__code__.co_consts)):
+        return False
+    names = {**vars(builtins), **thing.__globals__}
+    used = [names[name] for name in thing.__code__.co_names if name in names]
+    members = {name for value in used if isinstance(value, enum.EnumType) for name in value.__members__}
+    attributes = set(thing.__code__.co_names) - names.keys()
+    return attributes <= members | {"copy", "value"} and all(_is_pure(value, seen) for value in used)

@@ -1,0 +1,167 @@
+"""Nodes that run a function: Pydantic's own, which we know, and the user's validators, which we translate or report."""
+
+from dataclasses import replace
+from typing import Any
+
+from contractc import ir
+from contractc.frontends.pydantic import known, validators
+from contractc.frontends.pydantic.constraints import DoesNotApply, added, constrained, loosened
+from contractc.frontends.pydantic.scalars import string_constraints
+from contractc.frontends.pydantic.schemas import followed, function_of
+from contractc.frontends.pydantic.scope import Node, Scope
+from contractc.frontends.python.outline import function_span
+
+# Pydantic's own checks that cannot be carried, on values that are strings in JSON.
+_STRING_PARSERS = ("pattern_", "validate_str_is_valid_iana_tz", "import_string", "ImportString.")
+
+
+def after(node: Node, scope: Scope) -> ir.Type:
+    function = function_of(node)
+    if constraint := known.constraint_of(function):
+        return _constraint(node, node["schema"], constraint, scope)
+    inner = scope.lower(node["schema"], scope)
+    name = known.library_name(function)
+    scope.respelled |= (name or "").startswith(("Secret", "Encoded"))
+    if known.is_transparent(function):
+        return inner
+    if (format_ := known.format_of(function)) and isinstance(inner, ir.String):
+        return replace(inner if scope.view == "input" else ir.String(), format=format_)
+    if encoding := known.encoding_of(function):
+        return _encoded(node, encoding, scope)
+    if name == "Fraction" or (function.__module__ if isinstance(function, type) else "") == "fractions":
+        return scope.lower({"type": "fraction"}, scope)
+    return _validated(node, inner, scope)
+
+
+def _encoded(node: Node, encoding: Any, scope: Scope) -> ir.Type:
+    if scope.view == "input" and node["schema"]["type"] == "str":
+        scope.lose("format", "That the decoded bytes are UTF-8 text is not checked. Use `Base64Bytes` or `str`.")
+    return ir.Bytes(encoding)
+
+
+def _validated(node: Node, inner: ir.Type, scope: Scope) -> ir.Type:
+    translation = validators.translate(node, scope)
+    if scope.view == "output":
+        if translation.changes_value:
+            return loosened(inner)
+        inner = with_fields_loosened(inner, translation.changed_fields)
+    elif stop := translation.stop:
+        function = function_of(node)
+        if known.library_name(function):
+            message = f"Pydantic's check {known.describe_function(function)} runs only in the backend."
+            scope.lose("validator", f"{message} Use a plain type with constraints.")
+        else:
+            message = f"The validator {known.describe_function(function)} runs only in the backend: {stop.reason}. "
+            message += "Rewrite it with what docs/rules.md lists, or use a Field constraint."
+            scope.lose("validator", message, stop.span or function_span(function), known.digest(function))
+    scope.record_rules += translation.record_rules
+    return ir.checked(inner, translation.rules)
+
+
+def with_fields_loosened(type_: ir.Type, names: frozenset[str] | None) -> ir.Type:
+    """An object after code has assigned to some of its fields; None for any of them."""
+    if names is not None and not names:
+        return type_
+    rules, record = (type_.rules, type_.inner) if isinstance(type_, ir.Checked) else ((), type_)
+    if names is None or not isinstance(record, ir.Object):
+        return loosened(type_)
+    keys = {field.key for field in record.fields if field.name in names}
+    fields = tuple(replace(f, type=loosened(f.type)) if f.key in keys else f for f in record.fields)
+    kept = tuple(rule for rule in rules if keys.isdisjoint(ir.keys_read(rule.test) or keys))
+    return ir.checked(replace(record, fields=fields), kept)
+
+
+def _constraint(node: Node, before: Node, constraint: dict[str, Any], scope: Scope) -> ir.Type:
+    """A constraint that Pydantic checks after `before` has run."""
+    inner = scope.lower(before, scope)
+    if scope.view == "output" and scope.respelled and not isinstance(inner, ir.Bytes):
+        return inner
+    if scope.view == "input" and not isinstance(inner, ir.Bytes) and validators.changes_value(before, scope):
+        translation = validators.translate(node, scope)
+        rules, carried = translation.rules, not translation.stop
+    else:
+        try:
+            return added(_in_place(before, scope) if isinstance(inner, ir.Ref) else inner, constraint)
+        except DoesNotApply:
+            rules, carried = (), False
+    if not carried and scope.view == "input":
+        names = ", ".join(f"`{key.replace('patterns', 'pattern')}`" for key, value in constraint.items() if value)
+        message = f"{names or 'A constraint'} is checked on a value that the backend has converted, so only there. "
+        scope.lose("constraint", message + "Put it on the plain type, before any validator.")
+    return ir.checked(inner, rules)
+
+
+def _in_place(node: Node, scope: Scope) -> ir.Type:
+    """The body of a named alias, to which a constraint can be added."""
+    target = followed(node, scope.shared)
+    if target["type"] not in ("union", "nullable", "str", "int", "float", "list", "dict", "json-or-python"):
+        raise DoesNotApply
+    return scope.lower({key: value for key, value in target.items() if key != "ref"}, scope)
+
+
+def around(node: Node, scope: Scope) -> ir.Type:
+    """A `before` or `wrap` validator."""
+    function = function_of(node)
+    if known.is_transparent(function):
+        return scope.lower(node["schema"], scope)
+    if scope.view == "output":
+        inner = scope.lower(node["schema"], scope)
+        # A model's own `wrap` validator returns an instance, whose fields were checked.
+        return (
+            inner
+            if node["type"] == "function-before" or (isinstance(inner, ir.Object | ir.Checked) and scope.member is None)
+            else loosened(inner)
+        )
+    report_around(node, scope)
+    return scope.lower(node.get("json_schema_input_schema") or node["schema"], scope)
+
+
+def report_around(node: Node, scope: Scope) -> None:
+    function = function_of(node)
+    message = f"The `{node['type'].removeprefix('function-')}` validator {known.describe_function(function)} runs only "
+    message += "in the backend, so the model may take other spellings than the declared type, or refuse some. "
+    message += "Declare them in the type, or use an `after` validator."
+    scope.lose("validator", message, function_span(function), known.digest(function))
+
+
+def plain(node: Node, scope: Scope) -> ir.Type:
+    """A function that replaces validation altogether."""
+    function = function_of(node)
+    name = known.describe_function(function)
+    if format_ := known.format_of(function):
+        return ir.String(format=format_)
+    if (known.library_name(function) or "").startswith(_STRING_PARSERS):
+        if scope.view == "input":
+            scope.lose("format", f"Pydantic's check {name} runs only in the backend. Use a Literal or a pattern.")
+        return ir.String()
+    declared = node.get("json_schema_input_schema") if scope.view == "input" else None
+    message = f"The plain validator {name} decides this value's form, and runs only in the backend. "
+    message += "Declare a type with an `after` validator, or give it a `json_schema_input_type`."
+    scope.lose("validator", message, function_span(function), known.digest(function))
+    return scope.lower(declared, scope) if declared and declared["type"] != "any" else ir.Opaque(name.strip("`"))
+
+
+def chain(node: Node, scope: Scope) -> ir.Type:
+    """Steps that each validate the last one's result."""
+    *earlier, last = node["steps"]
+    before: Node = {"type": "chain", "steps": earlier} if len(earlier) > 1 else earlier[0] if earlier else last
+    if not earlier or (last["type"] == "function-plain" and known.is_transparent(function_of(last))):
+        return scope.lower(before, scope)
+    if last["type"] == "function-plain":
+        return after({"type": "function-after", "function": last["function"], "schema": before}, scope)
+    step = last["schema"] if last["type"] == "function-wrap" and known.is_transparent(function_of(last)) else last
+    if step["type"] == "str":  # How Pydantic adds a pattern or stripping after a validator.
+        wanted = {key: value for key, value in string_constraints(step, scope).items() if value not in (None, [])}
+        if scope.view == "output" and validators.changes_value(step, scope):
+            return constrained(loosened(scope.lower(before, scope)), wanted)
+        return (
+            _constraint(node, before, wanted, scope)
+            if wanted.keys() - {"strip_whitespace"}
+            else scope.lower(before, scope)
+        )
+    if scope.view == "output":
+        return scope.lower(last, scope)
+    first = scope.lower(before, scope)
+    if step is last:
+        scope.lose("validator", "Only the first step of this chain of schemas is checked. Use a plainer type.")
+    return first

@@ -1,0 +1,92 @@
+"""Recognising the functions that Pydantic itself puts in a schema, and describing the rest."""
+
+import functools
+import hashlib
+import inspect
+import operator
+import textwrap
+from typing import Any, cast
+
+from contractc import ir
+
+# They convert between Python types and accept whatever their inner schema does.
+_TRANSPARENT = frozenset({
+    "wrap_val", "path_validator", "defaultdict_validator", "deque_validator", "sequence_validator",
+    "forbid_inf_nan_check", "_apply_constraint_with_incompatibility_info", "attrgetter",
+    "SecretStr", "SecretBytes", "Secret.<lambda>", "GenerateSchema.<lambda>",
+    "deque", "OrderedDict", "Counter", "defaultdict",
+})  # fmt: skip
+
+_FORMATS = {
+    "EmailStr._validate": "email",
+    "IPvAnyAddress._validate": "ip",
+    "IPvAnyNetwork._validate": "ip-network",
+    "IPvAnyInterface._validate": "ip-interface",
+    **{
+        f"IPv{version}{kind}": f"ipv{version}{suffix}"
+        for version in (4, 6)
+        for kind, suffix in (("Address", ""), ("Network", "-network"), ("Interface", "-interface"))
+    },
+}
+
+_CONSTRAINTS = frozenset({
+    "greater_than_validator", "greater_than_or_equal_validator", "less_than_validator", "less_than_or_equal_validator",
+    "multiple_of_validator", "min_length_validator", "max_length_validator",
+    "max_digits_validator", "decimal_places_validator",
+})  # fmt: skip
+
+_LIBRARIES = ("pydantic", "pydantic_core", "ipaddress", "collections")
+
+
+def library_name(function: Any) -> str | None:
+    """A short name for a function that Pydantic supplies; None for the user's own."""
+    function = function.func if isinstance(function, functools.partial) else function
+    if isinstance(function, operator.attrgetter):
+        return (
+            "attrgetter"
+            if repr(function) in ("operator.attrgetter('value')", "operator.attrgetter('pattern')")
+            else None
+        )
+    if isinstance(function, type):  # A subclass of SecretStr is as good as SecretStr.
+        function = next((base for base in function.__mro__ if base.__name__ in ("SecretStr", "SecretBytes")), function)
+    if str(getattr(function, "__module__", "")).partition(".")[0] not in _LIBRARIES:
+        return None
+    *outer, name = getattr(function, "__qualname__", "").split(".")
+    return name if not outer or ("<locals>" in outer and name != "<lambda>") else f"{outer[0]}.{name}"
+
+
+def is_transparent(function: Any) -> bool:
+    return library_name(function) in _TRANSPARENT
+
+
+def format_of(function: Any) -> ir.Format | None:
+    return cast(ir.Format | None, _FORMATS.get(library_name(function) or ""))
+
+
+def constraint_of(function: Any) -> dict[str, Any] | None:
+    """The constraint that stands as a function, because it follows a validator or is on a union."""
+    return dict(function.keywords) if library_name(function) in _CONSTRAINTS else None
+
+
+def encoding_of(function: Any) -> str | None:
+    """The `ir.Bytes` encoding of `Base64Bytes` and its kin."""
+    if library_name(function) not in ("EncodedBytes.decode", "EncodedStr.decode_str"):
+        return None
+    encoder = function.__self__.encoder
+    names = {"Base64Encoder": "base64-padded", "Base64UrlEncoder": "base64url-padded"}
+    return names.get(encoder.__name__) if encoder.__module__ == "pydantic.types" else None
+
+
+def describe_function(function: Any) -> str:
+    function = function.func if isinstance(function, functools.partial) else function
+    name = library_name(function) or getattr(function, "__name__", type(function).__name__)
+    return "`lambda`" if name == "<lambda>" else f"`{name}`"
+
+
+def digest(function: Any) -> str:
+    """A fingerprint of a function's source, whatever its indentation and line ends."""
+    try:
+        source = textwrap.dedent(inspect.getsource(getattr(function, "func", function)))
+    except (OSError, TypeError, SyntaxError):
+        return ""
+    return "" if library_name(function) else hashlib.sha256(source.encode("utf-8", "replace")).hexdigest()[:12]

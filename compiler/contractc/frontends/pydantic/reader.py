@@ -1,0 +1,170 @@
+"""The work list of named types: each is lowered once for each view, and refers to the others by id."""
+
+from collections import deque
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from contractc import ir
+from contractc.diagnostics import error
+from contractc.frontends.pydantic import identity, settling
+from contractc.frontends.pydantic.identity import Identity
+from contractc.frontends.pydantic.nodes import lower_node
+from contractc.frontends.pydantic.schemas import RECORDS, class_node, followed, is_model, schema_of
+from contractc.frontends.pydantic.scope import Dumping, Node, Scope
+from contractc.frontends.pydantic.serializers import DUCK_TYPED, serialized
+from contractc.frontends.python.exports import Export, is_declaration
+from contractc.frontends.python.outline import Outlines
+from contractc.ir.drafts import Draft, Drafts
+
+# The settings that reach into a type which has none of its own, and can change its JSON.
+_REACHING = ("str_", "ser_json_", "val_json_", "regex_engine", "allow_inf_nan", "extra_", "validate_by_", DUCK_TYPED)
+
+
+@dataclass(frozen=True, slots=True)
+class _Family:
+    """One reading of a named type."""
+
+    key: str
+    identity: Identity
+    build: Callable[[Scope], ir.Type]
+    config: Mapping[str, Any]
+    shared: Mapping[str, Node]
+    user: str
+
+
+class Reader:
+    def __init__(self, views: tuple[ir.View, ...], dumping: Dumping) -> None:
+        self.outlines = Outlines()
+        self._views = views
+        self._dumping = dumping
+        self._families: dict[Hashable, _Family] = {}
+        self._pending: deque[tuple[_Family, ir.View]] = deque()
+        self._reached: set[str] = set()
+        self._roots: set[str] = set()
+        self._plain_aliases: dict[str, Export] = {}
+
+    def add_root(self, found: Export, *, only_data: bool = False) -> bool:
+        """Compile a type in its own right. With `only_data`, decline an alias of a callable or of some other class."""
+        entry = self.outlines.find(found.module, found.name)
+        node, shared = schema_of(found.value, found.name, found.module, entry.span if entry else None)
+        top = followed(node, shared)
+        has_own_name = is_declaration(found.value) and getattr(found.value, "__name__", None) == found.name
+        family = self._family(top, {}, shared, "", found.module) if has_own_name and "ref" in top else None
+        if family is None:
+            if only_data and _is_code(top):
+                return False
+            family = self._plain_alias(found, node, shared)
+        self._roots.add(family.key)
+        self._reach(family, self._views[0])
+        return True
+
+    def finish(self) -> Drafts:
+        drafts = []
+        while self._pending:
+            drafts.append(self._draft(*self._pending.popleft()))
+        return Drafts(settling.settle(drafts, self._plain_aliases), frozenset(self._roots))
+
+    def _draft(self, family: _Family, view: ir.View) -> Draft:
+        who = family.identity
+        scope = Scope(
+            view, self._dumping, self.outlines, self._lower, who.name, who.module, family.config, family.shared
+        )
+        scope.span = who.span
+        try:
+            type_ = family.build(scope)
+        except RecursionError:
+            message = f"`{who.source_name}` is nested too deeply. Name some of its inner types."
+            raise error("limit/nesting", message, subject=who.source_name, span=scope.span) from None
+        definition = ir.Definition(
+            f"{family.key}@{view}", who.origin, who.name, who.source_name, who.module, type_, (view,),
+            notes=who.notes, gaps=tuple(scope.gaps), span=who.span,
+        )  # fmt: skip
+        return Draft(definition, family.key, family.user)
+
+    def _lower(self, node: Node, scope: Scope) -> ir.Type:
+        if node["type"] == "definition-ref":
+            return serialized(node, scope, lambda: self._lower(scope.shared[node["schema_ref"]], scope))
+        if "ref" in node or node["type"] in RECORDS:
+            family = self._family(node, scope.config, scope.shared, scope.name, scope.module, scope.member)
+            if family:
+                return self._reach(family, scope.view)
+        return lower_node(node, scope)
+
+    def _reach(self, family: _Family, view: ir.View) -> ir.Ref:
+        # Every type gets all the views that were asked for, so that no export comes and goes with its uses.
+        for wanted in (view, *self._views) if view in self._views else (view,):
+            if (id_ := f"{family.key}@{wanted}") not in self._reached:
+                self._reached.add(id_)
+                self._pending.append((family, wanted))
+        return ir.Ref(f"{family.key}@{view}")
+
+    def _family(
+        self,
+        node: Node,
+        config: Mapping[str, Any],
+        shared: Mapping[str, Node],
+        user: str,
+        module: str,
+        member: str | None = None,
+    ) -> _Family | None:
+        """The reading of a node that has a name; None for one to write in place."""
+        owner = class_node(node)
+        ducks = {DUCK_TYPED: True} if config.get(DUCK_TYPED) else {}
+        key: Hashable
+        if owner is None:
+            config = {name: value for name, value in config.items() if name.startswith(_REACHING)}
+            key = (node.get("ref") or id(node), *config.items())
+        elif owner["type"] in RECORDS:
+            # A `ref` is no identity: a TypedDict is built anew with each user's config, under one `ref`.
+            config = ducks
+            key = (owner["cls"], bool(ducks)) if is_model(owner["cls"]) else (id(owner), bool(ducks))
+        else:
+            tuple_like = owner["type"] != "enum"
+            config = {name: value for name, value in config.items() if tuple_like and name.startswith(_REACHING)}
+            key = (owner["cls"], id(owner) if tuple_like else None, *config.items())
+        if key in self._families:
+            return self._families[key]
+
+        if owner:
+            who = identity.of_class(owner["cls"], node.get("ref", ""), self.outlines)
+            if is_model(owner["cls"]):
+                top, shared = schema_of(owner["cls"], who.source_name, who.module, who.span)
+                node = followed(top, shared)
+        elif node["type"] in RECORDS:
+            who = identity.of_alias(module, user + (member or "fields").title().replace("_", ""), self.outlines)
+        elif alias := identity.of_alias_ref(node["ref"], self.outlines):
+            who = alias
+        else:
+            return None
+        if owner and owner["type"] in RECORDS and not is_model(owner["cls"]):
+            plain = not ducks and not any(name.startswith(_REACHING) for name in owner.get("config", {}))
+        else:
+            plain = not config
+        return self._register(key, who, lambda scope: lower_node(node, scope), config, shared, "" if plain else user)
+
+    def _plain_alias(self, found: Export, node: Node, shared: Mapping[str, Node]) -> _Family:
+        key = (found.module, found.name)
+        if key not in self._families:
+            who = identity.of_alias(found.module, found.name, self.outlines)
+            family = self._register(key, who, lambda scope: self._lower(node, scope), {}, shared, "")
+            self._plain_aliases[family.key] = found
+        return self._families[key]
+
+    def _register(
+        self,
+        key: Hashable,
+        who: Identity,
+        build: Callable[[Scope], ir.Type],
+        config: Mapping[str, Any],
+        shared: Mapping[str, Node],
+        user: str,
+    ) -> _Family:
+        family = self._families[key] = _Family(str(len(self._families)), who, build, config, shared, user)
+        return family
+
+
+def _is_code(node: Node) -> bool:
+    if node["type"] == "nullable":
+        return _is_code(node["schema"])
+    return node["type"] in ("callable", "is-instance", "is-subclass", "call", "arguments")

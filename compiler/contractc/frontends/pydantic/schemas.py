@@ -1,0 +1,107 @@
+"""Getting a type's core schema, and finding the way around one."""
+
+import dataclasses
+import enum
+import sys
+import warnings
+from collections.abc import Mapping
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, PydanticUndefinedAnnotation, TypeAdapter
+
+from contractc import ir
+from contractc.diagnostics import CompileError, Diagnostic, error
+from contractc.frontends.pydantic.scope import Node
+from contractc.frontends.python.exports import is_pydantic_1
+
+RECORDS = ("model", "dataclass", "typed-dict")
+WRAPPERS = ("function-before", "function-after", "function-wrap")
+
+
+class UnreadableType(CompileError):
+    """Pydantic can build no schema for a type that is not a model."""
+
+
+def schema_of(value: Any, name: str, module: str, span: ir.Span | None) -> tuple[Node, dict[str, Node]]:
+    """A type's top node, and the nodes that it shares by `ref`."""
+    if is_pydantic_1(value):
+        message = f"`{name}` is a Pydantic 1 model. Derive it from Pydantic 2's `pydantic.BaseModel`."
+        raise error("source/pydantic-1", message, subject=name, span=span)
+    try:
+        schema = _model_schema(value) if is_model(value) else _adapted_schema(value, module)
+    except Exception as cause:
+        if isinstance(cause, PydanticUndefinedAnnotation | NameError):
+            code, reason = "source/unresolved", f"refers to `{cause.name}`, which is not defined at run time."
+        else:
+            code, reason = "source/schema", f"is not a type that Pydantic reads: {str(cause).partition(chr(10))[0]}"
+        kind = CompileError if is_model(value) else UnreadableType
+        raise kind(Diagnostic(code, f"`{name}` {reason}", "error", name, span)) from cause
+    shared = {node["ref"]: node for node in schema.get("definitions", ())}
+    top = schema["schema"] if schema["type"] == "definitions" else schema
+    return (top if is_model(value) else top["items_schema"]), shared
+
+
+def is_model(value: object) -> bool:
+    return isinstance(value, type) and issubclass(value, BaseModel)
+
+
+def _model_schema(model: type[BaseModel]) -> Node:
+    if not isinstance(vars(model).get("__pydantic_core_schema__"), dict):
+        # Depth 0 keeps this function's local names out of the model's forward references.
+        model.model_rebuild(_parent_namespace_depth=0)
+    return model.__pydantic_core_schema__
+
+
+def _adapted_schema(annotation: Any, module: str) -> Node:
+    # Inside a list, a dataclass or TypedDict takes our config, so an unknown class spoils only its own field.
+    config = ConfigDict(arbitrary_types_allowed=True, defer_build=True)
+    with warnings.catch_warnings(action="ignore"):
+        adapter = TypeAdapter(list[annotation], config=config)
+        adapter.rebuild(_types_namespace=vars(sys.modules[module]) if module in sys.modules else {})
+    return adapter.core_schema
+
+
+def followed(node: Node, shared: Mapping[str, Node]) -> Node:
+    """The node that a `definition-ref` points to; any other node as it is."""
+    while node["type"] == "definition-ref":
+        node = shared[node["schema_ref"]]
+    return node
+
+
+def class_node(node: Node) -> Node | None:
+    """The node of the class that a node with a `ref` stands for. A model's validators take over its `ref`."""
+    inner = node
+    while inner["type"] in WRAPPERS and "ref" not in inner["schema"]:
+        inner = inner["schema"]
+    if inner["type"] == "call" and hasattr(inner["function"], "_fields"):  # A NamedTuple, before Pydantic 2.14.
+        return {**inner, "cls": inner["function"]}
+    is_class = inner["type"] in (*RECORDS, "named-tuple") or isinstance(inner.get("cls"), enum.EnumType)
+    return inner if is_class and inner.get("cls") else None
+
+
+def function_of(node: Node) -> Any:
+    """The callable of a validator or serializer node."""
+    function = node["function"]
+    return function["function"] if isinstance(function, dict) else function
+
+
+def fields_of(record: Node) -> dict[str, Node]:
+    """The field nodes of a model, dataclass or TypedDict, by name."""
+    fields = body_of(record)["fields"]
+    return dict(fields) if isinstance(fields, dict) else {field["name"]: field for field in fields}
+
+
+def body_of(record: Node) -> Node:
+    """The node that lists a record's fields, under any `before` validators."""
+    node = record if record["type"] == "typed-dict" else record["schema"]
+    while node["type"] in WRAPPERS:
+        node = node["schema"]
+    return node
+
+
+def has_own_docstring(cls: type) -> bool:
+    """Dataclasses and NamedTuples make up a docstring from their signature."""
+    made_up = (dataclasses.is_dataclass(cls) or issubclass(cls, tuple)) and str(cls.__doc__).startswith(
+        f"{cls.__name__}("
+    )
+    return bool(vars(cls).get("__doc__")) and not made_up

@@ -1,0 +1,57 @@
+"""What is in force while one view of one definition is lowered."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, TypeAlias
+
+from contractc import ir
+from contractc.frontends.python.outline import Outlines
+
+Node: TypeAlias = Mapping[str, Any]
+"""A node of a core schema."""
+
+
+@dataclass(frozen=True, slots=True)
+class Dumping:
+    """How the backend serialises, which shapes the output view."""
+
+    by_alias: bool = True
+    exclude_none: bool = False
+    non_finite_floats: bool = False
+    """Whether any float may be infinite or NaN, rather than only those whose model says so."""
+
+
+@dataclass(slots=True)
+class Scope:
+    view: ir.View
+    dumping: Dumping
+    outlines: Outlines
+    lower: Callable[[Node, "Scope"], ir.Type]
+    """Lowers any node; one with a name becomes a reference."""
+    name: str
+    """Of the definition."""
+    module: str
+    config: Mapping[str, Any]
+    """The core config that reaches the nodes being lowered."""
+    shared: Mapping[str, Node]
+    """The nodes that `definition-ref` nodes point to."""
+    record: Node | None = None
+    """The model, dataclass or TypedDict node whose fields are being lowered."""
+    member: str | None = None
+    """The field being lowered, by source name."""
+    span: ir.Span | None = None
+    """Of that field, or else of the definition."""
+    respelled: bool = False
+    """Set when a serializer or an encoding stands between that field's Python value and its JSON."""
+    record_rules: list[ir.Rule] = field(default_factory=list)
+    """From field validators that read other fields."""
+    gaps: list[ir.Gap] = field(default_factory=list)
+
+    def setting(self, node: Node, key: str, config_key: str | None = None) -> Any:
+        """A node's own setting, or else the config's."""
+        return node[key] if key in node else self.config.get(config_key or key)
+
+    def lose(self, kind: str, message: str, span: ir.Span | None = None, digest: str = "") -> None:
+        gap = ir.Gap(f"loss/{kind}", message, self.member, digest, span or self.span)
+        if gap not in self.gaps:
+            self.gaps.append(gap)

@@ -1,0 +1,133 @@
+"""What can be decided only when every definition is there: tags' keys, whether defaults fit, and aliases' uses."""
+
+import sys
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+from contractc import ir
+from contractc.frontends.pydantic.constraints import loosened
+from contractc.frontends.python.exports import Export
+from contractc.ir.drafts import Draft
+from contractc.reference import accepts
+
+Definitions = dict[str, ir.Definition]
+
+
+def settle(drafts: list[Draft], plain_aliases: Mapping[str, Export]) -> tuple[Draft, ...]:
+    definitions = {draft.definition.id: draft.definition for draft in drafts}
+    graph = {}
+    for id_, definition in list(definitions.items()):
+        nodes = list(ir.walk(definition.type))
+        graph[id_] = [node.id for node in nodes if isinstance(node, ir.Ref)]
+        if any(isinstance(node, ir.Union) and node.tag for node in nodes):
+            definitions[id_] = _with_tag_keys(definition, definitions)
+    # A default may hold another model's, so that one goes first.
+    for group in ir.components(graph):
+        for id_ in group:
+            definitions[id_] = _with_fitting_defaults(definitions[id_], definitions)
+    aliases = [(plain_aliases[d.family], definitions[d.definition.id]) for d in drafts if d.family in plain_aliases]
+    _reuse_aliases(definitions, aliases)
+    return tuple(Draft(definitions[draft.definition.id], draft.family, draft.user) for draft in drafts)
+
+
+def _with_tag_keys(definition: ir.Definition, definitions: Definitions) -> ir.Definition:
+    gaps = list(definition.gaps)
+
+    def keyed(node: ir.Type) -> ir.Type:
+        if not (isinstance(node, ir.Union) and node.tag):
+            return node
+        fields = list(_tag_fields(node, node.tag.keys[0], definitions, set()))
+        places = [path for field in fields if field for path in field.lookup or [(field.key,)]]
+        direct = all(isinstance(member, ir.Ref | ir.Union) for member in node.members)
+        if direct and all(fields) and all(len(path) == 1 for path in places):
+            keys = tuple(dict.fromkeys(str(path[0]) for path in places))
+            if len(keys) == 1 or "input" in definition.views:
+                return ir.Union(node.members, ir.Tag(keys, node.tag.values))
+        if "input" in definition.views and not all(field and field.required for field in fields):
+            message = f"A union's tag `{node.tag.keys[0]}` is not required, because its members are not plain objects. "
+            gaps.append(ir.Gap("loss/discriminator", message + "Give the tag no default.", span=definition.span))
+        return ir.union(*node.members)
+
+    type_ = ir.transform(definition.type, keyed)
+    return replace(definition, type=type_, gaps=tuple(dict.fromkeys(gaps)))
+
+
+def _tag_fields(type_: ir.Type, name: str, definitions: Definitions, seen: set[str]) -> Iterator[ir.Field | None]:
+    """The tag field of each object that a member can be; None where there is no such field, or it is not a literal."""
+    match type_:
+        case ir.Ref() if type_.id not in seen:
+            yield from _tag_fields(definitions[type_.id].type, name, definitions, seen | {type_.id})
+        case ir.Checked() | ir.Union():
+            for member in ir.children(type_):
+                yield from _tag_fields(member, name, definitions, seen)
+        case ir.Object():
+            yield next((f for f in type_.fields if f.name == name and _is_literal(f.type, definitions)), None)
+        case _:
+            yield None
+
+
+def _is_literal(type_: ir.Type, definitions: Definitions) -> bool:
+    if isinstance(type_, ir.Ref):
+        return _is_literal(definitions[type_.id].type, definitions)
+    return isinstance(type_, ir.Literal | ir.Null) or (
+        isinstance(type_, ir.Union | ir.Checked) and all(_is_literal(part, definitions) for part in ir.children(type_))
+    )
+
+
+def _with_fitting_defaults(definition: ir.Definition, definitions: Definitions) -> ir.Definition:
+    """Pydantic does not validate defaults: one that does not fit is sent as it is, but may not be sent back."""
+
+    def fitted(field: ir.Field) -> ir.Field:
+        if field.default is None or accepts(field.type, field.default.value, definitions):
+            return field
+        if "input" in definition.views:
+            return replace(field, default=None)
+        value = field.default.value
+        if not isinstance(value, list | dict):
+            return replace(field, type=ir.union(field.type, ir.literal(field.default)))
+        shape = loosened(field.type)
+        anything = ir.Array(ir.Unknown()) if isinstance(value, list) else ir.Map(ir.String(), ir.Unknown())
+        return replace(field, type=shape if accepts(shape, value, definitions) else ir.union(field.type, anything))
+
+    whole = definition.type
+    rules, record = (whole.rules, whole.inner) if isinstance(whole, ir.Checked) else ((), whole)
+    if not isinstance(record, ir.Object):
+        return definition
+    fields = tuple(map(fitted, record.fields))
+    if all(new is old for new, old in zip(fields, record.fields, strict=True)):
+        return definition
+    return replace(definition, type=ir.checked(replace(record, fields=fields), rules))
+
+
+def _reuse_aliases(definitions: Definitions, aliases: list[tuple[Export, ir.Definition]]) -> None:
+    """Python forgets where a plain alias was used. A union or literal that equals one in scope gets its name back."""
+    choices = [(found, alias) for found, alias in aliases if len(_alternatives(alias.type)) > 1]
+    in_scope: dict[tuple[str, ir.View], list[ir.Definition]] = {}
+    for id_, definition in list(definitions.items()) if choices else ():
+        key = (definition.module, definition.views[0])
+        if key not in in_scope:
+            names = getattr(sys.modules.get(definition.module), "__dict__", {})
+            seen = [a for found, a in choices if a.views[0] == key[1] and names.get(found.name) is found.value]
+            # Of two aliases of one type, such as `int | str`, there is no telling which was meant.
+            unique = [alias for alias in seen if sum(other.type == alias.type for other in seen) == 1]
+            in_scope[key] = sorted(unique, key=lambda alias: -len(_alternatives(alias.type)))
+        if usable := [alias for alias in in_scope[key] if alias.type != definition.type]:
+            definitions[id_] = replace(definition, type=_named(definition.type, usable))
+
+
+def _alternatives(type_: ir.Type) -> tuple[object, ...]:
+    return type_.members if isinstance(type_, ir.Union) else type_.values if isinstance(type_, ir.Literal) else ()
+
+
+def _named(type_: ir.Type, aliases: list[ir.Definition]) -> ir.Type:
+    for alias in aliases if isinstance(type_, ir.Union | ir.Literal) else ():
+        if alias.type == type_:
+            return ir.Ref(alias.id)
+        # Python flattens `Alias | Other`. Only a union of named types is distinctive enough to be found in there.
+        part = alias.type.members if isinstance(alias.type, ir.Union) and not alias.type.tag else ()
+        if part and isinstance(type_, ir.Union) and not type_.tag and all(isinstance(m, ir.Ref) for m in part):
+            for start in range(len(type_.members)):
+                if type_.members[start : start + len(part)] == part:
+                    members = (*type_.members[:start], ir.Ref(alias.id), *type_.members[start + len(part) :])
+                    return _named(ir.Union(members), aliases)
+    return ir.with_children(type_, tuple(_named(child, aliases) for child in ir.children(type_)))

@@ -1,0 +1,91 @@
+"""Where classes, fields and aliases are written, and the docstrings that follow assignments."""
+
+import ast
+import inspect
+import sys
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from contractc import ir
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    span: ir.Span
+    docstring: str = ""
+
+
+class Outlines:
+    """Parses each module once. A module without readable source has an empty outline."""
+
+    def __init__(self) -> None:
+        self._modules: dict[str, dict[str, Entry]] = {}
+
+    def find(self, module: str, qualified_name: str) -> Entry | None:
+        if module not in self._modules:
+            self._modules[module] = _outline(getattr(sys.modules.get(module), "__file__", None))
+        return self._modules[module].get(qualified_name)
+
+    def member(self, cls: type, name: str) -> Entry | None:
+        """A field or property, in the nearest class that declares it."""
+        for base in _lineage(cls):
+            if entry := self.find(base.__module__, f"{base.__qualname__}.{name}"):
+                return entry
+        return None
+
+
+def function_span(function: object) -> ir.Span | None:
+    code = getattr(inspect.unwrap(function) if callable(function) else None, "__code__", None)
+    return ir.Span(code.co_filename, code.co_firstlineno) if code else None
+
+
+def _lineage(cls: type) -> Iterator[type]:
+    yield from (base for base in cls.__mro__ if base.__module__.partition(".")[0] not in ("pydantic", "builtins"))
+    # A TypedDict's bases are not in its MRO.
+    for base in vars(cls).get("__orig_bases__", ()) if issubclass(cls, dict) else ():
+        if isinstance(base := getattr(base, "__origin__", base), type):
+            yield from _lineage(base)
+
+
+def _outline(file: str | None) -> dict[str, Entry]:
+    entries: dict[str, Entry] = {}
+    if file:
+        try:
+            with warnings.catch_warnings(action="ignore"):  # The import has already shown them.
+                tree = ast.parse(Path(file).read_bytes())
+        except (OSError, SyntaxError, ValueError):
+            return entries
+        _collect(tree.body, "", file, entries)
+    return entries
+
+
+def _collect(body: list[ast.stmt], prefix: str, file: str, entries: dict[str, Entry]) -> None:
+    for statement, following in zip(body, [*body[1:], None], strict=False):
+        span = ir.Span(file, statement.lineno, statement.col_offset + 1)
+        if isinstance(statement, ast.ClassDef | ast.FunctionDef | ast.AsyncFunctionDef):
+            entries[prefix + statement.name] = Entry(span)
+            inside = "." if isinstance(statement, ast.ClassDef) else ".<locals>."
+            _collect(statement.body, prefix + statement.name + inside, file, entries)
+        elif isinstance(target := _assigned(statement), ast.Name):
+            entries[prefix + target.id] = Entry(span, _docstring(following))
+        elif isinstance(statement, ast.If | ast.Try | ast.With):
+            for block in ("orelse", "body"):
+                _collect(getattr(statement, block, []), prefix, file, entries)
+
+
+def _assigned(statement: ast.stmt) -> ast.expr | None:
+    match statement:
+        case ast.AnnAssign(target=target) | ast.Assign(targets=[target]):
+            return target
+        case _:
+            return getattr(statement, "name", None)  # A `type` statement, from Python 3.12.
+
+
+def _docstring(statement: ast.stmt | None) -> str:
+    match statement:
+        case ast.Expr(value=ast.Constant(value=str(text))):
+            return inspect.cleandoc(text).strip()
+        case _:
+            return ""

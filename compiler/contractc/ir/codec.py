@@ -1,0 +1,73 @@
+"""The IR's JSON form. A file of any earlier version opens in every later release."""
+
+import json
+from dataclasses import fields, is_dataclass
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+from contractc.ir.contract import Contract
+from contractc.ir.trees import references, tool_types
+
+if TYPE_CHECKING:
+    from pydantic import TypeAdapter
+
+FORMAT = "contractc-ir"
+VERSION = 1
+
+
+class UnreadableIr(ValueError):
+    """Its text finishes a sentence that starts with the file's name."""
+
+
+def dumps(contract: Contract) -> str:
+    return json.dumps({"format": FORMAT, "version": VERSION, **_plain(contract)}, indent=2) + "\n"
+
+
+def loads(text: str) -> Contract:
+    from pydantic import ValidationError
+
+    try:
+        document = json.loads(text)
+    except (ValueError, RecursionError) as cause:
+        raise UnreadableIr(f"is not JSON: {cause}") from None
+    if not isinstance(document, dict) or document.pop("format", None) != FORMAT:
+        raise UnreadableIr("was not written by `contractc ir`")
+    if (version := document.pop("version", None)) != VERSION:
+        newer = isinstance(version, int) and version > VERSION
+        raise UnreadableIr(
+            f"has format version {version}, {'so it needs a newer' if newer else 'unknown to'} contractc"
+        )
+    try:
+        contract = _adapter().validate_python(document)
+    except ValidationError as cause:
+        issue = cause.errors()[0]
+        raise UnreadableIr(f"is damaged at {'.'.join(map(str, issue['loc']))}: {issue['msg']}") from None
+    _check_references(contract)
+    return contract
+
+
+def _plain(value: Any) -> Any:
+    """Dataclasses as objects, `kind` first, without the fields that hold their defaults."""
+    if isinstance(value, tuple):
+        return [_plain(item) for item in value]
+    if not is_dataclass(value):
+        return value
+    written = {"kind": value.kind} if hasattr(value, "kind") else {}
+    for field in fields(value):
+        if (item := getattr(value, field.name)) != field.default:
+            written[field.name] = _plain(item)
+    return written
+
+
+def _check_references(contract: Contract) -> None:
+    types = [d.type for d in contract.definitions] + [t for tool in contract.tools for t in tool_types(tool).values()]
+    for id_ in (id_ for type_ in types for id_ in references(type_)):
+        if id_ not in contract.by_id:
+            raise UnreadableIr(f"is damaged: it refers to `{id_}`, which it does not define")
+
+
+@cache
+def _adapter() -> "TypeAdapter[Contract]":
+    from pydantic import TypeAdapter
+
+    return TypeAdapter(Contract)

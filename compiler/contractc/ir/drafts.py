@@ -1,0 +1,23 @@
+"""What front-ends hand to the passes: one definition for each view of each type, not yet merged or named."""
+
+from dataclasses import dataclass
+
+from contractc.ir.contract import Definition, Tool
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    definition: Definition
+    """It has one view, any unique id, and the name that it would like."""
+    family: str
+    """Shared by the two views of one reading. A type has several readings when its users' settings reach into it."""
+    user: str = ""
+    """The name of a type whose settings gave this reading; empty for the type on its own."""
+
+
+@dataclass(frozen=True, slots=True)
+class Drafts:
+    drafts: tuple[Draft, ...]
+    roots: frozenset[str]
+    """The families that were named as sources."""
+    tools: tuple[Tool, ...] = ()

@@ -1,0 +1,41 @@
+"""From the front-ends' drafts to the contract that emitters read."""
+
+from dataclasses import replace
+from typing import Any
+
+from contractc import ir
+from contractc.config import Settings
+from contractc.ir.drafts import Drafts
+from contractc.passes.merge import merge
+from contractc.passes.names import choose_names
+
+
+def link(drafts: Drafts, settings: Settings) -> ir.Contract:
+    """Merge the drafts that came out the same, name them, and put them in order."""
+    groups = merge(drafts.drafts)
+    names = choose_names(groups, drafts.roots, settings)
+    ids = {draft.definition.id: name.id for group, name in zip(groups, names, strict=True) for draft in group}
+
+    def relinked(type_: ir.Type) -> ir.Type:
+        return ir.transform(type_, lambda node: ir.Ref(ids[node.id]) if isinstance(node, ir.Ref) else node)
+
+    definitions = []
+    for group, name in zip(groups, names, strict=True):
+        first = group[0].definition
+        definitions.append(
+            replace(
+                first,
+                id=name.id,
+                name=name.name,
+                aliases=name.aliases,
+                type=relinked(first.type),
+                views=tuple(sorted({draft.definition.views[0] for draft in group})),
+                gaps=tuple(dict.fromkeys(gap for draft in group for gap in draft.definition.gaps)),
+            )
+        )
+    definitions.sort(key=lambda d: (d.module, d.span.line if d.span else 0, d.name))
+    tools = []
+    for tool in sorted(drafts.tools, key=lambda tool: tool.full_name):
+        parts: dict[str, Any] = {part: relinked(type_) for part, type_ in ir.tool_types(tool).items()}
+        tools.append(replace(tool, **parts))
+    return ir.Contract(tuple(definitions), tuple(tools))

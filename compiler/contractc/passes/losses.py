@@ -1,0 +1,41 @@
+"""Reporting what the front-ends could not carry, and setting aside what the user has accepted."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from contractc import ir
+from contractc.config import AcceptedLoss
+from contractc.diagnostics import Diagnostic
+
+
+def gaps_as_losses(contract: ir.Contract) -> Iterator[Diagnostic]:
+    owners = [(d.tool or d.source_name, d.gaps) for d in contract.definitions]
+    for name, gaps in owners + [(tool.full_name, tool.gaps) for tool in contract.tools]:
+        for gap in gaps:
+            yield Diagnostic(
+                gap.code, gap.message, subject=f"{name}.{gap.member}" if gap.member else name, span=gap.span
+            )
+
+
+def judged(
+    diagnostics: Iterable[Diagnostic], accepted: Sequence[AcceptedLoss], *, strict: bool
+) -> Iterator[Diagnostic]:
+    """Each diagnostic once. An accepted loss becomes a note; under `strict`, any other becomes an error."""
+    for found in dict.fromkeys(diagnostics):
+        if found.is_loss and any(covers(entry, found) for entry in accepted):
+            yield replace(found, severity="note")
+        else:
+            yield replace(found, severity="error") if strict and found.is_loss else found
+
+
+def covers(entry: AcceptedLoss, loss: Diagnostic) -> bool:
+    """Accepting a type accepts its fields."""
+    subject = loss.subject or ""
+    named = _matches(entry.subject, subject) or _matches(f"{entry.subject}.*", subject)
+    return named and _matches(entry.code, loss.code) and entry.target in (None, loss.target or entry.target)
+
+
+def _matches(wildcard: str, text: str) -> bool:
+    # Not fnmatch: the brackets of `Page[Hit]` are plain text.
+    return re.fullmatch(".*".join(map(re.escape, wildcard.split("*"))), text) is not None

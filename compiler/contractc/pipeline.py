@@ -1,0 +1,103 @@
+"""Sources to files: front-ends, passes and emitters in a row. Nothing here writes to disk."""
+
+import gc
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from contractc import ir
+from contractc.config import Settings, Target, validated
+from contractc.config.files import locate_key
+from contractc.config.settings import Choices
+from contractc.diagnostics import Diagnostic, error
+from contractc.frontends.loader import load
+from contractc.frontends.pydantic import Dumping
+from contractc.passes import link
+from contractc.passes.losses import covers, gaps_as_losses, judged
+from contractc.plugins import prepare
+
+
+@dataclass(frozen=True)
+class Result:
+    files: Mapping[str, Mapping[str, str]]
+    """For each target, the text of each file by relative path."""
+    diagnostics: tuple[Diagnostic, ...]
+    contract: ir.Contract
+
+    @property
+    def ok(self) -> bool:
+        """False when a loss failed the `strict` setting."""
+        return not any(diagnostic.severity == "error" for diagnostic in self.diagnostics)
+
+
+def compile(
+    sources: str | os.PathLike[str] | Sequence[str | os.PathLike[str]],
+    *,
+    emit: str | Sequence[str] = (),
+    options: Mapping[str, Mapping[str, object]] | None = None,
+    root: str | os.PathLike[str] = ".",
+    **settings: Any,
+) -> Result:
+    """Compile sources, as the command line names them, to the targets in `emit`. Raises CompileError.
+
+    `options` holds each target's options, and `settings` are the other keys of the config, such as `view="input"`.
+    No config file is read, and no file is written. Python sources are imported, and so run.
+    """
+    names = [emit] if isinstance(emit, str) else list(emit)
+    options = options or {}
+    if stray := sorted(options.keys() - names):
+        raise error("config/target", f"There are options for `{stray[0]}`, which is not in `emit`.")
+    listed = [sources] if isinstance(sources, str | os.PathLike) else sources
+    choices = validated(Choices, {**settings, "sources": [os.fspath(source) for source in listed]}, "compile()")
+    targets = tuple(Target(name, options=options.get(name, {})) for name in names)
+    return run(Settings(**vars(choices), root=Path(root).resolve(), targets=targets))
+
+
+def run(settings: Settings) -> Result:
+    if not settings.sources:
+        message = "There is nothing to compile. Name a source, or list `sources` in [tool.contractc] or contractc.toml."
+        raise error("usage/sources", message)
+    with _collector_paused():
+        jobs = [prepare(target, settings) for target in settings.targets]  # Bad options fail before user code runs.
+        dumping = Dumping(settings.by_alias, settings.exclude_none, settings.non_finite_floats)
+        drafts, diagnostics = load(settings.sources, settings.root, settings.views, dumping)
+        contract = link(drafts, settings)
+        diagnostics += gaps_as_losses(contract)
+        files = {}
+        for job in jobs:
+            output = job.run(contract)
+            files[job.target.name] = output.files
+            diagnostics += output.diagnostics
+    diagnostics += _needless_acceptances(settings, diagnostics)
+    return Result(files, tuple(judged(diagnostics, settings.accept, strict=settings.strict)), contract)
+
+
+def _needless_acceptances(settings: Settings, diagnostics: list[Diagnostic]) -> list[Diagnostic]:
+    """An entry that outlives its loss would hide the next one."""
+    losses = [diagnostic for diagnostic in diagnostics if diagnostic.is_loss]
+    targets = [None, *(target.name for target in settings.targets)]
+    return [
+        Diagnostic(
+            "config/unused",
+            f"`accept` lists `{entry.subject}`, which has no such loss. Remove the entry.",
+            span=locate_key(settings.file, "accept"),
+        )
+        for entry in settings.accept
+        if settings.targets and not settings.partial and entry.target in targets
+        if not any(covers(entry, loss) for loss in losses)
+    ]
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Nearly everything made here lives to the end, so collecting would only cost time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
