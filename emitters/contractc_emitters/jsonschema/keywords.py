@@ -158,6 +158,6 @@ def _merge(ours: Schema, theirs: Schema) -> Schema | None:
         return theirs
     if keyword == "properties" and ("additionalProperties" not in ours or new.keys() <= old.keys()):
         return {keyword: old | {key: all_of(old.get(key, ANY), child) for key, child in new.items()}}
-    if keyword in _HOLD_ONE - {"contains", "if"} and len(ours) == 1 and False not in (old, new):
+    if keyword in _HOLD_ONE - {"contains", "if"} and len(ours) == 1 and isinstance(old, dict):
         return {keyword: all_of(old, new)}
     return None

@@ -75,9 +75,9 @@ class _Translation:
         # One part decides, provided that those before it had an answer.
         ways: list[Schema] = []
         answered: list[Schema] = []
-        for part in test.args:
+        for position, part in enumerate(test.args, 1):
             ways.append(all_of(*answered, self.schema(part, verdict, here)))
-            if part is not test.args[-1] and not _always_answers(part):
+            if position < len(test.args) and not _always_answers(part):
                 answered.append(self.schema(part, not verdict, here))
         return any_of(ways)
 

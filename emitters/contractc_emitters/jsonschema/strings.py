@@ -10,7 +10,8 @@ _HEX = "[0-9a-fA-F]"
 
 
 def _blocks(alphabet: str, tail: str) -> str:
-    return f"(?:{alphabet}{{4}})*(?:{tail.replace('@', alphabet)})?"
+    # V8 unrolls `{2}`, but runs out of stack on megabytes of `(?:x{4})*`.
+    return f"(?:@{{2}}@{{2}})*(?:{tail})?".replace("@", alphabet)
 
 
 _PADDED = "@{2}==|@{3}="

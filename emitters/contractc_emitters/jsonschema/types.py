@@ -149,12 +149,12 @@ def _object(node: ir.Object, context: Context) -> Schema:
         notes = annotations(field.notes)
         if field.default is not None:
             notes["default"] = field.default.value
+        described = ordered(value | notes) if notes else value
         places = field.lookup or ((field.key,),)
         key = str(places[0][0])
         if len(places[0]) > 1:
-            conditions.append(ordered(paths.first_present(places, value, required=field.required) | notes))
+            conditions.append(paths.first_present(places, described, required=field.required))
         else:
-            described = ordered(value | notes) if notes else value
             table[key] = all_of(table[key], described) if key in table else described
             if len(places) > 1:
                 others = paths.first_present(places[1:], value, required=field.required)
