@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from typing import ClassVar
 
 from contractc.patterns import unicode
 from contractc.patterns.parser import CONTROLS, LINE_END, LINE_START, Boundary, Parser, as_items, stretch
@@ -9,8 +10,8 @@ from contractc.patterns.tree import (
     ANYTHING,
     DOT,
     END,
+    FINAL_NEWLINE,
     START,
-    Anchor,
     Backreference,
     Chars,
     Choice,
@@ -31,7 +32,7 @@ _COMMENT = re.compile(r"\(\?#(?:\\.|[^\\)])*\)", re.S)
 
 
 class PythonParser(Parser):
-    shorthands = {"d": unicode.DIGIT, "s": unicode.PYTHON_SPACE, "w": unicode.PYTHON_WORD}  # noqa: RUF012
+    shorthands: ClassVar = {"d": unicode.DIGIT, "s": unicode.PYTHON_SPACE, "w": unicode.PYTHON_WORD}
     blanks = re.compile(r"(?:[ \t-\r]|#(?:\\.|[^\\\n])*)*", re.S)
 
     def __init__(self, source: str, flags: str) -> None:
@@ -73,7 +74,7 @@ class PythonParser(Parser):
             case "^":
                 return LINE_START if "m" in self.flags else START
             case "$":
-                return LINE_END if "m" in self.flags else Anchor("final newline")
+                return LINE_END if "m" in self.flags else FINAL_NEWLINE
             case "\\" if found := self.read("[AZz]"):
                 return START if found[0] == "A" else END
             case "\\" if found := self.read("[bB]"):

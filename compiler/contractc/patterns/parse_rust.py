@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from typing import ClassVar
 
 from contractc.patterns import ranges, unicode
 from contractc.patterns.parser import (
@@ -63,7 +64,7 @@ _CRLF_END = Choice((END, Look(_RETURN, "="), Sequence((Look(_RETURN, "<!"), Look
 
 
 class RustParser(Parser):
-    shorthands = {"d": unicode.DIGIT, "s": unicode.SPACE, "w": unicode.WORD}  # noqa: RUF012
+    shorthands: ClassVar = {"d": unicode.DIGIT, "s": unicode.SPACE, "w": unicode.WORD}
     blanks = re.compile(r"(?:[^\S\x1c-\x1f]|#[^\n]*)*")
 
     def __init__(self, source: str, flags: str) -> None:

@@ -3,6 +3,7 @@
 import re
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from typing import ClassVar
 
 from contractc.patterns import unicode
 from contractc.patterns.ranges import Ranges, difference, intersection, spanning, union
@@ -72,7 +73,7 @@ def _edge(node: Node | Boundary, edge: int) -> Ranges:
 
 
 class Parser(ABC):
-    shorthands: dict[str, str]
+    shorthands: ClassVar[dict[str, str]]
     blanks: re.Pattern[str]
     """What the flag `x` ignores."""
 

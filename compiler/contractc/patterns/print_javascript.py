@@ -6,8 +6,8 @@ from functools import lru_cache
 from contractc.ir import Pattern
 from contractc.patterns import unicode
 from contractc.patterns.parse import parse
-from contractc.patterns.printer import Printer, ignores_case
-from contractc.patterns.ranges import LAST, SURROGATES, Ranges, difference, intersection, spanning, union
+from contractc.patterns.printer import Printer, between_code_points, holds_everything, ignores_case
+from contractc.patterns.ranges import LAST, SURROGATES, Ranges, difference, intersection, union
 from contractc.patterns.tree import (
     Anchor,
     Backreference,
@@ -19,9 +19,8 @@ from contractc.patterns.tree import (
     Named,
     Node,
     Repeat,
-    Run,
     Sequence,
-    may_be_empty,
+    members,
     runs,
     walk,
 )
@@ -34,16 +33,10 @@ _WORDS = (unicode.WORD, unicode.PYTHON_WORD)
 @lru_cache(maxsize=4096)
 def to_javascript(pattern: Pattern) -> str:
     """A whole literal, such as `/^[a-z]+$/`, to be used with `.test`."""
-    tree = parse(pattern)
+    tree = between_code_points(parse(pattern))
     sets = [node for node in walk(tree) if isinstance(node, Chars)]
     case_blind = ignores_case(sets, "simple" if pattern.syntax == "rust" else "python")
-    needs_u = (
-        any(isinstance(item, Named) for chars in sets if not _is_everything(chars) for item in chars.items)
-        # Without `u`, the flag `i` is only sure to agree on ASCII, and not on `k` and `s`.
-        or (case_blind and any(difference(chars.other_cases, spanning("\x00\x7f")) for chars in sets))
-        or (case_blind and any(_lists_non_ascii(chars) for chars in sets))
-        or _counts_code_points(tree, sets)
-    )
+    needs_u = any(_needs_unicode(chars, case_blind) for chars in sets) or _counts_code_points(tree, sets)
     return f"/{_JavaScript(case_blind).print(tree) or '(?:)'}/{'i' * case_blind}{'u' * needs_u}"
 
 
@@ -81,30 +74,26 @@ class _JavaScript(Printer):
         return f"(?:(?!{rest}){word})" if negated else f"(?:{rest}|(?!{rest}){word})"
 
 
-def _is_everything(chars: Chars) -> bool:
-    return any(isinstance(item, Named) and item.negated and Named(item.name) in chars.items for item in chars.items)
-
-
-def _lists_non_ascii(chars: Chars) -> bool:
-    return any(isinstance(item, Run) and item.last > 0x7F and (item.first, item.last) != (0, LAST) for item in chars.items)
+def _needs_unicode(chars: Chars, case_blind: bool) -> bool:
+    if holds_everything(chars.items):
+        return False
+    if any(isinstance(item, Named) for item in chars.items):
+        return True
+    # Without `u`, the flag `i` is only sure to agree within ASCII, which the cases of `k` and `s` leave.
+    listed = union(chars.other_cases, *map(members, chars.items))
+    return bool(listed) and (listed[-1][1] > 0x7F if case_blind else bool(intersection(listed, _WIDE)))
 
 
 def _counts_code_points(tree: Node, sets: list[Chars]) -> bool:
-    """Whether reading the text as UTF-16 units could change a verdict."""
-    for chars in sets:
-        for item in chars.items:
-            if isinstance(item, Run) and item.last >= 0xD800 and (item.first, item.last) != (0, LAST):
-                if intersection(((item.first, item.last),), _WIDE):
-                    return True
-    peeks = any(isinstance(node, Look | Backreference) for node in walk(tree))
+    """Whether a set that matches astral characters could change a verdict by taking half of one."""
     if not any(map(_is_wide, sets)):
-        return peeks and may_be_empty(tree)
-    return peeks or not _keeps_pairs(tree, True)
+        return False
+    return any(isinstance(node, Look | Backreference) for node in walk(tree)) or not _keeps_pairs(tree, True)
 
 
 def _is_wide(chars: Chars) -> bool:
     """Whether it matches astral characters. By now that is all of them or none."""
-    return chars.negated != any(isinstance(item, Named) or item.last == LAST for item in chars.items)
+    return chars.negated != bool(holds_everything(chars.items))
 
 
 def _keeps_pairs(node: Node, may_stop: bool) -> bool:

@@ -4,20 +4,14 @@ from functools import lru_cache
 
 from contractc.ir import Pattern
 from contractc.patterns.parse import parse
-from contractc.patterns.printer import Printer
+from contractc.patterns.printer import Printer, between_code_points
 
 
 @lru_cache(maxsize=4096)
 def to_portable(pattern: Pattern) -> str:
     """A `pattern` that means the same in ECMA-262 with `u`, in Python's `re` and in Rust.
 
-    The exception is a pattern that needs no rewriting. It keeps its `$`, which is right by the standard, although
-    Python's `jsonschema` lets that match before a final line feed.
+    The end of the text is `$`, as the standard has it, although Python's `jsonschema` lets that match before a final
+    line feed. Guarding against that takes a lookahead, which validators built on RE2 refuse altogether.
     """
-    tree = parse(pattern)
-    text = Printer().print(tree)
-    return text if text == pattern.source else _ExactEnd().print(tree)
-
-
-class _ExactEnd(Printer):
-    end = r"$(?!\n)"
+    return Printer().print(between_code_points(parse(pattern)))

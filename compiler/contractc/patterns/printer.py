@@ -8,6 +8,7 @@ from contractc.patterns.ranges import LAST, SURROGATES, Ranges, contains, differ
 from contractc.patterns.tree import (
     ANYTHING,
     SHORTHANDS,
+    START,
     Anchor,
     Backreference,
     Chars,
@@ -22,6 +23,7 @@ from contractc.patterns.tree import (
     Sequence,
     members,
     runs,
+    walk,
 )
 
 INVISIBLE = re.compile(
@@ -69,7 +71,7 @@ class Printer:
 
     def chars(self, chars: Chars) -> str:
         items, negated = (*chars.items, *runs(self.other_cases(chars))), chars.negated
-        if letter := _both_halves(items):
+        if letter := holds_everything(items):
             return f"[{'^' * negated}\\{letter}\\{letter.upper()}]"
         match items:
             case (Run(first, last, typed),) if first == last and not (negated or chars.bracketed):
@@ -147,14 +149,37 @@ class Printer:
         return self.listing(self.writable(runs(members(item))))
 
 
-def _both_halves(items: tuple[Item, ...]) -> str | None:
-    """The letter with which to write a listing that holds everything, as `[\\s\\S]` does."""
+def holds_everything(items: tuple[Item, ...]) -> str | None:
+    """For a listing such as `[\\s\\S]`, the letter to write it with."""
     for item in items:
         if isinstance(item, Run) and (item.first, item.last) == (0, LAST):
             return "s"
         if isinstance(item, Named) and item.negated and Named(item.name) in items:
             return SHORTHANDS.get(item.name, "s")
     return None
+
+
+def between_code_points(tree: Node) -> Node:
+    """V8 tries an empty match inside a surrogate pair, even under `u`, and any negative lookaround holds there."""
+    if _floats(tree) and any(isinstance(node, Look) and "!" in node.kind for node in walk(tree)):
+        return Sequence((START, Repeat(ANYTHING, 0, None, "*?"), tree))
+    return tree
+
+
+def _floats(node: Node) -> bool:
+    """Whether it may match with no character or edge of the text to hold it in place."""
+    match node:
+        case Sequence(parts):
+            return all(map(_floats, parts))
+        case Choice(parts):
+            return any(map(_floats, parts))
+        case Look(body, kind):
+            return "!" in kind or _floats(body)
+        case Repeat(body, least):
+            return least == 0 or _floats(body)
+        case Group(body):
+            return _floats(body)
+    return isinstance(node, Backreference)
 
 
 def ignores_case(sets: list[Chars], folding: str) -> bool:

@@ -107,6 +107,7 @@ SHORTHANDS |= {unicode.PYTHON_SPACE: "s", unicode.PYTHON_WORD: "w"}
 
 START = Anchor("start")
 END = Anchor("end")
+FINAL_NEWLINE = Anchor("final newline")
 EMPTY = Sequence(())
 ANYTHING = Chars((Run(0, LAST),))
 LINE_FEED = Chars((Run(10, 10),))
