@@ -1,0 +1,37 @@
+"""The `python` target: a typed package of validators that needs only the standard library.
+
+Each type gets a quick check, written out in full (`checks`), and a compact description (`shapes`) that the generated
+runtime (`helpers`) walks to explain a value that the quick check has refused.
+"""
+
+from dataclasses import dataclass, field
+
+from contractc.api import API_VERSION, MARKER, Emitter, Output, ir
+from contractc_emitters.python.files import index_file, module_file, runtime_file
+from contractc_emitters.python.plan import Plan
+from contractc_emitters.python.scope import Scope
+
+__all__ = ["EMITTER", "Options"]
+
+
+@dataclass(frozen=True)
+class Options:
+    width: int = field(default=100, metadata={"help": "The line width that code is fitted to."})
+
+
+def emit(contract: ir.Contract, options: Options) -> Output:
+    plan = Plan(contract)
+    scopes = [Scope(plan, module, options.width) for module in sorted(plan.modules)]
+    files = {f"{plan.names.stems[scope.module]}.py": module_file(scope) for scope in scopes}
+    files[f"{plan.names.runtime}.py"] = runtime_file(scopes, options.width)
+    files["__init__.py"] = index_file(plan, options.width)
+    files["py.typed"] = f"# {MARKER}\n"
+    return Output(files, [loss for scope in scopes for loss in scope.losses])
+
+
+EMITTER = Emitter(
+    api_version=API_VERSION,
+    summary="Typed Python validators that need only the standard library.",
+    options=Options,
+    emit=emit,
+)

@@ -1,0 +1,245 @@
+"""The rule language as Python expressions over JSON values. One that has no answer raises.
+
+A value stays as it was written until an operation needs its meaning. Nothing here knows about validators: the
+generated code needs only the runtime's helpers and compiled patterns, which a `Host` provides.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Protocol
+
+from contractc.api import ir, layout
+from contractc_emitters.python.names import unused
+from contractc_emitters.python.syntax import (
+    Binding,
+    Code,
+    Doc,
+    all_of,
+    any_of,
+    call,
+    comparison,
+    comprehension,
+    literal,
+    place,
+    string,
+)
+
+READERS = {kind: f"to_{kind}" for kind in ("decimal", "date", "time", "datetime", "duration")}
+"""The helper that reads each kind of value from its JSON spelling."""
+
+_ORDERS = {"lt": "<", "le": "<=", "gt": ">", "ge": ">="}
+_ARITHMETIC = {"add": "+", "sub": "-", "mul": "*", "div": "/", "floordiv": "//", "mod": "%"}
+_DECIMAL_ARITHMETIC = {"add": "add", "sub": "subtract", "mul": "multiply", "neg": "minus", "abs": "abs"}
+_FUNCTIONS = {"round": "round", "abs": "abs", "len": "len", "keys": "list"}
+_METHODS = {
+    "starts_with": "startswith",
+    "ends_with": "endswith",
+    "strip": "strip",
+    "lower": "lower",
+    "upper": "upper",
+    "seconds": "total_seconds",
+    "weekday": "weekday",
+}
+_ATTRIBUTES = {"days", "year", "month", "day"}
+_ANY = ir.Sort("any", nullable=True)
+
+
+class Host(Protocol):
+    """The module that the expressions go into."""
+
+    def helper(self, name: str) -> str:
+        """How to spell one of the runtime's names."""
+
+    def pattern(self, pattern: ir.Pattern) -> str:
+        """An expression for the compiled pattern."""
+
+    def is_taken(self, name: str) -> bool:
+        """Whether a variable of this name would hide something."""
+
+
+@dataclass(frozen=True)
+class Expressions:
+    """Free variables keep their names, and a `Predicate` is looked up in one called `predicates`."""
+
+    host: Host
+    variables: Mapping[str, str] = field(default_factory=dict)
+
+    def test(self, expr: ir.Expr) -> Code:
+        """A boolean. Null has no answer, though Python would take it for false."""
+        return Code(self._call("not_null", self.value(expr).alone)) if expr.sort.nullable else self.value(expr)
+
+    def shown(self, expr: ir.Expr) -> Code:
+        """A value for a message."""
+        if expr.sort.kind in ("decimal", "duration") and isinstance(expr, ir.Call):
+            return Code(self._call(f"show_{expr.sort.kind}", self.value(expr).alone))
+        return self.value(expr)
+
+    def value(self, expr: ir.Expr) -> Code:
+        match expr:
+            case ir.Const():
+                return Code(literal(expr.value.value), Binding.SIGN if expr.value.text[0] == "-" else Binding.ATOM)
+            case ir.Var():
+                return Code(self.variables.get(expr.name, expr.name))
+            case ir.Get():
+                return Code(self._get(expr))
+            case ir.Has(field=get) if get.lookup:
+                found = self._call("find", self._atom(get.target), *map(place, get.lookup))
+                return comparison(found, " is not ", self.host.helper("ABSENT"))
+            case ir.Has():
+                return comparison(string(expr.field.key), " in ", self._atom(expr.field.target))
+            case ir.Matches():
+                search = call(f"{self.host.pattern(expr.pattern)}.search", self.value(expr.text).alone)
+                return comparison(search, " is not None")
+            case ir.Predicate():
+                arguments = [self.value(arg).alone for arg in expr.args]
+                return Code(call("bool", call(f"predicates[{string(expr.name)}]", *arguments)))
+            case ir.Each():
+                return self._each(expr)
+            case ir.Call():
+                return self._logic(expr) or self._collection(expr) or self._scalar(expr)
+
+    def _call(self, helper: str, *arguments: Doc, **keywords: Doc | None) -> Doc:
+        return call(self.host.helper(helper), *arguments, **keywords)
+
+    def _atom(self, expr: ir.Expr) -> Doc:
+        return self.value(expr).within(Binding.ATOM)
+
+    def _reader(self, *sorts: ir.Sort) -> str | None:
+        """The helper that reads the scalars in values of these sorts, if they need one."""
+        for sort in sorts:
+            while sort.item:
+                sort = sort.item
+            if sort.kind in READERS:
+                return self.host.helper(READERS[sort.kind])
+        return None
+
+    def _meaning(self, expr: ir.Expr) -> Code:
+        is_computed = isinstance(expr, ir.Call) and expr.op in (*_DECIMAL_ARITHMETIC, "sum")
+        if expr.sort.kind in READERS and not is_computed:
+            return Code(self._call(READERS[expr.sort.kind], self.value(expr).alone))
+        return self.value(expr)
+
+    def _get(self, get: ir.Get) -> Doc:
+        target = self._atom(get.target)
+        default = literal(get.default and get.default.value)
+        if get.lookup:
+            places = map(place, get.lookup)
+            if get.required:
+                return self._call("pick", target, *places)
+            return self._call("find", target, *places, default=default)
+        if get.required:
+            return [target, f"[{string(get.key)}]"]
+        return [target, call(".get", string(get.key), *([] if default == "None" else [default]))]
+
+    def _each(self, each: ir.Each) -> Code:
+        name = unused(each.var)
+        while self.host.is_taken(name) or name in (*self.variables.values(), "predicates"):
+            name += "_"
+        inner = replace(self, variables={**self.variables, each.var: name})
+        over = self.value(each.over).within(Binding.OR)
+        where = inner.test(each.where) if each.where else None
+        if each.op == "map":
+            return comprehension("[", inner.value(each.body), name, over, "]", where)
+        return comprehension(f"{each.op}(", inner.test(each.body), name, over, ")", where)
+
+    def _logic(self, expr: ir.Call) -> Code | None:
+        match expr.op, expr.args:
+            case "and" | "or", args:
+                return (all_of if expr.op == "and" else any_of)(map(self.test, args))
+            case "not", [ir.Call(op="contains", args=[whole, part])]:
+                return self._contains(whole, part, negated=True)
+            case "not", [operand]:
+                return Code(["not ", self.test(operand).within(Binding.SUM)], Binding.NOT)
+            case "if", [test, then, otherwise]:
+                chosen, condition = self.value(then).within(Binding.OR), self.test(test).within(Binding.OR)
+                rest = self.value(otherwise).doc
+                return Code([chosen, layout.LINE, "if ", condition, layout.LINE, "else ", rest], Binding.CONDITIONAL)
+            case "eq" | "ne", [left, right]:
+                return self._equality(left, right, negated=expr.op == "ne")
+            case "contains", [whole, part]:
+                return self._contains(whole, part, negated=False)
+        return None
+
+    def _equality(self, left: ir.Expr, right: ir.Expr, *, negated: bool) -> Code:
+        for constant, other in ((right, left), (left, right)):
+            if isinstance(constant, ir.Const) and constant.value.text == "null" and not isinstance(other, ir.Const):
+                return comparison(self.value(other).within(Binding.SUM), " is not None" if negated else " is None")
+        if _compares_natively(left.sort, right.sort):
+            return _infix(self._meaning(left), "!=" if negated else "==", self._meaning(right))
+        read = self._reader(left.sort, right.sort)
+        return _unless(negated, self._call("equal", self.value(left).alone, self.value(right).alone, read=read))
+
+    def _contains(self, whole: ir.Expr, part: ir.Expr, *, negated: bool) -> Code:
+        word = "not in" if negated else "in"
+        if whole.sort.kind != "list":
+            return _infix(self.test(part) if whole.sort.kind == "map" else self.value(part), word, self.value(whole))
+        item = whole.sort.item or _ANY
+        read = self._reader(item, part.sort)
+        if not read and _compares_natively(item, part.sort):
+            return _infix(self.value(part), word, self.value(whole))
+        return _unless(negated, self._call("has_item", self.value(whole).alone, self.value(part).alone, read=read))
+
+    def _collection(self, expr: ir.Call) -> Code | None:
+        if expr.op == "list":
+            return Code(layout.bracketed("[", [self.value(arg).alone for arg in expr.args], "]"))
+        first = expr.args[0]
+        item = first.sort.item or _ANY
+        match expr.op:
+            case "index":
+                return Code([self._atom(first), "[", self.value(expr.args[1]).alone, "]"])
+            case "values":
+                return Code(call("list", [self._atom(first), ".values()"]))
+            case "distinct":
+                return Code(self._call("distinct", self.value(first).alone, read=self._reader(item)))
+            case "sorted" | "min" | "max":
+                items = self.value(first).alone
+                items = call("map", self.host.helper("not_null"), items) if item.nullable else items
+                return Code(call(expr.op, items, key=self._reader(item)))
+            case "sum" if item.kind == "decimal":
+                items = call("map", self.host.helper("to_decimal"), self.value(first).alone)
+                return Code(self._call("add_up", items, f"{self.host.helper('EXACT')}.add"))
+            case "sum":
+                return Code(call("sum" if item.kind == "integer" else self.host.helper("add_up"), self._atom(first)))
+        return None
+
+    def _scalar(self, expr: ir.Call) -> Code:
+        op, (first, *rest) = expr.op, [self._meaning(arg) for arg in expr.args]
+        if expr.sort.kind == "decimal":
+            function = f"{self.host.helper('EXACT')}.{_DECIMAL_ARITHMETIC[op]}"
+            return Code(call(function, first.alone, *(code.alone for code in rest)))
+        if op in _ORDERS:
+            return _infix(first, _ORDERS[op], rest[0])
+        if op in _ARITHMETIC:
+            binding = Binding.SUM if op in ("add", "sub") else Binding.PRODUCT
+            left = first.doc if first.binding == binding else first.within(binding)
+            return Code([left, layout.LINE, f"{_ARITHMETIC[op]} ", rest[0].within(Binding(binding + 1))], binding)
+        if op in _FUNCTIONS:
+            return Code(call(_FUNCTIONS[op], first.alone))
+        target = first.within(Binding.ATOM)
+        if op in _METHODS:
+            return Code([target, call(f".{_METHODS[op]}", *(code.alone for code in rest))])
+        if op in _ATTRIBUTES:
+            return Code([target, f".{op}"])
+        if op == "trim":
+            return Code([target, f".strip({self.host.helper('WHITE_SPACE')})"])
+        if op == "has_zone":
+            return comparison(target, ".tzinfo is not None")
+        assert op == "neg", op
+        return Code(["-", target], Binding.SIGN)
+
+
+def _infix(left: Code, operator: str, right: Code) -> Code:
+    return comparison(left.within(Binding.SUM), layout.LINE, f"{operator} ", right.within(Binding.SUM))
+
+
+def _unless(negated: bool, doc: Doc) -> Code:
+    return Code(["not ", doc], Binding.NOT) if negated else Code(doc)
+
+
+def _compares_natively(a: ir.Sort, b: ir.Sort) -> bool:
+    """Python's `==` takes True for 1, and cannot see inside the decimals and times of a list."""
+    kinds = {a.kind, b.kind}
+    if kinds in ({"list"}, {"map"}):
+        items = a.item or _ANY, b.item or _ANY
+        return not any(item.kind in READERS for item in items) and _compares_natively(*items)
+    return "any" not in kinds or "string" in kinds

@@ -1,0 +1,86 @@
+"""What everything in the package is called. A definition keeps its name unless Python could not read it."""
+
+import keyword
+import unicodedata
+from collections.abc import Container
+from typing import NamedTuple
+
+from contractc.api import ir, naming
+
+# What generated modules read from their globals. A fixed list, so that output is the same under every Python.
+USED_NAMES = frozenset({
+    "Annotated", "Any", "KeyError", "Literal", "Never", "NotRequired", "Optional", "RecursionError", "TypeAlias",
+    "TypeGuard", "TypedDict", "Union", "abs", "all", "any", "bool", "dict", "float", "int", "len", "list", "map",
+    "max", "min", "object", "re", "round", "rt", "sorted", "str", "sum", "type",
+})  # fmt: skip
+KEYWORDS = frozenset(keyword.kwlist)
+
+
+class Api(NamedTuple):
+    """The three names that make up a type's public face."""
+
+    type: str
+    check: str
+    validate: str
+
+
+class Named(NamedTuple):
+    declared: Api
+    """Inside its module."""
+    exported: list[Api]
+    """From the index: under its own name, then under each alias."""
+    shape: str
+    nested: str
+    """The check that counts depth, for a definition that needs one."""
+
+
+def unused(name: str, *taken: Container[str]) -> str:
+    """The name as Python reads it, with underscores added until it is free."""
+    name = unicodedata.normalize("NFKC", name)
+    while name in KEYWORDS or any(name in names for names in taken):
+        name += "_"
+    return name
+
+
+def is_attribute(key: str) -> bool:
+    """Whether a class body can declare this key and mean exactly it."""
+    if not key.isidentifier() or key in KEYWORDS or key.startswith("__"):
+        return False
+    return key.isascii() or unicodedata.is_normalized("NFKC", key)
+
+
+class Names:
+    def __init__(self, contract: ir.Contract) -> None:
+        self.taken: set[str] = set()
+        """Every name that a module may import or the index may export."""
+        wanted = [name for definition in contract.definitions for name in (definition.name, *definition.aliases)]
+        # The names that can stay as they are choose first.
+        self._types = {name: self._type_name(name) for name in sorted(wanted, key=lambda n: not is_attribute(n))}
+        self.of = {definition.id: self._named(definition) for definition in contract.definitions}
+        self.runtime = self._claim("runtime")
+        self.typing = self._claim("typing")
+        self.stems = naming.module_stems(contract, {*self.taken, *KEYWORDS, "tools"})
+
+    def _claim(self, name: str, avoiding: Container[str] = ()) -> str:
+        name = unused(name, self.taken, avoiding)
+        self.taken.add(name)
+        return name
+
+    def _type_name(self, name: str) -> str:
+        # Two leading underscores are mangled in a class body, or mean something to Python.
+        return self._claim(f"{name.strip('_') or 'type'}_" if name.startswith("__") else name)
+
+    def _api(self, name: str) -> Api:
+        snake = naming.snake_case(name)
+        return Api(self._types[name], self._claim(f"is_{snake}"), self._claim(f"validate_{snake}"))
+
+    def _named(self, definition: ir.Definition) -> Named:
+        exported = [self._api(name) for name in (definition.name, *definition.aliases)]
+        declared = exported[0]
+        # The constants that spell out Unicode classes end in _CHARS.
+        if declared.type in USED_NAMES or declared.type.endswith("_CHARS"):
+            declared = declared._replace(type=self._claim(declared.type, USED_NAMES))
+        shape = self._claim(f"{declared.check.removeprefix('is_') or 'type'}_shape")
+        if not shape.isidentifier():
+            shape = self._claim(f"_{shape}")
+        return Named(declared, exported, shape, self._claim(f"_{declared.check}"))

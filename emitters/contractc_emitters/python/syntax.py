@@ -1,0 +1,171 @@
+"""Python expressions, literals and docstrings, laid out as ruff lays them out."""
+
+import math
+import re
+import textwrap
+from collections.abc import Iterable, Sequence
+from enum import IntEnum, auto
+from typing import NamedTuple, TypeAlias
+
+from contractc.api import ir, layout
+
+Doc: TypeAlias = layout.Doc
+
+INDENT = "    "
+
+# Fixed ranges, because what Python calls printable changes from one version to the next.
+_INVISIBLE = "\0-\x1f\x7f-\xa0\xad\u061c\u200b-\u200f\u2028-\u202f\u2060-\u206f\ud800-\udfff\ufeff\ufffe\uffff"
+_NEEDS_ESCAPE = re.compile(rf"[\\{_INVISIBLE}]")
+_NAMED_ESCAPES = {"\\": "\\\\", "\n": r"\n", "\r": r"\r", "\t": r"\t"}
+
+
+class Binding(IntEnum):
+    """How tightly an expression holds together, loosest first."""
+
+    CONDITIONAL = auto()
+    OR = auto()
+    AND = auto()
+    NOT = auto()
+    COMPARISON = auto()
+    SUM = auto()
+    PRODUCT = auto()
+    SIGN = auto()
+    ATOM = auto()
+
+
+class Code(NamedTuple):
+    """An expression. Any line ends between its own operands are left for what holds it to group."""
+
+    doc: Doc
+    binding: Binding = Binding.ATOM
+
+    @property
+    def alone(self) -> Doc:
+        """For a place that is already inside brackets."""
+        return self.doc if isinstance(self.doc, str) else layout.group(self.doc)
+
+    def within(self, binding: Binding) -> Doc:
+        """For an operand that must hold together at least this tightly."""
+        return self.alone if self.binding >= binding else enclosed("(", self.alone, ")")
+
+    @property
+    def statement(self) -> Doc:
+        """For the end of a statement, where line ends need parentheses."""
+        if self.binding is Binding.ATOM:
+            return self.doc
+        return enclosed(layout.if_broken("("), self.alone, layout.if_broken(")"))
+
+
+TRUE = Code("True")
+FALSE = Code("False")
+
+
+def enclosed(opening: Doc, doc: Doc, closing: Doc) -> Doc:
+    return layout.group(opening, layout.indent(layout.SOFT_LINE, doc), layout.SOFT_LINE, closing)
+
+
+def call(function: str, *arguments: Doc, **keywords: Doc | None) -> Doc:
+    """Keywords that are None are left out."""
+    named: list[Doc] = [[name, "=", doc] for name, doc in keywords.items() if doc is not None]
+    return layout.bracketed(f"{function}(", [*arguments, *named], ")")
+
+
+def comprehension(opening: str, body: Code, target: str, source: Doc, closing: str, where: Code | None = None) -> Code:
+    condition: Doc = [layout.LINE, "if ", where.within(Binding.OR)] if where else ""
+    clauses = layout.group(body.alone, layout.LINE, f"for {target} in ", source, condition)
+    return Code(enclosed(opening, clauses, closing))
+
+
+def all_of(parts: Iterable[Code]) -> Code:
+    return _chain("and ", Binding.AND, [part for part in parts if part is not TRUE]) or TRUE
+
+
+def any_of(parts: Iterable[Code]) -> Code:
+    return _chain("or ", Binding.OR, [part for part in parts if part is not FALSE]) or FALSE
+
+
+def _chain(word: str, binding: Binding, parts: Sequence[Code]) -> Code | None:
+    if len(parts) < 2:
+        return parts[0] if parts else None
+    return Code(layout.join([layout.LINE, word], [part.within(Binding.NOT) for part in parts]), binding)
+
+
+def comparison(*parts: Doc) -> Code:
+    return Code(parts[0] if len(parts) == 1 else list(parts), Binding.COMPARISON)
+
+
+def fit(doc: Doc, width: int, level: int = 0) -> str:
+    """The text at a level of indentation."""
+    margin = INDENT * level
+    text = layout.flat(doc)
+    if text is None or len(margin) + len(text) > width:
+        text = layout.render(doc, width - len(margin), len(INDENT)).replace("\n", f"\n{margin}")
+    return margin + text
+
+
+def _escape(match: re.Match[str]) -> str:
+    point = ord(match[0])
+    return _NAMED_ESCAPES.get(match[0]) or (f"\\x{point:02x}" if point < 0x100 else f"\\u{point:04x}")
+
+
+def escaped(text: str) -> str:
+    """Text on one line, with nothing invisible in it."""
+    return _NEEDS_ESCAPE.sub(_escape, text)
+
+
+def string(text: str) -> str:
+    text = escaped(text)
+    if '"' not in text:
+        return f'"{text}"'
+    quote = "'" if text.count('"') > text.count("'") else '"'
+    return quote + text.replace(quote, f"\\{quote}") + quote
+
+
+def literal(value: object) -> Doc:
+    """A JSON value, or a tuple of them."""
+    if isinstance(value, str):
+        return string(value)
+    if isinstance(value, tuple):
+        return ["(", literal(value[0]), ",)"] if len(value) == 1 else layout.bracketed("(", map(literal, value), ")")
+    if isinstance(value, list):
+        return layout.bracketed("[", map(literal, value), "]")
+    if isinstance(value, dict):
+        return layout.bracketed("{", ([string(key), ": ", literal(item)] for key, item in value.items()), "}")
+    if isinstance(value, float):
+        return repr(value).replace("e+", "e") if math.isfinite(value) else f'float("{value}")'
+    return repr(value)
+
+
+def place(path: ir.Path) -> Doc:
+    """A path into an object, as the runtime takes it: a bare key, or a tuple of steps."""
+    return literal(path[0] if len(path) == 1 and isinstance(path[0], str) else path)
+
+
+def docstring(text: str, width: int, level: int = 0) -> str:
+    margin = INDENT * level
+    first, *rest = [line.replace('"""', r"\"\"\"") for line in _lines(text, width - len(margin) - 3)]
+    opening = '""" ' if first.startswith('"') else '"""'
+    if not rest and len(margin) + len(first) + 6 <= width:
+        return margin + opening + first + (' """' if first.endswith('"') else '"""')
+    return "\n".join(line and margin + line for line in [opening + first, *rest, '"""'])
+
+
+def comment(text: str, width: int, level: int = 0) -> str:
+    """The colon keeps text such as `type: int` from instructing a tool."""
+    margin = INDENT * level
+    return "\n".join(f"{margin}#: {line}".rstrip(" ") for line in _lines(text, width - len(margin) - 3))
+
+
+def _lines(text: str, width: int) -> list[str]:
+    """The author's lines, escaped, with long ones wrapped between words."""
+    lines = []
+    for line in text.split("\n"):
+        line = escaped(line.expandtabs(4).rstrip(" \r"))
+        if len(line) <= width:
+            lines.append(line)
+        else:
+            margin = " " * (len(line) - len(line.lstrip(" ")))
+            lines += textwrap.wrap(
+                line, max(width, 20), subsequent_indent=margin, break_long_words=False, break_on_hyphens=False
+            )
+    return lines
