@@ -65,17 +65,12 @@ class _Python(Printer):
         return (r"\D" if item.negated else r"\d") if item.name == unicode.DIGIT else None
 
     def expansion(self, item: Named) -> str:
-        listing = _listing(item)
+        listing = super().expansion(item)
         if not self._constants:
             return listing
         name = "NON_" * item.negated + re.sub(r"\W", "_", unicode.long_name(item.name).upper()) + "_CHARS"
         self.listings[name] = listing
         return _MARK + name + _MARK
-
-
-@lru_cache(maxsize=256)
-def _listing(item: Named) -> str:
-    return Printer.expansion(_Python(Pattern(""), constants=False), item)
 
 
 def _folds_alike(chars: Chars) -> bool:
@@ -109,6 +104,7 @@ def _literal(text: str, prefix: str = "") -> str:
     return f'{prefix}"{escaped}"'
 
 
+@lru_cache(maxsize=256)
 def _wrapped(listing: str) -> str:
     """A long constant, as adjacent literals on lines of their own."""
     lines = [""]

@@ -34,6 +34,7 @@ INVISIBLE = re.compile(
 
 _SHARED_ESCAPE = re.compile(r"\\(?:[$()*+./?\[\\\]^{|}tnvfr]|x[0-9a-fA-F]{2}|u(?![dD][89a-fA-F])[0-9a-fA-F]{4})")
 _CONTROLS = {9: r"\t", 10: r"\n", 11: r"\v", 12: r"\f", 13: r"\r"}
+_EXPANSIONS: dict[tuple[type, Named], str] = {}
 _CASE_CLOSED = (unicode.DIGIT, unicode.SPACE, unicode.PYTHON_SPACE, unicode.WORD)
 
 
@@ -146,7 +147,10 @@ class Printer:
 
     def expansion(self, item: Named) -> str:
         """A class without an escape, as part of a listing."""
-        return self.listing(self.writable(runs(members(item))))
+        key = (type(self), item)
+        if key not in _EXPANSIONS:
+            _EXPANSIONS[key] = self.listing(self.writable(runs(members(item))))
+        return _EXPANSIONS[key]
 
 
 def holds_everything(items: tuple[Item, ...]) -> str | None:
