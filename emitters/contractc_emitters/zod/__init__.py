@@ -1,0 +1,13 @@
+"""The `zod` target: TypeScript that imports only Zod 4.
+
+`plan` decides files and order, `schemas` walks the types with the `spellings` of Zod, `rules` prints expressions, and
+`files` puts it together with the helpers from `runtime/` that were used.
+"""
+
+from contractc.api import API_VERSION, Emitter
+from contractc_emitters.zod.files import emit
+from contractc_emitters.zod.options import Options, detect
+
+EMITTER = Emitter(
+    api_version=API_VERSION, summary="Zod schemas and TypeScript types", options=Options, emit=emit, detect=detect
+)

@@ -1,0 +1,209 @@
+"""The operations that evaluate all their operands, chosen by their operands' sorts."""
+
+from dataclasses import replace
+
+from contractc.api import ir
+from contractc_emitters.zod.identity import identity, identity_function, is_spelled
+from contractc_emitters.zod.scope import Scope
+from contractc_emitters.zod.syntax import array
+from contractc_emitters.zod.terms import Level, Term, attribute, infix, invoke, method, prefix
+from contractc_emitters.zod.unions import alternatives
+
+_ORDERINGS = {"lt": "<", "le": "<=", "gt": ">", "ge": ">="}
+_ARITHMETIC = {"add": ("+", Level.SUM), "sub": ("-", Level.SUM), "mul": ("*", Level.PRODUCT)}
+_METHODS = {"starts_with": "startsWith", "ends_with": "endsWith", "lower": "toLowerCase", "upper": "toUpperCase"}
+_HELPERS = {
+    "div": "divide",
+    "floordiv": "floorDivide",
+    "mod": "modulo",
+    "round": "roundHalfEven",
+    "strip": "strip",
+    "trim": "trim",
+    "days": "wholeDays",
+    "seconds": "totalSeconds",
+    "has_zone": "hasZone",
+}
+_DECIMAL_HELPERS = {
+    "add": "addDecimals",
+    "sub": "subtractDecimals",
+    "mul": "multiplyDecimals",
+    "neg": "negateDecimal",
+    "abs": "absoluteDecimal",
+}
+_SELECTIONS = {"sorted": "sorted", "min": "minimum", "max": "maximum"}
+_COMPARERS = {"integer": "compareNumbers", "number": "compareNumbers", "decimal": "compareDecimals"}
+# What `===` can compare, by the type that it has in TypeScript.
+_PRIMITIVES = {"boolean": "boolean", "integer": "number", "number": "number", "string": "string", "date": "string"}
+_ANY = ir.Sort("any", nullable=True)
+
+
+class Operations:
+    def __init__(self, scope: Scope) -> None:
+        self.scope = scope
+        self.contract = scope.plan.contract
+
+    def apply(self, expr: ir.Call, operands: list[Term]) -> Term:
+        op = expr.op
+        if op == "list":
+            return Term(array(operand.doc for operand in operands))
+        first, sort = operands[0], expr.args[0].sort
+        if op in _ORDERINGS:
+            return self._ordering(expr, *operands)
+        if op in _DECIMAL_HELPERS and expr.sort.kind == "decimal":
+            return self._helper(_DECIMAL_HELPERS[op], *operands)
+        if op == "sub" and expr.sort.kind == "duration":
+            return self._helper("subtractTimes", *operands)
+        if op in _ARITHMETIC:
+            return infix(*_ARITHMETIC[op], *operands)
+        if op == "div" and isinstance(divisor := expr.args[1], ir.Const) and divisor.value.value:
+            return infix("/", Level.PRODUCT, *operands)
+        if op in _HELPERS:
+            return self._helper(_HELPERS[op], *operands)
+        if op in _METHODS:
+            return method(first, _METHODS[op], *operands[1:])
+        match op:
+            case "neg":
+                return prefix("-", first)
+            case "abs":
+                return invoke("Math.abs", first)
+            case "len":
+                return attribute(self._elements(first, sort), ".length")
+            case "keys":
+                return invoke("Object.keys", first)
+            case "values":
+                item = self.item_type(first)
+                return replace(invoke("Object.values", first), type=item and ir.Array(item))
+            case "index":
+                return self._index(expr, *operands)
+            case "contains":
+                return self._contains(expr, *operands)
+            case "year" | "month" | "day" | "weekday":
+                return attribute(self._helper("dateParts", first), f".{op}")
+        return self._of_items(op, first, sort.item or _ANY)
+
+    def equality(self, expr: ir.Call, a: Term, b: Term, *, settled: bool) -> Term:
+        left, right = expr.args
+        operator = "===" if expr.op == "eq" else "!=="
+        if _is_null(left):
+            left, right, a, b = right, left, b, a
+        if _is_null(right):
+            return infix(operator[:2] if a.absent else operator, Level.EQUALITY, a, b)
+        kinds = {left.sort.kind, right.sort.kind}
+        may_be_null = a.nullable or a.absent or b.nullable or b.absent
+        if "decimal" in kinds and not may_be_null:
+            return infix(operator, Level.EQUALITY, self._helper("compareDecimals", a, b), Term("0"))
+        if is_spelled(left.sort) or is_spelled(right.sort):
+            sort = left.sort if is_spelled(left.sort) else right.sort
+            a, b = identity(self.scope, a, sort), identity(self.scope, b, sort)
+        elif not settled and self._is_primitive(left, a, right, b) and self._is_primitive(right, b, left, a):
+            # Two that may both be null are equal even if only one is `undefined`.
+            loose = (a.absent or b.absent) and (a.nullable or a.absent) and (b.nullable or b.absent)
+            return infix(operator[:2] if loose else operator, Level.EQUALITY, *self._lengths(expr, a, b))
+        same = self._helper("equal", a, b)
+        return same if expr.op == "eq" else prefix("!", same)
+
+    def item_type(self, term: Term) -> ir.Type | None:
+        """Of a parsed list's items, or a parsed map's values."""
+        shapes = [one for one in alternatives(self.contract, term.type) if one.kind != "null"] if term.type else []
+        if not shapes or not all(isinstance(shape, ir.Array | ir.Tuple | ir.Map) for shape in shapes):
+            return None
+        parts = ((shape.value,) if isinstance(shape, ir.Map) else ir.children(shape) for shape in shapes)
+        return ir.union(*(item for part in parts for item in part))
+
+    def _helper(self, name: str, *operands: Term) -> Term:
+        return invoke(self.scope.helper(name), *operands)
+
+    def _is_primitive(self, expr: ir.Expr, term: Term, other: ir.Expr, other_term: Term) -> bool:
+        """Whether `===` works on an operand, and TypeScript will agree that it may equal the other."""
+        kind = _PRIMITIVES.get(expr.sort.kind)
+        if kind is None or kind != _PRIMITIVES.get(other.sort.kind):
+            return False
+        ours, theirs = self._constants(expr, term), self._constants(other, other_term)
+        if ours is None or theirs is None:
+            return not (self.scope.plan.options.brand and term.type and ir.references(term.type))
+        return not ours.isdisjoint(theirs)
+
+    def _constants(self, expr: ir.Expr, term: Term) -> set[object] | None:
+        """The values of an operand whose TypeScript type lists them: empty if unsure, and None for an open type."""
+        if isinstance(expr, ir.Const):
+            return {expr.value.value}
+        if term.type is None:
+            return set() if isinstance(expr, ir.Call) and expr.op in ("if", "index", "min", "max") else None
+        nodes = [node for node in alternatives(self.contract, term.type) if not isinstance(node, ir.Null)]
+        literals = [node for node in nodes if isinstance(node, ir.Literal)]
+        return {item.value for node in literals for item in node.values} if len(literals) == len(nodes) else None
+
+    def _elements(self, term: Term, sort: ir.Sort) -> Term:
+        if sort.kind == "string":
+            return Term(["[...", term.at(Level.ATOM), "]"])
+        return invoke("Object.keys", term) if sort.kind == "map" else Term(term.doc, term.level)
+
+    def _lengths(self, expr: ir.Call, a: Term, b: Term) -> tuple[Term, Term]:
+        """Against zero, the length of a string needs no count of code points."""
+        match expr.args, a.doc:
+            case (ir.Call(op="len"), ir.Const(value=ir.Json("0"))), [["[...", text, "]"], ".length"]:
+                return Term([text, ".length"]), b
+        return a, b
+
+    def _comparer(self, *sorts: ir.Sort) -> str:
+        kinds = {sort.kind for sort in sorts}
+        kind = "decimal" if "decimal" in kinds else sorts[0].kind
+        return _COMPARERS.get(kind, "compareText" if kind in ("string", "date") else "compareTimes")
+
+    def _ordering(self, expr: ir.Call, a: Term, b: Term) -> Term:
+        sorts = [arg.sort for arg in expr.args]
+        comparer = self._comparer(*sorts)
+        if comparer == "compareNumbers" or sorts[0].kind == "date":  # ISO dates sort as text.
+            return infix(_ORDERINGS[expr.op], Level.ORDER, *self._lengths(expr, a, b))
+        return infix(_ORDERINGS[expr.op], Level.ORDER, self._helper(comparer, a, b), Term("0"))
+
+    def _index(self, expr: ir.Call, target: Term, key: Term) -> Term:
+        sort, position = expr.args[0].sort, expr.args[1]
+        if sort.kind == "string":
+            return self._helper("itemAt", self._elements(target, sort), key)
+        shape = target.type and self.contract.resolve(ir.without_null(target.type) or target.type)
+        if isinstance(shape, ir.Tuple) and isinstance(position, ir.Const):
+            index = position.value.value
+            index += len(shape.items) if index < 0 and not (shape.optional or shape.rest) else 0
+            if 0 <= index < len(shape.items) - shape.optional:
+                return replace(attribute(target, f"[{index}]"), type=shape.items[index])
+        found = self._helper("valueAt" if sort.kind == "map" else "itemAt", target, key)
+        return replace(found, type=self.item_type(target), nullable=expr.sort.nullable)
+
+    def _contains(self, expr: ir.Call, whole: Term, part: Term) -> Term:
+        sort, wanted = expr.args[0].sort, expr.args[1].sort
+        if sort.kind != "list":
+            return self._helper("hasKey", whole, part) if sort.kind == "map" else method(whole, "includes", part)
+        item = sort.item or _ANY
+        if is_spelled(item) or is_spelled(wanted):
+            item = item if is_spelled(item) else wanted
+            return self._helper("hasItem", whole, identity(self.scope, part, item), identity_function(self.scope, item))
+        # `includes` takes only what its list's type allows, which for a constant or a plain list is any primitive.
+        item_type = self.item_type(whole)
+        is_open = isinstance(expr.args[0], ir.Const) or isinstance(item_type, ir.String | ir.Integer | ir.Number)
+        kind = _PRIMITIVES.get(item.kind)
+        if is_open and kind and kind == _PRIMITIVES.get(wanted.kind) and not (part.nullable or part.absent):
+            return method(whole, "includes", part)
+        return self._helper("hasItem", whole, part)
+
+    def _of_items(self, op: ir.Op, items: Term, item: ir.Sort) -> Term:
+        if op == "distinct":
+            identities = [identity_function(self.scope, item)] if is_spelled(item) else []
+            return replace(self._helper("distinct", items, *identities), type=self._list_of(items))
+        if item.nullable or self._may_hold_null(items):
+            items = method(items, "map", Term(self.scope.helper("need")))
+        if op == "sum":
+            return self._helper("sumDecimals" if item.kind == "decimal" else "sum", items)
+        return self._helper(_SELECTIONS[op], items, Term(self.scope.helper(self._comparer(item))))
+
+    def _list_of(self, items: Term) -> ir.Type | None:
+        item = self.item_type(items)
+        return item and ir.Array(item)
+
+    def _may_hold_null(self, items: Term) -> bool:
+        item = self.item_type(items)
+        return item is not None and any(node.kind == "null" for node in alternatives(self.contract, item))
+
+
+def _is_null(expr: ir.Expr) -> bool:
+    return isinstance(expr, ir.Const) and expr.value.text == "null"

@@ -1,0 +1,141 @@
+"""Where each definition goes, in what order, under what names, and which ones are recursive."""
+
+from collections.abc import Iterable
+
+from contractc.api import ir, naming
+from contractc_emitters.zod import runtime, syntax
+from contractc_emitters.zod.options import Options
+
+INDEX = "index"
+RUNTIME = "runtime"
+# Windows has no files with the names of its devices.
+_DEVICES = ("con", "prn", "aux", "nul", *(f"{port}{number}" for port in ("com", "lpt") for number in range(10)))
+_RESERVED_STEMS = frozenset({INDEX, RUNTIME, "tools", *_DEVICES})
+
+
+def schema_name(name: str) -> str:
+    return f"{name}Schema"
+
+
+class Plan:
+    def __init__(self, contract: ir.Contract, options: Options) -> None:
+        self.contract = contract
+        self.options = options
+        self.home = _homes(contract, options)
+        """The stem of each definition's file."""
+        self.files: dict[str, list[ir.Definition]] = {stem: [] for stem in self.home.values()}
+        """Each file's definitions, dependencies first."""
+        self.cycle: dict[str, frozenset[str]] = {}
+        """For a recursive definition, all those that it reaches and that reach it."""
+        self.spelled_out: set[str] = set()
+        """Recursive definitions whose types TypeScript cannot infer."""
+        self.filled: set[str] = set()
+        """Definitions whose input type differs from their output type."""
+        self._uses = {definition.id: ir.references(definition.type) for definition in contract.definitions}
+        for group in ir.components(self._uses):
+            self._place([contract.by_id[id_] for id_ in group])
+
+        imports = {stem: [self.home[id_] for d in own for id_ in self._uses[d.id]] for stem, own in self.files.items()}
+        self._ring = {stem: number for number, stems in enumerate(ir.components(imports)) for stem in stems}
+        self._position = {d.id: number for own in self.files.values() for number, d in enumerate(own)}
+
+        names = [name for definition in contract.definitions for name in (definition.name, *definition.aliases)]
+        self.schema_names = frozenset(map(schema_name, names))
+        self._unusable = syntax.RESERVED_WORDS | syntax.TYPE_WORDS | runtime.helpers().names | self.schema_names | {"z"}
+        self._taken = self._unusable | set(names)
+
+    def type_name(self, name: str) -> str:
+        """What a type is called outside the index: its name, unless that is a keyword or names a value."""
+        return self._fresh(name, "Type") if name in self._unusable else name
+
+    def input_name(self, name: str) -> str:
+        """The name of a spelled-out type as it is before parsing."""
+        return self._fresh(name, "Unparsed")
+
+    def is_ready(self, id_: str, user: ir.Definition) -> bool:
+        """Whether a schema surely exists when `user` is made, whichever file was imported first."""
+        there, here = self.home[id_], self.home[user.id]
+        if there == here:
+            return self._position[id_] < self._position[user.id]
+        return self._ring[there] != self._ring[here]
+
+    def is_branded(self, definition: ir.Definition) -> bool:
+        return definition.semantic and self.options.brand
+
+    def _fresh(self, name: str, suffix: str) -> str:
+        name += suffix
+        while name in self._taken:
+            name += "_"
+        return name
+
+    def _place(self, group: list[ir.Definition]) -> None:
+        ids = frozenset(definition.id for definition in group)
+        if len(group) > 1 or group[0].id in self._uses[group[0].id]:
+            self.cycle.update(dict.fromkeys(ids, ids))
+            if not all(_is_inferable(definition, ids) for definition in group):
+                self.spelled_out |= ids
+            # Objects refer to the rest through getters, so they can all go first.
+            bare = {d.id: () if object_of(d.type) else self._uses[d.id] for d in group}
+            order = [self.contract.by_id[id_] for part in ir.components(bare) for id_ in part]
+            group = sorted(order, key=lambda definition: object_of(definition.type) is None)
+        for definition in group:
+            self.files[self.home[definition.id]].append(definition)
+        if any(self._fills(definition) for definition in group):
+            self.filled |= ids
+
+    def _fills(self, definition: ir.Definition) -> bool:
+        node = object_of(definition.type)
+        return (
+            self.is_branded(definition)
+            or (node is not None and any(field.default is not None for field in node.fields))
+            or not self.filled.isdisjoint(self._uses[definition.id])
+        )
+
+
+def object_of(type_: ir.Type) -> ir.Object | None:
+    """The object at the top of a definition, under any rules."""
+    node = type_.inner if isinstance(type_, ir.Checked) else type_
+    return node if isinstance(node, ir.Object) else None
+
+
+def mentions(type_: ir.Type, ids: frozenset[str]) -> bool:
+    return bool(ids) and not ids.isdisjoint(ir.references(type_))
+
+
+def is_choice_of(type_: ir.Type, cycle: frozenset[str]) -> bool:
+    """Whether a type holds members of a cycle only as alternatives, never inside a container or rule."""
+    if isinstance(type_, ir.Union):
+        return all(is_choice_of(member, cycle) for member in type_.members)
+    return isinstance(type_, ir.Ref) or not mentions(type_, cycle)
+
+
+def has_own_key(field: ir.Field) -> bool:
+    """Whether the model reads a field from its key, as opposed to only from inside another value."""
+    return not field.lookup or (field.key,) in field.lookup
+
+
+def needs_own_keys(node: ir.Object) -> bool:
+    return node.extra_type is not None or any(field.key in syntax.INHERITED_KEYS for field in node.fields)
+
+
+def _is_inferable(definition: ir.Definition, cycle: frozenset[str]) -> bool:
+    """Inference survives recursion only through the getters of a bare `z.object`."""
+    node = definition.type
+    if not isinstance(node, ir.Object):
+        return not definition.semantic and is_choice_of(node, cycle)
+    recursive: Iterable[ir.Type] = (part for f in node.fields if mentions(f.type, cycle) for part in ir.walk(f.type))
+    return not (
+        definition.semantic
+        or needs_own_keys(node)
+        or any(field.lookup for field in node.fields)
+        or any(isinstance(part, ir.Checked) for part in recursive)
+    )
+
+
+def _homes(contract: ir.Contract, options: Options) -> dict[str, str]:
+    if options.layout == "single":
+        return dict.fromkeys(contract.by_id, INDEX)
+    if options.layout == "type":
+        return {d.id: d.name + "_" * (d.name.lower() in _RESERVED_STEMS) for d in contract.definitions}
+    stems = naming.module_stems(contract, _RESERVED_STEMS)
+    return {definition.id: stems[definition.module] for definition in contract.definitions}

@@ -1,0 +1,289 @@
+"""The schema for each type of one file."""
+
+from dataclasses import replace
+from typing import Any
+
+from contractc.api import ir
+from contractc_emitters.zod import rules, spellings, syntax, unions
+from contractc_emitters.zod.expressions import places
+from contractc_emitters.zod.identity import set_identity
+from contractc_emitters.zod.plan import has_own_key, is_choice_of, mentions, needs_own_keys, object_of
+from contractc_emitters.zod.scope import Scope
+from contractc_emitters.zod.spellings import Schema, class_of
+from contractc_emitters.zod.syntax import Doc, call
+from contractc_emitters.zod.types import Types, has_finite_keys, holder_keys
+
+_CLASSES = {"string": "String", "number": "Number", "boolean": "Boolean", "unknown": "Unknown"}
+
+
+class Schemas:
+    """Prints one definition. `known` holds the file's fields that print the same wherever they stand."""
+
+    def __init__(self, scope: Scope, owner: ir.Definition, known: dict[object, Doc]) -> None:
+        self.scope = scope
+        self.plan = scope.plan
+        self.contract = scope.plan.contract
+        self.owner = owner
+        self.cycle = self.plan.cycle.get(owner.id, frozenset())
+        self._known = known
+        self._field: ir.Field | None = None
+        self._deferred = False
+        """Whether the code being printed runs after every file has loaded."""
+        self._references = 0
+
+    def definition(self) -> tuple[Doc | None, Doc]:
+        """The constant's type annotation, if it needs one, and its value."""
+        node, annotation = self.owner.type, None
+        if object_of(node) or is_choice_of(node, self.cycle):
+            schema = self.of(node)
+        else:
+            schema, annotation = spellings.lazy(self._later(node)), self._spelled_out(ir.Ref(self.owner.id))
+        if self.owner.semantic:
+            schema = spellings.semantic(schema, self.owner.name, brand=self.plan.is_branded(self.owner))
+        return annotation, schema.doc
+
+    def of(self, node: ir.Type) -> Schema:
+        match node:
+            case ir.Ref():
+                self._references += 1
+                schema = Schema(self.scope.schema(node.id))
+                return schema if self._is_ready(node.id) else spellings.lazy(schema)
+            case ir.Union():
+                rest = ir.without_null(node)
+                return spellings.nullable(self.of(rest)) if rest else self._union(node)
+            case ir.Array():
+                identity = set_identity(self.scope, node.item) if _counts_distinct(node) else None
+                return spellings.array(self.scope, node, self.of(node.item), identity)
+            case ir.Map():
+                finite = has_finite_keys(self.contract, node)
+                return spellings.map_(self.scope, node, self._key(node.key), self.of(node.value), finite=finite)
+            case ir.Tuple():
+                items = [self.of(item) for item in node.items]
+                return spellings.tuple_(items, node.optional, self.of(node.rest) if node.rest else None)
+            case ir.Object():
+                return self._object(node, [])
+            case ir.Checked():
+                checks = [rules.check(self.scope, rule, node.inner) for rule in node.rules if self._can_check(rule)]
+                if isinstance(node.inner, ir.Object):
+                    return self._object(node.inner, checks)
+                return self.of(node.inner).check(*checks)
+            case ir.String() if node.patterns:
+                node = replace(node, patterns=tuple(p for p in node.patterns if self._can_print(p, "this pattern")))
+        return spellings.scalar(self.scope, node)
+
+    def _can_print(self, pattern: ir.Pattern, what: str) -> bool:
+        return self.scope.can_print(pattern, what, self.owner, self._field)
+
+    def _can_check(self, rule: ir.Rule) -> bool:
+        return all(self._can_print(pattern, f"the rule `{rule.code}`") for pattern in rules.patterns_in(rule))
+
+    def _is_ready(self, id_: str) -> bool:
+        return self._deferred or self.plan.is_ready(id_, self.owner)
+
+    def _later(self, node: ir.Type) -> Schema:
+        """The schema as it is written inside a getter or function."""
+        outer, self._deferred = self._deferred, True
+        schema = self.of(node)
+        self._deferred = outer
+        return schema
+
+    def _anywhere(self, node: ir.Type) -> Schema:
+        """The schema for a place in an object where no getter can stand."""
+        if mentions(node, self.cycle):
+            return spellings.lazy(self._later(node), self._spelled_out(node))
+        return self.of(node)
+
+    def _key(self, node: ir.Type) -> Schema:
+        if not isinstance(self.contract.resolve(node), ir.Integer):
+            return self.of(node)
+        return spellings.integer_key(self.scope, None if node == ir.Integer() else self.of(node))
+
+    # Unions
+
+    def _union(self, node: ir.Union) -> Schema:
+        members = [self.of(member) for member in node.members]
+        listed = syntax.array(member.doc for member in members)
+        if node.tag is None:
+            if unions.first_match_loses_data(self.contract, node, dumps_only="input" not in self.owner.views):
+                return Schema(syntax.hugging_call(self.scope.helper("bestMatch"), listed))
+            return spellings.union(members)
+        if found := self._discriminator(node):
+            key, lone = found
+            if lone is not None and (field := unions.field_at(self.contract.resolve(node.members[lone]), key)):
+                members[lone] = spellings.with_fields(members[lone], [(key, self.of(field.type))])
+            return spellings.discriminated_union(key, members)
+        tags = syntax.value([[tag.value for tag in own] for own in node.tag.values])
+        return Schema(call(self.scope.helper("taggedUnion"), syntax.value(node.tag.keys), tags, listed))
+
+    def _discriminator(self, node: ir.Union) -> tuple[str, int | None] | None:
+        found = unions.discriminator(self.contract, node)
+        if found and found[1] is not None:
+            # `.extend` would read a recursive object's getters too early, and change the class of any other.
+            lone = node.members[found[1]]
+            if not isinstance(lone, ir.Ref) or self.cycle or not self._is_extensible(self.contract.by_id[lone.id]):
+                return None
+        return found
+
+    def _is_extensible(self, definition: ir.Definition) -> bool:
+        node = object_of(definition.type)
+        return (
+            node is not None
+            and not (definition.id in self.plan.cycle or definition.semantic or needs_own_keys(node))
+            and self._is_ready(definition.id)
+        )
+
+    # Objects
+
+    def _object(self, node: ir.Object, checks: list[Doc]) -> Schema:
+        lines: list[Doc] = []
+        nested: list[Doc] = []
+        aliases: dict[str, object] = {}
+        wrapped = any(field.lookup for field in node.fields)
+        depth = 1 + wrapped + needs_own_keys(node) + bool(checks or node.extra_type)
+        for field in node.fields:
+            self._field = field
+            if not has_own_key(field):
+                schema = self._anywhere(field.type)
+                schema = schema if field.required else spellings.optional(schema)
+                nested.append(syntax.record([("places", syntax.value(places(field))), ("schema", schema.doc)]))
+                continue
+            if field.lookup:
+                first, *others = places(field)
+                is_second_name = first == field.key and len(others) == 1 and isinstance(others[0], str)
+                aliases[field.key] = others[0] if is_second_name else [first, *others]
+            if field.notes is not ir.NO_NOTES and self.owner.id not in self.plan.spelled_out:
+                lines += syntax.doc_comment(field.notes, self.plan.options.width - 2 * depth)
+            lines.append(self._property(field))
+        self._field = None
+        holders = holder_keys(node) if nested else []
+        unknown = spellings.optional(self.of(ir.Unknown())).doc if holders else ""
+        lines += [[syntax.object_key(key), ": ", unknown, ","] for key in holders]
+
+        schema = spellings.object_(node, lines, self._anywhere(node.extra_type) if node.extra_type else None)
+        if needs_own_keys(node):
+            schema = Schema(call(self.scope.helper("ownKeys"), schema.doc))
+        schema = schema.check(*checks)
+        if not wrapped:
+            return schema
+        # A field that also holds a nested one is listed, so that its key never counts as an extra.
+        heads = {path[0] for field in node.fields if not has_own_key(field) for path in field.lookup}
+        aliases |= {field.key: [field.key] for field in node.fields if field.key in heads and not field.lookup}
+        arguments = [syntax.value(aliases), schema.doc, *([syntax.array(nested)] if nested else [])]
+        return Schema(call(self.scope.helper("aliased"), *arguments))
+
+    def _property(self, field: ir.Field) -> Doc:
+        if mentions(field.type, self.cycle):
+            return self._getter(field)
+        identity = (field.type, field.required, field.default)
+        doc = self._known.get(identity)
+        if doc is None:
+            before = self._references, len(self.scope.losses)
+            doc = self._presence(field, self.of(field.type)).doc
+            if before == (self._references, len(self.scope.losses)):
+                self._known[identity] = doc
+        return [syntax.object_key(field.key) + ": ", doc, ","]
+
+    def _presence(self, field: ir.Field, schema: Schema) -> Schema:
+        if field.required:
+            return schema
+        if field.default is None:
+            return spellings.optional(schema)
+        return spellings.default(schema, field.default.value, parse=self._needs_parsing(field))
+
+    def _needs_parsing(self, field: ir.Field) -> bool:
+        return field.default is not None and not self._is_parsed(field.default.value, field.type)
+
+    def _is_parsed(self, data: Any, node: ir.Type) -> bool:
+        """Whether a value of a type is surely just what parsing it would give."""
+        if data is None or data == []:
+            return not self._is_branded(node) or (data is None and ir.without_null(node) is not None)
+        if self._is_branded(node):
+            return False
+        if not isinstance(data, list | dict):
+            return True
+        kinds = (ir.Array, ir.Tuple) if isinstance(data, list) else (ir.Map, ir.Object)
+        shapes = (one for one in unions.alternatives(self.contract, node) if isinstance(one, kinds))
+        return all(self._has_parsed_parts(data, shape) for shape in shapes)
+
+    def _has_parsed_parts(self, data: Any, node: ir.Type) -> bool:
+        if isinstance(node, ir.Object):
+            fields = {field.key: field for field in node.fields if has_own_key(field)}
+            return all(key in data or field.default is None for key, field in fields.items()) and all(
+                self._is_parsed(item, fields[key].type) if key in fields else node.extra == "allow"
+                for key, item in data.items()
+            )
+        items = data.values() if isinstance(data, dict) else data
+        return all(self._is_parsed(item, child) for item in items for child in ir.children(node))
+
+    def _is_branded(self, node: ir.Type) -> bool:
+        pending = [node] if self.plan.options.brand else []
+        while pending:
+            node = pending.pop()
+            if isinstance(node, ir.Ref):
+                if self.contract.by_id[node.id].semantic:
+                    return True
+                pending.append(self.contract.by_id[node.id].type)
+            elif isinstance(node, ir.Union | ir.Checked):
+                pending += ir.children(node)
+        return False
+
+    # Recursion
+
+    def _getter(self, field: ir.Field) -> Doc:
+        annotation = self._getter_type(field)
+        body = self._presence(field, self._later(field.type)).doc
+        head = [f"get {syntax.property_name(field.key)}()", *([": ", annotation] if annotation else []), " "]
+        return [*head, syntax.block([["return ", body, ";"]]), ","]
+
+    def _getter_type(self, field: ir.Field) -> Doc | None:
+        if self.owner.id in self.plan.spelled_out:
+            inner = self._spelled_out(field.type)
+        elif field.default is None and _infers(field.type):
+            return None
+        else:
+            inner = self._class(field.type)
+        if field.required:
+            return inner
+        if field.default is None:
+            return class_of("Optional", inner)
+        return class_of("Prefault" if self._needs_parsing(field) else "Default", inner)
+
+    def _spelled_out(self, node: ir.Type) -> Doc:
+        return class_of("Type", *(Types(self.scope, parsed=parsed).of(node) for parsed in (True, False)))
+
+    def _class(self, node: ir.Type) -> Doc:
+        """The type of a node's schema, which TypeScript can take in without looking inside the cycle."""
+        if isinstance(node, ir.Ref):
+            return f"typeof {self.scope.schema(node.id)}"
+        if isinstance(node, ir.Union) and (rest := ir.without_null(node)):
+            return class_of("Nullable", self._class(rest))
+        if not mentions(node, self.cycle):
+            is_plain = node.kind in _CLASSES and not (isinstance(node, ir.String) and node.format)
+            if is_plain or isinstance(node, ir.Integer):
+                return class_of(_CLASSES.get(node.kind, "Number"))
+            return self._spelled_out(node)
+        match node:
+            case ir.Array(item=item) | ir.Tuple(items=(), rest=item) if item:
+                return class_of("Array", self._class(item))
+            case ir.Map():
+                is_numbered = isinstance(self.contract.resolve(node.key), ir.Integer)
+                key = self._spelled_out(ir.String()) if is_numbered else self._class(node.key)
+                partial = " & z.core.$partial" * has_finite_keys(self.contract, node)
+                return class_of("Record", [key, partial], self._class(node.value))
+            case ir.Tuple():
+                required = len(node.items) - node.optional
+                items = [self._class(item) for item in node.items]
+                items[required:] = [class_of("Optional", item) for item in items[required:]]
+                return class_of("Tuple", syntax.array(items), self._class(node.rest) if node.rest else "null")
+        return class_of("Union", ["readonly ", syntax.array(map(self._class, ir.children(node)))])
+
+
+def _counts_distinct(node: ir.Array) -> bool:
+    return node.is_set and ((node.min_length or 0) > 1 or node.max_length is not None)
+
+
+def _infers(node: ir.Type) -> bool:
+    """Whether a getter's type can be inferred: nothing in it takes an argument that depends on the type."""
+    if isinstance(node, ir.Array):
+        return not node.is_set and _infers(node.item)
+    return isinstance(node, ir.Ref) or ((rest := ir.without_null(node)) is not None and _infers(rest))

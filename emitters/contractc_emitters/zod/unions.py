@@ -1,0 +1,159 @@
+"""Deciding when Zod's own unions are enough."""
+
+from collections.abc import Iterator
+from itertools import combinations
+
+from contractc.api import ir
+from contractc_emitters.zod.plan import object_of
+
+_CONTAINERS = (ir.Object, ir.Map, ir.Array, ir.Tuple)
+# Past these, members are taken to overlap, which is always safe.
+_MOST_MEMBERS = 100
+_MOST_DEPTH = 3
+
+
+def alternatives(contract: ir.Contract, type_: ir.Type) -> Iterator[ir.Type]:
+    """The nodes under any references, rules and unions, in order."""
+    pending, seen = [type_], set()
+    while pending:
+        node = contract.resolve(pending.pop())
+        if id(node) not in seen:
+            seen.add(id(node))
+            if isinstance(node, ir.Union):
+                pending += reversed(node.members)
+            else:
+                yield node
+
+
+def field_at(node: ir.Type, key: str) -> ir.Field | None:
+    return next((field for field in node.fields if field.key == key), None) if isinstance(node, ir.Object) else None
+
+
+def _literals(contract: ir.Contract, field: ir.Field | None) -> set[ir.Json] | None:
+    node = field and contract.resolve(field.type)
+    return set(node.values) if isinstance(node, ir.Literal) else None
+
+
+# Tagged unions
+
+
+def discriminator(contract: ir.Contract, node: ir.Union) -> tuple[str, int | None] | None:
+    """The key by which `z.discriminatedUnion` picks the right member; None if it cannot.
+
+    Zod takes a missing tag to mean the member that defaults it, unless several do. With the key comes the position
+    of any such lone member, a plain object whose tag must be made required.
+    """
+    if node.tag is None or not all(_shows_its_tags(contract, member) for member in node.members):
+        return None
+    objects = [list(alternatives(contract, member)) for member in node.members]
+    key = next((key for key in node.tag.keys if field_at(objects[0][0], key)), node.tag.keys[0])
+    lenient = []
+    for position, (own, tags) in enumerate(zip(objects, node.tag.values, strict=True)):
+        found: set[ir.Json] = set()
+        for field in (field_at(one, key) for one in own):
+            values = _literals(contract, field)
+            if not field or not values or field.lookup or (len(node.tag.keys) > 1 and not field.required):
+                return None
+            found |= values
+            if not field.required and position not in lenient:
+                lenient.append(position)
+        if found != set(tags) or any(tag.text[0] in "[{" for tag in tags):
+            return None
+    if not lenient or sum(len(objects[position]) == 1 for position in lenient) > 1:
+        return key, None
+    member = node.members[lenient[0]]
+    lone = contract.by_id[member.id].type if isinstance(member, ir.Ref) else None
+    if len(lenient) == 1 and isinstance(lone, ir.Object) and not any(field.lookup for field in lone.fields):
+        return key, lenient[0]
+    return None
+
+
+def _shows_its_tags(contract: ir.Contract, member: ir.Type) -> bool:
+    if isinstance(member, ir.Ref):
+        member = contract.by_id[member.id].type
+    if isinstance(member, ir.Union):
+        # One that needs a tag made required may yet fall back on the helper, which Zod cannot see into.
+        inner = discriminator(contract, member)
+        return inner is not None and inner[1] is None
+    return object_of(member) is not None
+
+
+# Untagged unions
+
+
+def first_match_loses_data(contract: ir.Contract, node: ir.Union, *, dumps_only: bool) -> bool:
+    """Whether some member may accept a later member's value, and drop a part of it."""
+    members = [one for one in alternatives(contract, node) if isinstance(one, _CONTAINERS)]
+    overlap = _Overlap(contract, dumps_only)
+    if isinstance(first := next(iter(members), None), ir.Object) and len(members) > _MOST_MEMBERS:
+        return not any(overlap.tells_apart(members, field.key) for field in first.fields)
+    return len(members) > _MOST_MEMBERS or any(overlap.strips(a, b, 0) for a, b in combinations(members, 2))
+
+
+class _Overlap:
+    def __init__(self, contract: ir.Contract, dumps_only: bool) -> None:
+        self.contract = contract
+        self.dumps_only = dumps_only
+        """A dump carries every literal-typed field, even one with a default."""
+
+    def tells_apart(self, nodes: list[ir.Type] | list[ir.Object | ir.Map | ir.Array | ir.Tuple], key: str) -> bool:
+        """Whether each node always has a literal at this key that no other has."""
+        seen: set[ir.Json] = set()
+        for field in (field_at(node, key) for node in nodes):
+            values = _literals(self.contract, field)
+            if not field or not values or not (field.required or self.dumps_only) or values & seen:
+                return False
+            seen |= values
+        return True
+
+    def strips(self, first: ir.Type, later: ir.Type, depth: int) -> bool:
+        if first == later or not isinstance(first, _CONTAINERS):
+            return False
+        if depth > _MOST_DEPTH:
+            return True
+        if isinstance(later, ir.Unknown | ir.Opaque):
+            return self._within(ir.children(first), (later,), depth) or _drops_extras(first)
+        if isinstance(first, ir.Array | ir.Tuple):
+            return isinstance(later, ir.Array | ir.Tuple) and self._within(
+                ir.children(first), ir.children(later), depth
+            )
+        if not isinstance(later, ir.Object | ir.Map):
+            return False
+        if isinstance(first, ir.Map) or isinstance(later, ir.Map):
+            return _drops_extras(first) or self._within(ir.children(first), ir.children(later), depth)
+        return self._object_strips(first, later, depth)
+
+    def _within(self, firsts: tuple[ir.Type, ...], laters: tuple[ir.Type, ...], depth: int) -> bool:
+        return any(
+            self.strips(a, b, depth + 1)
+            for first in firsts
+            for a in alternatives(self.contract, first)
+            for later in laters
+            for b in alternatives(self.contract, later)
+        )
+
+    def _object_strips(self, first: ir.Object, later: ir.Object, depth: int) -> bool:
+        theirs = {field.key: field for field in later.fields}
+        shared = []
+        for field in first.fields:
+            if other := theirs.pop(field.key, None):
+                shared.append((field, other))
+            elif field.required and not field.lookup and later.extra != "allow" and self._is_closed(later):
+                return False
+        for field, other in shared:
+            ours, others = _literals(self.contract, field), _literals(self.contract, other)
+            if ours and others and ours.isdisjoint(others) and (self.dumps_only or field.required or other.required):
+                return False
+        if first.extra == "forbid" and any(field.required for field in theirs.values()):
+            return False
+        if first.extra == "ignore" and (theirs or later.extra == "allow"):
+            return True
+        return any(self._within((field.type,), (other.type,), depth) for field, other in shared)
+
+    def _is_closed(self, node: ir.Object) -> bool:
+        """Whether the keys that matter in its values are just its fields' own."""
+        return not any(field.lookup for field in node.fields)
+
+
+def _drops_extras(node: ir.Type) -> bool:
+    return isinstance(node, ir.Object) and node.extra == "ignore"
