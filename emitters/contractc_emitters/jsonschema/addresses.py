@@ -3,12 +3,12 @@
 from contractc.api import ir
 from contractc_emitters.jsonschema.context import Context, in_words
 from contractc_emitters.jsonschema.keywords import Schema, all_of, any_of, sizes
-from contractc_emitters.jsonschema.regexes import END, any_case, either
+from contractc_emitters.jsonschema.regexes import END, any_case, either, one_line
 
 _ATOM = r'[^\x00-\x20"(),.:;<>@\[\\\]\x7f]+'
 _LETTERS = r"[^\x00-/:-@\[-`\{-\x7f]+"
-_RESERVED = r"(?:[A-Za-z0-9-]*|.*\.(?:arpa|invalid|local|localhost|onion|test)) *$"
-_EMAIL = rf"^ *{_ATOM}(?:\.{_ATOM})*@(?!{_RESERVED}){_LETTERS}(?:(?:\.|-+){_LETTERS})* *{END}"
+_RESERVED = r"(?:@[A-Za-z0-9-]*|\.(?:arpa|invalid|local|localhost|onion|test)) *$"
+_EMAIL = rf"^ *{_ATOM}(?:\.{_ATOM})*@{_LETTERS}(?:(?:\.|-+){_LETTERS})* *$"
 
 _WEB_SCHEMES = frozenset({"http", "https", "ws", "wss", "ftp"})
 _PORT = "0*(?:[0-9]{0,4}|[1-5][0-9]{4}|6[0-4][0-9]{3}|65[0-4][0-9]{2}|655[0-2][0-9]|6553[0-5])"
@@ -36,7 +36,7 @@ _IP = {
 def named(format_: ir.Format, context: Context) -> Schema:
     if format_ == "email":
         context.lose("email", "more than the shape of an email address, such as its length or an international domain")
-        return context.format("email-address", "An email address.", {"pattern": _EMAIL})
+        return context.format("email-address", "An email address.", {"pattern": _EMAIL, "not": {"pattern": _RESERVED}})
     family, _, role = format_.partition("-")
     if role == "network":
         context.lose("network", "that a network has no host bits set")
@@ -45,8 +45,11 @@ def named(format_: ir.Format, context: Context) -> Schema:
 
 def _ip(version: str, role: str, context: Context) -> Schema:
     address, prefix = _IP[version]
-    keywords = {"format": "ipv4"} if version == "4" and not role else {}
-    keywords["pattern"] = f"^{address}{prefix if role else ''}{END}"
+    whole = address + (prefix if role else "")
+    # An IPv6 zone may hold anything, a line feed too.
+    keywords = one_line(whole) if version == "4" else {"pattern": f"^{whole}{END}"}
+    if version == "4" and not role:
+        keywords["format"] = "ipv4"
     role = role or "address"
     return context.format(f"ipv{version}-{role}", f"An IPv{version} {role}.", keywords)
 

@@ -5,7 +5,7 @@ from urllib.parse import quote
 
 from contractc import api
 from contractc.api import ir
-from contractc_emitters.jsonschema.keywords import Schema
+from contractc_emitters.jsonschema.keywords import Schema, ordered
 
 ELSEWHERE = "Check it where the value is used, or with the `zod` or `python` target."
 
@@ -31,7 +31,7 @@ class Context:
 
     def format(self, name: str, description: str, keywords: Schema) -> Schema:
         """Keep a long pattern out of the reader's way, under `$defs`. The name has a hyphen, as no type's does."""
-        self.formats[name] = {"description": description, "type": "string", **keywords}
+        self.formats[name] = ordered({"description": description, "type": "string", **keywords})
         return {"$ref": pointer(name)}
 
     def lose(self, kind: str, what: str, way_out: str = ELSEWHERE, span: ir.Span | None = None) -> None:

@@ -1,13 +1,14 @@
 """Integers, floats, decimals, and integers written as keys."""
 
 import math
+from collections.abc import Iterator
 from decimal import Decimal
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from contractc.api import ir
 from contractc_emitters.jsonschema.context import Context, in_words
-from contractc_emitters.jsonschema.keywords import Schema, all_of, bound
-from contractc_emitters.jsonschema.regexes import END, numeral_bound
+from contractc_emitters.jsonschema.keywords import ANY, Schema, all_of, bound
+from contractc_emitters.jsonschema.regexes import numeral_bound, one_line
 
 T = TypeVar("T")
 
@@ -54,7 +55,7 @@ def integer_key(node: ir.Integer, context: Context) -> Schema:
     if node.multiple_of and abs(node.multiple_of) != 1:
         words.append(f"a multiple of {node.multiple_of}")
         context.lose("multiple-of", f"that a key is {words[-1]}")
-    return {"pattern": f"^{guards}-?[0-9]+{END}"} | in_words(*words)
+    return one_line(f"{guards}-?[0-9]+") | in_words(*words)
 
 
 def sign_bound(*, lower: bool, inclusive: bool) -> Schema:
@@ -62,53 +63,62 @@ def sign_bound(*, lower: bool, inclusive: bool) -> Schema:
     return bound(lower, 0, inclusive) | {"pattern": "^" + numeral_bound(Decimal(0), lower=lower, inclusive=inclusive)}
 
 
+class _Limit(NamedTuple):
+    """One constraint on a decimal, and as much of it as can be checked."""
+
+    words: str
+    guard: str = ""
+    """A lookahead for a string. It knows nothing of exponents."""
+    keywords: Schema = ANY
+    """For a JSON number. `multipleOf` is never among them, as it refuses 19.99 for 0.01 in most validators."""
+    is_sign: bool = False
+    """Whether it compares with zero, which no exponent affects."""
+
+
 def decimal(node: ir.Decimal, context: Context) -> Schema:
-    signs, guards, words, numeric = "", "", [], []
-    unchecked, in_numbers = [], []
+    spelling = one_line(_DECIMAL)
+    if node.numbers:
+        spelling["type"] = ["string", "number"]
+        schema = context.format("decimal-value", "A decimal, in a string or as a number.", spelling)
+    else:
+        schema = context.format("decimal-string", "A decimal in a string, such as 12.50 or 1E-8.", spelling)
+    limits = list(_limits(node))
+    if unchecked := [limit.words for limit in limits if not limit.guard]:
+        context.lose("decimal", f"that a decimal is {' and '.join(unchecked)}")
+    signs = "".join(limit.guard for limit in limits if limit.is_sign)
+    if guards := "".join(limit.guard for limit in limits if not limit.is_sign):
+        digits = "" if node.max_digits is None and not node.decimal_places else ", or the places of a JSON number"
+        context.lose("decimal", f"the limits of a decimal that is written with an exponent{digits}")
+        guards = f"(?:.*[eE]|{guards})"
+    return all_of(
+        schema,
+        {"pattern": f"^{signs}{guards}"} if signs or guards else ANY,
+        *(limit.keywords for limit in limits if node.numbers),
+        in_words(*(limit.words for limit in limits)),
+    )
+
+
+def _limits(node: ir.Decimal) -> Iterator[_Limit]:
     for lower, limit in sides(node.min, node.max):
         value = Decimal(limit.value)
-        words.append(bound_in_words(lower, limit))
-        numeric.append(_number_bound(lower, value, limit.inclusive))
-        if value == 0:
-            signs += numeral_bound(value, lower=lower, inclusive=limit.inclusive)
-        elif max(abs(value.adjusted()), len(value.as_tuple().digits)) <= _LONGEST_BOUND:
-            guards += numeral_bound(value, lower=lower, inclusive=limit.inclusive)
-        else:
-            unchecked.append(words[-1])
-
+        is_short = not value or max(abs(value.adjusted()), len(value.as_tuple().digits)) <= _LONGEST_BOUND
+        guard = numeral_bound(value, lower=lower, inclusive=limit.inclusive) if is_short else ""
+        yield _Limit(bound_in_words(lower, limit), guard, _number_bound(lower, value, limit.inclusive), not value)
     digits, places = node.max_digits, node.decimal_places
     if digits is not None:
         whole = max(digits - (places or 0), 0)
-        words.append(f"at most {whole} digits{'' if places is None else ' before the point'}")
-        guards += f"(?![+-]?0*[1-9][0-9]{{{whole}}})"
-        if whole < 300:
-            numeric.append({"exclusiveMinimum": -(10**whole), "exclusiveMaximum": 10**whole})
+        size = Decimal(10) ** whole
+        keywords = _number_bound(True, -size, False) | _number_bound(False, size, False)
         if places is None or places > digits:
-            # The lookahead keeps `0*` from giving back a leading zero, to be counted as a digit.
-            guards += rf"(?![+-]?0*(?!0)(?:\.?[0-9]){{{digits}}}[0.]*[1-9])"
-            in_numbers.append(f"at most {digits} digits")
+            # The inner lookahead keeps `0*` from giving back a leading zero, to be counted as a digit.
+            guard = rf"(?![+-]?0*(?!0)(?:\.?[0-9]){{{digits}}}[0.]*[1-9])"
+            yield _Limit(f"at most {digits} digits", guard)
+        yield _Limit(f"at most {whole} digits before the point", f"(?![+-]?0*[1-9][0-9]{{{whole}}})", keywords)
     if places is not None:
-        words.append(f"at most {places} decimal places")
-        guards += rf"(?![^.]*\.[0-9]{{{places}}}0*[1-9])"
-        if places:
-            in_numbers.append(words[-1])
+        keywords = ANY if places else {"type": ["string", "integer"]}
+        yield _Limit(f"at most {places} decimal places", rf"(?![^.]*\.[0-9]{{{places}}}0*[1-9])", keywords)
     if node.multiple_of is not None:
-        words.append(f"a multiple of {node.multiple_of}")
-        unchecked.append(words[-1])
-
-    lost = [f"that a decimal is {' and '.join(unchecked)}"] if unchecked else []
-    if guards:
-        lost.append("the limits of a decimal that is written with an exponent")
-    if in_numbers and node.numbers:
-        lost.append(f"that a JSON number has {' and '.join(in_numbers)}")
-    if lost:
-        context.lose("decimal", ", nor ".join(lost))
-
-    guards = f"(?:(?=.*[eE])|{guards})" if guards else ""
-    text = {"type": "string", "pattern": f"^{signs}{guards}{_DECIMAL}{END}"} | in_words(*words)
-    return (
-        all_of(text | {"type": ["string", "integer" if places == 0 else "number"]}, *numeric) if node.numbers else text
-    )
+        yield _Limit(f"a multiple of {node.multiple_of}")
 
 
 def _number_bound(lower: bool, value: Decimal, inclusive: bool) -> Schema:

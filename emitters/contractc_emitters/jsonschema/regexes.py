@@ -4,14 +4,24 @@ import re
 from collections.abc import Iterable
 from decimal import Decimal
 
+from contractc_emitters.jsonschema.keywords import Schema
+
 END = r"(?![\s\S])"
-"""Python's `$` would let a final line end through. Lookarounds make some engines give up on megabytes of text."""
+"""Python's `$` would let a final line feed through."""
 
 WHITE_SPACE = r"\t-\r \x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000"
 PYTHON_SPACE = WHITE_SPACE + r"\x1c-\x1f"
 
 MAX_REPEAT = 10_000
 """Some engines compile `{n}` as n copies, and refuse a pattern that grows too large."""
+
+
+def one_line(pattern: str, *unless: str) -> Schema:
+    """Text that matches as a whole, with none of `unless` in it.
+
+    It needs no lookahead, which RE2 lacks and which makes other engines give up on megabytes of text.
+    """
+    return {"pattern": f"^{pattern}$", "not": {"type": "string", "pattern": "|".join([*unless, r"\n"])}}
 
 
 def escape(text: str) -> str:

@@ -1,12 +1,16 @@
 """Text, and bytes written as text."""
 
+from hashlib import sha256
+
 from contractc.api import ir, patterns
 from contractc_emitters.jsonschema import addresses
 from contractc_emitters.jsonschema.context import Context, in_words
 from contractc_emitters.jsonschema.keywords import NEVER, Schema, all_of, any_of, negate, sizes
-from contractc_emitters.jsonschema.regexes import END, WHITE_SPACE, trimmed_length
+from contractc_emitters.jsonschema.regexes import WHITE_SPACE, one_line, trimmed_length
 
 _HEX = "[0-9a-fA-F]"
+_LONG_PATTERN = 200
+"""Past this, a pattern that was spelled out as Unicode ranges moves to `$defs`."""
 
 
 def _blocks(alphabet: str, tail: str) -> str:
@@ -45,7 +49,7 @@ def string(node: ir.String, context: Context) -> Schema:
 
 def _uuid(version: str) -> Schema:
     middle = f"{_HEX}{{4}}-{version}{_HEX}{{3}}-[89abAB]{_HEX}{{3}}-" if version else f"(?:{_HEX}{{4}}-){{3}}"
-    return {"format": "uuid", "pattern": f"^{_HEX}{{8}}-{middle}{_HEX}{{12}}{END}"}
+    return {"format": "uuid", "maxLength": 36, "pattern": f"^{_HEX}{{8}}-{middle}{_HEX}{{12}}$"}
 
 
 def _pattern(pattern: ir.Pattern, trimmed: bool, context: Context) -> Schema:
@@ -54,6 +58,9 @@ def _pattern(pattern: ir.Pattern, trimmed: bool, context: Context) -> Schema:
     except patterns.Untranslatable as error:
         context.lose("pattern", f"the pattern `{pattern.source}`: {str(error).rstrip('.')}", "Write it another way.")
         return in_words(f"matches {pattern.source}")
+    if len(schema["pattern"]) > max(_LONG_PATTERN, 2 * len(pattern.source)):
+        digest = sha256(ascii(pattern).encode("ascii")).hexdigest()[:12]
+        schema = context.format(f"pattern-{digest}", f"Text that matches {pattern.source}", schema)
     if not trimmed:
         return schema
     context.lose("pattern", f"the pattern `{pattern.source}` on text that has white space to strip")
@@ -91,10 +98,7 @@ def bytes_(node: ir.Bytes, context: Context) -> Schema:
         return all_of({"type": "string"}, sizes("Length", (least + 3) // 4, most), words)
 
     description, pattern = _ENCODINGS[node.encoding]
-    # `not` does the work of `END`, because these strings can be very long.
-    schema = context.format(
-        f"{node.encoding}-bytes", description, {"pattern": f"^{pattern}$", "not": {"pattern": r"\n"}}
-    )
+    schema = context.format(f"{node.encoding}-bytes", description, one_line(pattern))
     if node.encoding == "hex":
         return all_of(schema, sizes("Length", least * 2, most and most * 2), words)
     return all_of(schema, negate(_base64_at_most(least - 1)) if least else {}, _base64_at_most(most), words)

@@ -6,16 +6,18 @@ from contractc.api import ir
 from contractc_emitters.jsonschema.context import Context, in_words
 from contractc_emitters.jsonschema.keywords import Schema
 from contractc_emitters.jsonschema.numbers import bound_in_words, sides
-from contractc_emitters.jsonschema.regexes import END, moment_bound
+from contractc_emitters.jsonschema.regexes import moment_bound, one_line
 
 _DAY = "(?:(?:0[1-9]|1[0-2])-(?:0[1-9]|1[0-9]|2[0-8])|(?:0[13-9]|1[0-2])-(?:29|30)|(?:0[13578]|1[02])-31)"
-_FOURS = "(?:[02468][048]|[13579][26])"
-_DATE = f"(?!0000)(?:[0-9]{{4}}-{_DAY}|(?:[0-9]{{2}}(?!00){_FOURS}|{_FOURS}00)-02-29)"
+_FOURS = "(?:0[48]|[2468][048]|[13579][26])"
+_DATE = f"(?:[0-9]{{4}}-{_DAY}|(?:[0-9]{{2}}{_FOURS}|{_FOURS}00)-02-29)"
+_YEAR_ZERO = "^0000"
 _CLOCK = "(?:[01][0-9]|2[0-3]):[0-5][0-9]"
 _TIME = rf"{_CLOCK}(?::[0-5][0-9](?:\.[0-9]+)?)?"
 _ZONE = f"(?:Z|[+-]{_CLOCK})"
-# Only the last amount may have a fraction.
-_DURATION = r"[+-]?P(?=T?[0-9])(?![^.]*\.[0-9]*[A-Z].)(?:{0}[YMWD])*(?:T(?:{0}[HMS])*)?".format(r"[0-9]+(?:\.[0-9]+)?")
+_AMOUNT = r"[0-9]+(?:\.[0-9]+)?"
+_DURATION = f"[+-]?P(?:{_AMOUNT}[YMWD])*(?:T(?:{_AMOUNT}[HMS])*)?"
+_NO_AMOUNT, _EARLY_FRACTION = "PT?$", r"\.[0-9]*[A-Z]."
 
 _ZONES = {
     "optional": ("", "with or without a time zone", f"{_ZONE}?"),
@@ -44,14 +46,17 @@ def temporal(node: ir.Temporal, context: Context) -> Schema:
 def _spelling(node: ir.Temporal, context: Context) -> Schema:
     if node.unit == "date":
         return context.format(
-            "iso-date", "A date, such as 2024-02-29.", {"format": "date", "pattern": f"^{_DATE}{END}"}
+            "iso-date", "A date, such as 2024-02-29.", {"format": "date"} | one_line(_DATE, _YEAR_ZERO)
         )
     if node.unit == "duration":
-        return context.format("iso-duration", "A duration, such as P1DT2H30M.", {"pattern": f"^{_DURATION}{END}"})
+        keywords = one_line(_DURATION, _NO_AMOUNT, _EARLY_FRACTION)
+        return context.format("iso-duration", "A duration, such as P1DT2H30M.", keywords)
     suffix, zone_words, zone = _ZONES[node.zone]
-    noun, day, example = ("time", "", "") if node.unit == "time" else ("date and time", f"{_DATE}T", "2024-02-29T")
-    description = f"A {noun} {zone_words}, such as {example}09:30:00{zone and 'Z'}."
-    return context.format(f"iso-{node.unit}{suffix}", description, {"pattern": f"^{day}{_TIME}{zone}{END}"})
+    clock = f"09:30:00{zone and 'Z'}"
+    if node.unit == "time":
+        return context.format(f"iso-time{suffix}", f"A time {zone_words}, such as {clock}.", one_line(_TIME + zone))
+    description = f"A date and time {zone_words}, such as 2024-02-29T{clock}."
+    return context.format(f"iso-datetime{suffix}", description, one_line(f"{_DATE}T{_TIME}{zone}", _YEAR_ZERO))
 
 
 def _wall_clock(node: ir.Temporal, text: str) -> str | None:

@@ -169,7 +169,7 @@ def _object(node: ir.Object, context: Context) -> Schema:
     if extra and (spare := _spare_keys(node, table)):
         # Such a key is an extra whenever it supplies no field.
         for key, fields in spare.items():
-            table[key] = {"description": f"Another place for {' and '.join(f'`{field.name}`' for field in fields)}."}
+            table[key] = {"description": f"A place for {' and '.join(f'`{field.key}`' for field in fields)}."}
         uses = {key: any_of([*_uses(key, fields), paths.present((key,), extra)]) for key, fields in spare.items()}
         conditions += [{"dependentSchemas": needed}] if (needed := {k: use for k, use in uses.items() if use}) else []
 

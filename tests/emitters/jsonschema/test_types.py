@@ -222,3 +222,13 @@ def test_megabytes_of_encoded_bytes_are_accepted():
     encodings = ("hex", "base64", "base64-padded")
     schemas = [emit(define("Blob", ir.Bytes(name, max_length=10**7))).files["Blob.json"] for name in encodings]
     assert verdicts([(json.loads(schema), ["AbC1" * 1_500_000]) for schema in schemas]) == [[True]] * 3
+
+
+def test_ordinary_formats_need_no_lookahead():
+    types = [ir.Temporal(unit) for unit in ("date", "time", "datetime", "duration")]
+    types += [ir.String(format=name) for name in ("uuid", "email", "ipv4")]
+    types += [ir.Decimal(), ir.Url(("https",)), ir.Bytes("base64"), ir.Map(INTEGER, INTEGER)]
+    text = emit(define("All", ir.Tuple(tuple(types)))).files["All.json"]
+    assert "(?:" in text
+    assert "(?!" not in text
+    assert "(?=" not in text
