@@ -4,7 +4,7 @@ import gc
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +15,7 @@ from contractc.config.settings import Choices
 from contractc.diagnostics import Diagnostic, error
 from contractc.frontends.loader import load
 from contractc.frontends.pydantic import Dumping
+from contractc.frontends.pydantic.originals import Original
 from contractc.passes import link
 from contractc.passes.losses import covers, gaps_as_losses, judged
 from contractc.plugins import prepare
@@ -26,6 +27,8 @@ class Result:
     """For each target, the text of each file by relative path."""
     diagnostics: tuple[Diagnostic, ...]
     contract: ir.Contract
+    # Not public: for `verify`, the ids of each type's views, and the Python type that it was read from, if any.
+    _families: tuple[tuple[Mapping[ir.View, str], Original | None], ...] = field(default=(), repr=False, compare=False)
 
     @property
     def ok(self) -> bool:
@@ -63,8 +66,8 @@ def run(settings: Settings) -> Result:
     with _collector_paused():
         jobs = [prepare(target, settings) for target in settings.targets]  # Bad options fail before user code runs.
         dumping = Dumping(settings.by_alias, settings.exclude_none, settings.non_finite_floats)
-        drafts, diagnostics = load(settings.sources, settings.root, settings.views, dumping)
-        contract = link(drafts, settings)
+        drafts, diagnostics, originals = load(settings.sources, settings.root, settings.views, dumping)
+        contract, ids = link(drafts, settings)
         diagnostics += gaps_as_losses(contract)
         files = {}
         for job in jobs:
@@ -72,7 +75,8 @@ def run(settings: Settings) -> Result:
             files[job.target.name] = output.files
             diagnostics += output.diagnostics
     diagnostics += _needless_acceptances(settings, diagnostics)
-    return Result(files, tuple(judged(diagnostics, settings.accept, strict=settings.strict)), contract)
+    families = tuple((views, originals.get(family)) for family, views in ids.items())
+    return Result(files, tuple(judged(diagnostics, settings.accept, strict=settings.strict)), contract, families)
 
 
 def _needless_acceptances(settings: Settings, diagnostics: list[Diagnostic]) -> list[Diagnostic]:

@@ -8,6 +8,7 @@ from types import ModuleType
 from contractc import ir
 from contractc.diagnostics import Diagnostic, error, suggestion
 from contractc.frontends.pydantic import Dumping, Reader, UnreadableType
+from contractc.frontends.pydantic.originals import Original
 from contractc.frontends.python.exports import Export, export, is_type, public_exports
 from contractc.frontends.python.importing import import_file, import_module, importable, running
 from contractc.frontends.sources import Source, expand
@@ -16,15 +17,15 @@ from contractc.ir.drafts import Drafts
 
 def load(
     sources: Sequence[str], root: Path, views: tuple[ir.View, ...], dumping: Dumping
-) -> tuple[Drafts, list[Diagnostic]]:
-    """Read sources, given relative to `root`, and everything that they refer to."""
+) -> tuple[Drafts, list[Diagnostic], dict[str, Original]]:
+    """Read sources, given relative to `root`, and everything that they refer to. The originals are by family."""
     loader = _Loader(Reader(views, dumping))
     with importable(root, Path.cwd()):
         for text in sources:
             found = [loader.read(source) for source in expand(text, root)]
             if not any(found):
                 raise error("source/empty", f"`{text}` has no public models, enums, type aliases or tools.")
-        return loader.reader.finish(), loader.diagnostics
+        return loader.reader.finish(), loader.diagnostics, loader.reader.originals
 
 
 class _Loader:

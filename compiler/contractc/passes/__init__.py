@@ -10,8 +10,11 @@ from contractc.passes.merge import merge
 from contractc.passes.names import choose_names
 
 
-def link(drafts: Drafts, settings: Settings) -> ir.Contract:
-    """Merge the drafts that came out the same, name them, and put them in order."""
+def link(drafts: Drafts, settings: Settings) -> tuple[ir.Contract, dict[str, dict[ir.View, str]]]:
+    """Merge the drafts that came out the same, name them, and put them in order.
+
+    Beside the contract comes the id that each view of each family ended up with.
+    """
     groups = merge(drafts.drafts)
     names = choose_names(groups, drafts.roots, settings)
     ids = {draft.definition.id: name.id for group, name in zip(groups, names, strict=True) for draft in group}
@@ -38,4 +41,7 @@ def link(drafts: Drafts, settings: Settings) -> ir.Contract:
     for tool in sorted(drafts.tools, key=lambda tool: tool.full_name):
         parts: dict[str, Any] = {part: relinked(type_) for part, type_ in ir.tool_types(tool).items()}
         tools.append(replace(tool, **parts))
-    return ir.Contract(tuple(definitions), tuple(tools))
+    families: dict[str, dict[ir.View, str]] = {}
+    for draft in drafts.drafts:
+        families.setdefault(draft.family, {})[draft.definition.views[0]] = ids[draft.definition.id]
+    return ir.Contract(tuple(definitions), tuple(tools)), families

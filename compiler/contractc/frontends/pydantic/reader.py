@@ -5,11 +5,14 @@ from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from pydantic import BaseModel
+
 from contractc import ir
 from contractc.diagnostics import error
 from contractc.frontends.pydantic import identity, settling
 from contractc.frontends.pydantic.identity import Identity
 from contractc.frontends.pydantic.nodes import lower_node
+from contractc.frontends.pydantic.originals import Original
 from contractc.frontends.pydantic.schemas import RECORDS, class_node, followed, is_model, schema_of
 from contractc.frontends.pydantic.scope import Dumping, Node, Scope
 from contractc.frontends.pydantic.serializers import DUCK_TYPED, serialized
@@ -36,6 +39,8 @@ class _Family:
 class Reader:
     def __init__(self, views: tuple[ir.View, ...], dumping: Dumping) -> None:
         self.outlines = Outlines()
+        self.originals: dict[str, Original] = {}
+        """By family."""
         self._views = views
         self._dumping = dumping
         self._families: dict[Hashable, _Family] = {}
@@ -85,6 +90,9 @@ class Reader:
     def _lower(self, node: Node, scope: Scope) -> ir.Type:
         if node["type"] == "definition-ref":
             return serialized(node, scope, lambda: self._lower(scope.shared[node["schema_ref"]], scope))
+        if node.get("cls") is BaseModel:
+            scope.lose("type", "`BaseModel` itself has no fields to carry, so anything is accepted. Name a subclass.")
+            return ir.Opaque("BaseModel")
         if "ref" in node or node["type"] in RECORDS:
             family = self._family(node, scope.config, scope.shared, scope.name, scope.module, scope.member)
             if family:
@@ -118,11 +126,11 @@ class Reader:
         elif owner["type"] in RECORDS:
             # A `ref` is no identity: a TypedDict is built anew with each user's config, under one `ref`.
             config = ducks
-            key = (owner["cls"], bool(ducks)) if is_model(owner["cls"]) else (id(owner), bool(ducks))
+            key = (owner["cls"], bool(ducks)) if is_model(owner["cls"]) else (id(node), bool(ducks))
         else:
             tuple_like = owner["type"] != "enum"
             config = {name: value for name, value in config.items() if tuple_like and name.startswith(_REACHING)}
-            key = (owner["cls"], id(owner) if tuple_like else None, *config.items())
+            key = (owner["cls"], id(node) if tuple_like else None, *config.items())
         if key in self._families:
             return self._families[key]
 
@@ -141,7 +149,9 @@ class Reader:
             plain = not ducks and not any(name.startswith(_REACHING) for name in owner.get("config", {}))
         else:
             plain = not config
-        return self._register(key, who, lambda scope: lower_node(node, scope), config, shared, "" if plain else user)
+        family = self._register(key, who, lambda scope: lower_node(node, scope), config, shared, "" if plain else user)
+        self.originals[family.key] = Original(node, shared, config)
+        return family
 
     def _plain_alias(self, found: Export, node: Node, shared: Mapping[str, Node]) -> _Family:
         key = (found.module, found.name)
@@ -149,6 +159,7 @@ class Reader:
             who = identity.of_alias(found.module, found.name, self.outlines)
             family = self._register(key, who, lambda scope: self._lower(node, scope), {}, shared, "")
             self._plain_aliases[family.key] = found
+            self.originals[family.key] = Original(node, shared, {})
         return self._families[key]
 
     def _register(
