@@ -2,7 +2,7 @@
 
 from contractc.api import ir, layout
 from contractc_emitters.python.scope import Scope
-from contractc_emitters.python.syntax import Doc, enclosed, literal
+from contractc_emitters.python.syntax import Doc, enclosed, literal, parenthesised_if_broken
 
 # Each `|` nests one level deeper in Python's compiler, and copies all the members before it.
 _MOST_BARS = 24
@@ -25,12 +25,13 @@ class Annotations:
 
     def inside(self, node: ir.Type) -> Doc:
         """For a place within brackets."""
-        return layout.group(self._joined(node)[0])
+        doc, has_bars = self._joined(node)
+        return layout.group(doc) if has_bars else doc
 
     def statement(self, node: ir.Type) -> Doc:
         """For the end of a statement."""
         doc, has_bars = self._joined(node)
-        return enclosed(layout.if_broken("("), layout.group(doc), layout.if_broken(")")) if has_bars else doc
+        return parenthesised_if_broken(layout.group(doc)) if has_bars else doc
 
     def alias(self, node: ir.Type) -> Doc:
         """As `statement`, but never a bare string, which `|` could not take."""

@@ -1,6 +1,6 @@
 """The quick check of each node: one boolean expression that stops at the first fault and builds nothing.
 
-Every check tests the exact type before it does anything else, so no code of the value's own ever runs.
+Every check tests the exact type before it does anything else, so it never calls a method of a stranger's class.
 """
 
 from collections.abc import Sequence
@@ -190,7 +190,7 @@ class Checks:
         test = self.of(node, whole.each(word))
         if test is TRUE:
             return []
-        if isinstance(node, ir.Ref) and isinstance(test.doc, str):
+        if isinstance(node, ir.Ref) and isinstance(test.doc, str) and test.doc.endswith(f"({name})"):
             return [Code(call("all", call("map", test.doc.removesuffix(f"({name})"), items)))]
         return [comprehension("all(", test, name, items, ")")]
 

@@ -5,13 +5,16 @@ from typing import NamedTuple
 from contractc.api import ir, layout
 from contractc_emitters.python.annotations import Annotations
 from contractc_emitters.python.checks import Checks
-from contractc_emitters.python.fields import Fields, notes_text
+from contractc_emitters.python.fields import Fields, Printed, notes_text
 from contractc_emitters.python.names import Named, is_attribute
 from contractc_emitters.python.plan import object_of
 from contractc_emitters.python.scope import Scope
 from contractc_emitters.python.shapes import Shapes
 from contractc_emitters.python.syntax import (
     INDENT,
+    TRUE,
+    Binding,
+    Code,
     Doc,
     all_of,
     call,
@@ -19,15 +22,20 @@ from contractc_emitters.python.syntax import (
     comparison,
     docstring,
     fit,
+    stacked,
     string,
 )
+
+# So many fields go one to a line, which is also quicker to print.
+_MANY = 4
 
 
 class _Parts(NamedTuple):
     types: list[str]
     check: list[str]
     """The statements of the quick check."""
-    shape: Doc
+    shape: str
+    """The statement that returns the shape."""
 
 
 class Declarations:
@@ -52,7 +60,7 @@ class Declarations:
             *_merge_constants(scope.take_hoisted()),
             *self._check(names, parts.check, "object" if node else scope.typing("Any")),
             self._validator(names),
-            self._function(names.shape, [], scope.helper("Shape"), [fit(["return ", parts.shape], self._width, 1)]),
+            self._function(names.shape, [], scope.helper("Shape"), [parts.shape]),
         ]
 
     def _alias(self, definition: ir.Definition, names: Named) -> _Parts:
@@ -62,7 +70,9 @@ class Declarations:
         shape = self._shapes.of(node)
         if layout.flat(shape) in self._scope.plan.names.taken:
             shape = [shape, "()"]
-        return _Parts([self._type_alias(definition, names, annotation)], self._checks.body(node), shape)
+        return _Parts(
+            [self._type_alias(definition, names, annotation)], self._checks.body(node), self._return(shape, 1)
+        )
 
     def _type_alias(self, definition: ir.Definition, names: Named, annotation: Doc) -> str:
         scope = self._scope
@@ -88,22 +98,46 @@ class Declarations:
         else:
             types = [self._typed_dict(definition, names.declared.type, keyed)]
 
+        return _Parts(
+            types, self._object_check(definition, node, printed), self._object_shape(definition, node, printed)
+        )
+
+    def _object_check(self, definition: ir.Definition, node: ir.Object, printed: list[Printed]) -> list[str]:
         if self._checks.counts_depth:
             # Constants first: a wrong member of a union is then refused before it recurses.
-            tests = [one.test for one in sorted(printed, key=lambda one: not one.is_constant)]
-        else:
-            tests = [one.test for one in printed]
-        tests = [comparison("type(value) is dict"), *tests, *self._checks.extras(node)]
-        shape = self._shapes.object(node, [one.shape for one in printed])
+            printed = sorted(printed, key=lambda one: not one.is_constant)
+        tests = [one.test for one in printed if one.test is not TRUE] + self._checks.extras(node)
         if isinstance(definition.type, ir.Checked):
             tests += self._checks.rules(definition.type, "value")
-            shape = self._shapes.checked(definition.type, shape)
-
-        result: Doc = ["return ", all_of(tests).statement]
         if not any(one.may_raise for one in printed):
-            return _Parts(types, [fit(result, self._width, 1)], shape)
-        check = [f"{INDENT}try:", fit(result, self._width, 2), f"{INDENT}except KeyError:", f"{INDENT * 2}return False"]
-        return _Parts(types, check, shape)
+            return [self._return_all(tests, 1)]
+        return [f"{INDENT}try:", self._return_all(tests, 2), f"{INDENT}except KeyError:", f"{INDENT * 2}return False"]
+
+    def _return_all(self, tests: list[Code], level: int) -> str:
+        first = "type(value) is dict"
+        if len(tests) < _MANY:
+            return self._return(all_of([comparison(first), *tests]).statement, level)
+        margin = INDENT * (level + 1)
+        rows = [margin + first]
+        for test in tests:
+            if not isinstance(test.doc, str):
+                rows.append(fit(["and ", test.within(Binding.NOT)], self._width, level + 1))
+            else:
+                rows.append(f"{margin}and {test.doc}" if test.binding >= Binding.NOT else f"{margin}and ({test.doc})")
+        return stacked("return (", rows, ")", level)
+
+    def _object_shape(self, definition: ir.Definition, node: ir.Object, printed: list[Printed]) -> str:
+        function, extra = self._scope.helper("Object"), self._shapes.extra(node)
+        arguments = [one.shape for one in printed] + ([["extra=", extra]] if extra else [])
+        if isinstance(definition.type, ir.Checked):
+            return self._return(self._shapes.checked(definition.type, call(function, *arguments)), 1)
+        if len(arguments) < _MANY:
+            return self._return(call(function, *arguments), 1)
+        rows = [fit(f"{doc}," if isinstance(doc, str) else [doc, ","], self._width, 2) for doc in arguments]
+        return stacked(f"return {function}(", rows, ")", 1)
+
+    def _return(self, doc: Doc, level: int) -> str:
+        return fit(["return ", doc], self._width, level)
 
     def _typed_dict(self, definition: ir.Definition, name: str, fields: dict[str, tuple[ir.Field, Doc]]) -> str:
         typed_dict, width = self._scope.typing("TypedDict"), self._width
@@ -111,7 +145,9 @@ class Declarations:
             lines = self._docstring(definition, 1)
             lines += [""] if lines and fields else []
             for key, (field, annotation) in fields.items():
-                lines.append(fit([key, ": ", annotation], width, 1))
+                lines.append(
+                    fit(f"{key}: {annotation}" if isinstance(annotation, str) else [key, ": ", annotation], width, 1)
+                )
                 if text := notes_text(field.notes, field):
                     lines.append(docstring(text, width, 1))
             return "\n".join([f"class {name}({typed_dict}):", *(lines or [f"{INDENT}pass"])])

@@ -6,13 +6,15 @@ from contractc.api import ir, layout
 from contractc_emitters.python.annotations import Annotations
 from contractc_emitters.python.checks import Checks, Subject
 from contractc_emitters.python.scope import Scope
-from contractc_emitters.python.shapes import Shapes
+from contractc_emitters.python.shapes import Shapes, where
 from contractc_emitters.python.syntax import (
+    INDENT,
     TRUE,
     Binding,
     Code,
     Doc,
     any_of,
+    call,
     comparison,
     enclosed,
     literal,
@@ -23,26 +25,38 @@ from contractc_emitters.python.syntax import (
 # Stand-ins for a subject's mentions. Users' text is escaped, so it holds none of them.
 _ARGUMENT, _OPERAND, _NAME = "\0", "\1", "\2"
 _ANYWHERE = Subject(_ARGUMENT, _OPERAND, _NAME, level=1)
-# The most that stands before a field's test on its line: three indents and `and `.
-_MARGIN = 16
 _LONGEST_DEFAULT = 80
+# The most that stands around a field's test on its line, and around its shape.
+_TEST_MARGIN = len("            and ()")
+_SHAPE_MARGIN = len("            rt.Field(, , required=False),")
 
 
 class Printed(NamedTuple):
+    """Each form is a plain string wherever it is sure to fit on its line."""
+
     annotation: Doc
     test: Code
     shape: Doc
     may_raise: bool
-    """Whether the test raises KeyError when the field is absent."""
+    """Whether the test may raise KeyError when the field is absent."""
     is_constant: bool
 
 
+class _Form(NamedTuple):
+    doc: Doc
+    text: str
+
+    @classmethod
+    def of(cls, doc: Doc) -> "_Form":
+        return cls(doc, layout.flat(doc) or "")
+
+
 class _Template(NamedTuple):
-    annotation: Doc
+    annotation: _Form
     test: str
     """On one line, with stand-ins; empty when anything passes."""
     binding: Binding
-    shape: Doc
+    shape: _Form
     takes_null: bool
 
 
@@ -55,20 +69,24 @@ class Fields:
         self._templates: dict[tuple[ir.Type, bool], _Template] = {}
 
     def of(self, field: ir.Field) -> Printed:
-        self._scope.field = field
-        key = field.type, field.required and not field.lookup
-        template = self._templates.get(key)
+        scope = self._scope
+        scope.field = field
+        signature = field.type, field.required and not field.lookup
+        template = self._templates.get(signature)
         if not template:
-            self._scope.is_reusable = True
-            template = self._template(*key)
-            if self._scope.is_reusable:
-                self._templates[key] = template
+            scope.is_reusable = True
+            template = self._template(*signature)
+            if scope.is_reusable:
+                self._templates[signature] = template
+
+        key = string(field.key)
+        annotation = template.annotation
         return Printed(
-            template.annotation,
-            self._test(field, template),
-            self._shapes.field(field, template.shape),
-            may_raise=field.required and bool(template.test),
-            is_constant=isinstance(field.type, ir.Literal),
+            annotation.text if len(f"        {key}: ,") + len(annotation.text) <= scope.width else annotation.doc,
+            self._test(field, key, template),
+            self._shape(field, key, template.shape),
+            field.required and bool(template.test),
+            type(field.type) is ir.Literal,
         )
 
     def _template(self, node: ir.Type, is_required: bool) -> _Template:
@@ -77,21 +95,35 @@ class Fields:
         else:
             annotation = enclosed(f"{self._scope.typing('NotRequired')}[", self._annotations.inside(node), "]")
         test = self._checks.of(node, _ANYWHERE)
-        text = "" if test is TRUE else layout.flat(test.doc) or ""
-        return _Template(annotation, text, test.binding, self._shapes.of(node), ir.without_null(node) is not None)
+        return _Template(
+            _Form.of(annotation),
+            "" if test is TRUE else _Form.of(test.doc).text,
+            test.binding,
+            _Form.of(self._shapes.of(node)),
+            takes_null=isinstance(node, ir.Union) and isinstance(node.members[-1], ir.Null),
+        )
 
-    def _test(self, field: ir.Field, template: _Template) -> Code:
+    def _shape(self, field: ir.Field, key: str, shape: _Form) -> Doc:
+        function = self._scope.helper("Field")
+        if field.lookup or _SHAPE_MARGIN + len(key) + len(shape.text) > self._scope.width:
+            return call(function, where(field), shape.doc, required=None if field.required else "False")
+        return f"{function}({key}, {shape.text}{'' if field.required else ', required=False'})"
+
+    def _test(self, field: ir.Field, key: str, template: _Template) -> Code:
         if not template.test and not field.required:
             return TRUE
-        helper, key = self._scope.helper, string(field.key)
-        if not field.lookup:
-            if not template.test:
-                return comparison(f"{key} in value")
-            if template.takes_null and not field.required:
-                return self._applied(field, template, f"value.get({key})")
-            test = self._applied(field, template, f"value[{key}]")
-            return test if field.required else any_of([comparison(f"{key} not in value"), test])
+        if field.lookup:
+            return self._looked_up(field, template)
+        if not template.test:
+            return comparison(f"{key} in value")
+        if field.required:
+            return self._applied(field, template, f"value[{key}]")
+        if template.takes_null:
+            return self._applied(field, template, f"value.get({key})")
+        return self._unless(f"{key} not in value", self._applied(field, template, f"value[{key}]"))
 
+    def _looked_up(self, field: ir.Field, template: _Template) -> Code:
+        helper = self._scope.helper
         places = layout.flat(layout.join(", ", map(place, field.lookup)))
         if not template.test:
             return comparison(f"{helper('find')}(value, {places}) is not {helper('ABSENT')}")
@@ -99,15 +131,23 @@ class Fields:
             return self._applied(field, template, f"{helper('pick')}(value, {places})")
         if template.takes_null:
             return self._applied(field, template, f"{helper('find')}(value, {places}, default=None)")
-        absent = comparison(f"(v := {helper('find')}(value, {places})) is {helper('ABSENT')}")
-        return any_of([absent, self._applied(field, template, "v")])
+        absent = f"(v := {helper('find')}(value, {places})) is {helper('ABSENT')}"
+        return self._unless(absent, self._applied(field, template, "v"))
+
+    def _unless(self, absent: str, test: Code) -> Code:
+        if isinstance(test.doc, str):
+            text = f"{absent} or {test.doc}" if test.binding >= Binding.NOT else f"{absent} or ({test.doc})"
+            if _TEST_MARGIN + len(text) <= self._scope.width:
+                return Code(text, Binding.OR)
+        return any_of([comparison(absent), test])
 
     def _applied(self, field: ir.Field, template: _Template, source: str) -> Code:
         """The field's test of an expression, which is evaluated once."""
         is_reused = _NAME in template.test and source != "v"
         argument, operand = (f"v := {source}", f"(v := {source})") if is_reused else (source, source)
         text = template.test.replace(_ARGUMENT, argument).replace(_OPERAND, operand).replace(_NAME, "v")
-        if len(text) + _MARGIN + len("()") <= self._scope.width:
+        # A test inside that of an optional field stands one level further in.
+        if _TEST_MARGIN + len(text) + (0 if field.required else len(INDENT)) <= self._scope.width:
             return Code(text, template.binding)
         return self._checks.of(field.type, Subject(argument, operand, "v", level=1))
 
@@ -115,6 +155,8 @@ class Fields:
 def notes_text(notes: ir.Notes, field: ir.Field | None = None) -> str:
     """What a docstring says: the author's words, then what the annotation cannot show."""
     paragraphs = [notes.title, notes.description.strip("\n")]
+    if notes.deprecated is None and not (notes.title or notes.examples or (field and (field.lookup or field.default))):
+        return paragraphs[1].rstrip()
     if notes.deprecated is not None:
         paragraphs.append(f"Deprecated: {notes.deprecated}" if notes.deprecated else "Deprecated.")
     if notes.examples:
@@ -124,7 +166,7 @@ def notes_text(notes: ir.Notes, field: ir.Field | None = None) -> str:
         others = [layout.flat(place(path)) or "" for path in field.lookup if path != (field.key,)]
         facts.append(f"{'Required here or' if field.required else 'May instead be'} under {' or '.join(others)}.")
     if field and field.default and field.default.text != "null" and len(field.default.text) <= _LONGEST_DEFAULT:
-        facts.append(f"Absent means {_shown(field.default)}.")
+        facts.append(f"Defaults to {_shown(field.default)}.")
     return "\n\n".join(paragraph for paragraph in [*paragraphs, " ".join(facts)] if paragraph.strip())
 
 

@@ -71,12 +71,9 @@ class Shapes:
         rules = rules_constant(self._scope, node)
         return self._new("Checked", inner, rules) if rules else inner
 
-    def field(self, field: ir.Field, shape: Doc) -> Doc:
-        return self._new("Field", where(field), shape, required=None if field.required else "False")
-
-    def object(self, node: ir.Object, fields: list[Doc]) -> Doc:
-        extra = "False" if node.extra == "forbid" else self.of(node.extra_type) if node.extra_type else None
-        return self._new("Object", *fields, extra=extra)
+    def extra(self, node: ir.Object) -> Doc | None:
+        """What an object's undeclared keys may hold; None for anything."""
+        return "False" if node.extra == "forbid" else self.of(node.extra_type) if node.extra_type else None
 
     def patterns(self, node: ir.String) -> list[str]:
         """The names of the patterns that Python can run."""

@@ -12,10 +12,13 @@ from contractc.api import ir, layout
 Doc: TypeAlias = layout.Doc
 
 INDENT = "    "
+# Brackets around so little are not worth breaking, and plain strings are much quicker to print.
+_SHORT = 24
 
 # Fixed ranges, because what Python calls printable changes from one version to the next.
 _INVISIBLE = "\0-\x1f\x7f-\xa0\xad\u061c\u200b-\u200f\u2028-\u202f\u2060-\u206f\ud800-\udfff\ufeff\ufffe\uffff"
 _NEEDS_ESCAPE = re.compile(rf"[\\{_INVISIBLE}]")
+_NEEDS_CARE = re.compile(rf'[\\"{_INVISIBLE}]| $')
 _NAMED_ESCAPES = {"\\": "\\\\", "\n": r"\n", "\r": r"\r", "\t": r"\t"}
 
 
@@ -38,6 +41,8 @@ class Code(NamedTuple):
 
     doc: Doc
     binding: Binding = Binding.ATOM
+    hugged: Doc | None = None
+    """A form that breaks inside its own brackets, and so needs no parentheses around it."""
 
     @property
     def alone(self) -> Doc:
@@ -51,23 +56,39 @@ class Code(NamedTuple):
     @property
     def statement(self) -> Doc:
         """For the end of a statement, where line ends need parentheses."""
-        if self.binding is Binding.ATOM:
-            return self.doc
-        return enclosed(layout.if_broken("("), self.alone, layout.if_broken(")"))
+        if self.binding is Binding.ATOM or self.hugged:
+            return self.hugged or self.doc
+        return parenthesised_if_broken(self.alone)
 
 
 TRUE = Code("True")
 FALSE = Code("False")
 
 
-def enclosed(opening: Doc, doc: Doc, closing: Doc) -> Doc:
+def enclosed(opening: str, doc: Doc, closing: str) -> Doc:
+    if isinstance(doc, str) and len(doc) <= _SHORT:
+        return opening + doc + closing
+    return _breakable(opening, doc, closing)
+
+
+def parenthesised_if_broken(doc: Doc) -> Doc:
+    return _breakable(layout.if_broken("("), doc, layout.if_broken(")"))
+
+
+def _breakable(opening: Doc, doc: Doc, closing: Doc) -> Doc:
     return layout.group(opening, layout.indent(layout.SOFT_LINE, doc), layout.SOFT_LINE, closing)
 
 
 def call(function: str, *arguments: Doc, **keywords: Doc | None) -> Doc:
     """Keywords that are None are left out."""
-    named: list[Doc] = [[name, "=", doc] for name, doc in keywords.items() if doc is not None]
-    return layout.bracketed(f"{function}(", [*arguments, *named], ")")
+    items = list(arguments)
+    for name, doc in keywords.items():
+        if doc is not None:
+            items.append(f"{name}={doc}" if isinstance(doc, str) else [f"{name}=", doc])
+    texts = [item for item in items if isinstance(item, str)]
+    if len(texts) == len(items) and len(text := ", ".join(texts)) <= _SHORT:
+        return f"{function}({text})"
+    return layout.bracketed(f"{function}(", items, ")")
 
 
 def comprehension(opening: str, body: Code, target: str, source: Doc, closing: str, where: Code | None = None) -> Code:
@@ -87,7 +108,16 @@ def any_of(parts: Iterable[Code]) -> Code:
 def _chain(word: str, binding: Binding, parts: Sequence[Code]) -> Code | None:
     if len(parts) < 2:
         return parts[0] if parts else None
-    return Code(layout.join([layout.LINE, word], [part.within(Binding.NOT) for part in parts]), binding)
+    operands = [part.within(Binding.NOT) for part in parts]
+    hugged = layout.join(f" {word}", operands) if len(parts) == 2 and _hugs(*parts) else None
+    return Code(layout.join([layout.LINE, word], operands), binding, hugged)
+
+
+def _hugs(first: Code, last: Code) -> bool:
+    if first.binding < Binding.NOT:
+        return True
+    ends_in_bracket = last.binding < Binding.NOT or (last.binding is Binding.ATOM and not isinstance(last.doc, str))
+    return ends_in_bracket and isinstance(first.doc, str) and len(first.doc) <= _SHORT
 
 
 def comparison(*parts: Doc) -> Code:
@@ -97,10 +127,16 @@ def comparison(*parts: Doc) -> Code:
 def fit(doc: Doc, width: int, level: int = 0) -> str:
     """The text at a level of indentation."""
     margin = INDENT * level
-    text = layout.flat(doc)
+    text = doc if isinstance(doc, str) else layout.flat(doc)
     if text is None or len(margin) + len(text) > width:
         text = layout.render(doc, width - len(margin), len(INDENT)).replace("\n", f"\n{margin}")
     return margin + text
+
+
+def stacked(opening: str, rows: Sequence[str], closing: str, level: int) -> str:
+    """Rows that are already fitted and indented, between brackets."""
+    margin = INDENT * level
+    return "\n".join([margin + opening, *rows, margin + closing])
 
 
 def _escape(match: re.Match[str]) -> str:
@@ -143,6 +179,8 @@ def place(path: ir.Path) -> Doc:
 
 def docstring(text: str, width: int, level: int = 0) -> str:
     margin = INDENT * level
+    if len(margin) + len(text) + 6 <= width and not _NEEDS_CARE.search(text):
+        return f'{margin}"""{text}"""'
     first, *rest = [line.replace('"""', r"\"\"\"") for line in _lines(text, width - len(margin) - 3)]
     opening = '""" ' if first.startswith('"') else '"""'
     if not rest and len(margin) + len(first) + 6 <= width:

@@ -122,7 +122,7 @@ def significand(number: decimal.Decimal) -> tuple[tuple[int, ...], int]:
 def is_decimal_multiple(number: decimal.Decimal, step: decimal.Decimal) -> bool:
     """Exact, and quick even for a huge exponent."""
     (digits, exponent), (step_digits, step_exponent) = significand(number), significand(step)
-    if not number or exponent < step_exponent:
+    if not number or not step or exponent < step_exponent:
         return not number
     modulus, remainder = int(decimal.Decimal((0, step_digits, 0))), 0
     for digit in digits:

@@ -10,28 +10,29 @@ from .scalars import bound_issues
 
 # A day that the calendar has: February 29 only in leap years, and no year 0.
 ISO_DAY = (
-    r"(?!0000)(?:\d\d\d\d-(?:(?:0[1-9]|1[0-2])-(?:0[1-9]|1\d|2[0-8])"
-    r"|(?:0[13-9]|1[0-2])-(?:29|30)|(?:0[13578]|1[02])-31)"
-    r"|(?:\d\d(?:0[48]|[2468][048]|[13579][26])|(?:[02468][048]|[13579][26])00)-02-29)"
+    "(?!0000)[0-9][0-9][0-9][0-9]-(?:(?:0[1-9]|1[0-2])-(?:[01][1-9]|2[0-8]|10)"
+    "|(?:0[13-9]|1[0-2])-(?:29|30)|(?:0[13578]|1[02])-31"
+    "|(?:(?<=(?:0[48]|[2468][048]|[13579][26])-)|(?<=(?:[02468][048]|[13579][26])00-))02-29)"
 )
 
-ISO_CLOCK = r"(?:[01]\d|2[0-3]):[0-5]\d(?::[0-5]\d(?:\.\d++)?+)?+"
+# Here and below, `(?:x|)` is quicker to match than `(?:x)?`.
+ISO_CLOCK = r"(?:[01][0-9]|2[0-3]):[0-5][0-9](?::[0-5][0-9](?:\.[0-9]++|)|)"
 
-ISO_ZONE = r"(?:Z|[+-](?:[01]\d|2[0-3]):[0-5]\d)"
+ISO_OFFSET = "[+-](?:[01][0-9]|2[0-3]):[0-5][0-9]"
 
-DATE = re.compile(ISO_DAY, re.ASCII)
+DATE = re.compile(ISO_DAY)
 
-TIME = re.compile(f"{ISO_CLOCK}{ISO_ZONE}?+", re.ASCII)
+TIME = re.compile(f"{ISO_CLOCK}(?:Z|{ISO_OFFSET}|)")
 
-AWARE_TIME = re.compile(f"{ISO_CLOCK}{ISO_ZONE}", re.ASCII)
+AWARE_TIME = re.compile(f"{ISO_CLOCK}(?:Z|{ISO_OFFSET})")
 
-NAIVE_TIME = re.compile(ISO_CLOCK, re.ASCII)
+NAIVE_TIME = re.compile(ISO_CLOCK)
 
-DATETIME = re.compile(f"{ISO_DAY}T{ISO_CLOCK}{ISO_ZONE}?+", re.ASCII)
+DATETIME = re.compile(f"{ISO_DAY}T{ISO_CLOCK}(?:Z|{ISO_OFFSET}|)")
 
-AWARE_DATETIME = re.compile(f"{ISO_DAY}T{ISO_CLOCK}{ISO_ZONE}", re.ASCII)
+AWARE_DATETIME = re.compile(f"{ISO_DAY}T{ISO_CLOCK}(?:Z|{ISO_OFFSET})")
 
-NAIVE_DATETIME = re.compile(f"{ISO_DAY}T{ISO_CLOCK}", re.ASCII)
+NAIVE_DATETIME = re.compile(f"{ISO_DAY}T{ISO_CLOCK}")
 
 # Only the last amount may have a fraction.
 DURATION = re.compile(

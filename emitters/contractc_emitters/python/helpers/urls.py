@@ -50,6 +50,9 @@ def url_host(scheme: str, authority: str) -> str:
 
 def check_domain(domain: str) -> None:
     """Raises ValueError for a bad one. Unicode categories stand in for IDNA's tables."""
+    # Normalising takes quadratic time at worst.
+    if len(domain) > 10_000 and not domain.isascii():
+        raise ValueError("bad domain")
     domain = re.sub("[\xad\u200b\u2060\ufe00-\ufe0f\ufeff]", "", domain)
     domain = unicodedata.normalize("NFKC", domain).lower().replace("\u3002", ".")
     if not domain or not BARRED_FROM_HOSTS.isdisjoint(domain) or "%" in domain:
