@@ -85,8 +85,8 @@ def _constraint(node: Node, before: Node, constraint: dict[str, Any], scope: Sco
         except DoesNotApply:
             rules, carried = (), False
     if not carried and scope.view == "input":
-        names = ", ".join(f"`{key.replace('patterns', 'pattern')}`" for key, value in constraint.items() if value)
-        message = f"{names or 'A constraint'} is checked on a value that the backend has converted, so only there. "
+        names = ", ".join(f"`{key.replace('patterns', 'pattern')}`" for key in constraint if key != "strip_whitespace")
+        message = f"{names} is checked on a value that the backend has converted, so only there. "
         scope.lose("constraint", message + "Put it on the plain type, before any validator.")
     return ir.checked(inner, rules)
 

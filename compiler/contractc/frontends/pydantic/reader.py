@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from pydantic import BaseModel
@@ -93,7 +94,8 @@ class Reader:
         if node.get("cls") is BaseModel:
             scope.lose("type", "`BaseModel` itself has no fields to carry, so anything is accepted. Name a subclass.")
             return ir.Opaque("BaseModel")
-        if "ref" in node or node["type"] in RECORDS:
+        # Under its own model validators, the definition's record has no `ref` and is lowered in place.
+        if "ref" in node or (node["type"] in RECORDS and node is not scope.record):
             family = self._family(node, scope.config, scope.shared, scope.name, scope.module, scope.member)
             if family:
                 return self._reach(family, scope.view)
@@ -137,8 +139,9 @@ class Reader:
         if owner:
             who = identity.of_class(owner["cls"], node.get("ref", ""), self.outlines)
             if is_model(owner["cls"]):
-                top, shared = schema_of(owner["cls"], who.source_name, who.module, who.span)
-                node = followed(top, shared)
+                top, own = schema_of(owner["cls"], who.source_name, who.module, who.span)
+                # A model that customises its schema may hold itself inside something else.
+                node, shared = (followed(top, own), own) if class_node(followed(top, own)) else (node, shared)
         elif node["type"] in RECORDS:
             who = identity.of_alias(module, user + (member or "fields").title().replace("_", ""), self.outlines)
         elif alias := identity.of_alias_ref(node["ref"], self.outlines):
@@ -149,7 +152,7 @@ class Reader:
             plain = not ducks and not any(name.startswith(_REACHING) for name in owner.get("config", {}))
         else:
             plain = not config
-        family = self._register(key, who, lambda scope: lower_node(node, scope), config, shared, "" if plain else user)
+        family = self._register(key, who, partial(_lower_whole, node), config, shared, "" if plain else user)
         self.originals[family.key] = Original(node, shared, config)
         return family
 
@@ -173,6 +176,12 @@ class Reader:
     ) -> _Family:
         family = self._families[key] = _Family(str(len(self._families)), who, build, config, shared, user)
         return family
+
+
+def _lower_whole(node: Node, scope: Scope) -> ir.Type:
+    owner = class_node(node)
+    scope.record = owner if owner and owner["type"] in RECORDS else None
+    return lower_node(node, scope)
 
 
 def _is_code(node: Node) -> bool:

@@ -1,0 +1,1 @@
+"""The backend of a chat assistant for analysts who investigate suspicious payments."""

@@ -1,0 +1,59 @@
+import json
+import sys
+import textwrap
+from dataclasses import dataclass
+
+import pytest
+from click.testing import CliRunner
+
+import contractc
+from contractc.cli import main
+
+
+@dataclass
+class Run:
+    status: int
+    stdout: str
+    stderr: str
+
+    @property
+    def diagnostics(self):
+        return [json.loads(line) for line in self.stderr.splitlines()]
+
+
+class Project:
+    """A user's folder, which is the current one."""
+
+    def __init__(self, root):
+        self.root = root
+
+    def write(self, name, text):
+        path = self.root / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(textwrap.dedent(text).lstrip("\n").encode("utf-8"))
+        return path
+
+    def compile(self, text, **settings):
+        """Compile Python source as `models.py`."""
+        self.write("models.py", text)
+        self.forget_modules()
+        return contractc.compile("models.py", root=self.root, **settings)
+
+    def run(self, *arguments):
+        self.forget_modules()
+        result = CliRunner().invoke(main, [str(argument) for argument in arguments], catch_exceptions=False)
+        return Run(result.exit_code, result.stdout, result.stderr)
+
+    def forget_modules(self):
+        for name, module in list(sys.modules.items()):
+            known = getattr(module, "__dict__", {})
+            if str(self.root) in f"{known.get('__file__')} {getattr(known.get('__path__'), '_path', '')}":
+                del sys.modules[name]
+
+
+@pytest.fixture
+def project(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    project = Project(tmp_path)
+    yield project
+    project.forget_modules()

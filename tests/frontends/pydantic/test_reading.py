@@ -1,0 +1,225 @@
+"""What the Pydantic front-end says about a model, beyond the verdicts that test_agreement checks."""
+
+import pytest
+
+from contractc import ir
+from contractc.ir.codec import dumps
+
+HEAD = """
+import dataclasses, datetime, enum, re, uuid
+from typing import *
+from pydantic import *
+from typing_extensions import TypeAliasType, TypedDict, deprecated
+"""
+
+
+@pytest.fixture
+def read(project):
+    def read(text, **settings):
+        project.write("body.txt", text)
+        return project.compile(HEAD + (project.root / "body.txt").read_text("utf-8"), **settings)
+
+    return read
+
+
+def named(result, name):
+    return next(definition for definition in result.contract.definitions if definition.name == name)
+
+
+def fields(result, name):
+    return {field.name: field for field in result.contract.resolve(named(result, name).type).fields}
+
+
+def losses(result):
+    return [(found.code, found.subject) for found in result.diagnostics]
+
+
+def test_an_ordinary_model_has_one_definition_and_no_losses(read):
+    result = read("""
+        class User(BaseModel):
+            _cache: dict = PrivateAttr(default_factory=dict)
+            name: str = Field(min_length=1)
+            age: int | None = None
+            tags: list[str] = Field(default_factory=list)
+    """)
+    (user,) = result.contract.definitions
+    assert (user.id, user.views, user.aliases, result.diagnostics) == (
+        "models:User",
+        ("input", "output"),
+        ("UserInput",),
+        (),
+    )
+    assert user.type == ir.Object((
+        ir.Field("name", "name", ir.String(min_length=1)),
+        ir.Field("age", "age", ir.Union((ir.Integer(), ir.Null())), False, ir.Json("null")),
+        ir.Field("tags", "tags", ir.Array(ir.String()), False, ir.Json("[]")),
+    ))  # fmt: skip
+
+
+def test_notes_come_from_fields_docstrings_and_bases(read):
+    result = read('''
+        class Base(BaseModel):
+            """Not inherited."""
+            id: int
+            """From the base."""
+
+        @deprecated("Use Account.")
+        class User(Base):
+            model_config = ConfigDict(title="A user", json_schema_extra={"examples": [{"id": 1}]})
+            name: str = Field(description="Wins.", examples=["Ana"], deprecated="Use id.")
+            """Loses."""
+            old: int = Field(0, deprecated=True)
+
+        @dataclasses.dataclass
+        class Point:
+            x: int
+    ''')
+    assert named(result, "User").notes == ir.Notes("", "A user", (ir.Json('{"id":1}'),), "Use Account.")
+    assert named(result, "Point").notes == ir.NO_NOTES
+    assert [field.notes for field in fields(result, "User").values()] == [
+        ir.Notes("From the base."),
+        ir.Notes("Wins.", examples=(ir.Json('"Ana"'),), deprecated="Use id."),
+        ir.Notes(deprecated=""),
+    ]
+
+
+def test_a_type_without_json_degrades_at_its_leaf_with_a_located_loss(read):
+    result = read("""
+        class Frame: ...
+        class Report(BaseModel):
+            model_config = ConfigDict(arbitrary_types_allowed=True)
+            title: str
+            frames: list[Frame]
+    """)
+    assert [field.type for field in fields(result, "Report").values()] == [ir.String(), ir.Array(ir.Opaque("Frame"))]
+    (loss,) = result.diagnostics
+    assert (loss.code, loss.subject, loss.span.line) == ("loss/type", "Report.frames", 9)
+
+
+@pytest.mark.parametrize(
+    ("body", "code", "view"),
+    [
+        ("def __init__(self, **data): super().__init__(**data)", "loss/hook", "input"),
+        ("def model_post_init(self, context): print(self)", "loss/hook", "input"),
+        ("def model_dump_json(self, **options): return '{}'", "loss/hook", "output"),
+        ("check = model_validator(mode='before')(lambda data: data)", "loss/validator", "input"),
+        ("check = model_validator(mode='wrap')(lambda data, handler: handler(data))", "loss/validator", "input"),
+        ("b: Annotated[int, BeforeValidator(lambda v: v)]", "loss/validator", "input"),
+        ("b: Annotated[int, PlainValidator(lambda v: v)]", "loss/validator", "input"),
+        ("b: Annotated[int, PlainSerializer(lambda v: [v])]", "loss/serializer", "output"),
+        ("b: Json[int]", "loss/format", "input"),
+        ("b: re.Pattern", "loss/format", "input"),
+        ("b: FilePath", "loss/validator", "input"),
+        ("b: dict[tuple[int, int], int]", "loss/key", "input"),
+        ("b: int = Field(validation_alias='a')", "loss/key", "input"),
+    ],
+)
+def test_a_loss_is_reported_only_in_the_view_that_it_affects(read, body, code, view):
+    text = f"class Model(BaseModel):\n    a: int\n    {body}\n"
+    assert [found.code for found in read(text, view=view).diagnostics] == [code]
+    assert read(text, view="output" if view == "input" else "input").diagnostics == ()
+
+
+def test_an_untyped_wrap_serializer_keeps_the_fields(read):
+    result = read("""
+        class Event(BaseModel):
+            name: str
+            note: str | None
+            @model_serializer(mode="wrap")
+            def drop_nulls(self, handler):
+                return {key: value for key, value in handler(self).items() if value is not None}
+    """)
+    assert named(result, "Event").type.extra == "allow"
+    assert [field.required for field in fields(result, "Event").values()] == [True, False]
+    assert [field.required for field in fields(result, "EventInput").values()] == [True, True]
+    assert losses(result) == [("loss/serializer", "Event")]
+
+
+def test_only_pure_default_factories_are_called(read):
+    result = read("""
+        def explode():
+            raise SystemExit("called")
+        class Colour(enum.Enum):
+            RED = "red"
+        class Model(BaseModel):
+            colours: list[Colour] = Field(default_factory=lambda: [Colour.RED])
+            ordered: set[str] = {"pear", "apple", "fig"}
+            id: uuid.UUID = Field(default_factory=uuid.uuid4)
+            day: datetime.date = Field(default_factory=lambda: datetime.date.today())
+            other: int = Field(default_factory=lambda: explode())
+    """)
+    defaults = [field.default and field.default.value for field in fields(result, "ModelInput").values()]
+    assert defaults == [["red"], ["apple", "fig", "pear"], None, None, None]
+    assert [field.required for field in fields(result, "Model").values()] == [False, False, True, True, True]
+
+
+def test_a_secret_default_is_never_written(read):
+    result = read("""
+        class Login(BaseModel):
+            token: SecretStr = SecretStr("hunter2")
+            raw: SecretStr = "hunter2"
+        class Settings(BaseModel):
+            login: Login = Login()
+    """)
+    assert "hunter2" not in dumps(result.contract)
+    assert fields(result, "SettingsInput")["login"].default is None
+
+
+def test_under_exclude_none_absent_does_not_mean_the_default(read):
+    text = "class Job(BaseModel):\n    copies: int | None = 1\n    tray: int | None"
+    sent = fields(read(text, exclude_none=True), "Job")
+    assert [(field.required, field.default) for field in sent.values()] == [(False, None), (False, None)]
+
+
+def test_floats_widen_by_option(read):
+    text = "class Reading(BaseModel):\n    raw: float\n    checked: FiniteFloat"
+    sent = fields(read(text, non_finite_floats=True), "Reading")
+    assert [field.type for field in sent.values()] == [ir.Union((ir.Number(), ir.Null())), ir.Number()]
+
+
+def test_generics_are_named_for_their_arguments(read):
+    result = read("""
+        T = TypeVar("T")
+        class Hit(BaseModel): ...
+        class _Page(BaseModel, Generic[T]):
+            items: list[T]
+        class Pair(BaseModel, Generic[T]):
+            item: T
+        class Reply(BaseModel):
+            a: Pair[Hit]
+            b: Pair[dict[str, Hit | None]]
+            c: Pair[Annotated[int, Field(gt=0, description="a, [b]")]]
+            d: Pair[Pair[str]]
+    """)
+    assert {definition.name for definition in result.contract.definitions} >= {
+        "PairOfHit", "PairOfDictOfStrAndHitOrNone", "PairOfInt", "PairOfPairOfStr",
+    }  # fmt: skip
+
+
+def test_plain_aliases_are_exported_and_used_by_name(read):
+    result = read("""
+        class Text(BaseModel): ...
+        class Image(BaseModel): ...
+        Block = Text | Image
+        Role = Literal["user", "assistant"]
+        RequestId = int | str
+        Token = int | str
+        Handler = Callable[[int], int]
+        class Message(BaseModel):
+            role: Role
+            content: Block | list[Block]
+            id: RequestId
+    """)
+    block = ir.Ref("models:Block")
+    assert [field.type for field in fields(result, "Message").values()] == [
+        ir.Ref("models:Role"), ir.Union((block, ir.Array(block))), ir.Union((ir.Integer(), ir.String())),
+    ]  # fmt: skip
+    assert "Handler" not in {definition.name for definition in result.contract.definitions}
+
+
+def test_a_long_chain_of_references_compiles(read):
+    links = "".join(
+        f"class A{n}(BaseModel, defer_build=True):\n    next: A{n - 1}\nA{n}.model_rebuild()\n" for n in range(1, 60)
+    )
+    result = read("class A0(BaseModel):\n    x: int = Field(exclude=True)\n" + links)
+    assert len(result.contract.definitions) == 120
