@@ -2,6 +2,7 @@
 
 import click
 
+from contractc.cli.check import check_command
 from contractc.cli.compile import compile_command
 from contractc.cli.ir import ir_command
 
@@ -18,5 +19,5 @@ def main() -> None:
     """
 
 
-for command in (compile_command, ir_command):
+for command in (compile_command, check_command, ir_command):
     main.add_command(command)

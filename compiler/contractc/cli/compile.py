@@ -1,13 +1,19 @@
 """`contractc compile`."""
 
+import sys
+from collections import Counter
+from contextlib import nullcontext, suppress
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from contractc.cli.console import Console, counted, reporting, shown
+from contractc.cli.console import Console, counted, reporting
 from contractc.cli.options import settings_from, source_options, target_options
+from contractc.paths import shown
 
 if TYPE_CHECKING:
+    from contractc.build.plan import Plan
     from contractc.config import Settings
     from contractc.pipeline import Result
 
@@ -15,24 +21,48 @@ if TYPE_CHECKING:
 @click.command("compile", epilog="\b\nExample:\n  contractc compile app.models --emit zod=web/src/contracts")
 @source_options
 @target_options
+@click.option("--watch", is_flag=True, help="Compile again whenever an input changes. Needs the extra `watch`.")
+@click.option(
+    "--depfile",
+    type=click.Path(path_type=Path),
+    metavar="NAME.d",
+    help="Write a rule for Make or Ninja that makes NAME depend on every input.",
+)
 @reporting
-def compile_command(console: Console, **arguments: Any) -> bool:
+def compile_command(console: Console, watch: bool, depfile: Path | None, **arguments: Any) -> bool:
     """Generate code from the sources.
 
     A SOURCE is a module, a .py or .contract file or a folder; add `:Name` to a module or file for just that name.
     Without arguments, the sources and targets come from [tool.contractc] in pyproject.toml, or from contractc.toml.
     """
-    from contractc.build.writer import write
+    from contractc.build import watch as watching
+    from contractc.build.depfile import depfile_changes
+    from contractc.build.inputs import Inputs
+    from contractc.build.writer import apply, exclusive
 
-    settings = settings_from(**arguments)
-    result = compiled(settings, console)
+    journal = watching.Journal.inherited()
+    if watch and not journal:
+        with suppress(KeyboardInterrupt):
+            watching.watch([sys.executable, "-P", "-m", "contractc", *sys.argv[1:]], console.say)
+        return True
+
+    inputs = Inputs(journal.add if journal else None) if journal or depfile else None
+    with inputs.recording() if inputs else nullcontext():
+        settings = settings_from(**arguments)
+        if inputs:
+            inputs.expect(settings.root / source for source in settings.sources)
+        result = compiled(settings, console)
     if result.ok:
-        for target in settings.targets:
-            assert target.out
-            files = result.files[target.name]
-            changed = write(target.out, files)
-            console.say(f"{target.name}: {counted(len(files), 'file')} in {shown(target.out)}, {changed} changed")
-    console.say(summary(result))
+        with exclusive(settings.root):
+            plan = planned(settings, result, complete=not arguments["emit"])
+            if inputs and depfile:
+                plan.writes += depfile_changes(depfile, inputs.used())
+            apply(plan)
+        if inputs and journal:
+            journal.replace(inputs.used())
+        _say_written(console, settings, result, plan)
+    refusal = "" if result.ok else " Nothing was written, because strict mode allows only accepted losses."
+    console.say(summary(result) + refusal)
     return result.ok
 
 
@@ -46,6 +76,13 @@ def compiled(settings: "Settings", console: Console) -> "Result":
     return result
 
 
+def planned(settings: "Settings", result: "Result", *, complete: bool) -> "Plan":
+    """`complete` says that the targets are the config's, and not a choice made with `--emit`."""
+    from contractc.build.plan import Tree, plan
+
+    return plan([Tree(t.name, t.out, result.files[t.name]) for t in settings.targets if t.out], complete=complete)
+
+
 def summary(result: "Result") -> str:
     contract = result.contract
     parts = [counted(len({d.origin for d in contract.definitions if not d.tool}), "type")]
@@ -53,5 +90,15 @@ def summary(result: "Result") -> str:
     losses = [diagnostic for diagnostic in result.diagnostics if diagnostic.is_loss]
     accepted = sum(loss.severity == "note" for loss in losses)
     lost = counted(len(losses), "loss") + f" ({accepted} accepted)" * bool(accepted) if losses else "nothing lost"
-    refusal = "" if result.ok else " Nothing was written, because strict mode allows only accepted losses."
-    return f"Compiled {' and '.join(parts)}; {lost}.{refusal}"
+    return f"Compiled {' and '.join(parts)}; {lost}."
+
+
+def _say_written(console: Console, settings: "Settings", result: "Result", plan: "Plan") -> None:
+    changed = Counter(change.target for change in plan.writes)
+    removed = Counter(change.target for change in plan.removals if change.target)
+    for target in settings.targets:
+        files, gone = counted(len(result.files[target.name]), "file"), removed.pop(target.name, 0)
+        line = f"{target.name}: {files} in {shown(target.out or '')}, {changed[target.name]} changed"
+        console.say(line + f", {gone} removed" * bool(gone))
+    for name, gone in removed.items():
+        console.say(f"{name}: no longer a target, {counted(gone, 'file')} removed")

@@ -12,6 +12,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from contractc.paths import shown
+
 if TYPE_CHECKING:
     from contractc.diagnostics import Diagnostic
 
@@ -29,7 +31,7 @@ class Console:
             if self.form == "json":
                 click.echo(_as_json(diagnostic), err=True)
             elif not (diagnostic.is_loss and diagnostic.severity == "note"):  # The summary counts accepted losses.
-                click.echo(_as_text(diagnostic), err=True)
+                click.echo(_as_annotation(diagnostic) if self.form == "github" else _as_text(diagnostic), err=True)
 
     def say(self, text: str) -> None:
         """A line for people, which would only be in the way of a program."""
@@ -104,12 +106,6 @@ def reporting(command: Callable[..., bool]) -> Callable[..., None]:
     return run
 
 
-def shown(path: str | Path) -> str:
-    """A path from the current folder, if it is inside it."""
-    here = Path.cwd()
-    return (Path(path).relative_to(here) if Path(path).is_relative_to(here) else Path(path)).as_posix()
-
-
 def counted(number: int, noun: str) -> str:
     return f"{number} {noun}{'' if number == 1 else 'es' if noun.endswith('s') else 's'}"
 
@@ -134,9 +130,34 @@ def _as_text(diagnostic: "Diagnostic") -> str:
     span = diagnostic.span
     place = f"{shown(span.file)}:{span.line}:{span.column}: " if span else ""
     label = click.style(f"{diagnostic.severity}[{diagnostic.code}]", fg=_COLOURS[diagnostic.severity], bold=True)
-    about = " ".join(filter(None, (diagnostic.subject, diagnostic.target and f"({diagnostic.target})")))
-    heading = f"{place}{label}{' ' if about else ''}{about}: {diagnostic.message}"
-    return heading + (_excerpt(span.file, span.line, span.column) if span and not diagnostic.is_loss else "")
+    heading = f"{place}{label}{_about(diagnostic)}: {diagnostic.message}"
+    if span and not diagnostic.code.startswith(("loss/", "drift/")):
+        return heading + _excerpt(span.file, span.line, span.column)
+    return heading
+
+
+def _as_annotation(diagnostic: "Diagnostic") -> str:
+    """A workflow command for GitHub Actions, which wants paths from the top of the checkout."""
+    properties: dict[str, object] = {}
+    if span := diagnostic.span:
+        file, top = Path(span.file), Path(os.environ.get("GITHUB_WORKSPACE", ".")).resolve()
+        name = file.relative_to(top).as_posix() if file.is_relative_to(top) else shown(file)
+        properties = {"file": name, "line": span.line, "col": span.column}
+    properties["title"] = diagnostic.code + _about(diagnostic)
+    listed = ",".join(f"{key}={_percent_encoded(str(value), ':,')}" for key, value in properties.items())
+    level = "notice" if diagnostic.severity == "note" else diagnostic.severity
+    # The log shows only the text, and GitHub keeps just ten annotations of a level, so the text has the place too.
+    place = f"{properties['file']}:{span.line}: " if span else ""
+    subject = f"{diagnostic.subject}: " if diagnostic.subject else ""
+    return f"::{level} {listed}::{_percent_encoded(place + subject + diagnostic.message)}"
+
+
+def _percent_encoded(text: str, also: str = "") -> str:
+    return text.translate({ord(c): f"%{ord(c):02X}" for c in "%\r\n" + also})
+
+
+def _about(diagnostic: "Diagnostic") -> str:
+    return "".join(f" {part}" for part in (diagnostic.subject, diagnostic.target and f"({diagnostic.target})") if part)
 
 
 def _excerpt(file: str, line: int, column: int) -> str:

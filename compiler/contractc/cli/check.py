@@ -1,0 +1,56 @@
+"""`contractc check`."""
+
+import os
+import shlex
+import subprocess
+from typing import Any
+
+import click
+
+from contractc.cli.compile import compiled, planned, summary
+from contractc.cli.console import Console, counted, reporting
+from contractc.cli.options import settings_from, source_options, target_options
+
+_SHOWN = 20
+"""How many files a person is shown. JSON lists them all."""
+
+
+@click.command("check", epilog="\b\nExample:\n  contractc check --diagnostics github")
+@source_options
+@target_options
+@reporting
+def check_command(console: Console, **arguments: Any) -> bool:
+    """Fail if the generated files are out of date.
+
+    Takes the arguments of `compile`, and writes nothing. The status is 1 if `compile` would change anything: a file is
+    missing, out of date, edited by hand or no longer generated.
+    """
+    from contractc.build.drift import drift
+
+    settings = settings_from(**arguments)
+    result = compiled(settings, console)
+    plan = planned(settings, result, complete=not arguments["emit"])
+    mend = f"Run `{_compile_command(arguments)}`."
+    changes = plan.changes
+    listed = changes if console.form == "json" else changes[:_SHOWN]
+    console.report(drift(change, mend) for change in listed)
+    console.say(summary(result) + ("" if result.ok else " Strict mode allows only accepted losses."))
+    if changes:
+        unlisted = f" ({len(listed)} shown)" * (len(listed) < len(changes))
+        console.say(f"Out of date: {counted(len(changes), 'file')}{unlisted}. {mend}")
+    else:
+        console.say(f"Up to date: {counted(sum(map(len, result.files.values())), 'file')}.")
+    return result.ok and not changes
+
+
+def _compile_command(arguments: dict[str, Any]) -> str:
+    """`contractc compile`, with the arguments that this command was given."""
+    words = ["contractc", "compile"]
+    for parameter in check_command.params:
+        value = arguments.get(parameter.name or "")
+        if isinstance(value, bool):
+            words += parameter.opts[:1] if value else parameter.secondary_opts[:1]
+        elif value is not None:
+            for item in value if isinstance(value, tuple) else (value,):
+                words += [parameter.opts[0], str(item)] if isinstance(parameter, click.Option) else [item]
+    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
