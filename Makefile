@@ -18,7 +18,7 @@ lint: .venv/.tools
 	lint-imports --no-cache
 
 snapshots: .venv/.tools tests/node_modules/.installed
-	pytest tests/test_snapshots.py --snapshot-update
+	pytest --snapshot-update
 
 .venv/.product: pyproject.toml
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv

@@ -97,7 +97,7 @@ def _sent(name: str, field: Node, scope: Scope) -> ir.Field:
     )
     key = keys.output_key(name, field, by_alias=scope.dumping.by_alias)
     sent = ir.Field(name, key, type_, not optional, default, (), notes, scope.span)
-    return droppable(sent) if scope.dumping.exclude_none else sent
+    return droppable(sent, schema, scope) if scope.dumping.exclude_none else sent
 
 
 def _computed(field: Node, scope: Scope) -> ir.Field:
@@ -106,7 +106,7 @@ def _computed(field: Node, scope: Scope) -> ir.Field:
     key = keys.output_key(name, field, by_alias=scope.dumping.by_alias)
     type_ = loosened(scope.lower(field["return_schema"], scope))
     sent = ir.Field(name, key, type_, "serialization_exclude_if" not in field, notes=notes, span=scope.span)
-    return droppable(sent) if scope.dumping.exclude_none else sent
+    return droppable(sent, field["return_schema"], scope) if scope.dumping.exclude_none else sent
 
 
 def _distinct(fields: list[ir.Field], scope: Scope) -> list[ir.Field]:

@@ -6,7 +6,8 @@ from dataclasses import replace
 from contractc import ir
 from contractc.frontends.pydantic import known
 from contractc.frontends.pydantic.constraints import loosened
-from contractc.frontends.pydantic.schemas import RECORDS, WRAPPERS, followed
+from contractc.frontends.pydantic.defaults import python_default
+from contractc.frontends.pydantic.schemas import RECORDS, WRAPPERS, body_of, fields_of, followed
 from contractc.frontends.pydantic.scope import Node, Scope
 from contractc.frontends.python.outline import function_span
 
@@ -67,7 +68,9 @@ def _untyped(node: Node, serializer: Node, scope: Scope, declared: Callable[[], 
     sent: ir.Type
     if isinstance(record, ir.Object):
         message += "the fields are taken to keep their types; nullable keys may be absent, and extra keys are kept."
-        sent = ir.Object(tuple(map(droppable, record.fields)), "allow")
+        nodes = {name: field["schema"] for name, field in fields_of(node).items()}
+        nodes |= {field["property_name"]: field["return_schema"] for field in body_of(node).get("computed_fields", ())}
+        sent = ir.Object(tuple(droppable(field, nodes[field.name], scope) for field in record.fields), "allow")
     else:
         message += "anything is accepted."
         sent = ir.Opaque(known.describe_function(function).strip("`"))
@@ -75,10 +78,11 @@ def _untyped(node: Node, serializer: Node, scope: Scope, declared: Callable[[], 
     return sent
 
 
-def droppable(field: ir.Field) -> ir.Field:
+def droppable(field: ir.Field, node: Node, scope: Scope) -> ir.Field:
     """A field of a dump that may leave out nulls. Absence then means null, not the default."""
     may_be_null = isinstance(field.type, ir.Null | ir.Unknown | ir.Opaque) or ir.without_null(field.type)
-    if not may_be_null and field.default != ir.Json("null"):
+    # The Python value decides, even where a serializer would have sent something else for None.
+    if not (may_be_null or _may_be_none(node, scope)):
         return field
     return replace(field, required=False, default=field.default if field.default == ir.Json("null") else None)
 
@@ -90,7 +94,11 @@ def _may_be_none(node: Node, scope: Scope) -> bool:
             return True
         case "literal":
             return None in node["expected"]
+        case "union":
+            return any(_may_be_none(c[0] if isinstance(c, tuple) else c, scope) for c in node["choices"])
+        case "json-or-python":
+            return _may_be_none(node["json_schema"], scope)
         case "default":
-            return node.get("default", ...) is None or _may_be_none(node["schema"], scope)
+            return python_default(node) is None or _may_be_none(node["schema"], scope)
         case kind:
             return kind in WRAPPERS and _may_be_none(node["schema"], scope)
