@@ -181,6 +181,8 @@ def docstring(text: str, width: int, level: int = 0) -> str:
     margin = INDENT * level
     if len(margin) + len(text) + 6 <= width and not _NEEDS_CARE.search(text):
         return f'{margin}"""{text}"""'
+    # Python cannot make a class whose docstring holds a lone surrogate.
+    text = re.sub("[\ud800-\udfff]", "\ufffd", text)
     first, *rest = [line.replace('"""', r"\"\"\"") for line in _lines(text, width - len(margin) - 3)]
     opening = '""" ' if first.startswith('"') else '"""'
     if not rest and len(margin) + len(first) + 6 <= width:
