@@ -17,7 +17,7 @@ _TIME = rf"{_CLOCK}(?::[0-5][0-9](?:\.[0-9]+)?)?"
 _ZONE = f"(?:Z|[+-]{_CLOCK})"
 _AMOUNT = r"[0-9]+(?:\.[0-9]+)?"
 _DURATION = f"[+-]?P(?:{_AMOUNT}[YMWD])*(?:T(?:{_AMOUNT}[HMS])*)?"
-_NO_AMOUNT, _EARLY_FRACTION = "PT?$", r"\.[0-9]*[A-Z]."
+_NO_AMOUNT, _EARLY_FRACTION = "PT?$", r"\.[0-9]*[A-Z]T?[0-9]"
 
 _ZONES = {
     "optional": ("", "with or without a time zone", f"{_ZONE}?"),
