@@ -7,6 +7,7 @@ runtime (`helpers`) walks to explain a value that the quick check has refused.
 from dataclasses import dataclass, field
 
 from contractc.api import API_VERSION, MARKER, Emitter, Output, ir
+from contractc_emitters.python.fields import Templates
 from contractc_emitters.python.files import index_file, module_file, runtime_file
 from contractc_emitters.python.plan import Plan
 from contractc_emitters.python.scope import Scope
@@ -22,7 +23,8 @@ class Options:
 def emit(contract: ir.Contract, options: Options) -> Output:
     plan = Plan(contract)
     scopes = [Scope(plan, module, options.width) for module in sorted(plan.modules)]
-    files = {f"{plan.names.stems[scope.module]}.py": module_file(scope) for scope in scopes}
+    templates: Templates = {}
+    files = {f"{plan.names.stems[scope.module]}.py": module_file(scope, templates) for scope in scopes}
     files[f"{plan.names.runtime}.py"] = runtime_file(scopes, options.width)
     files["__init__.py"] = index_file(plan, options.width)
     files["py.typed"] = f"# {MARKER}\n"

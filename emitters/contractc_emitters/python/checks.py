@@ -23,7 +23,10 @@ from contractc_emitters.python.syntax import (
     comparison,
     comprehension,
     fit,
+    function,
     literal,
+    membership,
+    relation,
     string,
 )
 
@@ -79,7 +82,7 @@ class Checks:
     def parts(self, node: ir.Type, subject: Subject) -> list[Code]:
         """Tests that must all pass. Only the first uses the subject's first mention, and it always does."""
         if is_intricate(node):
-            return [Code(f"{self._shapes.constant(node)}.accepts({subject.argument})")]
+            return [Code(call(f"{self._shapes.constant(node)}.accepts", subject.argument))]
         match node:
             case ir.String():
                 return [_is("str", subject), *self._string(node, subject.name)]
@@ -90,7 +93,7 @@ class Checks:
             case ir.Boolean():
                 return [_is("bool", subject)]
             case ir.Null():
-                return [comparison(f"{subject.operand} is None")]
+                return [relation(subject.operand, "is None")]
             case ir.Temporal():
                 spelled = f"{self._shapes.spelling(node)}.fullmatch({subject.name}) is not None"
                 return [_is("str", subject), comparison(spelled)]
@@ -141,11 +144,11 @@ class Checks:
             scope.is_reusable = False
             if self.counts_depth:
                 return Code(call(scope.refer(ref.id, names.nested), subject.argument, _depth(subject)))
-        return Code(f"{scope.refer(ref.id, names.declared.check)}({subject.argument})")
+        return Code(call(scope.refer(ref.id, names.declared.check), subject.argument))
 
     def _string(self, node: ir.String, name: str) -> list[Code]:
         tests = _lengths(f"len({name})", node.min_length, node.max_length)
-        tests += [comparison(f"{pattern}.search({name}) is not None") for pattern in self._shapes.patterns(node)]
+        tests += [relation(f"{pattern}.search({name})", "is not None") for pattern in self._shapes.patterns(node)]
         return [*tests, Code(f"{self._shapes.format(node.format)}.fits({name})")] if node.format else tests
 
     def _number(self, node: ir.Integer | ir.Number, subject: Subject) -> list[Code]:
@@ -217,11 +220,11 @@ class Checks:
     def _outlined(self, node: ir.Type, subject: Subject) -> Code:
         """A call to a private function that checks the node."""
 
-        def function(name: str) -> str:
+        def block(name: str) -> str:
             parameters = [f"value: {self._scope.typing('Any')}", *["depth: int"] * self.counts_depth]
-            return "\n".join([fit(["def ", call(name, *parameters), " -> bool:"], self._scope.width), *self.body(node)])
+            return function(name, parameters, "bool", self.body(node), self._scope.width)
 
-        name = self._scope.hoist(node, "_is_{site}", function)
+        name = self._scope.hoist(node, "_is_{site}", block)
         return Code(call(name, subject.argument, *[_depth(subject)] * self.counts_depth))
 
     def _dispatch(self, node: ir.Union, tag: ir.Tag) -> list[str]:
@@ -252,17 +255,17 @@ def _depth(subject: Subject) -> str:
 
 
 def _is(type_name: str, subject: Subject) -> Code:
-    return comparison(f"type({subject.argument}) is {type_name}")
+    return relation(f"type({subject.argument})", f"is {type_name}")
 
 
 def _is_number(subject: Subject) -> Code:
-    return comparison(f"type({subject.argument}) in (float, int)")
+    return relation(f"type({subject.argument})", "in (float, int)")
 
 
 def _among(name: str, values: Sequence[object]) -> Code:
     if len(values) == 1:
-        return comparison(f"{name} == ", literal(values[0]))
-    return comparison(f"{name} in ", layout.bracketed("{", map(literal, values), "}"))
+        return comparison(f"{name} == {literal(values[0])}")
+    return membership(name, layout.bracketed("{", map(literal, values), "}"))
 
 
 def _lengths(size: str, least: int | None, most: int | None) -> list[Code]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from contractc.api import ir, layout
 from contractc_emitters.python.annotations import Annotations
 from contractc_emitters.python.checks import Checks
-from contractc_emitters.python.fields import Fields, Printed, notes_text
+from contractc_emitters.python.fields import Fields, Printed, Templates, continuation, notes_text
 from contractc_emitters.python.names import Named, is_attribute
 from contractc_emitters.python.plan import object_of
 from contractc_emitters.python.scope import Scope
@@ -13,8 +13,6 @@ from contractc_emitters.python.shapes import Shapes
 from contractc_emitters.python.syntax import (
     INDENT,
     TRUE,
-    Binding,
-    Code,
     Doc,
     all_of,
     call,
@@ -22,6 +20,7 @@ from contractc_emitters.python.syntax import (
     comparison,
     docstring,
     fit,
+    function,
     stacked,
     string,
 )
@@ -39,13 +38,13 @@ class _Parts(NamedTuple):
 
 
 class Declarations:
-    def __init__(self, scope: Scope) -> None:
+    def __init__(self, scope: Scope, templates: Templates) -> None:
         self._scope = scope
         self._width = scope.width
         self._annotations = Annotations(scope)
         self._shapes = Shapes(scope)
         self._checks = Checks(scope, self._shapes)
-        self._fields = Fields(scope, self._annotations, self._checks, self._shapes)
+        self._fields = Fields(scope, self._annotations, self._checks, self._shapes, templates)
 
     def of(self, definition: ir.Definition) -> list[str]:
         """Top-level blocks of code."""
@@ -106,35 +105,32 @@ class Declarations:
         if self._checks.counts_depth:
             # Constants first: a wrong member of a union is then refused before it recurses.
             printed = sorted(printed, key=lambda one: not one.is_constant)
-        tests = [one.test for one in printed if one.test is not TRUE] + self._checks.extras(node)
+        printed = [one for one in printed if one.test is not TRUE]
+        last = self._checks.extras(node)
         if isinstance(definition.type, ir.Checked):
-            tests += self._checks.rules(definition.type, "value")
-        if not any(one.may_raise for one in printed):
-            return [self._return_all(tests, 1)]
-        return [f"{INDENT}try:", self._return_all(tests, 2), f"{INDENT}except KeyError:", f"{INDENT * 2}return False"]
-
-    def _return_all(self, tests: list[Code], level: int) -> str:
-        first = "type(value) is dict"
-        if len(tests) < _MANY:
-            return self._return(all_of([comparison(first), *tests]).statement, level)
-        margin = INDENT * (level + 1)
-        rows = [margin + first]
-        for test in tests:
-            if not isinstance(test.doc, str):
-                rows.append(fit(["and ", test.within(Binding.NOT)], self._width, level + 1))
-            else:
-                rows.append(f"{margin}and {test.doc}" if test.binding >= Binding.NOT else f"{margin}and ({test.doc})")
-        return stacked("return (", rows, ")", level)
+            last += self._checks.rules(definition.type, "value")
+        is_guarded = any(one.may_raise for one in printed)
+        first, level = "type(value) is dict", 1 + is_guarded
+        if len(printed) < _MANY:
+            result = self._return(all_of([comparison(first), *(one.test for one in printed), *last]).statement, level)
+        else:
+            rows = [INDENT * (level + 1) + first, *[one.row(self._width, level + 1) for one in printed]]
+            result = stacked(
+                "return (", rows + [continuation(test, self._width, level + 1) for test in last], ")", level
+            )
+        if not is_guarded:
+            return [result]
+        return [f"{INDENT}try:", result, f"{INDENT}except KeyError:", f"{INDENT * 2}return False"]
 
     def _object_shape(self, definition: ir.Definition, node: ir.Object, printed: list[Printed]) -> str:
-        function, extra = self._scope.helper("Object"), self._shapes.extra(node)
+        name, extra = self._scope.helper("Object"), self._shapes.extra(node)
         arguments = [one.shape for one in printed] + ([["extra=", extra]] if extra else [])
         if isinstance(definition.type, ir.Checked):
-            return self._return(self._shapes.checked(definition.type, call(function, *arguments)), 1)
+            return self._return(self._shapes.checked(definition.type, call(name, *arguments)), 1)
         if len(arguments) < _MANY:
-            return self._return(call(function, *arguments), 1)
-        rows = [fit(f"{doc}," if isinstance(doc, str) else [doc, ","], self._width, 2) for doc in arguments]
-        return stacked(f"return {function}(", rows, ")", 1)
+            return self._return(call(name, *arguments), 1)
+        rows = [f"{INDENT * 2}{doc}," if isinstance(doc, str) else fit([doc, ","], self._width, 2) for doc in arguments]
+        return stacked(f"return {name}(", rows, ")", 1)
 
     def _return(self, doc: Doc, level: int) -> str:
         return fit(["return ", doc], self._width, level)
@@ -146,7 +142,9 @@ class Declarations:
             lines += [""] if lines and fields else []
             for key, (field, annotation) in fields.items():
                 lines.append(
-                    fit(f"{key}: {annotation}" if isinstance(annotation, str) else [key, ": ", annotation], width, 1)
+                    f"{INDENT}{key}: {annotation}"
+                    if isinstance(annotation, str)
+                    else fit([key, ": ", annotation], width, 1)
                 )
                 if text := notes_text(field.notes, field):
                     lines.append(docstring(text, width, 1))
@@ -181,10 +179,7 @@ class Declarations:
         return self._function(names.declared.validate, ["value: object"], names.declared.type, body)
 
     def _function(self, name: str, parameters: list[str], result: str, body: list[str]) -> str:
-        head = f"def {name}({', '.join(parameters)}) -> {result}:"
-        if len(head) > self._width:
-            head = fit(["def ", call(name, *parameters), f" -> {result}:"], self._width)
-        return "\n".join([head, *body])
+        return function(name, parameters, result, body, self._width)
 
 
 def _merge_constants(blocks: list[str]) -> list[str]:

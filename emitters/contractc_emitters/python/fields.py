@@ -1,6 +1,7 @@
 """The three forms of an object's field. Most types recur, so each is printed once and then filled in."""
 
-from typing import NamedTuple
+from functools import lru_cache
+from typing import NamedTuple, TypeAlias
 
 from contractc.api import ir, layout
 from contractc_emitters.python.annotations import Annotations
@@ -17,8 +18,10 @@ from contractc_emitters.python.syntax import (
     call,
     comparison,
     enclosed,
+    fit,
     literal,
     place,
+    relation,
     string,
 )
 
@@ -40,6 +43,19 @@ class Printed(NamedTuple):
     may_raise: bool
     """Whether the test may raise KeyError when the field is absent."""
     is_constant: bool
+    rows: dict[int, str]
+    """The test as the lines that continue an `and` chain, by level of indentation."""
+
+    def row(self, width: int, level: int) -> str:
+        if level not in self.rows:
+            self.rows[level] = continuation(self.test, width, level)
+        return self.rows[level]
+
+
+def continuation(test: Code, width: int, level: int) -> str:
+    if not isinstance(test.doc, str):
+        return fit(["and ", test.within(Binding.NOT)], width, level)
+    return INDENT * level + (f"and {test.doc}" if test.binding >= Binding.NOT else f"and ({test.doc})")
 
 
 class _Form(NamedTuple):
@@ -58,49 +74,74 @@ class _Template(NamedTuple):
     binding: Binding
     shape: _Form
     takes_null: bool
+    typing_names: frozenset[str]
+    """What a module that uses it must import."""
+    module: str | None
+    """The only module that may use it, if it names other types."""
+    printed: dict[tuple[str, bool], Printed]
+    """By key and requiredness."""
+
+
+Templates: TypeAlias = dict[tuple[ir.Type, bool], _Template]
+"""Shared by the modules of a package."""
 
 
 class Fields:
-    def __init__(self, scope: Scope, annotations: Annotations, checks: Checks, shapes: Shapes) -> None:
+    def __init__(
+        self, scope: Scope, annotations: Annotations, checks: Checks, shapes: Shapes, templates: Templates
+    ) -> None:
         self._scope = scope
         self._annotations = annotations
         self._checks = checks
         self._shapes = shapes
-        self._templates: dict[tuple[ir.Type, bool], _Template] = {}
+        self._templates = templates
 
     def of(self, field: ir.Field) -> Printed:
         scope = self._scope
         scope.field = field
         signature = field.type, field.required and not field.lookup
         template = self._templates.get(signature)
-        if not template:
-            scope.is_reusable = True
+        if not template or template.module not in (None, scope.module):
             template = self._template(*signature)
             if scope.is_reusable:
                 self._templates[signature] = template
+        scope.typing_names |= template.typing_names
+        if field.lookup:
+            return self._printed(field, template)
+        if not (printed := template.printed.get((field.key, field.required))):
+            printed = template.printed[field.key, field.required] = self._printed(field, template)
+        return printed
 
-        key = string(field.key)
-        annotation = template.annotation
+    def _printed(self, field: ir.Field, template: _Template) -> Printed:
+        key, annotation, width = string(field.key), template.annotation, self._scope.width
         return Printed(
-            annotation.text if len(f"        {key}: ,") + len(annotation.text) <= scope.width else annotation.doc,
+            annotation.text if len(f"        {key}: ,") + len(annotation.text) <= width else annotation.doc,
             self._test(field, key, template),
             self._shape(field, key, template.shape),
             field.required and bool(template.test),
             type(field.type) is ir.Literal,
+            {},
         )
 
     def _template(self, node: ir.Type, is_required: bool) -> _Template:
+        scope = self._scope
+        earlier, scope.typing_names = scope.typing_names, set()
+        scope.is_reusable = scope.is_portable = True
         if is_required:
             annotation = self._annotations.statement(node)
         else:
-            annotation = enclosed(f"{self._scope.typing('NotRequired')}[", self._annotations.inside(node), "]")
-        test = self._checks.of(node, _ANYWHERE)
+            annotation = enclosed(f"{scope.typing('NotRequired')}[", self._annotations.inside(node), "]")
+        test, shape = self._checks.of(node, _ANYWHERE), self._shapes.of(node)
+        needed, scope.typing_names = frozenset(scope.typing_names), earlier
         return _Template(
             _Form.of(annotation),
             "" if test is TRUE else _Form.of(test.doc).text,
             test.binding,
-            _Form.of(self._shapes.of(node)),
+            _Form.of(shape),
             takes_null=isinstance(node, ir.Union) and isinstance(node.members[-1], ir.Null),
+            typing_names=needed,
+            module=None if scope.is_portable else scope.module,
+            printed={},
         )
 
     def _shape(self, field: ir.Field, key: str, shape: _Form) -> Doc:
@@ -120,7 +161,7 @@ class Fields:
             return self._applied(field, template, f"value[{key}]")
         if template.takes_null:
             return self._applied(field, template, f"value.get({key})")
-        return self._unless(f"{key} not in value", self._applied(field, template, f"value[{key}]"))
+        return self._unless(comparison(f"{key} not in value"), self._applied(field, template, f"value[{key}]"))
 
     def _looked_up(self, field: ir.Field, template: _Template) -> Code:
         helper = self._scope.helper
@@ -131,15 +172,15 @@ class Fields:
             return self._applied(field, template, f"{helper('pick')}(value, {places})")
         if template.takes_null:
             return self._applied(field, template, f"{helper('find')}(value, {places}, default=None)")
-        absent = f"(v := {helper('find')}(value, {places})) is {helper('ABSENT')}"
+        absent = relation(f"(v := {helper('find')}(value, {places}))", f"is {helper('ABSENT')}")
         return self._unless(absent, self._applied(field, template, "v"))
 
-    def _unless(self, absent: str, test: Code) -> Code:
-        if isinstance(test.doc, str):
-            text = f"{absent} or {test.doc}" if test.binding >= Binding.NOT else f"{absent} or ({test.doc})"
+    def _unless(self, absent: Code, test: Code) -> Code:
+        if isinstance(absent.doc, str) and isinstance(test.doc, str):
+            text = f"{absent.doc} or {test.doc}" if test.binding >= Binding.NOT else f"{absent.doc} or ({test.doc})"
             if _TEST_MARGIN + len(text) <= self._scope.width:
                 return Code(text, Binding.OR)
-        return any_of([comparison(absent), test])
+        return any_of([absent, test])
 
     def _applied(self, field: ir.Field, template: _Template, source: str) -> Code:
         """The field's test of an expression, which is evaluated once."""
@@ -155,7 +196,8 @@ class Fields:
 def notes_text(notes: ir.Notes, field: ir.Field | None = None) -> str:
     """What a docstring says: the author's words, then what the annotation cannot show."""
     paragraphs = [notes.title, notes.description.strip("\n")]
-    if notes.deprecated is None and not (notes.title or notes.examples or (field and (field.lookup or field.default))):
+    default = field.default if field and field.default and field.default.text != "null" else None
+    if notes.deprecated is None and not (notes.title or notes.examples or default or (field and field.lookup)):
         return paragraphs[1].rstrip()
     if notes.deprecated is not None:
         paragraphs.append(f"Deprecated: {notes.deprecated}" if notes.deprecated else "Deprecated.")
@@ -165,10 +207,11 @@ def notes_text(notes: ir.Notes, field: ir.Field | None = None) -> str:
     if field and field.lookup:
         others = [layout.flat(place(path)) or "" for path in field.lookup if path != (field.key,)]
         facts.append(f"{'Required here or' if field.required else 'May instead be'} under {' or '.join(others)}.")
-    if field and field.default and field.default.text != "null" and len(field.default.text) <= _LONGEST_DEFAULT:
-        facts.append(f"Defaults to {_shown(field.default)}.")
+    if default and len(default.text) <= _LONGEST_DEFAULT:
+        facts.append(f"Defaults to {_shown(default)}.")
     return "\n\n".join(paragraph for paragraph in [*paragraphs, " ".join(facts)] if paragraph.strip())
 
 
+@lru_cache(maxsize=256)
 def _shown(value: ir.Json) -> str:
     return layout.flat(literal(value.value)) or ""

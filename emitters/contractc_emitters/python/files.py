@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from contractc.api import MARKER
 from contractc_emitters.python.declarations import Declarations
+from contractc_emitters.python.fields import Templates
 from contractc_emitters.python.plan import Plan
 from contractc_emitters.python.runtime import runtime_blocks
 from contractc_emitters.python.scope import Scope
@@ -16,9 +17,9 @@ Each type has `is_<name>(value)`, and `validate_<name>(value)`, which returns th
 `ValidationError`. Neither changes the value. A type's module is loaded when it is first used."""
 
 
-def module_file(scope: Scope) -> str:
+def module_file(scope: Scope, templates: Templates) -> str:
     names, width = scope.plan.names, scope.width
-    declarations = Declarations(scope)
+    declarations = Declarations(scope, templates)
     blocks = [block for definition in scope.plan.modules[scope.module] for block in declarations.of(definition)]
 
     standard = ["import re"] * scope.uses_re + [_import("typing", scope.typing_names, width)]
@@ -33,7 +34,7 @@ def module_file(scope: Scope) -> str:
         lines = ["{}  # noqa: E402{}{}".format(*line.partition("\n")) for line in lines]
         blocks.append("\n".join(["# These modules import this one too, so either may be loaded first.", *lines]))
     imports = "\n".join([*standard, "", *local])
-    return _file(f"Types and validators for `{scope.module}`.", [imports, *blocks], width)
+    return _file(f"Validators for `{scope.module}`.", [imports, *blocks], width)
 
 
 def runtime_file(scopes: list[Scope], width: int) -> str:

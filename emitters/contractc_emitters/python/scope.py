@@ -27,7 +27,9 @@ class Scope:
         """The ids of the types that are above this point."""
         self.losses: dict[Diagnostic, None] = {}
         self.is_reusable = True
-        """Cleared on printing anything that would read differently in another place."""
+        """Cleared on printing anything that would read differently in another field."""
+        self.is_portable = True
+        """Cleared on printing anything that would read differently in another module."""
         self._private: set[str] = set()
         self._hoisted: dict[Hashable, str] = {}
         self._blocks: list[str] = []
@@ -46,6 +48,7 @@ class Scope:
 
     def refer(self, id_: str, name: str) -> str:
         """One of a definition's names, imported if need be."""
+        self.is_portable = False
         module = self.plan.contract.by_id[id_].module
         if module != self.module:
             self.imports.setdefault(module, set()).add(name)

@@ -109,19 +109,31 @@ def _chain(word: str, binding: Binding, parts: Sequence[Code]) -> Code | None:
     if len(parts) < 2:
         return parts[0] if parts else None
     operands = [part.within(Binding.NOT) for part in parts]
-    hugged = layout.join(f" {word}", operands) if len(parts) == 2 and _hugs(*parts) else None
+    hugged: Doc | None = None
+    if len(parts) == 2 and _hugs(*parts):
+        hugged = [operands[0], f" {word}", (parts[1].binding >= Binding.NOT and parts[1].hugged) or operands[1]]
     return Code(layout.join([layout.LINE, word], operands), binding, hugged)
 
 
 def _hugs(first: Code, last: Code) -> bool:
     if first.binding < Binding.NOT:
         return True
-    ends_in_bracket = last.binding < Binding.NOT or (last.binding is Binding.ATOM and not isinstance(last.doc, str))
-    return ends_in_bracket and isinstance(first.doc, str) and len(first.doc) <= _SHORT
+    is_call = last.binding is Binding.ATOM and not isinstance(last.doc, str)
+    ends_in_bracket = is_call or last.binding < Binding.NOT or last.hugged is not None
+    return ends_in_bracket and isinstance(first.doc, str) and len(first.doc) <= 2 * _SHORT
 
 
 def comparison(*parts: Doc) -> Code:
     return Code(parts[0] if len(parts) == 1 else list(parts), Binding.COMPARISON)
+
+
+def relation(left: str, right: str) -> Code:
+    """A comparison whose operator starts `right`. It can break there if it is long."""
+    return comparison(left, layout.LINE, right) if len(left) > 2 * _SHORT else comparison(f"{left} {right}")
+
+
+def membership(name: str, collection: Doc) -> Code:
+    return Code([name, layout.LINE, "in ", collection], Binding.COMPARISON, hugged=[name, " in ", collection])
 
 
 def fit(doc: Doc, width: int, level: int = 0) -> str:
@@ -137,6 +149,13 @@ def stacked(opening: str, rows: Sequence[str], closing: str, level: int) -> str:
     """Rows that are already fitted and indented, between brackets."""
     margin = INDENT * level
     return "\n".join([margin + opening, *rows, margin + closing])
+
+
+def function(name: str, parameters: Sequence[str], result: str, body: Sequence[str], width: int) -> str:
+    head = f"def {name}({', '.join(parameters)}) -> {result}:"
+    if len(head) > width and parameters:
+        head = stacked(f"def {name}(", [f"{INDENT}{parameter}," for parameter in parameters], f") -> {result}:", 0)
+    return "\n".join([head, *body])
 
 
 def _escape(match: re.Match[str]) -> str:
@@ -183,9 +202,9 @@ def docstring(text: str, width: int, level: int = 0) -> str:
         return f'{margin}"""{text}"""'
     # Python cannot make a class whose docstring holds a lone surrogate.
     text = re.sub("[\ud800-\udfff]", "\ufffd", text)
-    first, *rest = [line.replace('"""', r"\"\"\"") for line in _lines(text, width - len(margin) - 3)]
+    first, *rest = [line.replace('"""', r"\"\"\"") for line in _lines(text, width - len(margin) - 6)]
     opening = '""" ' if first.startswith('"') else '"""'
-    if not rest and len(margin) + len(first) + 6 <= width:
+    if not rest:
         return margin + opening + first + (' """' if first.endswith('"') else '"""')
     return "\n".join(line and margin + line for line in [opening + first, *rest, '"""'])
 
