@@ -28,8 +28,6 @@ def after(node: Node, scope: Scope) -> ir.Type:
         return replace(inner if scope.view == "input" else ir.String(), format=format_)
     if encoding := known.encoding_of(function):
         return _encoded(node, encoding, scope)
-    if name == "Fraction" or (function.__module__ if isinstance(function, type) else "") == "fractions":
-        return scope.lower({"type": "fraction"}, scope)
     return _validated(node, inner, scope)
 
 
@@ -104,8 +102,11 @@ def around(node: Node, scope: Scope) -> ir.Type:
     function = function_of(node)
     if known.is_transparent(function):
         return scope.lower(node["schema"], scope)
+    scope.enclosing.append(node)
+    declared = node.get("json_schema_input_schema") if scope.view == "input" else None
+    inner = scope.lower(declared or node["schema"], scope)
+    scope.enclosing.pop()
     if scope.view == "output":
-        inner = scope.lower(node["schema"], scope)
         # A model's own `wrap` validator returns an instance, whose fields were checked.
         return (
             inner
@@ -113,7 +114,7 @@ def around(node: Node, scope: Scope) -> ir.Type:
             else loosened(inner)
         )
     report_around(node, scope)
-    return scope.lower(node.get("json_schema_input_schema") or node["schema"], scope)
+    return inner
 
 
 def report_around(node: Node, scope: Scope) -> None:
@@ -130,6 +131,8 @@ def plain(node: Node, scope: Scope) -> ir.Type:
     name = known.describe_function(function)
     if format_ := known.format_of(function):
         return ir.String(format=format_)
+    if known.library_name(function) == "fraction_validator":
+        return scope.lower({"type": "fraction"}, scope)
     if (known.library_name(function) or "").startswith(_STRING_PARSERS):
         if scope.view == "input":
             scope.lose("format", f"Pydantic's check {name} runs only in the backend. Use a Literal or a pattern.")

@@ -43,6 +43,8 @@ class Scope:
     """Of that field, or else of the definition."""
     respelled: bool = False
     """Set when a serializer or an encoding stands between that field's Python value and its JSON."""
+    enclosing: list[Node] = field(default_factory=list)
+    """The user's `before` and `wrap` validators around the node being lowered."""
     record_rules: list[ir.Rule] = field(default_factory=list)
     """From field validators that read other fields."""
     gaps: list[ir.Gap] = field(default_factory=list)

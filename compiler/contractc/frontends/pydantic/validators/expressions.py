@@ -1,0 +1,352 @@
+"""Evaluating Python expressions over translated values."""
+
+import ast
+import inspect
+import operator
+import typing
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from enum import Enum
+from functools import partial
+from types import FunctionType, MethodDescriptorType, MethodType, ModuleType
+from typing import Any, Literal
+
+from contractc import ir
+from contractc.frontends.pydantic.validators import operators
+from contractc.frontends.pydantic.validators.conversions import (
+    SETS,
+    Loop,
+    as_items,
+    boolean,
+    choose,
+    collected,
+    has_fixed_length,
+    is_plain,
+    listed,
+    loop,
+    members,
+    truth,
+)
+from contractc.frontends.pydantic.validators.library import call_library
+from contractc.frontends.pydantic.validators.logic import FALSE, TRUE
+from contractc.frontends.pydantic.validators.members import builtin_attribute, call_method
+from contractc.frontends.pydantic.validators.refusals import Trace
+from contractc.frontends.pydantic.validators.source import Source, excerpt, is_standard
+from contractc.frontends.pydantic.validators.values import (
+    Data,
+    Items,
+    Known,
+    Record,
+    Text,
+    Untranslatable,
+    Value,
+    refuse,
+)
+from contractc.rules import SortError, conjoin, disjoin, negate
+
+Comprehension = ast.ListComp | ast.SetComp | ast.GeneratorExp
+Run = Callable[[FunctionType, list[Value], Mapping[str, Value], Trace], Value]
+
+_MOST_UNROLLED = 64
+_DISPLAYS: Mapping[type, type] = {ast.List: list, ast.Tuple: tuple, ast.Set: set}
+
+
+@dataclass
+class Evaluator:
+    """One call of one function."""
+
+    source: Source
+    trace: Trace
+    run: Run
+    """Translates a call of another Python function."""
+    names: dict[str, Value] = field(default_factory=dict)
+
+    @contextmanager
+    def blaming(self, node: ast.expr | ast.stmt) -> Iterator[None]:
+        try:
+            try:
+                yield
+            except (SortError, TypeError):  # Python would fail too, as on a set of lists.
+                raise Untranslatable from None
+        except Untranslatable as stop:
+            if not stop.construct:
+                stop.construct, stop.span = excerpt(node), self.source.span(node)
+            raise
+
+    def value(self, node: ast.expr) -> Value:
+        with self.blaming(node):
+            return self._value(node)
+
+    def test(self, node: ast.expr) -> ir.Expr:
+        """An expression's truth, which may translate where its value does not."""
+        with self.blaming(node):
+            match node:
+                case ast.UnaryOp(op=ast.Not()):
+                    return negate(self.test(node.operand))
+                case ast.BoolOp(values=[first, *rest]):
+                    head, is_and = self.test(first), isinstance(node.op, ast.And)
+                    if not rest or head == (FALSE if is_and else TRUE):
+                        return head
+                    with self.trace.given(head if is_and else negate(head)):
+                        tail = self.test(ast.copy_location(ast.BoolOp(node.op, rest), node))
+                    return (conjoin if is_and else disjoin)(head, tail)
+            return truth(self.value(node))
+
+    def _value(self, node: ast.expr) -> Value:
+        match node:
+            case ast.Constant():
+                return Known(node.value)
+            case ast.Name(id=name) if name in self.names:
+                return self.names[name]
+            case ast.Name(id=name) if not self.source.is_local(name):
+                return Known(self.source.constant(name, self.source.lookup(name)))
+            case ast.NamedExpr(target=ast.Name(id=name)) if name not in self.names:
+                self.names[name] = self.value(node.value)
+                return self.names[name]
+            case ast.Attribute():
+                return self.attribute(self.value(node.value), node.attr)
+            case ast.Subscript():
+                return operators.subscript(self.value(node.value), self.value(node.slice))
+            case ast.List() | ast.Tuple() | ast.Set():
+                return collected([(TRUE, self.value(item)) for item in node.elts], _DISPLAYS[type(node)])
+            case ast.Dict() if all(node.keys):
+                pairs = zip(map(self.constant, filter(None, node.keys)), map(self.constant, node.values), strict=True)
+                return operators.computed(dict, list(pairs))
+            case ast.UnaryOp(op=ast.Not()):
+                return boolean(self.test(node))
+            case ast.UnaryOp(op=ast.USub()):
+                number = self.value(node.operand)
+                if isinstance(number, Known):
+                    return operators.computed(operator.neg, number.value)
+                return operators.signed("neg", number)
+            case ast.BinOp():
+                return operators.binary(node.op, self.value(node.left), self.value(node.right))
+            case ast.Compare():
+                return boolean(self._chain(self.value(node.left), node.ops, node.comparators))
+            case ast.BoolOp():
+                return self._first_decisive(isinstance(node.op, ast.And), node.values)
+            case ast.IfExp():
+                return self._branch(
+                    self.test(node.test), lambda: self.value(node.body), lambda: self.value(node.orelse)
+                )
+            case ast.ListComp() | ast.SetComp():
+                return self._comprehension(node)
+            case ast.JoinedStr():
+                return self._formatted(node)
+            case ast.Call():
+                return self._call(node)
+        raise Untranslatable
+
+    def constant(self, node: ast.expr) -> Any:
+        value = self.value(node)
+        if not isinstance(value, Known):
+            raise refuse(value)
+        return value.value
+
+    def bind(self, target: ast.expr, value: Value) -> None:
+        if isinstance(target, ast.Name) and target.id not in self.source.function.__code__.co_freevars:
+            self.names[target.id] = value
+        elif isinstance(target, ast.Tuple | ast.List) and len(items := members(value)) == len(target.elts):
+            for part, item in zip(target.elts, items, strict=True):
+                self.bind(part, item)
+        else:
+            raise Untranslatable
+
+    def _branch(self, test: ir.Expr, then: Callable[[], Value], otherwise: Callable[[], Value]) -> Value:
+        if test in (TRUE, FALSE):
+            return then() if test == TRUE else otherwise()
+        with self.trace.given(test):
+            first = then()
+        with self.trace.given(negate(test)):
+            return choose(test, first, otherwise())
+
+    def _first_decisive(self, is_and: bool, nodes: list[ast.expr]) -> Value:
+        head = self.value(nodes[0])
+        if len(nodes) == 1:
+            return head
+        test = truth(head)
+        rest = partial(self._first_decisive, is_and, nodes[1:])
+        return self._branch(test if is_and else negate(test), rest, lambda: head)
+
+    def _chain(self, left: Value, ops: list[ast.cmpop], nodes: list[ast.expr]) -> ir.Expr:
+        right = self.value(nodes[0])
+        if any(isinstance(side, Data) and side.rough for side in (left, right)):
+            raise Untranslatable("Python versions round a sum of floats differently, so compare it with a tolerance")
+        test = operators.compare(ops[0], left, right)
+        if len(ops) == 1 or test == FALSE:
+            return test
+        with self.trace.given(test):
+            return conjoin(test, self._chain(right, ops[1:], nodes[1:]))
+
+    def _formatted(self, node: ast.JoinedStr) -> Value:
+        pieces = [self._piece(part) for part in node.values]
+        if any(piece is None for piece in pieces):
+            return Text(node, replace(self, names=dict(self.names)))
+        text: Value = Known("")
+        for index, piece in enumerate(filter(None, pieces)):
+            text = operators.binary(ast.Add(), text, piece) if index else piece
+        return text
+
+    def _piece(self, node: ast.expr) -> Value | None:
+        """Part of an f-string as a string; None if only a message can show it."""
+        if not isinstance(node, ast.FormattedValue):
+            return self.value(node)
+        value = self.value(node.value)
+        if node.conversion != -1 or node.format_spec:
+            return None
+        if isinstance(value, Known) and type(value.value) in (str, int):
+            return Known(str(value.value))
+        return value if isinstance(value, Data) and value.cls is str and not value.expr.sort.nullable else None
+
+    def passes(self, items: Value, target: ast.expr, once: Callable[[Loop], Any], unrolled: Callable[[], Any]) -> Any:
+        """Loop over a collection: as one pass for all its items, or else item by item."""
+        name = target.id if isinstance(target, ast.Name) else "item"
+        if not has_fixed_length(items):
+            return once(loop(items, name))
+        count = len(as_items(items).entries)
+        if isinstance(items, Known) and count > 3:
+            names, found = dict(self.names), len(self.trace.refusals)
+            try:
+                return once(loop(Items(as_items(items).entries, list), name))
+            except (Untranslatable, SortError):
+                self.names = names
+                del self.trace.refusals[found:]
+        if count > _MOST_UNROLLED:
+            raise Untranslatable("it has too many items")
+        return unrolled()
+
+    def _comprehension(self, node: Comprehension, quantifier: Literal["all", "any"] | None = None) -> Value:
+        """With a quantifier, the result of `all` or `any` on it."""
+        if len(node.generators) != 1 or any(isinstance(inner, ast.NamedExpr) for inner in ast.walk(node)):
+            raise Untranslatable
+        (clause,), cls = node.generators, set if isinstance(node, ast.SetComp) else list
+        items = self.value(clause.iter)
+        if isinstance(items, Data) and items.cls in SETS and cls is list and not quantifier:
+            items = listed(items)
+        inputs = (self.names.get(inner.id) for inner in ast.walk(node) if isinstance(inner, ast.Name))
+        is_constant = isinstance(items, Known) and all(isinstance(value, Known | None) for value in inputs)
+
+        def visit(item: Value) -> tuple[ir.Expr, Value]:
+            self.bind(clause.target, item)
+            kept = self.test(ast.copy_location(ast.BoolOp(ast.And(), clause.ifs), node)) if clause.ifs else TRUE
+            with self.trace.given(kept):
+                if kept == FALSE:
+                    return kept, Known(None)
+                return kept, boolean(self.test(node.elt)) if quantifier else self.value(node.elt)
+
+        def once(each_item: Loop) -> Value:
+            with self.trace.given(each_item):
+                kept, element = visit(each_item.item)
+            chosen = each_item.only(kept)
+            return boolean(chosen.test(quantifier, truth(element))) if quantifier else chosen.collect(element, cls)
+
+        def unrolled() -> Value:
+            entries = []
+            for present, item in as_items(items).entries:
+                with self.trace.given(present):
+                    kept, element = visit(item)
+                entries.append((conjoin(present, kept), element))
+            built = collected(entries, cls)
+            return call_library(all if quantifier == "all" else any, [built], {}) if quantifier else built
+
+        names, found = self.names, len(self.trace.refusals)
+        self.names = dict(names)
+        try:
+            result: Value = unrolled() if is_constant else self.passes(items, clause.target, once, unrolled)
+            if isinstance(node, ast.GeneratorExp) and len(self.trace.refusals) > found:
+                raise Untranslatable("a generator may stop before a check in it has run")
+        except (Untranslatable, SortError):
+            del self.trace.refusals[found:]
+            raise
+        finally:
+            self.names = names
+        return result
+
+    def attribute(self, owner: Value, name: str) -> Value:
+        match owner:
+            case Record(is_dict=False) if name in owner.members:
+                return owner.members[name]()
+            case Data(fields=fields, cls=cls) if fields is not None and cls not in (dict, tuple, None):
+                if name in fields:
+                    return fields[name](owner.expr)
+                member = inspect.getattr_static(cls, name, None)
+                if isinstance(member, property) and member.fget:
+                    return self.call(member.fget, [owner], {})
+                if isinstance(member, FunctionType):
+                    return Known(_Method(member, owner))
+                if name in getattr(cls, "__class_vars__", ()) or isinstance(member, classmethod | staticmethod):
+                    return self.attribute(Known(cls), name)
+            case Data():
+                return builtin_attribute(owner, name)
+            case Known(value=Enum() as member) if name in ("name", "value"):
+                return Known(getattr(member, name))
+            case Known(value=ModuleType() | type() as space) if hasattr(space, name):
+                member = inspect.getattr_static(space, name, None)
+                if isinstance(member, classmethod | staticmethod | Enum) or name == "__name__":
+                    return Known(getattr(space, name))
+                if member is not None and (is_plain(member) or callable(member)):
+                    return Known(self.source.constant(f".{name}", member))
+        raise refuse(owner)
+
+    def _call(self, node: ast.Call) -> Value:
+        callee: Callable[[list[Value], Mapping[str, Value]], Value]
+        function: Value | None = None
+        if isinstance(node.func, ast.Attribute):
+            owner = self.value(node.func.value)
+            is_space = isinstance(owner, Known) and isinstance(owner.value, ModuleType | type)
+            if is_space or (isinstance(owner, Data) and owner.fields is not None and owner.cls not in (dict, tuple)):
+                function = self.attribute(owner, node.func.attr)
+            callee = partial(call_method, owner, node.func.attr)
+        else:
+            function = self.value(node.func)
+        if function is not None:
+            if not isinstance(function, Known):
+                raise refuse(function)
+            callee = partial(self.call, function.value)
+            match node:
+                case ast.Call(args=[ast.GeneratorExp() | ast.ListComp() as inner]) if (
+                    function.value is all or function.value is any
+                ):
+                    return self._comprehension(inner, "all" if function.value is all else "any")
+        # A generator can be read only once, so it must go straight to a builtin.
+        is_builtin = function is None or getattr(function.value, "__module__", "") == "builtins"
+        args = []
+        for arg in node.args:
+            with self.blaming(arg):
+                args.append(
+                    self._comprehension(arg) if is_builtin and isinstance(arg, ast.GeneratorExp) else self.value(arg)
+                )
+        if not all(keyword.arg for keyword in node.keywords):
+            raise Untranslatable
+        return callee(args, {str(keyword.arg): self.value(keyword.value) for keyword in node.keywords})
+
+    def call(self, function: Any, args: list[Value], keywords: Mapping[str, Value]) -> Value:
+        match args:
+            case [owner, Known(str(name)), *default] if function is getattr and len(default) < 2:
+                return self.attribute(owner, name)
+        return call_any(function, args, keywords, self.trace, self.run)
+
+
+@dataclass(frozen=True)
+class _Method:
+    function: FunctionType
+    owner: Data
+
+
+def call_any(function: Any, args: list[Value], keywords: Mapping[str, Value], trace: Trace, run: Run) -> Value:
+    match function:
+        case partial():
+            fixed = {name: Known(value) for name, value in function.keywords.items()}
+            return call_any(function.func, [*map(Known, function.args), *args], {**fixed, **keywords}, trace, run)
+        case MethodType():
+            return call_any(function.__func__, [Known(function.__self__), *args], keywords, trace, run)
+        case _Method():
+            return run(function.function, [function.owner, *args], keywords, trace)
+        case MethodDescriptorType() if function.__objclass__ is str and args:
+            return call_method(args[0], function.__name__, args[1:], keywords)
+        case FunctionType() if function is typing.cast and len(args) == 2:
+            return args[1]
+        case FunctionType() if not is_standard(function):
+            return run(function, args, keywords, trace)
+    return call_library(function, args, keywords)

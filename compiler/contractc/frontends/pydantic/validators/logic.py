@@ -1,0 +1,88 @@
+"""Building tests that read as a person would write them.
+
+Where Python would throw, the model gives no verdict, so these may drop an operand that has no answer.
+"""
+
+import itertools
+from collections.abc import Mapping
+from dataclasses import replace
+
+from contractc import ir
+from contractc.rules import call, conjoin, const, disjoin, negate, rebuild
+
+TRUE, FALSE, NULL = const(True), const(False), const(None)
+
+_RESERVED = frozenset({"value", "args", "result", "context"})
+_serial = itertools.count()
+
+
+def fresh(name: str, sort: ir.Sort) -> ir.Var:
+    """A loop variable unlike any other, until `finish` gives it back its name."""
+    return ir.Var(f"{name}#{next(_serial)}", sort)
+
+
+def either(test: ir.Expr, then: ir.Expr, otherwise: ir.Expr) -> ir.Expr:
+    if test == TRUE or then == otherwise:
+        return then
+    if test == FALSE:
+        return otherwise
+    if then.sort == otherwise.sort == TRUE.sort:
+        if then in (TRUE, FALSE):
+            return disjoin(test, otherwise) if then == TRUE else conjoin(negate(test), otherwise)
+        if otherwise in (TRUE, FALSE):
+            return disjoin(negate(test), then) if otherwise == TRUE else conjoin(test, then)
+    return call("if", test, then, otherwise)
+
+
+def is_null(expr: ir.Expr) -> ir.Expr:
+    if expr == NULL or not expr.sort.nullable:
+        return const(expr == NULL)
+    if isinstance(expr, ir.Call) and expr.op == "if":
+        test, then, otherwise = expr.args
+        return either(test, is_null(simplify(then, {test: TRUE})), is_null(simplify(otherwise, {test: FALSE})))
+    return call("eq", expr, NULL)
+
+
+def _learn(facts: Mapping[ir.Expr, ir.Expr], test: ir.Expr) -> Mapping[ir.Expr, ir.Expr]:
+    parts = test.args if isinstance(test, ir.Call) and test.op == "and" else (test,)
+    return {**facts, **dict.fromkeys(parts, TRUE), **dict.fromkeys(map(negate, parts), FALSE)}
+
+
+def simplify(expr: ir.Expr, facts: Mapping[ir.Expr, ir.Expr]) -> ir.Expr:
+    """Leave out what the tests on the way to each part have already settled."""
+    if expr in facts:
+        return facts[expr]
+    match expr:
+        case ir.Call(op="and" | "or"):
+            parts = []
+            for arg in expr.args:
+                parts.append(simplify(arg, facts))
+                facts = _learn(facts, parts[-1] if expr.op == "and" else negate(parts[-1]))
+            decisive = const(expr.op == "or")
+            return decisive if decisive in parts else (conjoin if expr.op == "and" else disjoin)(*parts)
+        case ir.Call(op="if", args=(test, then, otherwise)):
+            test = simplify(test, facts)
+            return either(test, simplify(then, _learn(facts, test)), simplify(otherwise, _learn(facts, negate(test))))
+        case ir.Call(op="not", args=(test,)):
+            return negate(simplify(test, facts))
+        case ir.Call(op="le", args=(ir.Call(op="len") as size, ir.Const(ir.Json("0")) as zero)):
+            return call("eq", simplify(size, facts), zero)
+    return rebuild(expr, lambda operand: simplify(operand, facts))
+
+
+def finish(expr: ir.Expr) -> ir.Expr:
+    """An expression as it goes into the IR."""
+    return _named(simplify(expr, {}), {})
+
+
+def _named(expr: ir.Expr, names: Mapping[str, str], taken: frozenset[str] = _RESERVED) -> ir.Expr:
+    if isinstance(expr, ir.Var):
+        return replace(expr, name=names.get(expr.name, expr.name))
+    if not isinstance(expr, ir.Each):
+        return rebuild(expr, lambda operand: _named(operand, names, taken))
+    wanted = expr.var.partition("#")[0]
+    options = itertools.chain((wanted, "item", "other"), (f"item{n}" for n in itertools.count(2)))
+    name = next(option for option in options if option not in taken)
+    inside = {**names, expr.var: name}, taken | {name}
+    over, where = _named(expr.over, names, taken), expr.where and _named(expr.where, *inside)
+    return ir.Each(expr.op, name, over, _named(expr.body, *inside), expr.sort, where)

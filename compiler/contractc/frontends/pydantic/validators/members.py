@@ -1,0 +1,192 @@
+"""The attributes and methods of strings, collections, numbers and times that translate."""
+
+import ast
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from datetime import date, datetime, time, timedelta
+from functools import partial
+from numbers import Real
+
+from pydantic import SecretStr
+
+from contractc import ir
+from contractc.frontends.pydantic.validators.characters import CLASSES, method_pattern
+from contractc.frontends.pydantic.validators.conversions import (
+    SETS,
+    as_items,
+    boolean,
+    choose,
+    collected,
+    has_fixed_length,
+    is_enum,
+    lift,
+    like,
+    listed,
+    loop,
+    members,
+    present_if,
+    truth,
+    unwrapped,
+)
+from contractc.frontends.pydantic.validators.library import ANCHORS, call_now, invoke, length, pair, searched
+from contractc.frontends.pydantic.validators.logic import FALSE, NULL
+from contractc.frontends.pydantic.validators.operators import binary, computed, equal, filtered, looked_up, subset
+from contractc.frontends.pydantic.validators.source import MUTATORS
+from contractc.frontends.pydantic.validators.values import (
+    Data,
+    Known,
+    Record,
+    Untranslatable,
+    Value,
+    Without,
+    refuse,
+)
+from contractc.rules import call, conjoin, const, disjoin, matches, negate
+
+_ATTRIBUTES: Mapping[str, tuple[ir.Op, tuple[type, ...]]] = {
+    "year": ("year", (date, datetime)),
+    "month": ("month", (date, datetime)),
+    "day": ("day", (date, datetime)),
+    "days": ("days", (timedelta,)),
+}
+
+
+def builtin_attribute(data: Data, name: str) -> Value:
+    if name in _ATTRIBUTES and data.cls in _ATTRIBUTES[name][1]:
+        return Data(call(_ATTRIBUTES[name][0], data.expr), int)
+    if name == "tzinfo" and data.cls in (datetime, time):
+        return present_if(call("has_zone", data.expr))
+    if name == "value" and is_enum(data.cls):
+        return Data(data.expr, str if data.expr.sort.kind == "string" else int)
+    raise Untranslatable
+
+
+def call_method(receiver: Value, name: str, args: list[Value], keywords: Mapping[str, Value]) -> Value:
+    cls: type | None
+    if isinstance(receiver, Known):
+        cls = type(receiver.value)
+        if cls is dict and name in ("keys", "values", "items") and not args:
+            return computed(lambda entries: list(getattr(entries, name)()), receiver.value)
+        is_fixed = all(isinstance(value, Known) for value in (*args, *keywords.values()))
+        if is_fixed and cls in (str, dict, timedelta, *SETS) and name not in MUTATORS and hasattr(cls, name):
+            computed(bool, receiver.value)
+            return call_now(getattr(receiver.value, name), args, keywords)
+    elif isinstance(receiver, Record):
+        cls = dict if receiver.is_dict else None
+    else:
+        receiver = unwrapped(receiver)
+        cls = Without if isinstance(receiver, Without) else getattr(receiver, "cls", None)
+    if cls is None or name not in _METHODS.get(cls, ()):
+        raise refuse(receiver)
+    return invoke(_METHODS[cls][name], [receiver, *args], keywords)
+
+
+def _string(value: Value) -> ir.Expr:
+    data = lift(unwrapped(value))
+    if data.cls is not str:
+        raise Untranslatable
+    return data.expr
+
+
+def _plain(op: ir.Op, cls: type, value: Value, /) -> Value:
+    return Data(call(op, lift(value).expr), cls)
+
+
+def _has_affix(op: ir.Op, text: Value, affix: Value, /) -> Value:
+    is_tuple = isinstance(affix, Known) and isinstance(affix.value, tuple)
+    return boolean(
+        disjoin(*(call(op, _string(text), _string(one)) for one in (members(affix) if is_tuple else [affix])))
+    )
+
+
+def _is_made_of(method: str, text: Value, /) -> Value:
+    if isinstance(text, Without):
+        return boolean(matches(text.text.expr, method_pattern(method, text.characters)))
+    return boolean(matches(_string(text), method_pattern(method)))
+
+
+def _without(text: Value, old: Value, new: Value, /) -> Value:
+    match old, new:
+        case Known(str(character)), Known("") if len(character) == 1:
+            if isinstance(text, Without):
+                return Without(text.text, text.characters + character)
+            return Without(lift(text), character)
+    raise Untranslatable
+
+
+def _joined(separator: Value, parts: Value, /) -> Value:
+    if not has_fixed_length(parts):
+        raise Untranslatable
+    text: ir.Expr | None = None
+    started: ir.Expr = FALSE
+    for test, part in as_items(parts).entries:
+        piece = choose(started, binary(ast.Add(), separator, part), part)
+        added = _string(choose(test, piece, Known("")))
+        text, started = added if text is None else call("add", text, added), disjoin(started, test)
+    if as_items(parts).cls in SETS:
+        return Data(text or const(""), None)  # Its order is unknown, but a message may show it.
+    return Data(text or const(""), str)
+
+
+def _count(items: Value, wanted: Value, /) -> Value:
+    if has_fixed_length(items):
+        entries = as_items(items).entries
+        return length(collected([(conjoin(test, equal(item, wanted)), item) for test, item in entries], list))
+    each_item = loop(items)
+    return length(each_item.only(equal(each_item.item, wanted)).collect(each_item.item))
+
+
+def _entries(part: str, value: Value, /) -> Value:
+    data = lift(value)
+    if (item := data.item) is None:
+        raise Untranslatable
+    if part == "keys":
+        return Data(call("keys", data.expr), set, like(Data(NULL, str)), ordered=False)
+    if part == "values":
+        return Data(call("values", data.expr), list, item, ordered=False)
+    return replace(listed(data), item=lambda key: pair(Data(key, str), item(call("index", data.expr, key))))
+
+
+_TESTS = {method: partial(_is_made_of, method) for method in CLASSES}
+_WEEKDAYS: Mapping[str, Callable[..., Value]] = {
+    "weekday": partial(_plain, "weekday", int),
+    "isoweekday": lambda day, /: binary(ast.Add(), _plain("weekday", int, day), Known(1)),
+}
+_SET_METHODS: Mapping[str, Callable[..., Value]] = {
+    "issubset": lambda a, b, /: boolean(subset(a, b)),
+    "issuperset": lambda a, b, /: boolean(subset(b, a)),
+    "isdisjoint": lambda a, b, /: boolean(negate(truth(filtered(a, b, inside=True)))),
+    "intersection": lambda a, b, /: filtered(a, b, inside=True),
+    "difference": lambda a, b, /: filtered(a, b, inside=False),
+}
+_METHODS: Mapping[type, Mapping[str, Callable[..., Value]]] = {
+    str: {
+        "strip": partial(_plain, "strip", str),
+        "lower": partial(_plain, "lower", str),
+        "upper": partial(_plain, "upper", str),
+        "startswith": partial(_has_affix, "starts_with"),
+        "endswith": partial(_has_affix, "ends_with"),
+        "replace": _without,
+        "join": _joined,
+        **_TESTS,
+    },
+    Without: {"replace": _without, **_TESTS},
+    SecretStr: {"get_secret_value": lambda secret, /: Data(lift(secret).expr, str)},
+    re.Pattern: {name: partial(lambda how, p, text, /: searched(how, p, text), how) for name, how in ANCHORS.items()},
+    float: {"is_integer": lambda x, /: boolean(equal(binary(ast.Mod(), x, Known(1)), Known(0)))},
+    list: {"count": _count},
+    tuple: {"count": _count},
+    set: _SET_METHODS,
+    frozenset: _SET_METHODS,
+    dict: {
+        "get": lambda entries, key, default=None, /: looked_up(entries, key, default or Known(None)),
+        **{part: partial(_entries, part) for part in ("keys", "values", "items")},
+    },
+    date: _WEEKDAYS,
+    datetime: {
+        **_WEEKDAYS,
+        "utcoffset": lambda moment, /: replace(lift(builtin_attribute(moment, "tzinfo")), cls=None),
+    },
+    timedelta: {"total_seconds": partial(_plain, "seconds", Real)},
+}

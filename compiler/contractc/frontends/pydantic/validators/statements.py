@@ -1,0 +1,311 @@
+"""Following a function's statements, to find when it raises and what it returns."""
+
+import ast
+import inspect
+import logging
+import warnings
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from importlib import import_module
+from itertools import islice
+from numbers import Real
+from types import FunctionType
+
+from contractc import ir
+from contractc.frontends.pydantic.validators import operators
+from contractc.frontends.pydantic.validators.conversions import SCALARS, Loop, as_items, choose, collected, lift, whole
+from contractc.frontends.pydantic.validators.expressions import Evaluator
+from contractc.frontends.pydantic.validators.idioms import (
+    addition,
+    as_conditions,
+    is_private,
+    repeat_check,
+    without_continue,
+)
+from contractc.frontends.pydantic.validators.library import length, summed
+from contractc.frontends.pydantic.validators.logic import FALSE, TRUE, either
+from contractc.frontends.pydantic.validators.messages import raised, text_of
+from contractc.frontends.pydantic.validators.refusals import Trace, of_first
+from contractc.frontends.pydantic.validators.source import source_of
+from contractc.frontends.pydantic.validators.values import Data, Known, Text, Unreadable, Untranslatable, Value
+from contractc.rules import SortError, call, conjoin, negate, nodes
+
+_DEEPEST_CALL = 8
+_LARGEST_VALUE = 1000
+_LOG_LEVELS = frozenset({"debug", "info", "warning", "error", "critical"})
+_IMPORTABLE = frozenset({"datetime", "decimal", "math", "re", "string"})
+_IN_LOOP = Unreadable("a loop changes it")
+
+
+@dataclass(frozen=True, slots=True)
+class _Flow:
+    """How some statements end, when they do not raise."""
+
+    goes_on: ir.Expr = TRUE
+    """When the next statement is reached."""
+    result: Value | None = None
+    """What is returned otherwise."""
+
+    @property
+    def always_raises(self) -> bool:
+        return self.goes_on == FALSE and self.result is None
+
+
+def run(function: FunctionType, args: list[Value], keywords: Mapping[str, Value], trace: Trace) -> Value:
+    """Translate a call: its raises go to `trace`, and its result is returned."""
+    if function in trace.calls or len(trace.calls) >= _DEEPEST_CALL:
+        raise Untranslatable("it is recursive")
+    source = source_of(function)
+    signature = inspect.signature(function, follow_wrapped=False)
+    try:
+        given = signature.bind(*args, **keywords).arguments
+    except TypeError:
+        raise Untranslatable from None
+    names: dict[str, Value] = {}
+    for name, parameter in signature.parameters.items():
+        if parameter.kind is parameter.VAR_POSITIONAL:
+            names[name] = collected([(TRUE, arg) for arg in given.get(name, ())], tuple)
+        elif parameter.kind is not parameter.VAR_KEYWORD:
+            names[name] = given.get(name, Known(parameter.default))
+    trace.calls.append(function)
+    try:
+        flow = _Body(source, trace, run, names).block(source.body)
+    finally:
+        trace.calls.pop()
+    return choose(flow.goes_on, Known(None), flow.result or Known(None))
+
+
+def _merge(test: ir.Expr, a: Value | None, b: Value | None) -> Value | None:
+    return choose(test, a, b) if a and b else a or b
+
+
+@dataclass
+class _Body(Evaluator):
+    growing: dict[str, tuple[Loop, Value] | None] = field(default_factory=dict)
+    """The totals and lists of the loop being read, with what it adds to each."""
+    before: Mapping[str, Value] = field(default_factory=dict)
+    """The names as they were before that loop."""
+    loop_depth: int = 0
+    """Where that loop is among the guards."""
+
+    def block(self, statements: list[ast.stmt]) -> _Flow:
+        flow = _Flow()
+        pending = list(statements)
+        while pending and flow.goes_on != FALSE:
+            with self.trace.given(flow.goes_on), self.blaming(pending[0]):
+                step = self._next(pending)
+            if step.always_raises:
+                return _Flow(FALSE, flow.result)
+            flow = _Flow(conjoin(flow.goes_on, step.goes_on), _merge(flow.goes_on, step.result, flow.result))
+            flow = replace(flow, goes_on=FALSE) if step.goes_on == FALSE else flow
+        return flow
+
+    def _next(self, pending: list[ast.stmt]) -> _Flow:
+        """Take one statement off the list, or two that make an idiom."""
+        if (check := repeat_check(pending)) and check.seen in self.growing:
+            del pending[: check.statements]
+            self._refuse_repeats(check.seen, check.key, check.failure)
+            return _Flow()
+        match pending:
+            case [ast.Assign(targets=[ast.Name(id=name)], value=text), ast.Raise(), *_]:
+                self.names[name] = Text(text, replace(self, names=dict(self.names)))
+                del pending[0]
+        return self._statement(pending.pop(0))
+
+    def _statement(self, node: ast.stmt) -> _Flow:
+        match node:
+            case ast.Pass() | ast.Expr(value=ast.Constant()) | ast.AnnAssign(value=None):
+                pass
+            case ast.Return():
+                return _Flow(FALSE, self.value(node.value) if node.value else Known(None))
+            case ast.Raise(exc=ast.expr() as error):
+                code, message = raised(error, self)
+                self.trace.refuse(message, code, self.source.span(node))
+                return _Flow(FALSE)
+            case ast.Assert():
+                with self.trace.given(negate(self.test(node.test))):
+                    self.trace.refuse(text_of(node.msg, self) if node.msg else [], None, self.source.span(node))
+            case ast.If():
+                return self._if(self.test(node.test), node.body, node.orelse)
+            case ast.Match():
+                return self.block(as_conditions(node))
+            case ast.For():
+                return self._for(node)
+            case ast.Assign(targets=[target], value=value) | ast.AnnAssign(target=target, value=ast.expr() as value):
+                self._assign(target, self.value(value))
+            case _ if found := addition(node):
+                self._add(found[0], self.value(found[1]), is_sum=isinstance(node, ast.AugAssign))
+            case ast.AugAssign(target=ast.Name(id=name) as target) if name in self.names:
+                self._assign(target, operators.binary(node.op, _immutable(self.names[name]), self.value(node.value)))
+            case ast.Import(names=[ast.alias(name, alias)]) if name in _IMPORTABLE:
+                self.names[alias or name] = Known(import_module(name))
+            case ast.ImportFrom(str(name), aliases, 0) if name in _IMPORTABLE:
+                module = Known(import_module(name))
+                self.names |= {alias.asname or alias.name: self.attribute(module, alias.name) for alias in aliases}
+            case ast.Expr(value=ast.Call() as report) if self._only_reports(report):
+                pass
+            case ast.Expr():
+                self.value(node.value)
+            case _:
+                raise Untranslatable
+        return _Flow()
+
+    def _assign(self, target: ast.expr, value: Value) -> None:
+        if isinstance(value, Data) and next(islice(nodes(value.expr), _LARGEST_VALUE, None), None):
+            raise Untranslatable("the rule would be too large")
+        self.bind(target, value)
+
+    def _only_reports(self, node: ast.Call) -> bool:
+        """Logging changes no verdict, provided that its arguments do nothing."""
+        try:
+            if isinstance(node.func, ast.Attribute) and node.func.attr in _LOG_LEVELS:
+                owner = self.constant(node.func.value)
+                is_log = owner is logging or isinstance(owner, logging.Logger)
+            else:
+                is_log = isinstance(node.func, ast.Name | ast.Attribute) and self.constant(node.func) in (
+                    print,
+                    warnings.warn,
+                )
+        except Untranslatable:
+            return False
+        for inner in ast.walk(node) if is_log else ():
+            if isinstance(inner, ast.Call | ast.NamedExpr) and inner is not node:
+                self.value(inner)
+        return is_log
+
+    def _if(self, test: ir.Expr, body: list[ast.stmt], otherwise: list[ast.stmt]) -> _Flow:
+        if test in (TRUE, FALSE):
+            return self.block(body if test == TRUE else otherwise)
+        before = dict(self.names)
+        with self.trace.given(test):
+            first = self.block(body)
+        after, self.names = self.names, before
+        with self.trace.given(TRUE if first.always_raises else negate(test)):
+            second = self.block(otherwise)
+        if second.goes_on == FALSE:
+            self.names = after
+        elif first.goes_on != FALSE:
+            for name, value in after.items():
+                self.names[name] = choose(test, value, self.names.get(name, value))
+        if first.always_raises or second.always_raises:
+            return second if first.always_raises else first
+        return _Flow(either(test, first.goes_on, second.goes_on), _merge(test, first.result, second.result))
+
+    def _for(self, node: ast.For) -> _Flow:
+        items, body = self.value(node.iter), without_continue(node.body)
+
+        def unrolled() -> _Flow:
+            flow = _Flow()
+            for present, item in as_items(items).entries:
+                self.bind(node.target, item)
+                with self.trace.given(flow.goes_on):
+                    step = self._if(present, body, [])
+                if step.always_raises:
+                    return _Flow(FALSE, flow.result)
+                flow = _Flow(conjoin(flow.goes_on, step.goes_on), _merge(flow.goes_on, step.result, flow.result))
+            return flow
+
+        found = len(self.trace.refusals)
+        try:
+            if node.orelse:
+                raise Untranslatable
+            flow: _Flow = self.passes(items, node.target, lambda each: self._pass(each, node, body), unrolled)
+        except (Untranslatable, SortError):
+            # What was not read might have left the loop early.
+            del self.trace.refusals[found:]
+            raise
+        return flow
+
+    def _pass(self, each_item: Loop, node: ast.For, body: list[ast.stmt]) -> _Flow:
+        """Read a loop's body once, for all its items."""
+        inside = list(ast.walk(node))
+        added = {found[0] for inner in inside if (found := addition(inner))}
+        stored = [inner.id for inner in inside if isinstance(inner, ast.Name) and isinstance(inner.ctx, ast.Store)]
+        sums = [inner for inner in inside if isinstance(inner, ast.AugAssign) and addition(inner)]
+        growing = [n for n in sorted(added) if stored.count(n) == sum(getattr(s.target, "id", "") == n for s in sums)]
+        before, changed = self.names, dict.fromkeys([*stored, *added], _IN_LOOP)
+        frame = replace(self, names=before | changed, before=before, loop_depth=len(self.trace.guards))
+        frame.growing = dict.fromkeys(name for name in growing if name in before)
+        frame.bind(node.target, each_item.item)
+        found = len(self.trace.refusals)
+        with self.trace.given(each_item):
+            flow = frame.block(body)
+
+        self.names = before | changed
+        if flow.result is None:
+            for name, growth in frame.growing.items():
+                if growth:
+                    self.names[name] = _grown(before[name], *growth)
+            return _Flow()
+        is_fixed = isinstance(flow.result, Known) or any(flow.result is value for value in before.values())
+        if not is_fixed or len(self.trace.refusals) > found:
+            raise Untranslatable("it returns from inside a loop")
+        return _Flow(each_item.test("all", flow.goes_on), flow.result)
+
+    def _here(self) -> Loop:
+        """The loop being read, for just the items that reach the current statement."""
+        each_item, *tests = self.trace.guards[self.loop_depth :]
+        assert isinstance(each_item, Loop)
+        for test in tests:
+            if isinstance(test, Loop):
+                raise Untranslatable
+            each_item = each_item.only(test)
+        return each_item
+
+    def _add(self, name: str, value: Value, *, is_sum: bool) -> None:
+        """`name += value`, or `name.append(value)`."""
+        if name not in self.names or not (is_sum or is_private(name, self.source.tree)):
+            raise Untranslatable
+        if is_sum:
+            _immutable(self.before[name] if name in self.growing else self.names[name])
+        if name in self.growing:
+            if self.growing[name]:
+                raise Untranslatable
+            self.growing[name] = self._here(), value
+        elif is_sum:
+            self._assign(ast.Name(name), operators.binary(ast.Add(), self.names[name], value))
+        else:
+            items = as_items(self.names[name])
+            self.names[name] = collected([*items.entries, (TRUE, value)], items.cls)
+
+    def _refuse_repeats(self, seen: str, key: ast.expr, failure: list[ast.stmt]) -> None:
+        start = self.before[seen]
+        if self.growing[seen] or not is_private(seen, self.source.tree) or not isinstance(start, Known) or start.value:
+            raise Untranslatable
+        each_item = replace(self._here(), item=self.value(key))
+        self.growing[seen] = each_item, each_item.item
+        keys = each_item.collect(each_item.item)
+        repeats = negate(operators.equal(length(replace(keys, cls=set)), length(keys)))
+        aside = replace(self, trace=Trace(calls=self.trace.calls), names=dict(self.names), growing={})
+        if not aside.block(failure).always_raises or len(aside.trace.refusals) != 1:
+            raise Untranslatable
+        (rule,), others = aside.trace.refusals, each_item.copy()
+        twins = others.only(call("eq", whole(lift(others.item)).expr, whole(lift(each_item.item)).expr))
+        repeated = each_item.only(operators.order("gt", length(twins.collect(Data(others.var, None))), Known(1)))
+        with_outer = replace(self.trace, guards=[*self.trace.guards[: self.loop_depth], repeats])
+        with_outer.refuse([of_first(part, repeated) for part in rule.message], rule.code, rule.span)
+
+
+def _immutable(value: Value) -> Value:
+    """The target of `+=` and its kin, which would alter a list in place."""
+    if lift(value).cls not in SCALARS:
+        raise Untranslatable
+    return value
+
+
+def _grown(start: Value, each_item: Loop, added: Value) -> Value:
+    """A list or a total, after a loop has added to it."""
+    try:
+        if isinstance(start, Known) and type(start.value) in (list, set):
+            return _IN_LOOP if start.value else each_item.collect(added, type(start.value))
+        total = summed(each_item.collect(added))
+        if isinstance(start, Known) and start.value == 0:
+            return total
+        # Floats added in another order may round differently.
+        return (
+            _IN_LOOP
+            if total.cls is Real or lift(start).cls is not total.cls
+            else operators.binary(ast.Add(), start, total)
+        )
+    except (Untranslatable, SortError):
+        return _IN_LOOP

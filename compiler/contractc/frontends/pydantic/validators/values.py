@@ -1,0 +1,106 @@
+"""What the translator knows of a Python value while it reads a function."""
+
+import ast
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from datetime import timedelta
+from typing import Any, TypeAlias
+
+from contractc import ir
+
+
+class Untranslatable(Exception):
+    """The rule language cannot say this exactly. The innermost piece of syntax that it passes is blamed."""
+
+    def __init__(self, why: str = "") -> None:
+        self.why = why
+        self.construct = ""
+        self.span: ir.Span | None = None
+
+
+class Truthy:
+    """In place of a class, for a value of which only this is known: unless it is None, it is true."""
+
+
+@dataclass(frozen=True, eq=False)
+class Known:
+    """An object that is the same on every run."""
+
+    value: Any
+
+
+@dataclass(frozen=True)
+class Data:
+    """A value that depends on the input."""
+
+    expr: ir.Expr
+    cls: type | None
+    """Its exact class, unless it is None. Without one, only whether it is None can be told."""
+    item: "Reader | None" = None
+    """For the items of a collection, or the values of a dict with plain string keys."""
+    fields: "Mapping[str, Reader] | None" = field(default=None, hash=False)
+    """For a model, dataclass or TypedDict, or a fixed tuple by position. Each reader takes the whole object."""
+    ordered: bool = True
+    """Whether `expr` has the items in Python's order. That of a set may also hold repeats."""
+    rough: bool = False
+    """Whether it comes from `sum` on floats, whose last digits depend on the version of Python."""
+
+
+@dataclass(frozen=True)
+class Items:
+    """A collection with a fixed list of candidates, each with the test for its being there."""
+
+    entries: "tuple[tuple[ir.Expr, Value], ...]"
+    cls: type
+
+
+@dataclass(frozen=True)
+class Record:
+    """A namespace or dict with fixed keys: a `ValidationInfo` and its `data`."""
+
+    members: "Mapping[str, Callable[[], Value]]" = field(hash=False)
+    is_dict: bool = False
+
+
+@dataclass(frozen=True)
+class Shifted:
+    """A date or datetime plus a constant, which can only be compared."""
+
+    moment: Data
+    by: timedelta
+
+
+@dataclass(frozen=True)
+class Without:
+    """A string with some characters taken out, which can only be asked `isalnum` and the like."""
+
+    text: Data
+    characters: str
+
+
+@dataclass(frozen=True)
+class Text:
+    """A string that only a message can show, with the evaluator in which it was written."""
+
+    node: ast.expr
+    frame: Any = field(compare=False)
+
+
+@dataclass(frozen=True)
+class Unreadable:
+    """A value that stops the translation only if it is used."""
+
+    why: str
+    truth: ir.Expr | None = None
+    """Where that much can be told."""
+
+
+Value: TypeAlias = Known | Data | Items | Record | Shifted | Without | Text | Unreadable
+
+Reader: TypeAlias = Callable[[ir.Expr], Value]
+"""From an expression for a value as it travels, to what Python holds once the model has read it."""
+
+
+def refuse(*values: Value) -> Untranslatable:
+    """The error for an operation that these operands do not support."""
+    return Untranslatable(next((value.why for value in values if isinstance(value, Unreadable)), ""))

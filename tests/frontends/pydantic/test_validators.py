@@ -1,0 +1,122 @@
+"""Translated validators against Pydantic itself, over every combination of some awkward values."""
+
+import itertools
+import json
+import sys
+import warnings
+from pathlib import Path
+
+import pytest
+from pydantic import ValidationError
+
+import contractc
+from contractc import ir
+from contractc.reference import accepts, issues
+from contractc.rules import describe
+
+CASES = Path(__file__).parents[2] / "cases" / "validators"
+ABSENT = object()
+
+
+def load(name):
+    result = contractc.compile(f"{name}.py", root=CASES)
+    return result.contract, sys.modules[name]
+
+
+EXACT, EXACT_MODULE = load("exact_validators")
+PARTIAL, PARTIAL_MODULE = load("partial_validators")
+
+
+def definition(contract, name, view="input"):
+    return next(d for d in contract.definitions if d.source_name == name and view in d.views)
+
+
+def trials(model, pools):
+    """Each sample with Pydantic's dump of it: None if it is refused."""
+    for values in itertools.product(*([ABSENT, *pool] for pool in pools.values())):
+        sample = {key: value for key, value in zip(pools, values, strict=True) if value is not ABSENT}
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                yield sample, json.loads(model.model_validate_json(json.dumps(sample)).model_dump_json(by_alias=True))
+        except (ValidationError, TypeError, LookupError, AttributeError, ZeroDivisionError):
+            yield sample, None
+
+
+def compare(contract, model, pools):
+    """The samples that are wrongly refused, and those that are wrongly accepted."""
+    received, sent = (definition(contract, model.__name__, view).type for view in ("input", "output"))
+    results = list(trials(model, pools))
+    assert any(dump is not None for _, dump in results)
+    assert [dump for _, dump in results if dump is not None and not accepts(sent, dump, contract.by_id)] == []
+    verdicts = [(sample, dump is not None, accepts(received, sample, contract.by_id)) for sample, dump in results]
+    return [s for s, valid, ours in verdicts if valid > ours], [s for s, valid, ours in verdicts if valid < ours]
+
+
+@pytest.mark.parametrize("model", EXACT_MODULE.POOLS, ids=lambda model: model.__name__)
+def test_a_translated_validator_agrees_with_pydantic(model):
+    assert definition(EXACT, model.__name__).gaps == ()
+    assert compare(EXACT, model, EXACT_MODULE.POOLS[model]) == ([], [])
+
+
+@pytest.mark.parametrize("model", PARTIAL_MODULE.POOLS, ids=lambda model: model.__name__)
+def test_any_other_is_reported_and_refuses_nothing_valid(model):
+    assert definition(PARTIAL, model.__name__).gaps != ()
+    assert compare(PARTIAL, model, PARTIAL_MODULE.POOLS[model])[0] == []
+
+
+def rules_of(contract, name, view="input"):
+    checked = (node for node in ir.walk(definition(contract, name, view).type) if isinstance(node, ir.Checked))
+    return [rule for node in checked for rule in node.rules]
+
+
+def test_rules_read_as_a_person_would_write_them(snapshot):
+    def shown(rule):
+        text = "".join(part if isinstance(part, str) else f"{{{describe(part)}}}" for part in rule.message)
+        return f"{describe(rule.test)}  # {rule.code}{list(rule.at) or ''}: {text}"
+
+    listing = {model.__name__: list(map(shown, rules_of(EXACT, model.__name__))) for model in EXACT_MODULE.POOLS}
+    assert listing == snapshot
+
+
+def test_losses_name_the_construct_and_its_line(snapshot):
+    lines = (CASES / "partial_validators.py").read_text(encoding="utf-8").splitlines()
+    listing = {}
+    for model in PARTIAL_MODULE.POOLS:
+        gaps = definition(PARTIAL, model.__name__).gaps
+        losses = [f"{gap.message.partition('. Rewrite')[0]}  @ {lines[gap.span.line - 1].strip()}" for gap in gaps]
+        listing[model.__name__] = [*losses, *(describe(rule.test) for rule in rules_of(PARTIAL, model.__name__))]
+    assert listing == snapshot
+
+
+@pytest.mark.parametrize(
+    ("name", "sample", "expected"),
+    [
+        ("Tags", {"tags": ["a", "long!", "longer!"]}, (("tags",), "check", "'long!' is longer than 3")),
+        ("UniqueLines", {"lines": [{"sku": "a"}, {"sku": "b"}, {"sku": "b"}]}, (("lines",), "check", "b is repeated")),
+        ("CustomError", {"n": 7}, (("n",), "too_odd", "7 is odd, unlike 2")),
+        ("Confirmed", {"password": "a", "again": "b"}, (("again",), "check", "again differs")),
+        ("Problems", {"a": -1, "b": -1}, ((), "check", "a is negative; b is negative")),
+    ],
+)
+def test_an_issue_has_the_authors_message_on_the_right_field(name, sample, expected):
+    found = issues(definition(EXACT, name).type, sample, EXACT.by_id)
+    assert [(issue.path, issue.code, issue.message) for issue in found] == [expected]
+
+
+def test_an_opaque_check_that_changes_nothing_leaves_the_views_alike():
+    assert definition(PARTIAL, "OpaqueCheck").views == ("input", "output")
+    assert [describe(rule.test) for rule in rules_of(PARTIAL, "OpaqueCheck", "output")] == [
+        'code != "x"',
+        "len(value) > 1",
+    ]
+
+
+def test_a_validator_without_source_is_reported(project):
+    result = project.compile("""
+        from typing import Annotated
+        from pydantic import AfterValidator, BaseModel
+
+        class Model(BaseModel):
+            n: Annotated[int, AfterValidator(eval("lambda n: n"))]
+    """)
+    assert "its source is not available" in definition(result.contract, "Model").gaps[0].message
