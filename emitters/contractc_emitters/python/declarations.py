@@ -91,7 +91,9 @@ class Declarations:
             if not field.lookup or (field.key,) in field.lookup
         }
         if definition.semantic:
-            name = self._scope.hoist(None, "_{site}_fields", lambda name: self._typed_dict(definition, name, keyed))
+            name = self._scope.hoist(
+                None, f"_{names.declared.type}Fields", lambda name: self._typed_dict(definition, name, keyed)
+            )
             hoisted = self._scope.take_hoisted()
             types = [*_merge_constants(hoisted), self._type_alias(definition, names, name)]
         else:

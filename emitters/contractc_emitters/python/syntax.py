@@ -220,7 +220,8 @@ def _lines(text: str, width: int) -> list[str]:
     lines = []
     for line in text.split("\n"):
         line = escaped(line.expandtabs(4).rstrip(" \r"))
-        if len(line) <= width:
+        # Wrapping the slightly long lines of text that is already wrapped would leave it ragged.
+        if len(line) <= (width * 1.3 if "\n" in text else width):
             lines.append(line)
         else:
             margin = " " * (len(line) - len(line.lstrip(" ")))
