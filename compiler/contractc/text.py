@@ -9,15 +9,15 @@ from contractc.diagnostics import error
 MAX_BYTES = 10_000_000
 
 
-def read_text(file: Path, code: str) -> str:
+def read_text(file: Path, code: str, limit: int = MAX_BYTES) -> str:
     """The text with plain line ends, from UTF-8, or from UTF-16 with a byte order mark. `code` is for errors."""
     try:
         with file.open("rb") as stream:
-            data = stream.read(MAX_BYTES + 1)
+            data = stream.read(min(limit, file.stat().st_size or limit) + 1)
     except OSError as cause:
         raise error(code, f"`{file.name}` cannot be read: {cause.strerror}.", span=ir.Span(str(file), 1)) from cause
-    if len(data) > MAX_BYTES:
-        raise error("limit/size", f"`{file.name}` is larger than {MAX_BYTES:,} bytes.", span=ir.Span(str(file), 1))
+    if len(data) > limit:
+        raise error("limit/size", f"`{file.name}` is larger than {limit:,} bytes.", span=ir.Span(str(file), 1))
     try:
         text = data.decode("utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig")
     except UnicodeDecodeError as cause:

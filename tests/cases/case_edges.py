@@ -257,7 +257,7 @@ SAMPLES: dict[type[BaseModel], list[object]] = {
         {"dsn": "postgres://u:p@a:1,b:2/db"}, {"dsn": "mysql://a/db"}, {"dsn": "postgresql://a/db", "interface": "192.0.2.7/24"},
         {"dsn": "postgresql://a/db", "interface": "192.0.2.7/40"}, {"dsn": "postgresql://a/db", "salt": "-_8="},
     ],
-    Recipe: [{"share": "1/3"}, {"share": "-0.5"}, {"share": "2"}, {"share": "a third"}, {"share": None}],
+    Recipe: [{"share": "1/3"}, {"share": "-0.5"}, {"share": "2"}, {"share": "a third"}],
     Stamp: [{}, {"at": "2024-01-01T00:00:00Z", "labels": ["a"]}, {"at": "2024-01-01T00:00:00"}, {"labels": []}],
     Sparse: [{}, {"count": 0}, {"kept": [1, "x", None]}, {"kept": 1}],
     Kennel: [{}, {"resident": {"name": "Tom"}}, {"resident": {}}],

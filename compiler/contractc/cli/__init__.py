@@ -4,7 +4,11 @@ import click
 
 from contractc.cli.check import check_command
 from contractc.cli.compile import compile_command
+from contractc.cli.diff import diff_command
+from contractc.cli.emitters import emitters_command
+from contractc.cli.init import init_command
 from contractc.cli.ir import ir_command
+from contractc.cli.verify import verify_command
 
 
 @click.group(
@@ -19,5 +23,13 @@ def main() -> None:
     """
 
 
-for command in (compile_command, check_command, ir_command):
+for command in (
+    compile_command,
+    check_command,
+    verify_command,
+    diff_command,
+    emitters_command,
+    init_command,
+    ir_command,
+):
     main.add_command(command)

@@ -14,7 +14,7 @@ _TRANSPARENT = frozenset({
     "wrap_val", "path_validator", "defaultdict_validator", "deque_validator", "sequence_validator",
     "forbid_inf_nan_check", "_apply_constraint_with_incompatibility_info", "attrgetter",
     "SecretStr", "SecretBytes", "Secret.<lambda>", "GenerateSchema.<lambda>",
-    "deque", "OrderedDict", "Counter", "defaultdict",
+    "dict", "deque", "OrderedDict", "Counter", "defaultdict",
 })  # fmt: skip
 
 _FORMATS = {
@@ -47,6 +47,8 @@ def library_name(function: Any) -> str | None:
             if repr(function) in ("operator.attrgetter('value')", "operator.attrgetter('pattern')")
             else None
         )
+    if function is dict:
+        return "dict"
     if isinstance(function, type):  # A subclass of SecretStr is as good as SecretStr.
         function = next((base for base in function.__mro__ if base.__name__ in ("SecretStr", "SecretBytes")), function)
     if str(getattr(function, "__module__", "")).partition(".")[0] not in _LIBRARIES:
