@@ -43,7 +43,7 @@ class Console:
         click.echo(text.encode("utf-8", "backslashreplace"), nl=False)
 
     @contextmanager
-    def running_user_code(self) -> Iterator[None]:
+    def running_user_code(self, *, report: bool = True) -> Iterator[None]:
         """Hold back whatever is printed, by Python or beneath it, and report it afterwards as one note."""
         from contractc.diagnostics import Diagnostic
 
@@ -54,7 +54,7 @@ class Console:
                         yield
             finally:
                 held.seek(0)
-                if printed := held.read().strip():
+                if report and (printed := held.read().strip()):
                     self.report([Diagnostic("source/printed", f"The sources printed:\n{printed}", "note")])
 
 

@@ -1,0 +1,183 @@
+"""Whether a reported loss explains a disagreement.
+
+Between a model and a target stands the contract, whose reference validator shows which step lost something:
+
+    model ── a front-end's gap ──> contract ── an emitter's loss ──> target
+
+A gap explains a difference between the model and the contract, at the gap's own place. An emitter's loss explains only
+that the target accepts what the contract would without the lost check. So whatever is wrong in a generated file
+shows, even in a field that has a loss of another kind.
+"""
+
+import re
+from collections import ChainMap
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from contractc import ir
+from contractc.diagnostics import Diagnostic
+from contractc.reference import accepts
+from contractc.rules import describe
+from contractc.verify.oracle import Fault
+from contractc.verify.visits import Visit, visits
+
+# What each of the emitters' losses leaves unchecked, as attributes of nodes and the values that switch them off.
+_LENGTHS = {"min_length": None, "max_length": None}
+_BOUNDS = {"min": None, "max": None}
+_UNCHECKED: Mapping[str, Mapping[type, Mapping[str, Any]]] = {
+    "loss/decimal": {ir.Decimal: {**_BOUNDS, "multiple_of": None, "max_digits": None, "decimal_places": None}},
+    "loss/email": {ir.String: {"format": None}},
+    "loss/length": {ir.String: _LENGTHS, ir.Bytes: _LENGTHS},
+    "loss/multiple-of": {ir.Number: {"multiple_of": None}, ir.Integer: {"multiple_of": None}},
+    "loss/network": {ir.String: {"format": None}},
+    "loss/pattern": {ir.String: {"patterns": ()}},
+    "loss/set-size": {ir.Array: _LENGTHS},
+    "loss/time-bound": {ir.Temporal: {**_BOUNDS, "when": None}},
+}
+_TAKES_OTHER_SPELLINGS = re.compile(r"other spellings|plain validator|`__init__`|shares its key")
+
+PROTO_LIMIT = Diagnostic("verify/limit", "Zod's objects never keep an undeclared key called `__proto__`.", "note")
+
+
+class Excuses:
+    """For one target. Each method returns the loss that explains a disagreement, or None."""
+
+    def __init__(self, definitions: Mapping[str, ir.Definition], losses: Iterable[Diagnostic]) -> None:
+        self._definitions = definitions
+        self._losses: dict[str | None, list[Diagnostic]] = {}
+        for loss in losses:
+            self._losses.setdefault(loss.subject, []).append(loss)
+
+    def for_accepting(self, definition: ir.Definition, value: Any, faults: Sequence[Fault]) -> Diagnostic | None:
+        """The target accepts a value in which the source finds these faults."""
+        reached = list(visits(definition, value, self._definitions))
+        if not accepts(definition.type, value, self._definitions):
+            places = {(v.owner.id, v.field and v.field.name): v for v in reached}.values()
+            lost = [(visit, loss) for visit in places for loss in self._losses.get(_subject(visit), ())]
+            return self._needed(definition, value, lost, _without_check)
+        for visit, gap in _gaps(reached):
+            if any(_could_raise(gap, visit, fault) for fault in faults):
+                return _as_loss(visit, gap)
+        return None
+
+    def for_refusing(self, definition: ir.Definition, value: Any, view: ir.View) -> Diagnostic | None:
+        """The target refuses a value that the model takes or sends. Only code that respells values can cause that."""
+        if accepts(definition.type, value, self._definitions):
+            return None
+        gaps = _gaps(visits(definition, value, self._definitions))
+        lost = [(visit, _as_loss(visit, gap)) for visit, gap in gaps if _respells(gap, view)]
+        return self._needed(definition, value, lost, lambda type_, loss: ir.Unknown())
+
+    def for_dropping(self, definition: ir.Definition, value: Any, path: ir.Path) -> Diagnostic | None:
+        """Parsing loses a part of a dump. Only a key that the contract does not declare can be excused."""
+        reached = list(visits(definition, value, self._definitions))
+        holders = {v.node.extra for v in reached if isinstance(v.node, ir.Object) and v.path == path[:-1]}
+        if not path or any(visit.path == path and visit.field for visit in reached):
+            return None
+        if "allow" in holders:
+            return PROTO_LIMIT if path[-1] == "__proto__" else None
+        for visit, gap in _gaps(reached) if holders else ():
+            if _respells(gap, "output") and path[: len(visit.path)] == visit.path:
+                return _as_loss(visit, gap)
+        return None
+
+    def _needed(
+        self,
+        definition: ir.Definition,
+        value: Any,
+        lost: list[tuple[Visit, Diagnostic]],
+        relax: Callable[[ir.Type, Diagnostic], ir.Type],
+    ) -> Diagnostic | None:
+        """Relax the contract by one loss after another, and return the one with which the value passes."""
+        relaxed = ChainMap[str, ir.Definition]({}, self._definitions)  # type: ignore[arg-type]
+        for visit, loss in lost:
+            owner = relaxed[visit.owner.id]
+            relaxed[owner.id] = replace(owner, type=_relaxed(owner.type, visit.field, loss, relax))
+            if accepts(ir.Ref(definition.id), value, relaxed):
+                return loss
+        return None
+
+
+def _subject(visit: Visit) -> str:
+    name = visit.owner.tool or visit.owner.source_name
+    return f"{name}.{visit.field.name}" if visit.field else name
+
+
+def _gaps(reached: Iterable[Visit]) -> Iterator[tuple[Visit, ir.Gap]]:
+    """Each gap with every place in the value that it covers, inner ones first."""
+    for visit in reversed(list(reached)):
+        if visit.node is (visit.field.type if visit.field else visit.owner.type):
+            member = visit.field and visit.field.name
+            yield from ((visit, gap) for gap in visit.owner.gaps if gap.member == member)
+
+
+def _as_loss(visit: Visit, gap: ir.Gap) -> Diagnostic:
+    return Diagnostic(gap.code, gap.message, subject=_subject(visit), span=gap.span)
+
+
+def _respells(gap: ir.Gap, view: ir.View) -> bool:
+    if gap.code in ("loss/serializer", "loss/non-finite") or "`model_dump_json`" in gap.message:
+        return view == "output"
+    return view == "input" and _TAKES_OTHER_SPELLINGS.search(gap.message) is not None
+
+
+def _could_raise(gap: ir.Gap, visit: Visit, fault: Fault) -> bool:
+    """Whether the code behind a gap could have found this fault: it is at or below the gap's place."""
+    if _respells(gap, "output"):
+        return False
+    names = {visit.field.name} if visit.field else set()
+    steps = iter(fault.path)  # The path may name a field by its Python name, and has labels of union members in it.
+    keys = (key for key in visit.path if isinstance(key, str))
+    if not all(any(step == key or step in names for step in steps) for key in keys):
+        return False
+    record = visit.node.inner if isinstance(visit.node, ir.Checked) else visit.node
+    if gap.code == "loss/validator" and isinstance(record, ir.Object) and not _respells(gap, "input"):
+        # A model's `after` validator does not run until the fields have passed their own checks.
+        below = set(steps)
+        return fault.code == "value_error" or not any({field.key, field.name} & below for field in record.fields)
+    return True
+
+
+def _relaxed(
+    type_: ir.Type, field: ir.Field | None, loss: Diagnostic, relax: Callable[[ir.Type, Diagnostic], ir.Type]
+) -> ir.Type:
+    if field is None:
+        return relax(type_, loss)
+    record = type_.inner if isinstance(type_, ir.Checked) else type_
+    if not isinstance(record, ir.Object):
+        return type_
+
+    def changed(old: ir.Field) -> ir.Field:
+        if loss.code == "loss/alias":
+            return replace(old, type=ir.Unknown(), required=False)
+        return replace(old, type=relax(old.type, loss))
+
+    fields = tuple(changed(old) if old.name == field.name else old for old in record.fields)
+    record = replace(record, fields=fields, extra="ignore" if loss.code == "loss/alias" else record.extra)
+    rules = type_.rules if isinstance(type_, ir.Checked) else ()
+    # A rule cannot be asked about a value that is no longer of its field's type.
+    anything = any(new.name == field.name and isinstance(new.type, ir.Unknown) for new in fields)
+    return ir.checked(record, tuple(r for r in rules if not anything or field.key not in _keys_read(r, field)))
+
+
+def _keys_read(rule: ir.Rule, field: ir.Field) -> tuple[str, ...]:
+    return ir.keys_read(rule.test) or (field.key,)
+
+
+def _without_check(type_: ir.Type, loss: Diagnostic) -> ir.Type:
+    """A type without what an emitter has said that it does not check. A loss on an object is not about its fields."""
+
+    def relaxed(node: ir.Type) -> ir.Type:
+        if isinstance(node, ir.Checked) and loss.code in ("loss/rule", "loss/pattern"):
+            named = [rule for rule in node.rules if f"`{describe(rule.test)}`" in loss.message]
+            return ir.checked(node.inner, tuple(rule for rule in node.rules if named and rule not in named))
+        if isinstance(node, ir.Url) and loss.code == "loss/url":
+            return ir.String()
+        return replace(node, **_UNCHECKED.get(loss.code, {}).get(type(node), {}))
+
+    record = type_.inner if isinstance(type_, ir.Checked) else type_
+    if not isinstance(record, ir.Object):
+        return ir.transform(type_, relaxed)
+    record = replace(record, extra_type=record.extra_type and ir.transform(record.extra_type, relaxed))
+    return relaxed(replace(type_, inner=record)) if isinstance(type_, ir.Checked) else record

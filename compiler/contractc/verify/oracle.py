@@ -1,0 +1,121 @@
+"""What the source itself makes of a value."""
+
+import json
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, is_dataclass
+from typing import Any, Protocol
+
+from pydantic import BaseModel
+from pydantic_core import SchemaSerializer, SchemaValidator, ValidationError
+
+from contractc import ir
+from contractc.config import Settings
+from contractc.frontends.pydantic.originals import Original
+from contractc.frontends.pydantic.schemas import class_node, is_model
+from contractc.reference import issues
+
+
+@dataclass(frozen=True, slots=True)
+class Fault:
+    path: ir.Path
+    """Pydantic's also holds the labels of union members."""
+    code: str
+    message: str
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    faults: tuple[Fault, ...] = ()
+    """Empty for a value that is accepted."""
+    dump: str | None = None
+    coerced: bool = False
+    """Whether it passes only in lax mode, or only until an `Iterable` in it is read."""
+
+
+class Oracle(Protocol):
+    name: str
+
+    def judge(self, text: str) -> Verdict | None:
+        """None when there is no verdict, as when a validator crashes."""
+
+
+class PydanticOracle:
+    name = "Pydantic"
+
+    def __init__(self, original: Original, settings: Settings) -> None:
+        model = (class_node(original.node) or {}).get("cls")
+        # Only what differs from the default is passed, which leaves an overridden method its own defaults.
+        options: dict[str, Any] = {"by_alias": settings.by_alias, "warnings": "error"}
+        options |= {"exclude_none": True} if settings.exclude_none else {}
+        self._validate: Callable[..., Any]
+        self._dump: Callable[[Any], str]
+        if model and is_model(model) and original.node["type"] != "definition-ref":
+            self._validate = model.model_validate_json
+            self._dump = lambda instance: instance.model_dump_json(**options)
+        else:
+            schema = _whole_schema(original)
+            config: Any = dict(original.config)
+            self._validate = SchemaValidator(schema, config).validate_json
+            serializer = SchemaSerializer(schema, config)
+            self._dump = lambda instance: serializer.to_json(instance, **options).decode()
+
+    def judge(self, text: str) -> Verdict | None:
+        try:
+            instance = self._validate(text)
+        except ValidationError as refusal:
+            errors = refusal.errors(include_url=False, include_context=False, include_input=False)
+            return Verdict(tuple(Fault(error["loc"], error["type"], error["msg"]) for error in errors))
+        except Exception:
+            return None
+        try:
+            dump = self._dump(instance)
+        except Exception:
+            return None
+        try:
+            _exhaust(self._validate(text, strict=True))
+        except Exception:
+            return Verdict(dump=dump, coerced=True)
+        return Verdict(dump=dump)
+
+
+class ContractOracle:
+    """For a type with no Python behind it, the reference interpreter is the source."""
+
+    name = "the contract"
+
+    def __init__(self, type_: ir.Type, definitions: Mapping[str, ir.Definition]) -> None:
+        self._type = type_
+        self._definitions = definitions
+
+    def judge(self, text: str) -> Verdict:
+        found = issues(self._type, json.loads(text), self._definitions)
+        return Verdict(tuple(Fault(issue.path, issue.code, issue.message) for issue in found))
+
+
+def _exhaust(value: object) -> None:
+    """An `Iterable` is validated only as it is read, so one with bad items has not truly passed."""
+    if isinstance(value, dict):
+        value = value.values()
+    elif isinstance(value, BaseModel) or is_dataclass(value):
+        value = getattr(value, "__dict__", {}).values()
+    elif not isinstance(value, list | tuple) and type(value).__name__ != "ValidatorIterator":
+        return
+    for item in value:  # type: ignore[attr-defined]
+        _exhaust(item)
+
+
+def _whole_schema(original: Original) -> Any:
+    """The node with the shared nodes that it needs, and no others: there may be hundreds."""
+    needed: dict[str, Any] = {}
+    seen: set[int] = set()
+    pending: list[Any] = [original.node]
+    while pending:
+        part = pending.pop()
+        if isinstance(part, dict | list | tuple) and id(part) not in seen:
+            seen.add(id(part))
+            if isinstance(part, dict) and isinstance(ref := part.get("schema_ref"), str) and ref in original.shared:
+                pending.append(needed.setdefault(ref, original.shared[ref]))
+            pending.extend(part.values() if isinstance(part, dict) else part)
+    ref = original.node.get("ref")
+    top = {"type": "definition-ref", "schema_ref": ref} if ref in needed else original.node
+    return {"type": "definitions", "schema": top, "definitions": list(needed.values())}

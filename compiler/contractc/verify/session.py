@@ -1,0 +1,194 @@
+"""Trying every type on every target, and boiling the disagreements down."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from contractc import ir
+from contractc.config import Settings
+from contractc.diagnostics import Diagnostic
+from contractc.pipeline import Result, run
+from contractc.reference import accepts
+from contractc.reference.interpreter import ABSENT
+from contractc.samples import Sampler
+from contractc.samples.values import smaller, to_text
+from contractc.verify.excuses import Excuses
+from contractc.verify.limits import holds_exotic_spelling
+from contractc.verify.oracle import ContractOracle, PydanticOracle
+from contractc.verify.probes import Probe, Trial
+from contractc.verify.targets.folders import Folders
+from contractc.verify.targets.runner import Answer
+from contractc.verify.visits import visits
+
+_SHOWN = 8
+"""The most unexplained disagreements to show for one view of a type in one target."""
+_SHRINKS = 300
+
+
+@dataclass(frozen=True)
+class Disagreement:
+    target: str
+    definition: ir.Definition
+    oracle: str
+    probe: Probe
+    answer: Answer
+    loss: Diagnostic | None
+    """The loss that explains it."""
+
+    @property
+    def field(self) -> ir.Field | None:
+        """The field in which the two sides part."""
+        path = self.probe.faults[0].path if self.probe.faults else self.answer.path
+        record = self.definition.type
+        record = record.inner if isinstance(record, ir.Checked) else record
+        fields = record.fields if path and isinstance(record, ir.Object) else ()
+        return next((f for f in fields if path[0] in (f.key, f.name, *(place[0] for place in f.lookup))), None)
+
+    @property
+    def kind(self) -> tuple[object, ...]:
+        """Disagreements of one kind are shown once, and shrinking keeps to the kind."""
+        return (self.probe.view, self.probe.is_dump, self.answer.outcome, self.loss, self.field and self.field.name)
+
+
+@dataclass
+class Report:
+    disagreements: list[Disagreement] = field(default_factory=list)
+    """Each with a minimal value. A loss has at most one in each target."""
+    values: int = 0
+    valid: Counter[str] = field(default_factory=Counter)
+    """How many valid values were tried, by the origin of each type that was tested."""
+
+
+class Session:
+    def __init__(self, settings: Settings, result: Result, folders: Folders, seed: int) -> None:
+        # Dumps come from inputs, so those are needed even where only the output view was emitted.
+        whole = run(replace(settings, view="both", targets=())) if settings.view == "output" else result
+        self._definitions = whole.contract.by_id
+        self._folders = folders
+        self._emitted = result.contract
+        self._seed = seed
+        self._sampler = Sampler(self._definitions)
+        self._excuses = {
+            name: Excuses(self._definitions, [d for d in result.diagnostics if d.is_loss and d.target == name])
+            for name in folders.runners
+        }
+        self._shown: set[tuple[str, Diagnostic]] = set()
+        self._faulty: set[tuple[str, str]] = set()
+        self.trials = _trials(settings, whole, result.contract)
+        self.report = Report()
+
+    def run(self, trial: Trial, examples: int) -> None:
+        # A seed for each type, so that adding one type does not change the values of another.
+        self._sampler.rng.seed(f"{self._seed} {trial.definition.id}")
+        probes = list(trial.probes(trial.values(self._sampler, examples), self._definitions))
+        probes = [probe for probe in probes if probe.view in trial.tested]
+        self.report.values += len(probes)
+        self.report.valid[trial.definition.origin] += sum(not probe.faults for probe in probes)
+        for target in list(self._folders.runners):
+            found = sorted(self._compare(trial, target, probes), key=lambda each: len(each.probe.text))
+            self.report.disagreements += self._distinct(trial, found)
+
+    def omissions(self) -> Iterator[Diagnostic]:
+        """What a pass says nothing about."""
+        for origin, definition in {d.origin: d for d in self._emitted.definitions}.items():
+            if self.report.valid.get(origin) == 0:
+                message = "No valid value was found, so only refusals were tested. Give it or its fields `examples`."
+                yield Diagnostic("verify/no-sample", message, subject=definition.source_name, span=definition.span)
+        if self.report.valid and not self.report.valid.total():
+            yield Diagnostic("verify/no-sample", "No type got a valid value, so nothing was shown to work.", "error")
+        if self._emitted.tools:
+            message = "The named types that tools use were tested, but not their argument lists or clauses."
+            yield Diagnostic("verify/skipped", message, "note")
+
+    def _compare(self, trial: Trial, target: str, probes: Sequence[Probe]) -> Iterator[Disagreement]:
+        for view, definition in trial.tested.items():
+            asked = [probe for probe in probes if probe.view == view]
+            answers = self._folders.judge(target, definition.name, [probe.text for probe in asked])
+            for probe, answer in zip(asked, answers, strict=False):
+                if answer.outcome == "dropped" and not probe.is_dump:
+                    answer = Answer("accepted")  # A parser may drop or trim what a model would.
+                if answer.outcome == ("refused" if probe.faults else "accepted"):
+                    continue
+                value, excuses, loss = json.loads(probe.text), self._excuses[target], None
+                if answer.outcome == "accepted":
+                    loss = excuses.for_accepting(definition, value, probe.faults)
+                elif answer.outcome == "dropped":
+                    loss = excuses.for_dropping(definition, value, answer.path)
+                elif answer.outcome == "refused":
+                    loss = excuses.for_refusing(definition, value, view)
+                    if not (loss or probe.is_dump) and self._is_exotic(definition, value):
+                        continue
+                yield Disagreement(target, definition, trial.oracle.name, probe, answer, loss)
+
+    def _is_exotic(self, definition: ir.Definition, value: Any) -> bool:
+        is_plain = accepts(definition.type, value, self._definitions)
+        return not is_plain and holds_exotic_spelling(visits(definition, value, self._definitions))
+
+    def _distinct(self, trial: Trial, found: Iterable[Disagreement]) -> list[Disagreement]:
+        """One for each loss, and one for each way and place of going wrong."""
+        explained: list[Disagreement] = []
+        faults: dict[object, Disagreement] = {}
+        for each in found:
+            if each.loss:
+                if (each.target, each.loss) not in self._shown:
+                    self._shown.add((each.target, each.loss))
+                    explained.append(self._shrunk(trial, each))
+            elif each.kind not in faults and len(faults) < _SHOWN and not self._is_inherited(each):
+                faults[each.kind] = self._shrunk(trial, each)
+        self._faulty |= {(each.target, each.definition.id) for each in faults.values()}
+        return [*explained, *faults.values()]
+
+    def _is_inherited(self, found: Disagreement) -> bool:
+        """Whether the value holds one of a type that is already known to be wrong in just this way."""
+        for visit in visits(found.definition, json.loads(found.probe.text), self._definitions):
+            if isinstance(visit.node, ir.Ref) and (found.target, visit.node.id) in self._faulty:
+                inner = self._definitions[visit.node.id]
+                if visit.value is ABSENT or inner is found.definition:
+                    continue
+                answers = self._folders.judge(found.target, inner.name, [to_text(visit.value)])
+                is_valid = accepts(inner.type, visit.value, self._definitions)
+                if answers and answers[0].outcome == found.answer.outcome and is_valid == (not found.probe.faults):
+                    return True
+        return False
+
+    def _shrunk(self, trial: Trial, found: Disagreement) -> Disagreement:
+        kind = found.kind
+        for _ in range(_SHRINKS):
+            probes = trial.probes(smaller(found.probe.cause), self._definitions)
+            alike = [
+                p for p in probes if (p.is_dump, bool(p.faults)) == (found.probe.is_dump, bool(found.probe.faults))
+            ]
+            others = self._compare(trial, found.target, alike)
+            simpler = next((other for other in others if other.kind == kind), None)
+            if simpler is None:
+                break
+            found = simpler
+        return found
+
+
+def _trials(settings: Settings, whole: Result, emitted: ir.Contract) -> list[Trial]:
+    """Inner types come first, so that their valid values and their faults are known to the types that use them."""
+    definitions = whole.contract.by_id
+    exported = {(d.name, view) for d in emitted.definitions if not d.tool for view in d.views}
+    trials: dict[object, Trial] = {}
+    for ids, original in whole._families:
+        views = {view: definitions[id_] for view, id_ in ids.items()}
+        tested = {view: d for view, d in views.items() if (d.name, view) in exported}
+        key = tuple(sorted(ids.items()))
+        if not tested or key in trials:
+            continue
+        source = views.get("input") or views["output"]
+        if original:
+            # A type that is only ever sent has no input view. Its own values are the best guess at what it takes.
+            trials[key] = Trial(source, "input", PydanticOracle(original, settings), tested)
+        for view, definition in tested.items():
+            # No model can say what it would never send, so for a view that is only output, the contract does.
+            if not original or (view == "output" and definition is not tested.get("input")):
+                oracle = ContractOracle(definition.type, definitions)
+                trial = Trial(definition, view, oracle, {view: definition}, refusals_only=bool(original))
+                trials.setdefault(definition.id, trial)
+    groups = ir.components({id_: ir.references(definition.type) for id_, definition in definitions.items()})
+    rank = {id_: number for number, group in enumerate(groups) for id_ in group}
+    return sorted(trials.values(), key=lambda trial: (trial.refusals_only, rank[trial.definition.id]))
