@@ -51,7 +51,7 @@ def _rule(scope: Scope, rule: ir.Rule) -> Doc:
 
 
 def _lambda(body: Code) -> Doc:
-    return ["lambda value: ", body.statement]
+    return ["lambda value: ", body._replace(hugged=None).statement]
 
 
 def _reads(test: ir.Expr) -> Doc | None:
