@@ -4,10 +4,11 @@ import importlib
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from contractc.decorator import tool
     from contractc.diagnostics import CompileError, Diagnostic
     from contractc.pipeline import Result, compile
 
-__all__ = ["CompileError", "Diagnostic", "Result", "compile"]
+__all__ = ["CompileError", "Diagnostic", "Result", "compile", "tool"]
 
 # Loaded on first use, so that `contractc --help` and a backend's `import contractc` stay quick.
 _HOMES = {
@@ -15,6 +16,7 @@ _HOMES = {
     "Diagnostic": "diagnostics",
     "Result": "pipeline",
     "compile": "pipeline",
+    "tool": "decorator",
 }
 
 if not TYPE_CHECKING:

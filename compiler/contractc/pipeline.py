@@ -14,7 +14,6 @@ from contractc.config.files import locate_key
 from contractc.config.settings import Choices
 from contractc.diagnostics import Diagnostic, error
 from contractc.frontends.loader import load
-from contractc.frontends.pydantic import Dumping
 from contractc.frontends.pydantic.originals import Original
 from contractc.passes import link
 from contractc.passes.losses import covers, gaps_as_losses, judged
@@ -65,17 +64,16 @@ def run(settings: Settings) -> Result:
         raise error("usage/sources", message)
     with _collector_paused():
         jobs = [prepare(target, settings) for target in settings.targets]  # Bad options fail before user code runs.
-        dumping = Dumping(settings.by_alias, settings.exclude_none, settings.non_finite_floats)
-        drafts, diagnostics, originals = load(settings.sources, settings.root, settings.views, dumping)
-        contract, ids = link(drafts, settings)
-        diagnostics += gaps_as_losses(contract)
+        loaded = load(settings)
+        contract, ids = link(loaded.drafts, settings)
+        diagnostics = [*loaded.diagnostics, *gaps_as_losses(contract)]
         files = {}
         for job in jobs:
             output = job.run(contract)
             files[job.target.name] = output.files
             diagnostics += output.diagnostics
     diagnostics += _needless_acceptances(settings, diagnostics)
-    families = tuple((views, originals.get(family)) for family, views in ids.items())
+    families = tuple((views, loaded.originals.get(family)) for family, views in ids.items())
     return Result(files, tuple(judged(diagnostics, settings.accept, strict=settings.strict)), contract, families)
 
 

@@ -29,6 +29,7 @@ source_options = _together(
     click.option("--by-alias/--by-name", default=None, help="Whether the backend dumps by alias (the default)."),
     click.option("--exclude-none", is_flag=True, default=None, help="The backend dumps with exclude_none."),
     click.option("--non-finite-floats", is_flag=True, default=None, help="Any float that is sent may be inf or NaN."),
+    click.option("--functions", is_flag=True, default=None, help="Take every public function of a module as a tool."),
     click.option("--config", type=click.Path(path_type=Path), help="The config file, rather than the nearest one."),
 )
 

@@ -3,9 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from contractc import ir
+from contractc.decorator import ToolSettings
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,12 @@ class Choices:
     non_finite_floats: bool = False
     rename: Mapping[str, str] = field(default_factory=dict)
     accept: tuple[AcceptedLoss, ...] = ()
+    functions: bool = False
+    """Whether every public function of a module is a tool."""
+    tools: Mapping[str, ToolSettings] = field(default_factory=dict)
+    """By a tool's name or its `module:function`, either of which may hold `*`."""
+    types: Mapping[Any, Any] = field(default_factory=dict)
+    """Real types for classes that have no JSON form. Each side is a type, or `module:Name`."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,58 +1,102 @@
 """Sending each source to the front-end that reads it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from functools import reduce
 from pathlib import Path
 from types import ModuleType
 
-from contractc import ir
+from contractc.config import Settings
 from contractc.diagnostics import Diagnostic, error, suggestion
 from contractc.frontends.pydantic import Dumping, Reader, UnreadableType
 from contractc.frontends.pydantic.originals import Original
 from contractc.frontends.python.exports import Export, export, is_type, public_exports
 from contractc.frontends.python.importing import import_file, import_module, importable, running
+from contractc.frontends.signatures import (
+    Found,
+    Signature,
+    Toolbox,
+    declared_tools,
+    is_framework_tool,
+    mapped_types,
+    member_tools,
+)
 from contractc.frontends.sources import Source, expand
 from contractc.ir.drafts import Drafts
 
 
-def load(
-    sources: Sequence[str], root: Path, views: tuple[ir.View, ...], dumping: Dumping
-) -> tuple[Drafts, list[Diagnostic], dict[str, Original]]:
-    """Read sources, given relative to `root`, and everything that they refer to. The originals are by family."""
-    loader = _Loader(Reader(views, dumping))
-    with importable(root, Path.cwd()):
-        for text in sources:
-            found = [loader.read(source) for source in expand(text, root)]
+@dataclass(frozen=True)
+class Loaded:
+    drafts: Drafts
+    diagnostics: list[Diagnostic]
+    originals: Mapping[str, Original]
+    """By family."""
+    signatures: Mapping[str, Signature]
+    """By full name, for the tools that are Python functions."""
+
+
+def load(settings: Settings) -> Loaded:
+    """Read the sources, and everything that they refer to."""
+    loader = _Loader(settings)
+    with importable(settings.root, Path.cwd()):
+        # All are imported before any is read, because one module may add tools to another's server.
+        imported = [(text, [(s, _imported(s)) for s in expand(text, settings.root)]) for text in settings.sources]
+        for text, modules in imported:
+            found = [loader.read(source, module) for source, module in modules]
             if not any(found):
-                raise error("source/empty", f"`{text}` has no public models, enums, type aliases or tools.")
-        return loader.reader.finish(), loader.diagnostics, loader.reader.originals
+                hint = "" if settings.functions else " `--functions` takes its functions as tools."
+                raise error("source/empty", f"`{text}` has no public models, enums, type aliases or tools.{hint}")
+        loader.reader.types = mapped_types(settings)
+        drafts = loader.toolbox.finish()
+    return Loaded(drafts, loader.diagnostics, loader.reader.originals, loader.toolbox.signatures)
+
+
+def _imported(source: Source) -> ModuleType:
+    return import_file(source.place) if isinstance(source.place, Path) else import_module(source.place)
+
+
+def _is_data(value: object) -> bool:
+    """A LangChain tool that is written as a class is a model too."""
+    return is_type(value) and not is_framework_tool(value)
 
 
 class _Loader:
-    def __init__(self, reader: Reader) -> None:
-        self.reader = reader
+    def __init__(self, settings: Settings) -> None:
+        dumping = Dumping(settings.by_alias, settings.exclude_none, settings.non_finite_floats)
+        self.settings = settings
+        self.reader = Reader(settings.views, dumping)
+        self.toolbox = Toolbox(self.reader, settings)
         self.diagnostics: list[Diagnostic] = []
 
-    def read(self, source: Source) -> bool:
+    def read(self, source: Source, module: ModuleType) -> bool:
         """Returns whether the source held anything."""
-        module = import_file(source.place) if isinstance(source.place, Path) else import_module(source.place)
         if source.name:
-            self.reader.add_root(self._named(module, source, source.name))
+            self._named(module, source, source.name)
             return True
         with running(source.text):
-            exports = list(public_exports(module, is_type, self.reader.outlines))
-        return any([self._discovered(found) for found in exports])  # noqa: C419
+            exports = list(public_exports(module, _is_data, self.reader.outlines))
+            has_tools = self._add(declared_tools(module, self.reader.outlines, functions=self.settings.functions))
+        return any([self._discovered(found) for found in exports]) or has_tools  # noqa: C419
 
-    def _named(self, module: ModuleType, source: Source, name: str) -> Export:
+    def _named(self, module: ModuleType, source: Source, name: str) -> None:
+        *outer, last = name.split(".")
         try:
-            value: object = reduce(getattr, name.split("."), module)
+            holder: object = reduce(getattr, outer, module)
+            value = getattr(holder, last)
         except AttributeError:
             message = f"`{module.__name__}` has no `{name}`.{suggestion(name, dir(module))}"
             raise error("source/missing", message) from None
-        if not is_type(value):
-            raise error("source/kind", f"`{source.text}` is a {type(value).__name__}, not a type or a tool.")
-        found = export(module, name, value, self.reader.outlines)
-        return Export(name.rpartition(".")[2], value, found.module or module.__name__)
+        if _is_data(value):
+            found = export(module, name, value, self.reader.outlines)
+            self.reader.add_root(Export(last, value, found.module or module.__name__))
+            return
+        with running(source.text):
+            if not self._add(member_tools(holder, last)):
+                kind = "class with no public methods" if isinstance(value, type) else type(value).__name__
+                raise error("source/kind", f"`{source.text}` is a {kind}, not a type or a tool.")
+
+    def _add(self, tools: Iterable[Found]) -> bool:
+        return bool([self.toolbox.add(found) for found in tools])
 
     def _discovered(self, found: Export) -> bool:
         """A module may hold types that were never meant for Pydantic, so those do not fail the build."""

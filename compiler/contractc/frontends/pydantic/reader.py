@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Hashable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -11,6 +11,7 @@ from pydantic import BaseModel
 from contractc import ir
 from contractc.diagnostics import error
 from contractc.frontends.pydantic import identity, settling
+from contractc.frontends.pydantic.annotations import Annotations, StandIn
 from contractc.frontends.pydantic.identity import Identity
 from contractc.frontends.pydantic.nodes import lower_node
 from contractc.frontends.pydantic.originals import Original
@@ -26,6 +27,15 @@ _REACHING = ("str_", "ser_json_", "val_json_", "regex_engine", "allow_inf_nan", 
 
 
 @dataclass(frozen=True, slots=True)
+class Sender:
+    """A framework that dumps values in its own way, whatever the settings say."""
+
+    name: str
+    by_alias: bool | None
+    """None leaves it to each model's `serialize_by_alias`."""
+
+
+@dataclass(frozen=True, slots=True)
 class _Family:
     """One reading of a named type."""
 
@@ -35,11 +45,17 @@ class _Family:
     config: Mapping[str, Any]
     shared: Mapping[str, Node]
     user: str
+    sender: Sender | None = None
+    tool: str | None = None
+    serializes_by_alias: bool = False
 
 
 class Reader:
     def __init__(self, views: tuple[ir.View, ...], dumping: Dumping) -> None:
         self.outlines = Outlines()
+        self.annotations = Annotations()
+        self.types: dict[type, Any] = {}
+        """What to read in place of each class that has no JSON form. Fill it before `finish`."""
         self.originals: dict[str, Original] = {}
         """By family."""
         self._views = views
@@ -49,21 +65,42 @@ class Reader:
         self._reached: set[str] = set()
         self._roots: set[str] = set()
         self._plain_aliases: dict[str, Export] = {}
+        self._sender: Sender | None = None  # Of the family being lowered, which hands it on to those that it reaches.
 
     def add_root(self, found: Export, *, only_data: bool = False) -> bool:
         """Compile a type in its own right. With `only_data`, decline an alias of a callable or of some other class."""
+        family = self._exported(found, only_data=only_data)
+        if family:
+            self._roots.add(family.key)
+            self._reach(family, self._views[0])
+        return family is not None
+
+    def reference(self, found: Export, view: ir.View) -> ir.Ref:
+        """One view of any type. The definition is among the drafts that `finish` gives."""
+        family = self._exported(found, only_data=False)
+        assert family
+        return self._reach(family, view)
+
+    def made_for(
+        self, tool: str, who: Identity, view: ir.View, build: Callable[[Scope], ir.Type], sender: Sender | None = None
+    ) -> ir.Ref:
+        """A definition that is made for a tool, in one view. `build` runs during `finish`."""
+        if sender and sender.by_alias and self._dumping.by_alias and not self._dumping.exclude_none:
+            sender = None  # It agrees with the settings, so its types are the ordinary ones.
+        family = _Family(str(len(self._families)), who, build, {}, {}, "", sender, tool)
+        self._families[family.key] = family
+        self._pending.append((family, view))
+        return ir.Ref(f"{family.key}@{view}")
+
+    def _exported(self, found: Export, *, only_data: bool) -> _Family | None:
         entry = self.outlines.find(found.module, found.name)
         node, shared = schema_of(found.value, found.name, found.module, entry.span if entry else None)
         top = followed(node, shared)
         has_own_name = is_declaration(found.value) and getattr(found.value, "__name__", None) == found.name
         family = self._family(top, {}, shared, "", found.module) if has_own_name and "ref" in top else None
-        if family is None:
-            if only_data and _is_code(top):
-                return False
-            family = self._plain_alias(found, node, shared)
-        self._roots.add(family.key)
-        self._reach(family, self._views[0])
-        return True
+        if family or (only_data and _is_code(top)):
+            return family
+        return self._plain_alias(found, node, shared)
 
     def finish(self) -> Drafts:
         drafts = []
@@ -73,20 +110,27 @@ class Reader:
 
     def _draft(self, family: _Family, view: ir.View) -> Draft:
         who = family.identity
-        scope = Scope(
-            view, self._dumping, self.outlines, self._lower, who.name, who.module, family.config, family.shared
-        )
+        self._sender = family.sender
+        dumping = self._dumping_of(family)
+        scope = Scope(view, dumping, self.outlines, self._lower, who.name, who.module, family.config, family.shared)
         scope.span = who.span
         try:
             type_ = family.build(scope)
         except RecursionError:
             message = f"`{who.source_name}` is nested too deeply. Name some of its inner types."
             raise error("limit/nesting", message, subject=who.source_name, span=scope.span) from None
+        self._sender = None
         definition = ir.Definition(
             f"{family.key}@{view}", who.origin, who.name, who.source_name, who.module, type_, (view,),
-            notes=who.notes, gaps=tuple(scope.gaps), span=who.span,
+            tool=family.tool, notes=who.notes, gaps=tuple(scope.gaps), span=who.span,
         )  # fmt: skip
         return Draft(definition, family.key, family.user)
+
+    def _dumping_of(self, family: _Family) -> Dumping:
+        if family.sender is None:
+            return self._dumping
+        by_alias = family.sender.by_alias or family.serializes_by_alias
+        return replace(self._dumping, by_alias=by_alias, exclude_none=False)
 
     def _lower(self, node: Node, scope: Scope) -> ir.Type:
         if node["type"] == "definition-ref":
@@ -94,12 +138,27 @@ class Reader:
         if node.get("cls") is BaseModel:
             scope.lose("type", "`BaseModel` itself has no fields to carry, so anything is accepted. Name a subclass.")
             return ir.Opaque("BaseModel")
+        if node["type"] == "is-instance" and (replaced := self._replaced(node, scope)):
+            return replaced
         # Under its own model validators, the definition's record has no `ref` and is lowered in place.
         if "ref" in node or (node["type"] in RECORDS and node is not scope.record):
             family = self._family(node, scope.config, scope.shared, scope.name, scope.module, scope.member)
             if family:
                 return self._reach(family, scope.view)
         return lower_node(node, scope)
+
+    def _replaced(self, node: Node, scope: Scope) -> ir.Type | None:
+        """A class with no JSON form, where there is something else to say of it."""
+        cls = node["cls"]
+        if isinstance(cls, StandIn):
+            scope.lose("type", cls.reason)
+            return ir.Opaque(cls.__name__)
+        mapped = next((base for base in getattr(cls, "__mro__", ()) if base in self.types), None)
+        if mapped is None:
+            return None
+        real, shared = self.annotations.schema(self.types[mapped], scope.module, scope.span)
+        scope.shared = {**scope.shared, **shared}
+        return serialized(node, scope, lambda: self._lower(real, scope))
 
     def _reach(self, family: _Family, view: ir.View) -> ir.Ref:
         # Every type gets all the views that were asked for, so that no export comes and goes with its uses.
@@ -133,6 +192,7 @@ class Reader:
             tuple_like = owner["type"] != "enum"
             config = {name: value for name, value in config.items() if tuple_like and name.startswith(_REACHING)}
             key = (owner["cls"], id(node) if tuple_like else None, *config.items())
+        key = (key, self._sender)
         if key in self._families:
             return self._families[key]
 
@@ -152,8 +212,13 @@ class Reader:
             plain = not ducks and not any(name.startswith(_REACHING) for name in owner.get("config", {}))
         else:
             plain = not config
-        family = self._register(key, who, partial(_lower_whole, node), config, shared, "" if plain else user)
-        self.originals[family.key] = Original(node, shared, config)
+        family = self._register(key, who, partial(lower_whole, node), config, shared, "" if plain else user)
+        if sender := self._sender:
+            by_alias = bool(owner and owner.get("config", {}).get("serialize_by_alias"))
+            family = replace(family, user=family.user or sender.name, sender=sender, serializes_by_alias=by_alias)
+            self._families[key] = family
+        elif owner or "ref" in node:  # Any other node is of our own making, such as a NamedTuple's object form.
+            self.originals[family.key] = Original(node, shared, config)
         return family
 
     def _plain_alias(self, found: Export, node: Node, shared: Mapping[str, Node]) -> _Family:
@@ -178,7 +243,8 @@ class Reader:
         return family
 
 
-def _lower_whole(node: Node, scope: Scope) -> ir.Type:
+def lower_whole(node: Node, scope: Scope) -> ir.Type:
+    """Lower the node at the top of a definition."""
     owner = class_node(node)
     scope.record = owner if owner and owner["type"] in RECORDS else None
     return lower_node(node, scope)

@@ -1,0 +1,162 @@
+"""Finding the tools in a module, or in whatever a source names."""
+
+import functools
+import inspect
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from types import ModuleType
+from typing import Any
+
+from contractc.decorator import UNSAID, ToolSettings, declared
+from contractc.frontends.python.exports import public_exports
+from contractc.frontends.python.outline import Outlines
+from contractc.frontends.signatures.found import Found
+from contractc.frontends.signatures.frameworks import framework_tools, is_framework_tool, is_server
+from contractc.frontends.signatures.signature import layers
+
+# What a class inherits from these is no tool of its own.
+_FOUNDATIONS = ("builtins", "abc", "typing", "enum", "collections", "pydantic", "langchain_core")
+_METHODS = (staticmethod, classmethod, functools.partialmethod, functools.singledispatchmethod)
+
+
+def tools_in(value: Any, name: str) -> Iterator[Found]:
+    """A function; the methods of a class or an instance; the items of a list or dict; or a server's tools."""
+    if is_server(value) or is_framework_tool(value):
+        own = UNSAID if isinstance(value, type) else declared(value) or UNSAID
+        for found in framework_tools(value):
+            inner = _decorated(found.function)
+            # On a server, the decorator gives defaults; on a tool, it is the outermost word.
+            yield replace(found, settings=found.settings | (own | inner if is_server(value) else inner | own))
+    elif isinstance(value, Mapping):
+        for key, item in value.items():
+            named = isinstance(key, str) and _is_one_tool(item)
+            for found in _tools_in_item(item):
+                yield replace(found, name=key, registered=True) if named and not found.registered else found
+    elif isinstance(value, list | tuple):
+        for item in value:
+            yield from _tools_in_item(item)
+    elif _is_function(value):
+        owner = _owner(value)
+        yield Found(value, name, owner, settings=_of_class(owner) | _decorated(value))
+    else:
+        methods = list(_methods(value))
+        yield from methods or ([Found(value, name)] if callable(value) and not isinstance(value, type) else ())
+
+
+def member_tools(holder: Any, name: str) -> Iterator[Found]:
+    """The tools that an attribute of a module, class or instance stands for."""
+    value = getattr(holder, name)
+    if isinstance(holder, type) and _is_method(raw := inspect.getattr_static(holder, name, None)):
+        return iter([_method(holder, name, raw)])
+    return tools_in(value, name)
+
+
+def declared_tools(module: ModuleType, outlines: Outlines, *, functions: bool) -> Iterator[Found]:
+    """A module's decorated functions and methods and its frameworks' tools; with `functions`, all that are public."""
+
+    def wanted(value: Any) -> bool:
+        return is_server(value) or any(True for _ in _declared_in(value, "", functions=functions))
+
+    own = list(public_exports(module, wanted, outlines))
+    for each in own:
+        yield from _declared_in(each.value, each.name, functions=functions)
+    # A private function can be declared too, and a module can add its tools to another's server.
+    taken = {each.name for each in own}
+    for name, value in list(vars(module).items()):
+        if name not in taken and (is_server(value) or name.startswith("_")):
+            found = _declared_in(value, name, functions=False)
+            yield from (tool for tool in found if getattr(core_of(tool), "__module__", None) == module.__name__)
+
+
+def core_of(found: Found) -> Any:
+    """The function under any decorators. A partial is a function of its own."""
+    for layer in layers(found.function):
+        if isinstance(layer, functools.partial):
+            break
+    return layer
+
+
+def _declared_in(value: Any, name: str, *, functions: bool) -> Iterator[Found]:
+    kind = type(value)
+    if is_server(value) or is_framework_tool(value):
+        yield from tools_in(value, name)
+    elif kind in (list, tuple, dict):
+        for item in filter(is_framework_tool, value.values() if kind is dict else value):
+            yield from tools_in(item, name)
+    elif issubclass(kind, type):
+        if declared(value):
+            yield from _methods(value)
+        else:
+            members = vars(value).items()
+            yield from (_method(value, key, raw) for key, raw in members if _is_method(raw) and _is_declared(raw))
+    elif declared(value) or (_is_function(value) and (functions or _is_declared(value))):
+        yield from tools_in(value, name)
+
+
+def _tools_in_item(item: Any) -> Iterator[Found]:
+    names = (getattr(layer, "__name__", None) for layer in layers(item))
+    return tools_in(item, next(filter(None, names), type(item).__name__))
+
+
+def _is_one_tool(value: Any) -> bool:
+    return callable(value) and not isinstance(value, type)
+
+
+def _is_function(value: Any) -> bool:
+    kind = type(value)
+    if kind.__module__ == "builtins" or issubclass(kind, functools.partial):
+        return inspect.isroutine(value) or issubclass(kind, functools.partial)
+    if issubclass(kind, type) or not callable(value):
+        return False
+    return declared(value) is not None or inspect.getattr_static(value, "__wrapped__", None) is not None
+
+
+def _is_method(raw: Any) -> bool:
+    return issubclass(type(raw), _METHODS) or (_is_function(raw) and callable(raw))
+
+
+def _is_declared(function: Any) -> bool:
+    return any(declared(layer) for layer in layers(function))
+
+
+def _owner(function: Any) -> type | None:
+    holder = function.__self__ if inspect.ismethod(function) else None
+    return holder if holder is None or isinstance(holder, type) else type(holder)
+
+
+def _decorated(function: Any) -> ToolSettings:
+    """A wrapper copies what was recorded on its function, and the decorator adds to that, so the outermost has all."""
+    for layer in layers(function):
+        if settings := declared(layer):
+            # A partial is another tool than its function.
+            return (
+                replace(settings, name=None)
+                if isinstance(function, functools.partial) and layer is not function
+                else settings
+            )
+    return UNSAID
+
+
+def _of_class(cls: type | None) -> ToolSettings:
+    return next(filter(None, map(declared, cls.__mro__)), UNSAID) if cls else UNSAID
+
+
+def _methods(holder: Any) -> Iterator[Found]:
+    """The public methods, and any other that is declared. No property is run."""
+    cls = holder if isinstance(holder, type) else type(holder)
+    members: dict[str, Any] = {}
+    for base in reversed(cls.__mro__):
+        if base.__module__.partition(".")[0] not in _FOUNDATIONS:
+            members.update(vars(base))
+    for name, raw in members.items():
+        if is_framework_tool(raw):
+            yield from (replace(found, settings=_of_class(cls) | found.settings) for found in tools_in(raw, name))
+        elif _is_method(raw) and (not name.startswith("_") or _is_declared(raw)):
+            yield _method(cls, name, raw)
+
+
+def _method(cls: type, name: str, raw: Any) -> Found:
+    function = raw.func if isinstance(raw, functools.singledispatchmethod) else getattr(cls, name)
+    binds = hasattr(type(raw), "__get__") and not isinstance(raw, staticmethod | functools.partial)
+    unbound = binds and not inspect.ismethod(function)
+    return Found(function, name, cls, unbound, settings=_of_class(cls) | _decorated(function))

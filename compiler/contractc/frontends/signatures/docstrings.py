@@ -1,0 +1,142 @@
+"""What a Google, NumPy or Sphinx docstring says of a function, its parameters and its result."""
+
+import inspect
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any
+
+_PARAMETERS = (
+    "Args", "Arguments", "Parameters", "Params", "Keyword Args", "Keyword Arguments", "Kwargs", "Other Parameters",
+)  # fmt: skip
+_RESULTS = ("Returns", "Return", "Yields")
+_OTHERS = ("Raises", "Example", "Examples", "Attributes")
+
+_GOOGLE = re.compile(rf"^({'|'.join(_PARAMETERS + _RESULTS + _OTHERS)}):(?:[ \t]+(\S.*))?[ \t]*$", re.M | re.I)
+_NUMPY = re.compile(r"^([A-Z][A-Za-z ]*?)[ \t]*\n-{3,}[ \t]*$", re.M)
+_SPHINX = re.compile(r"^:(?:param|parameter|arg|argument|key|keyword|type|returns?|rtype|raises?|yields?)\b", re.M)
+
+_GOOGLE_ENTRY = re.compile(r"(?:[-*] )?`*(?:\\?\*){0,2}(\w+(?:, ?\w+)*)`*\s*(?:\(.*?\))?\s*(?::|\s--?\s)(.*)")
+_SPHINX_FIELD = re.compile(r":(\w+)(?:[^\n]*?\s(?:\\?\*){0,2}(\w+))??\s*:(?!`|\w+:`)")
+_LOOKS_LIKE_TYPE = re.compile(r"[\w.]+(?:\[.*?\])?(?: \| [\w.]+(?:\[.*?\])?)*:\s+")
+
+
+@dataclass(frozen=True, slots=True)
+class Documentation:
+    description: str = ""
+    parameters: Mapping[str, str] = field(default_factory=dict)
+    result: str = ""
+
+
+def read_docstring(docstring: str | None) -> Documentation:
+    """The library's own guess tries every style and keeps the fullest, which is slow and at times wrong."""
+    text = inspect.cleandoc(docstring or "").strip()
+    if "\n--" in text and _NUMPY.search(text):
+        style, mended = "numpy", _NUMPY.sub(lambda title: f"{title[1]}\n{'-' * len(title[1])}", text)
+    elif _SPHINX.search(text):
+        style, mended = "sphinx", _mended_sphinx(text)
+    elif _GOOGLE.search(text):
+        style, mended = "google", _mended_google(text)
+    else:
+        return Documentation(text)
+    try:
+        parsed = _parser(style)(mended)
+    except RuntimeError:  # Its ParseError. No docstring is bad enough to stop a build.
+        return Documentation(text)
+    parameters = {
+        name.strip(" *\\`"): _tidy(entry.description)
+        for entry in parsed.params
+        if entry.description and entry.args[0] != "attribute"
+        for name in entry.arg_name.split(",")
+    }
+    result = next((_tidy(entry.description) for entry in parsed.many_returns if entry.description), "")
+    return Documentation(_tidy(parsed.description), parameters, result)
+
+
+@cache
+def _parser(style: str) -> Callable[[str], Any]:
+    from docstring_parser import google, numpydoc, rest
+
+    if style == "numpy":
+        return numpydoc.NumpydocParser().parse
+    if style == "sphinx":
+        return rest.parse
+    sections = [
+        google.Section("Args", "param", google.SectionType.MULTIPLE),
+        google.Section("Returns", "returns", google.SectionType.SINGULAR),
+    ]
+    return google.GoogleParser(sections).parse
+
+
+def _tidy(text: str | None) -> str:
+    return (text or "").strip()
+
+
+def _mended_google(text: str) -> str:
+    """The docstring with one plain `Args` and `Returns`.
+
+    The library refuses a whole docstring for one entry without a colon, or a line that is not indented as it expects,
+    and it misreads a type that holds a colon.
+    """
+    lead, *rest = _GOOGLE.split(text)
+    entries: list[str] = []
+    result: list[str] = []
+    for title, inline, body in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
+        lines = _section(inline, body)
+        if title.title() in _PARAMETERS:
+            entries += _entries(lines)
+        elif title.title() in _RESULTS and lines and not result:
+            typed = _LOOKS_LIKE_TYPE.match(lines[0] + " ")
+            result = [lines[0][typed.end() :], *lines[1:]] if typed else lines
+    sections = (("Args", entries), ("Returns", result))
+    # The line break keeps the library from taking the indentation off a section that comes first.
+    return f"\n{lead}" + "".join(
+        f"\n{title}:\n " + "\n ".join(lines) for title, lines in sections if any(line.strip() for line in lines)
+    )
+
+
+def _section(inline: str | None, body: str) -> list[str]:
+    """A section's lines without their margin, up to any text that follows it."""
+    lines = body.strip("\n").splitlines()
+    if inline:
+        return inspect.cleandoc("\n".join([inline, *re.split(r"\n\n(?=\S)", body)[0].splitlines()[1:]])).splitlines()
+    margin = len(lines[0]) - len(lines[0].lstrip()) if lines else 0
+    kept = []
+    for line in lines:
+        indent = len(line) - len(line.lstrip())
+        if margin and line.strip() and not indent:
+            break
+        kept.append(line[min(margin, indent) :])
+    return kept
+
+
+def _entries(lines: list[str]) -> list[str]:
+    entries: list[str] = []
+    for line in lines:
+        if entry := _GOOGLE_ENTRY.fullmatch(line):
+            entries.append(f"{entry[1]}: {entry[2].strip()}")
+        elif entries and not line.isidentifier():
+            entries.append(f" {line}")
+    return entries
+
+
+def _mended_sphinx(text: str) -> str:
+    """The docstring with only plain `:param name:` and `:returns:` fields.
+
+    The library takes any line that starts with a colon for a field, a role such as `:class:` too, and it refuses
+    a type of several words.
+    """
+    lines: list[str] = []
+    in_fields = keeping = False
+    for line in text.splitlines():
+        if found := _SPHINX_FIELD.match(line):
+            is_parameter = found[2] and found[1] in ("param", "parameter", "arg", "argument", "key", "keyword")
+            in_fields, keeping = True, bool(is_parameter or found[1].startswith(("return", "yield")))
+            if keeping:
+                lines.append((f":param {found[2]}:" if is_parameter else ":returns:") + line[found.end() :])
+        elif not in_fields:
+            lines.append(f" {line}" if line.startswith(":") else line)
+        elif keeping := keeping and not (line[:1].strip() and not lines[-1].strip()):
+            lines.append(f" {line}")
+    return "\n" + "\n".join(lines)

@@ -1,0 +1,44 @@
+"""A tool as it was found, before any settings."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from contractc.decorator import UNSAID, ToolSettings
+from contractc.frontends.pydantic.reader import Sender
+
+
+@dataclass(frozen=True, slots=True)
+class Wire:
+    """What a framework does between the caller and the function."""
+
+    framework: str = ""
+    extra: Literal["ignore", "forbid"] = "forbid"
+    """Of arguments that the function does not take. A plain call refuses them."""
+    hidden: frozenset[str] = frozenset()
+    """Parameters that it fills in, beyond those whose annotation says so."""
+    keys: Mapping[str, str] = field(default_factory=dict)
+    """The parameters that it calls something else."""
+    result: Literal["bare", "wrapped", "unstructured", "message", "artifact"] = "bare"
+    """The return value as it is; under `result`; not as JSON at all; through `json.dumps`; or its second item."""
+    result_model: Any = None
+    """What it validates the return value with, if anything."""
+    sender: Sender | None = None
+    loss: str = ""
+    """What it declares of the arguments that cannot be read."""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Found:
+    function: Any
+    name: str
+    owner: type | None = None
+    """The class that a method was found in."""
+    unbound: bool = False
+    """Whether the first parameter is the instance."""
+    registered: bool = False
+    """Whether a framework or a dict gave the name, so that one function can be several tools."""
+    settings: ToolSettings = UNSAID
+    """The framework's, with the decorator's on top."""
+    title: str = ""
+    wire: Wire = Wire()

@@ -1,0 +1,179 @@
+"""One tool, from its signature and settings to the IR."""
+
+import re
+from collections.abc import Callable, Collection
+from dataclasses import replace
+from typing import Any, cast
+
+from contractc import ir
+from contractc.decorator import ToolSettings
+from contractc.diagnostics import CompileError, error, suggestion
+from contractc.frontends.pydantic.constraints import loosened
+from contractc.frontends.pydantic.defaults import plain_json
+from contractc.frontends.pydantic.identity import Identity
+from contractc.frontends.pydantic.reader import Reader, Sender
+from contractc.frontends.pydantic.schemas import RECORDS, class_node, fields_of, followed
+from contractc.frontends.pydantic.scope import Scope
+from contractc.frontends.python.exports import Export
+from contractc.frontends.signatures.configuring import full_name, imported
+from contractc.frontends.signatures.found import Found
+from contractc.frontends.signatures.injection import is_injected
+from contractc.frontends.signatures.objects import lower_model_without, lower_parameters
+from contractc.frontends.signatures.results import sent_as_text, sent_result
+from contractc.frontends.signatures.signature import Parameter, Signature, layers, parameter
+
+
+class ToolLowering:
+    """Queues a tool's definitions with the reader.
+
+    Each type beside the arguments is lowered as the one field of a holder, so that it is settled as any field is.
+    Once the reader has finished, `holders` says which definitions to take those types back out of.
+    """
+
+    def __init__(self, reader: Reader, found: Found, signature: Signature, settings: ToolSettings) -> None:
+        self.holders: dict[str, str] = {}
+        """The definition's id, by the attribute of `ir.Tool`."""
+        self._reader, self._found, self._signature, self._settings = reader, found, signature, settings
+        self._wire = found.wire
+        self._name = full_name(found.name, settings)
+        self._gaps: list[ir.Gap] = []
+
+    def tool(self, may_lack: Collection[str] = ()) -> ir.Tool:
+        """`may_lack` holds the hidden parameters that were not named for this tool in particular."""
+        settings, signature = self._settings, self._signature
+        returned = sent_result(signature.result, self._wire)
+        args, result = self._args(may_lack), self._result(returned)
+        interrupt_args = self._given("interrupt_args", settings.interrupt_args, "output")
+        resume = self._given("resume", settings.resume, "input")
+        waits = interrupt_args is not None or resume is not None
+        if waits and settings.is_interrupt is False:
+            raise self._error("tool/settings", "has `interrupt_args` or `resume`, so `is_interrupt` cannot be false.")
+        metadata = plain_json(dict(settings.metadata)) if settings.metadata else ir.Json("{}")
+        if metadata is None:
+            raise self._error("tool/settings", "has `metadata` that JSON cannot hold.")
+        return ir.Tool(
+            name=settings.name or self._found.name,
+            cluster=settings.cluster or None,
+            module=signature.module,
+            args=args,
+            result=result,
+            notes=ir.Notes(self._description(), self._found.title, deprecated=signature.deprecated),
+            result_notes=ir.Notes(returned.description),
+            is_interrupt=waits or bool(settings.is_interrupt),
+            interrupt_args=interrupt_args,
+            resume=resume,
+            needs_data_proxy=bool(settings.needs_data_proxy),
+            metadata=metadata,
+            gaps=tuple(self._gaps),
+            span=signature.span,
+        )
+
+    def _description(self) -> str:
+        """A framework's is often the whole docstring, whose sections belong with the parameters."""
+        given = self._settings.description
+        docstrings = (getattr(layer, "__doc__", None) or "" for layer in layers(self._found.function))
+        is_docstring = given and any(given.split() == text.split() for text in docstrings)
+        return self._signature.description if given is None or is_docstring else given.strip()
+
+    def _args(self, may_lack: Collection[str]) -> ir.Ref:
+        signature, wire = self._signature, self._wire
+        hidden = {*(self._settings.hidden or ()), *wire.hidden, *(p.name for p in signature.parameters if p.injected)}
+        if self._settings.args is not None:
+            return self._hand_written(hidden, may_lack)
+        self._check_hidden((), may_lack)
+        if wire.loss:
+            self._gaps.append(ir.Gap("loss/arguments", wire.loss, span=signature.span))
+        if (many := signature.var_positional) and many.name not in hidden:
+            message = f"`*{many.name}` cannot be given by name, so it is left out. Take a list, or hide it."
+            self._gaps.append(ir.Gap("loss/arguments", message, many.name, span=many.span))
+        shown = [each for each in signature.parameters if each.name not in hidden]
+        rest = signature.var_keyword if signature.var_keyword and signature.var_keyword.name not in hidden else None
+        annotations = self._reader.annotations
+        return self._made(
+            "args",
+            "input",
+            lambda scope: lower_parameters(shown, annotations, scope, extra=wire.extra, rest=rest, keys=wire.keys),
+        )
+
+    def _hand_written(self, hidden: set[str], may_lack: Collection[str]) -> ir.Ref:
+        model = self._imported("args", self._settings.args)
+        node, shared = self._reader.annotations.schema(model, self._signature.module, self._signature.span)
+        record = class_node(followed(node, shared))
+        if not record or record["type"] not in RECORDS or record.get("root_model"):
+            raise self._error("tool/settings", "needs a model, dataclass or TypedDict with fields as its `args`.")
+        fields = fields_of(record)
+        self._check_hidden(fields, may_lack)
+        for name, info in getattr(model, "__pydantic_fields__", {}).items():
+            if is_injected(info.rebuild_annotation(), info.default):
+                hidden.add(name)
+            elif self._wire.framework == "langchain" and name not in hidden and not _takes_name(model, name, info):
+                message = "LangChain shows a language model this field's name, but reads only its alias. "
+                self._gaps.append(
+                    ir.Gap("loss/key", message + "Set `validate_by_name`.", name, span=self._signature.span)
+                )
+        if hidden.isdisjoint(fields):
+            cls = record["cls"]
+            return self._reader.reference(Export(model.__name__, model, cls.__module__), "input")
+        return self._made("args", "input", lambda s: lower_model_without(model, hidden, self._reader.annotations, s))
+
+    def _check_hidden(self, fields: Collection[str], may_lack: Collection[str]) -> None:
+        signature = self._signature
+        parameters = (*signature.parameters, signature.var_positional, signature.var_keyword)
+        for name in self._settings.hidden or ():
+            known = [*(each.name for each in parameters if each), *fields]
+            if name not in known and name not in may_lack:
+                raise self._error("tool/parameter", f"has no parameter `{name}` to hide.{suggestion(name, known)}")
+
+    def _result(self, returned: Parameter) -> ir.Type:
+        wire = self._wire
+        if wire.result == "message" and (cls := sent_as_text(returned.annotation)):
+            message = f"LangChain sends a result that holds `{cls.__name__}` as its `str()`, not as JSON. "
+            message += 'Return plain JSON data, or use `response_format="content_and_artifact"`.'
+            self._gaps.append(ir.Gap("loss/result", message, "result", span=returned.span))
+
+        def build(scope: Scope) -> ir.Type:
+            holder = lower_parameters([returned], self._reader.annotations, scope)
+            return holder if wire.result_model else loosened(holder)  # Nothing else checks what a function returns.
+
+        ref = self._made("result", "output", build, wire.sender)
+        if wire.result != "wrapped":
+            self.holders["result"] = ref.id
+        return ref
+
+    def _given(self, part: str, given: Any, view: ir.View) -> ir.Type | None:
+        if given is None:
+            return None
+        field = parameter(part, self._imported(part, given), span=self._signature.span)
+        ref = self._made(part, view, lambda scope: lower_parameters([field], self._reader.annotations, scope))
+        self.holders[part] = ref.id
+        return ref
+
+    def _made(
+        self, part: str, view: ir.View, build: Callable[[Scope], ir.Type], sender: Sender | None = None
+    ) -> ir.Ref:
+        name = pascal_case(f"{self._name}_{part}")
+        module = self._signature.module
+        who = Identity(f"{module}:{name}[{self._name}]", name, name, module, ir.NO_NOTES, self._signature.span)
+        return self._reader.made_for(self._name, who, view, build, sender)
+
+    def _imported(self, part: str, given: Any) -> Any:
+        return imported(given, f"`{part}` of the tool `{self._name}`", self._signature.span)
+
+    def _error(self, code: str, rest: str) -> CompileError:
+        return error(code, f"The tool `{self._name}` {rest}", subject=self._name, span=self._signature.span)
+
+
+def without_holders(tool: ir.Tool, holders: dict[str, ir.Definition]) -> ir.Tool:
+    """The tool with the type and the gaps of each holder in place of its reference."""
+    types: dict[str, Any] = {part: cast(ir.Object, holder.type).fields[0].type for part, holder in holders.items()}
+    return replace(tool, **types, gaps=(*tool.gaps, *(gap for holder in holders.values() for gap in holder.gaps)))
+
+
+def pascal_case(name: str) -> str:
+    return "".join(word[:1].upper() + word[1:] for word in re.split(r"[\W_]+", name))
+
+
+def _takes_name(model: Any, name: str, info: Any) -> bool:
+    config = getattr(model, "model_config", {})
+    choices = getattr(info.validation_alias, "choices", [info.validation_alias or name])
+    return bool(name in choices or config.get("validate_by_name") or config.get("populate_by_name"))

@@ -1,0 +1,123 @@
+"""Every tool that the sources bring in, each once, with its settings applied."""
+
+import re
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass, replace
+
+from contractc import ir
+from contractc.config import Settings, validated
+from contractc.decorator import UNSAID, ToolSettings
+from contractc.diagnostics import CompileError, error
+from contractc.frontends.pydantic import Reader
+from contractc.frontends.signatures.configuring import ToolTables, full_name
+from contractc.frontends.signatures.discovery import core_of
+from contractc.frontends.signatures.found import Found
+from contractc.frontends.signatures.hints import Hints
+from contractc.frontends.signatures.lowering import ToolLowering, without_holders
+from contractc.frontends.signatures.signature import Signature, read_signature
+from contractc.ir.drafts import Drafts
+
+# Names become paths in the output.
+_NAME = re.compile(r"[\w-]+(?:\.[\w-]+)*")
+
+
+@dataclass(eq=False)
+class Entry:
+    """One time that a function was brought in."""
+
+    found: Found
+    binding: ToolSettings | None
+    full_name: str = ""
+    """Of the tool that it became; set by `Toolbox.finish`."""
+
+
+class Toolbox:
+    """Nothing is lowered before `finish`, because a later source may say more of a function."""
+
+    def __init__(self, reader: Reader, settings: Settings) -> None:
+        self.signatures: dict[str, Signature] = {}
+        """By each tool's full name; filled by `finish`."""
+        self._reader = reader
+        self._tables = ToolTables(settings)
+        self._hints = Hints()
+        self._entries: dict[Hashable, list[Entry]] = {}
+        self._built: dict[str, tuple[Found, ir.Tool, ToolLowering]] = {}
+
+    def add(self, found: Found, binding: ToolSettings | None = None) -> Entry:
+        """`binding` is what a contract file says of the function: above the decorator, and beneath the config."""
+        entry = Entry(found, binding)
+        self._entries.setdefault(id(core_of(found)), []).append(entry)
+        return entry
+
+    def finish(self) -> Drafts:
+        """The reader's drafts, with the tools. This finishes the reader."""
+        for entries in self._entries.values():
+            for found, binding, members in _distinct(entries):
+                name = self._build(found, binding or UNSAID)
+                for entry in members:
+                    entry.full_name = name
+        self._tables.check_all_used()
+        drafts = self._reader.finish()
+        remaining = {draft.definition.id: draft for draft in drafts.drafts}
+        tools = tuple(
+            without_holders(tool, {part: remaining.pop(id_).definition for part, id_ in lowering.holders.items()})
+            for _, tool, lowering in self._built.values()
+        )
+        return replace(drafts, drafts=tuple(remaining.values()), tools=(*drafts.tools, *tools))
+
+    def _build(self, found: Found, binding: ToolSettings) -> str:
+        signature = read_signature(found.function, self._hints, found.owner, unbound=found.unbound)
+        own = _checked(found, signature) | binding
+        settings, may_lack = self._tables.applied(own, found.name, _origin(found, signature))
+        name = full_name(found.name, settings)
+        if not _NAME.fullmatch(name):
+            message = f"`{name}` cannot be a tool's name. Give it a `name` of letters, digits, `_` and `-`."
+            raise error("tool/name", message, span=signature.span)
+        if name in self._built:
+            other = self._built[name][0]
+            if core_of(other) is core_of(found) and other.wire.framework == found.wire.framework:
+                return name  # One method, by way of two classes.
+            both = f"`{_origin(other, self.signatures[name])}` and `{_origin(found, signature)}`"
+            message = f"{both} are both the tool `{name}`. Give one a `cluster` or another `name`."
+            raise error("tool/duplicate", message, subject=name, span=signature.span)
+        lowering = ToolLowering(self._reader, found, signature, settings)
+        self._built[name] = (found, lowering.tool(may_lack), lowering)
+        self.signatures[name] = signature
+        return name
+
+
+def _distinct(entries: list[Entry]) -> Iterator[tuple[Found, ToolSettings | None, list[Entry]]]:
+    """The tools that one function is. Where a framework has it, that is the tool, however else it was reached."""
+    registered = [entry.found for entry in entries if entry.found.registered]
+    ways: dict[Hashable, list[Entry]] = {}
+    readings: dict[Hashable, Found] = {}
+    for entry in entries:
+        found = entry.found
+        if not found.registered:
+            found = next((other for other in registered if other.owner in (None, found.owner)), found)
+        key = (found.owner, found.wire.framework, found.name, found.settings.cluster)
+        ways.setdefault(key, []).append(entry)
+        readings.setdefault(key, found)
+    for key, members in ways.items():
+        bound = [entry for entry in members if entry.binding]
+        for entry in bound:
+            yield readings[key], entry.binding, [entry, *(other for other in members if not other.binding)]
+        if not bound:
+            yield readings[key], None, members
+
+
+def _origin(found: Found, signature: Signature) -> str:
+    own = getattr(core_of(found), "__name__", found.name)
+    return f"{signature.module}:{found.owner.__qualname__}.{own}" if found.owner else f"{signature.module}:{own}"
+
+
+def _checked(found: Found, signature: Signature) -> ToolSettings:
+    """The decorator checks nothing, so that it costs a backend nothing."""
+    kinds = {"name": str, "cluster": str, "description": str, "is_interrupt": bool, "needs_data_proxy": bool}
+    said = {key: value for key, value in vars(found.settings).items() if value is not None}
+    if all(key in kinds and isinstance(value, kinds[key]) for key, value in said.items()):
+        return found.settings
+    try:
+        return validated(ToolSettings, said, f"the tool `{found.name}`")
+    except CompileError as cause:
+        raise error("tool/settings", str(cause), subject=found.name, span=signature.span) from None
