@@ -9,5 +9,10 @@ from contractc_emitters.zod.files import emit
 from contractc_emitters.zod.options import Options, detect
 
 EMITTER = Emitter(
-    api_version=API_VERSION, summary="Zod schemas and TypeScript types", options=Options, emit=emit, detect=detect
+    api_version=API_VERSION,
+    summary="Zod schemas and TypeScript types",
+    options=Options,
+    emit=emit,
+    supports="all",
+    detect=detect,
 )

@@ -41,7 +41,12 @@ class Plan:
 
         names = [name for definition in contract.definitions for name in (definition.name, *definition.aliases)]
         self.schema_names = frozenset(map(schema_name, names))
-        self._unusable = syntax.RESERVED_WORDS | syntax.TYPE_WORDS | runtime.helpers().names | self.schema_names | {"z"}
+        # Other files import only the runtime's functions, but a single file shares its types too.
+        helpers = runtime.helpers().names
+        shared = (
+            helpers | runtime.GLOBAL_TYPES if options.layout == "single" else {n for n in helpers if n[0].islower()}
+        )
+        self._unusable = syntax.RESERVED_WORDS | syntax.TYPE_WORDS | shared | self.schema_names | {"z"}
         self._taken = self._unusable | set(names)
 
     def type_name(self, name: str) -> str:

@@ -1,6 +1,7 @@
 """The schema for each type of one file."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from contractc.api import ir
@@ -39,7 +40,7 @@ class Schemas:
         else:
             schema, annotation = spellings.lazy(self._later(node)), self._spelled_out(ir.Ref(self.owner.id))
         if self.owner.semantic:
-            schema = spellings.semantic(schema, self.owner.name, brand=self.plan.is_branded(self.owner))
+            schema = spellings.semantic(schema, self.owner.source_name, brand=self.plan.is_branded(self.owner))
         return annotation, schema.doc
 
     def of(self, node: ir.Type) -> Schema:
@@ -107,30 +108,11 @@ class Schemas:
             if unions.first_match_loses_data(self.contract, node, dumps_only="input" not in self.owner.views):
                 return Schema(syntax.hugging_call(self.scope.helper("bestMatch"), listed))
             return spellings.union(members)
-        if found := self._discriminator(node):
-            key, lone = found
-            if lone is not None and (field := unions.field_at(self.contract.resolve(node.members[lone]), key)):
-                members[lone] = spellings.with_fields(members[lone], [(key, self.of(field.type))])
-            return spellings.discriminated_union(key, members)
+        if found := unions.discriminator(self.contract, node):
+            key, optional = found
+            return spellings.discriminated_union(self.scope, key, listed, optional=optional)
         tags = syntax.value([[tag.value for tag in own] for own in node.tag.values])
         return Schema(call(self.scope.helper("taggedUnion"), syntax.value(node.tag.keys), tags, listed))
-
-    def _discriminator(self, node: ir.Union) -> tuple[str, int | None] | None:
-        found = unions.discriminator(self.contract, node)
-        if found and found[1] is not None:
-            # `.extend` would read a recursive object's getters too early, and change the class of any other.
-            lone = node.members[found[1]]
-            if not isinstance(lone, ir.Ref) or self.cycle or not self._is_extensible(self.contract.by_id[lone.id]):
-                return None
-        return found
-
-    def _is_extensible(self, definition: ir.Definition) -> bool:
-        node = object_of(definition.type)
-        return (
-            node is not None
-            and not (definition.id in self.plan.cycle or definition.semantic or needs_own_keys(node))
-            and self._is_ready(definition.id)
-        )
 
     # Objects
 
@@ -188,7 +170,9 @@ class Schemas:
             return schema
         if field.default is None:
             return spellings.optional(schema)
-        return spellings.default(schema, field.default.value, parse=self._needs_parsing(field))
+        parse = self._needs_parsing(field)
+        type_ = partial(Types(self.scope, parsed=not parse).of, field.type)
+        return spellings.default(schema, field.default.value, type_, parse=parse)
 
     def _needs_parsing(self, field: ir.Field) -> bool:
         return field.default is not None and not self._is_parsed(field.default.value, field.type)
@@ -268,8 +252,8 @@ class Schemas:
             case ir.Map():
                 is_numbered = isinstance(self.contract.resolve(node.key), ir.Integer)
                 key = self._spelled_out(ir.String()) if is_numbered else self._class(node.key)
-                partial = " & z.core.$partial" * has_finite_keys(self.contract, node)
-                return class_of("Record", [key, partial], self._class(node.value))
+                some = " & z.core.$partial" * has_finite_keys(self.contract, node)
+                return class_of("Record", [key, some], self._class(node.value))
             case ir.Tuple():
                 required = len(node.items) - node.optional
                 items = [self._class(item) for item in node.items]

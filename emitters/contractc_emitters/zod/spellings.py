@@ -1,6 +1,6 @@
 """How Zod spells each thing. Where no built-in agrees with the backend, a runtime helper stands in."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from contractc.api import ir, layout, patterns
@@ -222,16 +222,15 @@ def object_(node: ir.Object, lines: Sequence[Doc], extra: Schema | None) -> Sche
     return _z(hugging_call(_OBJECTS[node.extra], syntax.block(lines)))
 
 
-def with_fields(schema: Schema, fields: Iterable[tuple[str, Schema]]) -> Schema:
-    return schema.then(hugging_call(".extend", syntax.record((key, field.doc) for key, field in fields)))
-
-
 def union(members: Iterable[Schema]) -> Schema:
     return _z(hugging_call(".union", syntax.array(member.doc for member in members)))
 
 
-def discriminated_union(key: str, members: Iterable[Schema]) -> Schema:
-    return _z(hugging_call(".discriminatedUnion", syntax.string(key), syntax.array(member.doc for member in members)))
+def discriminated_union(scope: Scope, key: str, members: Doc, *, optional: bool) -> Schema:
+    """With `optional`, some member has a default for the tag, which must not count here."""
+    if optional:
+        return _z(call(".discriminatedUnion", syntax.string(key), hugging_call(scope.helper("tagRequired"), members)))
+    return _z(hugging_call(".discriminatedUnion", syntax.string(key), members))
 
 
 # Modifiers
@@ -247,19 +246,21 @@ def optional(schema: Schema) -> Schema:
     return schema.then(".optional()")
 
 
-def default(schema: Schema, data: Any, *, parse: bool) -> Schema:
+def default(schema: Schema, data: Any, type_: Callable[[], Doc], *, parse: bool) -> Schema:
     """With `parse`, the default goes through the schema, which fills in what it leaves out."""
     method, value = ".prefault" if parse else ".default", syntax.value(data)
-    if isinstance(data, list | dict):  # A function, so that no two results share it.
-        return schema.then(
-            hugging_call(method, ["() => (", value, ")"] if isinstance(data, dict) else ["() => ", value])
-        )
-    return schema.then(call(method, value))
+    if not isinstance(data, list | dict):
+        return schema.then(call(method, value))
+    if any(isinstance(item, list | dict) for item in (data.values() if isinstance(data, dict) else data)):
+        # Zod copies only the top level of a default. TypeScript needs the function's type to see tuples in it.
+        value = ["(): ", type_(), " => ", ["(", value, ")"] if isinstance(data, dict) else value]
+    return schema.then(hugging_call(method, value))
 
 
 def lazy(schema: Schema, annotation: Doc | None = None) -> Schema:
     head: Doc = ["(): ", annotation, " =>"] if annotation else "() =>"
-    return _z(call(".lazy", layout.group(head, layout.indent(layout.LINE, schema.doc))))
+    body = layout.indent(layout.LINE, schema.doc, layout.if_broken(","))
+    return _z(layout.group(".lazy(", head, body, layout.SOFT_LINE, ")"))
 
 
 def semantic(schema: Schema, name: str, *, brand: bool) -> Schema:

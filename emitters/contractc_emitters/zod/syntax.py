@@ -126,12 +126,12 @@ def doc_comment(notes: ir.Notes, room: int) -> list[str]:
 
 
 def _wrap(text: str, room: int) -> list[str]:
-    """The author's lines, with only those that are too long broken, and none inside a code fence."""
+    """The author's lines, with those that are too long broken, except in code fences and around long links."""
     lines: list[str] = []
     fenced = False
     for line in _LINE_END.split(text.expandtabs(4)) if text else ():
         fenced ^= line.lstrip().startswith("```")
-        if fenced or len(line) <= room:
+        if fenced or len(line) <= room or any(len(word) > room for word in line.split()):
             lines.append(line)
         else:
             margin = " " * (len(line) - len(line.lstrip(" ")))

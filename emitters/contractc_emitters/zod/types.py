@@ -30,7 +30,7 @@ class Types:
     def declaration(self, name: str, definition: ir.Definition) -> Doc:
         parts = self._members(definition.type)
         if self.parsed and self.scope.plan.is_branded(definition):
-            parts = [[self._operand(definition.type), " & ", spellings.brand_type(definition.name)]]
+            parts = [[self._operand(definition.type), " & ", spellings.brand_type(definition.source_name)]]
         if len(parts) == 1:
             return [f"export type {name} = ", parts[0], ";"]
         listed = layout.join([layout.LINE, "| "], parts)

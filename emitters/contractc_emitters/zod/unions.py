@@ -1,6 +1,6 @@
 """Deciding when Zod's own unions are enough."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import combinations
 
 from contractc.api import ir
@@ -37,44 +37,31 @@ def _literals(contract: ir.Contract, field: ir.Field | None) -> set[ir.Json] | N
 # Tagged unions
 
 
-def discriminator(contract: ir.Contract, node: ir.Union) -> tuple[str, int | None] | None:
-    """The key by which `z.discriminatedUnion` picks the right member; None if it cannot.
-
-    Zod takes a missing tag to mean the member that defaults it, unless several do. With the key comes the position
-    of any such lone member, a plain object whose tag must be made required.
-    """
+def discriminator(contract: ir.Contract, node: ir.Union) -> tuple[str, bool] | None:
+    """The key by which `z.discriminatedUnion` can pick the member, and whether some member may leave it out."""
     if node.tag is None or not all(_shows_its_tags(contract, member) for member in node.members):
         return None
-    objects = [list(alternatives(contract, member)) for member in node.members]
-    key = next((key for key in node.tag.keys if field_at(objects[0][0], key)), node.tag.keys[0])
-    lenient = []
-    for position, (own, tags) in enumerate(zip(objects, node.tag.values, strict=True)):
+    first = next(alternatives(contract, node))
+    key = next((key for key in node.tag.keys if field_at(first, key)), node.tag.keys[0])
+    optional = False
+    for member, tags in zip(node.members, node.tag.values, strict=True):
         found: set[ir.Json] = set()
-        for field in (field_at(one, key) for one in own):
+        for field in (field_at(one, key) for one in alternatives(contract, member)):
             values = _literals(contract, field)
-            if not field or not values or field.lookup or (len(node.tag.keys) > 1 and not field.required):
+            if not field or not values or field.lookup:
                 return None
             found |= values
-            if not field.required and position not in lenient:
-                lenient.append(position)
+            optional |= not field.required
         if found != set(tags) or any(tag.text[0] in "[{" for tag in tags):
             return None
-    if not lenient or sum(len(objects[position]) == 1 for position in lenient) > 1:
-        return key, None
-    member = node.members[lenient[0]]
-    lone = contract.by_id[member.id].type if isinstance(member, ir.Ref) else None
-    if len(lenient) == 1 and isinstance(lone, ir.Object) and not any(field.lookup for field in lone.fields):
-        return key, lenient[0]
-    return None
+    return None if optional and len(node.tag.keys) > 1 else (key, optional)
 
 
 def _shows_its_tags(contract: ir.Contract, member: ir.Type) -> bool:
     if isinstance(member, ir.Ref):
         member = contract.by_id[member.id].type
     if isinstance(member, ir.Union):
-        # One that needs a tag made required may yet fall back on the helper, which Zod cannot see into.
-        inner = discriminator(contract, member)
-        return inner is not None and inner[1] is None
+        return discriminator(contract, member) is not None
     return object_of(member) is not None
 
 
@@ -96,7 +83,7 @@ class _Overlap:
         self.dumps_only = dumps_only
         """A dump carries every literal-typed field, even one with a default."""
 
-    def tells_apart(self, nodes: list[ir.Type] | list[ir.Object | ir.Map | ir.Array | ir.Tuple], key: str) -> bool:
+    def tells_apart(self, nodes: Iterable[ir.Type], key: str) -> bool:
         """Whether each node always has a literal at this key that no other has."""
         seen: set[ir.Json] = set()
         for field in (field_at(node, key) for node in nodes):
@@ -134,11 +121,12 @@ class _Overlap:
 
     def _object_strips(self, first: ir.Object, later: ir.Object, depth: int) -> bool:
         theirs = {field.key: field for field in later.fields}
+        sent = {key for field in later.fields for key in _keys(field)}
         shared = []
         for field in first.fields:
             if other := theirs.pop(field.key, None):
                 shared.append((field, other))
-            elif field.required and not field.lookup and later.extra != "allow" and self._is_closed(later):
+            elif field.required and later.extra != "allow" and _keys(field).isdisjoint(sent):
                 return False
         for field, other in shared:
             ours, others = _literals(self.contract, field), _literals(self.contract, other)
@@ -150,9 +138,9 @@ class _Overlap:
             return True
         return any(self._within((field.type,), (other.type,), depth) for field, other in shared)
 
-    def _is_closed(self, node: ir.Object) -> bool:
-        """Whether the keys that matter in its values are just its fields' own."""
-        return not any(field.lookup for field in node.fields)
+
+def _keys(field: ir.Field) -> set[str | int]:
+    return {path[0] for path in field.lookup} or {field.key}
 
 
 def _drops_extras(node: ir.Type) -> bool:

@@ -5,6 +5,9 @@ from importlib.resources import files
 
 from contractc.api import Helpers
 
+GLOBAL_TYPES = frozenset({"NoInfer", "NonNullable", "PropertyKey", "Record", "URL"})
+"""The built-in types that the helpers name, which nothing beside them may hide."""
+
 _TOPICS = ("checks", "numbers", "text", "network", "time", "structure", "rules")
 
 

@@ -194,6 +194,24 @@ export function bestMatch<const T extends readonly z.core.SomeType[]>(members: T
   });
 }
 
+/** Members for `z.discriminatedUnion` whose tags must be sent, although they have defaults. */
+export function tagRequired<const T extends readonly z.core.SomeType[]>(members: T): T {
+  const required = (member: z.ZodType) => {
+    const copy = member.clone();
+    copy._zod.run = (payload, context) => member._zod.run(payload, context);
+    // Zod lists `undefined` among the tags of a member that can do without one.
+    const get = () => {
+      const tags = Object.entries(member._zod.propValues ?? {});
+      return Object.fromEntries(
+        tags.map(([key, values]) => [key, new Set([...values].filter((tag) => tag !== undefined))]),
+      );
+    };
+    Object.defineProperty(copy._zod, "propValues", { get });
+    return copy;
+  };
+  return members.map((member) => required(member as z.ZodType)) as unknown as T;
+}
+
 /** A union whose member is picked by the first of `keys` that is present. `tags` go by member. */
 export function taggedUnion<const T extends readonly z.core.SomeType[]>(
   keys: [string, ...string[]],
