@@ -136,8 +136,7 @@ class Reader:
         if node["type"] == "definition-ref":
             return serialized(node, scope, lambda: self._lower(scope.shared[node["schema_ref"]], scope))
         if node.get("cls") is BaseModel:
-            scope.lose("type", "`BaseModel` itself has no fields to carry, so anything is accepted. Name a subclass.")
-            return ir.Opaque("BaseModel")
+            return ir.Map(ir.String(), ir.Unknown())  # It has no fields and no schema of its own: any object will do.
         if node["type"] == "is-instance" and (replaced := self._replaced(node, scope)):
             return replaced
         # Under its own model validators, the definition's record has no `ref` and is lowered in place.
