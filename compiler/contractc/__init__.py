@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from contractc.decorator import tool
     from contractc.diagnostics import CompileError, Diagnostic
+    from contractc.frontends.signatures.models import model_from_function, models_from_class
     from contractc.pipeline import Result, compile
 
-__all__ = ["CompileError", "Diagnostic", "Result", "compile", "tool"]
+__all__ = ["CompileError", "Diagnostic", "Result", "compile", "model_from_function", "models_from_class", "tool"]
 
 # Loaded on first use, so that `contractc --help` and a backend's `import contractc` stay quick.
 _HOMES = {
@@ -16,6 +17,8 @@ _HOMES = {
     "Diagnostic": "diagnostics",
     "Result": "pipeline",
     "compile": "pipeline",
+    "model_from_function": "frontends.signatures.models",
+    "models_from_class": "frontends.signatures.models",
     "tool": "decorator",
 }
 

@@ -8,6 +8,7 @@ from contractc.cli.diff import diff_command
 from contractc.cli.emitters import emitters_command
 from contractc.cli.init import init_command
 from contractc.cli.ir import ir_command
+from contractc.cli.lint import lint_command
 from contractc.cli.verify import verify_command
 
 
@@ -28,6 +29,7 @@ for command in (
     check_command,
     verify_command,
     diff_command,
+    lint_command,
     emitters_command,
     init_command,
     ir_command,

@@ -1,7 +1,10 @@
 """Core schemas for annotations that stand outside any model, and for the types that have no JSON form."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
+
+from pydantic._internal import _generate_schema
 
 from contractc import ir
 from contractc.frontends.pydantic.schemas import UnreadableType, schema_of
@@ -49,7 +52,8 @@ def _built(annotation: Any, module: str, span: ir.Span | None) -> Schema:
         return {"type": _PLAIN[annotation]}, {}
     name = annotation.__name__ if isinstance(annotation, type) else "annotation"
     try:
-        return schema_of(annotation, name, module, span)
+        with _any_typed_dict():
+            return schema_of(annotation, name, module, span)
     except UnreadableType as cause:
         # Pydantic's own words change with its version, and may hold addresses.
         unresolved = getattr(cause.__cause__, "name", None) if isinstance(cause.__cause__, NameError) else None
@@ -58,3 +62,15 @@ def _built(annotation: Any, module: str, span: ir.Span | None) -> Schema:
         )
         reason = f"The type {why}, so anything is accepted. Use a plainer type."
         return {"type": "is-instance", "cls": stand_in(name, reason)}, {}
+
+
+@contextmanager
+def _any_typed_dict() -> Iterator[None]:
+    """On Python 3.11 Pydantic refuses `typing.TypedDict`, which a function is free to use and which it can read."""
+    switches = vars(_generate_schema)
+    before = switches.get("_SUPPORTS_TYPEDDICT")
+    switches["_SUPPORTS_TYPEDDICT"] = True
+    try:
+        yield
+    finally:
+        switches["_SUPPORTS_TYPEDDICT"] = before

@@ -39,7 +39,8 @@ def _embedded_json(node: Node, scope: Scope) -> ir.Type:
 def _not_json(node: Node, scope: Scope) -> ir.Type:
     cls = node.get("cls")
     name = "Callable" if cls is None else f"type[{cls.__name__}]" if node["type"] == "is-subclass" else cls.__name__
-    scope.lose("type", f"`{name}` has no JSON form, so anything is accepted. Use a type that has one.")
+    way_out = "Use a type that has one" + ", or map it in the `types` setting" * (node["type"] == "is-instance")
+    scope.lose("type", f"`{name}` has no JSON form, so anything is accepted. {way_out}.")
     return ir.Opaque(name)
 
 

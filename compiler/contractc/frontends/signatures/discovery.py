@@ -2,6 +2,7 @@
 
 import functools
 import inspect
+import sys
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from types import ModuleType
@@ -36,11 +37,21 @@ def tools_in(value: Any, name: str) -> Iterator[Found]:
         for item in value:
             yield from _tools_in_item(item)
     elif _is_function(value):
-        owner = _owner(value)
-        yield Found(value, name, owner, settings=_of_class(owner) | _decorated(value))
+        holder = value.__self__ if inspect.ismethod(value) else None
+        owner = _class_with(value) if holder is None else holder if isinstance(holder, type) else type(holder)
+        unbound = holder is None and owner is not None
+        yield Found(value, name, owner, unbound, settings=_of_class(owner) | _decorated(value))
     else:
-        methods = list(_methods(value))
+        methods = list(method_tools(value))
         yield from methods or ([Found(value, name)] if callable(value) and not isinstance(value, type) else ())
+
+
+def single_tool(function: Any) -> Found:
+    """Raises TypeError for anything but one function, method or framework's tool."""
+    found = list(_tools_in_item(function))
+    if len(found) != 1 or (isinstance(function, type) and not is_framework_tool(function)):
+        raise TypeError(f"Expected a function, not {function!r}.")
+    return found[0]
 
 
 def member_tools(holder: Any, name: str) -> Iterator[Found]:
@@ -85,7 +96,7 @@ def _declared_in(value: Any, name: str, *, functions: bool) -> Iterator[Found]:
             yield from tools_in(item, name)
     elif issubclass(kind, type):
         if declared(value):
-            yield from _methods(value)
+            yield from method_tools(value)
         else:
             members = vars(value).items()
             yield from (_method(value, key, raw) for key, raw in members if _is_method(raw) and _is_declared(raw))
@@ -119,9 +130,21 @@ def _is_declared(function: Any) -> bool:
     return any(declared(layer) for layer in layers(function))
 
 
-def _owner(function: Any) -> type | None:
-    holder = function.__self__ if inspect.ismethod(function) else None
-    return holder if holder is None or isinstance(holder, type) else type(holder)
+def _class_with(function: Any) -> type | None:
+    """The class whose method a function is, if it was taken from there, as `Shop.search` is, and so lacks `self`."""
+    *path, name = getattr(function, "__qualname__", "").split(".")
+    if not path or path[-1] == "<locals>":
+        return None
+    cls: Any = sys.modules.get(getattr(function, "__module__", ""))
+    for part in path:
+        cls = getattr(cls, part, None)
+    if isinstance(cls, type):
+        return None if isinstance(vars(cls).get(name), staticmethod) else cls
+    # A class inside a function cannot be looked up.
+    code = getattr(inspect.unwrap(function), "__code__", None)
+    return (
+        type(path[-1], (), {"__module__": function.__module__}) if code and code.co_varnames[:1] == ("self",) else None
+    )
 
 
 def _decorated(function: Any) -> ToolSettings:
@@ -141,7 +164,7 @@ def _of_class(cls: type | None) -> ToolSettings:
     return next(filter(None, map(declared, cls.__mro__)), UNSAID) if cls else UNSAID
 
 
-def _methods(holder: Any) -> Iterator[Found]:
+def method_tools(holder: Any) -> Iterator[Found]:
     """The public methods, and any other that is declared. No property is run."""
     cls = holder if isinstance(holder, type) else type(holder)
     members: dict[str, Any] = {}

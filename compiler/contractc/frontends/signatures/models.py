@@ -1,0 +1,122 @@
+"""Pydantic models of a function's parameters, for frameworks that want one at run time."""
+
+import copy
+import types as forms
+import typing
+import warnings
+from collections.abc import Mapping
+from typing import Annotated, Any
+
+from pydantic import BaseModel, ConfigDict, Field, create_model
+from pydantic.fields import FieldInfo
+
+from contractc.diagnostics import suggestion
+from contractc.frontends.pydantic.annotations import Annotations
+from contractc.frontends.signatures.configuring import imported
+from contractc.frontends.signatures.discovery import method_tools, single_tool
+from contractc.frontends.signatures.found import Found
+from contractc.frontends.signatures.hints import Hints
+from contractc.frontends.signatures.lowering import pascal_case
+from contractc.frontends.signatures.signature import EMPTY, Parameter, read_signature
+
+Model = type[BaseModel]
+
+_NOT_JSON = ("is-instance", "is-subclass", "callable")
+
+
+def model_from_function(function: Any, *, base: Model = BaseModel, types: Mapping[type, Any] | None = None) -> Model:
+    """A model of the parameters, such as `FilterSchema` for `filter`; or the tool's hand-written `args`.
+
+    It derives from `base`. A class with no JSON form accepts anything, unless `types` gives it a real type.
+    """
+    return _Models(base, types or {}).of(single_tool(function))
+
+
+def models_from_class(
+    cls: Any,
+    *,
+    base: Model = BaseModel,
+    types: Mapping[type, Any] | None = None,
+    overrides: Mapping[str, Model] | None = None,
+) -> dict[str, Model]:
+    """A model for each public method of a class or an instance, by name. Those in `overrides` are taken as given."""
+    methods = {found.name: found for found in method_tools(cls)}
+    overrides = overrides or {}
+    for name in overrides:
+        if name not in methods:
+            raise ValueError(f"`overrides` names `{name}`, which is not a public method.{suggestion(name, methods)}")
+    models = _Models(base, types or {})
+    return {name: overrides.get(name) or models.of(found) for name, found in methods.items()}
+
+
+class _Models:
+    def __init__(self, base: Model, types: Mapping[type, Any]) -> None:
+        self._base, self._types = base, types
+        self._hints, self._annotations = Hints(), Annotations()
+
+    def of(self, found: Found) -> Model:
+        settings = found.settings
+        if settings.args is not None:
+            return typing.cast(Model, imported(settings.args, "`args`", None))
+        signature = read_signature(found.function, self._hints, found.owner, unbound=found.unbound)
+        hidden = {*(settings.hidden or ()), *found.wire.hidden}
+        names = {each.name for each in signature.parameters}
+        fields: dict[str, Any] = {}
+        for each in signature.parameters:
+            if not each.injected and each.name not in hidden:
+                name = each.name
+                while self._is_reserved(name) or (name != each.name and (name in names or name in fields)):
+                    name = f"{name.lstrip('_') or 'field'}_" if not name.startswith("model_") else f"field_{name}"
+                fields[name] = self._field(each, name, signature.module)
+        config = ConfigDict(protected_namespaces=())
+        if signature.var_keyword and signature.var_keyword.name not in hidden:
+            config["extra"] = "allow"
+        if fields.keys() - names:
+            config |= ConfigDict(validate_by_name=True, serialize_by_alias=True)
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Field name .* shadows an attribute")  # `schema`, `json` and `copy`.
+            return create_model(
+                f"{pascal_case(settings.name or found.name)}Schema",
+                __base__=self._base,
+                __module__=signature.module,
+                __doc__=settings.description or signature.description or None,
+                __cls_kwargs__=dict(config),
+                **fields,
+            )
+
+    def _is_reserved(self, name: str) -> bool:
+        return name.startswith("_") or name == "Config" or (name.startswith("model_") and hasattr(self._base, name))
+
+    def _field(self, parameter: Parameter, name: str, module: str) -> tuple[Any, FieldInfo]:
+        written = Any if parameter.annotation is EMPTY else parameter.annotation
+        default = parameter.default if parameter.required else None
+        if parameter.field:
+            written, default = parameter.field.annotation, copy.copy(parameter.field)
+        elif default is not EMPTY:
+            default = Field(default)
+        annotation = self._as_json(written, module)
+        words: dict[str, Any] = {"description": parameter.description} if parameter.description else {}
+        if name != parameter.name and not (parameter.field and parameter.field.alias):
+            words["alias"] = parameter.name
+        if annotation is Any and written is not Any and parameter.field:
+            default.metadata = []  # Its constraints were for the type that has gone.
+        return Annotated[annotation, Field(**words)], Field() if default is EMPTY else default
+
+    def _as_json(self, annotation: Any, module: str) -> Any:
+        """The annotation with `Any`, or the type that was given for it, in place of each part that is not JSON."""
+        origin, arguments = typing.get_origin(annotation), typing.get_args(annotation)
+        if isinstance(cls := origin or annotation, type) and (known := self._types.keys() & cls.__mro__):
+            return self._types[min(known, key=cls.__mro__.index)]
+        if annotation is ... or origin is typing.Literal:
+            return annotation
+        is_union = origin in (typing.Union, forms.UnionType)
+        if not is_union and self._annotations.schema(annotation, module)[0]["type"] in _NOT_JSON:
+            return Any
+        parts = arguments[:1] if origin is Annotated else arguments
+        changed = tuple(self._as_json(part, module) for part in parts)
+        if all(new is old for new, old in zip(changed, parts, strict=True)):
+            return annotation
+        if (is_union or origin is Annotated) and Any in changed:
+            return Any
+        generic: Any = typing.Union if is_union else origin
+        return generic[*changed, *arguments[len(parts) :]]
