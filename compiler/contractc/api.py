@@ -3,7 +3,7 @@
 from contractc import ir, patterns
 from contractc.diagnostics import Diagnostic
 from contractc.emitting import layout, naming
-from contractc.emitting.emitter import API_VERSION, MARKER, Emitter, Output, loss
+from contractc.emitting.emitter import API_VERSION, MARKER, Emitter, Feature, Output, loss
 from contractc.emitting.helpers import Helpers
 from contractc.rules import describe
 
@@ -12,6 +12,7 @@ __all__ = [
     "MARKER",
     "Diagnostic",
     "Emitter",
+    "Feature",
     "Helpers",
     "Output",
     "describe",

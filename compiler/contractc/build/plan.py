@@ -168,15 +168,16 @@ class _Planner:
                 with suppress(CompileError):  # Its own target will report a damaged one.
                     self.held |= {located(file.parent, name): target for name, target in manifest.read(file).items()}
 
-    def find_strays(self, folder: Path, present: Iterable[Path]) -> None:
+    def find_strays(self, folder: Path, present: Sequence[Path]) -> None:
         """Leftovers of a killed run, and marked files of these targets' kinds that no manifest lists."""
+        theirs = {path.parent for path in present if path.name == MANIFEST} - {folder}  # Other output folders.
         kinds = {Path(name).suffix: tree.target for tree in self.folders[folder] for name in tree.files}
         for path in present:
             if path in self.wanted or path in self.stale or path in self.held:
                 continue
             if path.name.startswith(TEMPORARY):
                 self.stale[path] = Change(path, folder, None, None, None)
-            elif path.name != MANIFEST and path.suffix in kinds and is_marked(path):
+            elif path.name != MANIFEST and path.suffix in kinds and theirs.isdisjoint(path.parents) and is_marked(path):
                 self.stale[path] = Change(path, folder, kinds[path.suffix], None, None)
 
     def plan_file(self, change: Change) -> Diagnostic | None:

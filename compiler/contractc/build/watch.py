@@ -58,6 +58,8 @@ def watch(command: Sequence[str], say: Callable[[str], None]) -> NoReturn:
             file = Path(folder, "journal")
             status = subprocess.run(command, env={**os.environ, _JOURNAL: str(file)}, check=False).returncode
             states = Journal(file).read()
+        if status not in (0, 1, 2):
+            say(f"The compile died with status {status}.")
         if status:
             states = earlier | states
         say("Watching for changes. Press Ctrl+C to stop.")

@@ -3,6 +3,6 @@
 from contractc import api
 from contractc_emitters.jsonschema.documents import Options, emit, schema_for
 
-EMITTER = api.Emitter(api_version=1, summary="JSON Schema, draft 2020-12", options=Options, emit=emit)
+EMITTER = api.Emitter(api_version=1, summary="JSON Schema, draft 2020-12", options=Options, emit=emit, supports="all")
 
 __all__ = ["EMITTER", "Options", "schema_for"]

@@ -36,4 +36,5 @@ EMITTER = Emitter(
     summary="Typed Python validators that need only the standard library.",
     options=Options,
     emit=emit,
+    supports="all",
 )
