@@ -1,0 +1,5 @@
+contracts.stamp:
+	contractc compile --depfile $@.d
+	touch $@
+
+-include contracts.stamp.d
