@@ -654,7 +654,29 @@ class NoneDefault(BaseModel):
         return self
 
 
+class Tree(BaseModel):
+    size: int
+    children: list["Tree"] = []
+
+    @model_validator(mode="after")
+    def check(self):
+        assert all(child.size < self.size for child in self.children), "a child is too large"
+        return self
+
+
+class ForgetsToReturn(BaseModel):
+    n: int
+    items: list[Annotated[int, AfterValidator(at_most(2))]] = Field([1], validate_default=True)
+
+    @field_validator("n")
+    @classmethod
+    def check(cls, v):
+        assert v > 0
+
+
 POOLS = {
+    Tree: {"size": INTEGERS, "children": [[], [{"size": 1}], [{"size": 2, "children": [{"size": 2}]}]]},
+    ForgetsToReturn: {"n": INTEGERS, "items": NUMBER_LISTS},
     Password: {"password": TEXTS},
     Username: {"name": TEXTS},
     Characters: {"text": TEXTS},

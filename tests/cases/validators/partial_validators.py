@@ -439,7 +439,29 @@ class ThroughInfo(BaseModel):
         return self
 
 
+class NullIsNotAbsent(BaseModel):
+    name: Annotated[str | None, AfterValidator(lambda name: name or "a")] = None
+
+    @model_validator(mode="after")
+    def check(self):
+        assert self.name is not None
+        return self
+
+
+class RecursiveChange(BaseModel):
+    size: int
+    child: "RecursiveChange | None" = None
+
+    @model_validator(mode="after")
+    def check(self):
+        assert self.child is None or self.child.size < 0
+        self.size = -self.size
+        return self
+
+
 POOLS = {
+    NullIsNotAbsent: {"name": [*WORDS, None]},
+    RecursiveChange: {"size": INTEGERS, "child": [None, {"size": 1}, {"size": -1}]},
     OpaqueCheck: {"code": TEXTS},
     Registered: {"name": WORDS},
     Reassigned: {"n": INTEGERS},

@@ -13,6 +13,8 @@ import contractc
 from contractc import ir
 from contractc.reference import accepts, issues
 from contractc.rules import describe
+from tests.support.agreement import Probe, disagreements
+from tests.support.runtimes import check_python, check_typescript
 
 CASES = Path(__file__).parents[2] / "cases" / "validators"
 ABSENT = object()
@@ -62,6 +64,21 @@ def test_a_translated_validator_agrees_with_pydantic(model):
 def test_any_other_is_reported_and_refuses_nothing_valid(model):
     assert definition(PARTIAL, model.__name__).gaps != ()
     assert compare(PARTIAL, model, PARTIAL_MODULE.POOLS[model])[0] == []
+
+
+@pytest.mark.parametrize(
+    ("target", "check"), [("zod", check_typescript), ("python", lambda at: check_python(at, "checks"))]
+)
+def test_generated_code_agrees_with_pydantic(target, check, tmp_path):
+    result = contractc.compile("exact_validators.py", root=CASES, emit=[target])
+    probes = []
+    for model, pools in EXACT_MODULE.POOLS.items():
+        for sample, dump in trials(model, pools):
+            probes.append(Probe(model.__name__, "input", json.dumps(sample), dump is not None))
+            probes += [Probe(model.__name__, "output", json.dumps(dump), True)] * (dump is not None)
+    assert not result.diagnostics
+    assert disagreements(result, target, probes, tmp_path) == []
+    check(tmp_path)
 
 
 def rules_of(contract, name, view="input"):

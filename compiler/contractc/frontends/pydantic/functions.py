@@ -41,7 +41,7 @@ def _validated(node: Node, inner: ir.Type, scope: Scope) -> ir.Type:
     translation = validators.translate(node, scope)
     if scope.view == "output":
         if translation.changes_value:
-            return loosened(inner)
+            return ir.union(loosened(inner), translation.other_results)
         inner = with_fields_loosened(inner, translation.changed_fields)
     elif stop := translation.stop:
         function = function_of(node)

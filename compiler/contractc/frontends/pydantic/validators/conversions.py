@@ -11,6 +11,8 @@ from numbers import Real
 from typing import Any, Literal
 from uuid import UUID
 
+from pydantic import SecretStr
+
 from contractc import ir
 from contractc.frontends.pydantic.validators.characters import any_character
 from contractc.frontends.pydantic.validators.logic import FALSE, NULL, TRUE, either, fresh, is_null
@@ -230,10 +232,11 @@ class Loop:
         return replace(self, where=conjoin(self.where, test))
 
 
-def loop(value: Value, name: str = "item") -> Loop:
+def loop(value: Value, name: str = "") -> Loop:
+    """Without a name, the variable keeps that of the comprehension that made the list."""
     data = lift(value)
     if data.expr.sort.kind == "string" and data.cls in (str, *SETS):
-        var = fresh(name, ir.Sort("string"))
+        var = fresh(name or "character", ir.Sort("string"))
         return Loop(var, data.expr, Data(var, str), ordered=data.ordered)
     if data.item is None:
         raise Untranslatable
@@ -241,10 +244,10 @@ def loop(value: Value, name: str = "item") -> Loop:
         return loop(Data(call("keys", data.expr), list, like(Data(NULL, str)), ordered=False), name)
     over, repeats = data.expr, data.cls in SETS
     if isinstance(over, ir.Each):
-        var = fresh(name, over.over.sort.item or NULL.sort)
+        var = fresh(name or over.var.partition("#")[0], over.over.sort.item or NULL.sort)
         body, where = (substitute(part, {over.var: var}) for part in (over.body, over.where or TRUE))
         return Loop(var, over.over, data.item(body), where, data.ordered, repeats)
-    var = fresh(name, over.sort.item or NULL.sort)
+    var = fresh(name or ("key" if getattr(over, "op", "") == "keys" else "item"), over.sort.item or NULL.sort)
     return Loop(var, over, data.item(var), TRUE, data.ordered, repeats)
 
 
@@ -300,6 +303,7 @@ def truth(value: Value) -> ir.Expr:
     if cls is bool:
         return call("eq", expr, TRUE) if expr.sort.nullable else expr
     filled: ir.Expr
+    cls = str if cls is SecretStr else cls
     if cls is str or cls in NUMBERS or cls is timedelta:
         filled = call("ne", expr, lift(Known("" if cls is str else timedelta() if cls is timedelta else 0)).expr)
     elif isinstance(expr, ir.Each) and expr.where:

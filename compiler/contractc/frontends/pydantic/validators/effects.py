@@ -139,8 +139,8 @@ class _Analysis:
         return isinstance(node, ast.Name) and node.id == self.parameter and not self.rebound
 
     def callee(self, function: Any, position: int, *, whole: bool) -> Effect:
-        known = (self.cls, self.mutable) if whole else (None, None)
-        return effect_of(function, *known, position, self.depth + 1)
+        cls, mutable = (self.cls, self.mutable) if whole else (None, None)
+        return effect_of(function, cls, mutable, position, self.depth + 1)
 
     def held(self, node: ast.AST) -> frozenset[str]:
         """The parts of the argument that an expression's value may be, or hold."""
@@ -305,7 +305,8 @@ def only_converts(function: Any) -> bool:
 
 
 def _is_total(node: ast.Call, source: Source) -> bool:
-    if node.keywords and any(keyword.arg == "key" for keyword in node.keywords):
+    # A `key` runs other code, and `replace(day=31)` may fail.
+    if any(keyword.arg not in ("tzinfo", "microsecond", "second", "reverse", "flags") for keyword in node.keywords):
         return False
     if _among(_resolved(node.func, source, {}), _TOTAL_FUNCTIONS):
         return True

@@ -201,7 +201,7 @@ class Evaluator:
 
     def passes(self, items: Value, target: ast.expr, once: Callable[[Loop], Any], unrolled: Callable[[], Any]) -> Any:
         """Loop over a collection: as one pass for all its items, or else item by item."""
-        name = target.id if isinstance(target, ast.Name) else "item"
+        name = target.id if isinstance(target, ast.Name) else ""
         if not has_fixed_length(items):
             return once(loop(items, name))
         count = len(as_items(items).entries)
@@ -324,6 +324,8 @@ class Evaluator:
     def call(self, function: Any, args: list[Value], keywords: Mapping[str, Value]) -> Value:
         match args:
             case [owner, Known(str(name)), *default] if function is getattr and len(default) < 2:
+                if default and operators.is_none(owner) != FALSE:
+                    raise Untranslatable
                 return self.attribute(owner, name)
         return call_any(function, args, keywords, self.trace, self.run)
 

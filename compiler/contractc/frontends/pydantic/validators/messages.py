@@ -75,13 +75,8 @@ def text_of(node: ast.expr | None, frame: Evaluator, conversion: str = "s", spec
             wanted = _attempt(node.format_spec, frame)
             spec = wanted.value if isinstance(wanted, Known) else ""
             return text_of(node.value, frame, chr(max(node.conversion, 0)), spec)
-        case ast.BinOp(op=ast.Add()) if getattr(_attempt(node, frame), "cls", str) is str:
-            sides = [_attempt(side, frame) for side in (node.left, node.right)]
-            if any(
-                isinstance(side, Text) or isinstance(getattr(side, "value", 0), str) for side in sides
-            ) or isinstance(node.left, ast.BinOp):
-                if not all(isinstance(side, Known) for side in sides):
-                    return text_of(node.left, frame) + text_of(node.right, frame)
+        case ast.BinOp(op=ast.Add()) if _is_concatenation(node, frame):
+            return text_of(node.left, frame) + text_of(node.right, frame)
         case ast.BinOp(op=ast.Mod(), left=ast.Constant(value=str(template))):
             return list(
                 _percent(template, node.right.elts if isinstance(node.right, ast.Tuple) else [node.right], frame)
@@ -94,6 +89,13 @@ def text_of(node: ast.expr | None, frame: Evaluator, conversion: str = "s", spec
             if callee.value is str or callee.value is repr:
                 return text_of(shown, frame, "r" if callee.value is repr else "s")
     return _shown(_attempt(node, frame), conversion, spec)
+
+
+def _is_concatenation(node: ast.expr, frame: Evaluator) -> bool:
+    if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add):
+        return _is_concatenation(node.left, frame) or _is_concatenation(node.right, frame)
+    value = _attempt(node, frame)
+    return isinstance(node, ast.JoinedStr) or (isinstance(value, Known) and isinstance(value.value, str))
 
 
 def _percent(template: str, args: list[ast.expr], frame: Evaluator) -> Iterator[str | ir.Expr]:

@@ -182,8 +182,8 @@ def contains(container: Value, item: Value) -> ir.Expr:
         part = lift(unwrapped(item))
         if part.cls is not str:
             raise Untranslatable
-        test = call("contains", data.expr, part.expr)
-        return test if data.cls is str else conjoin(negate(is_null(part.expr)), test)
+        found = call("contains", data.expr, part.expr)
+        return found if data.cls is str else conjoin(negate(is_null(part.expr)), found)
     if data.cls not in COLLECTIONS:
         raise Untranslatable
     each_item = loop(data)
@@ -260,7 +260,7 @@ def subscript(container: Value, key: Value) -> Value:
             return (container.fields or {})[key.value](container.expr)
         if has_fixed_length(container) and as_items(container).cls not in SETS:
             items = members(container)
-            return items[computed(operator.getitem, range(len(items)), key.value).value]
+            return items[int(computed(operator.getitem, range(len(items)), key.value).value)]
     if isinstance(container, Known) and type(container.value) is dict and is_enum(getattr(key, "cls", None)):
         return looked_up(container, key, Known(None))
     data, index = lift(container), lift(unwrapped(key))

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from itertools import groupby
 from types import FunctionType
 from typing import TypeAlias
 
@@ -64,6 +63,9 @@ def of_first(part: str | ir.Expr, offenders: Loop) -> str | ir.Expr:
 
 def _merged(message: Parts) -> tuple[str | ir.Expr, ...]:
     merged: list[str | ir.Expr] = []
-    for is_text, parts in groupby(filter(None, message), key=lambda part: isinstance(part, str)):
-        merged += ["".join(map(str, parts))] if is_text else parts
+    for part in filter(None, message):
+        if isinstance(part, str) and merged and isinstance(merged[-1], str):
+            merged[-1] += part
+        else:
+            merged.append(part)
     return tuple(merged)

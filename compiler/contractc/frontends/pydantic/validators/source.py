@@ -81,7 +81,7 @@ def source_of(function: FunctionType) -> Source:
 
 def _is_source(tree: ast.FunctionDef | ast.Lambda, code: CodeType) -> bool:
     if isinstance(tree, ast.FunctionDef):
-        first = min(node.lineno for node in (tree, *tree.decorator_list))
+        first = (tree.decorator_list[0] if tree.decorator_list else tree).lineno
         return (tree.name, first) == (code.co_name, code.co_firstlineno)
     if (code.co_name, code.co_firstlineno) != ("<lambda>", tree.lineno):
         return False

@@ -219,7 +219,7 @@ class _Body(Evaluator):
     def _pass(self, each_item: Loop, node: ast.For, body: list[ast.stmt]) -> _Flow:
         """Read a loop's body once, for all its items."""
         inside = list(ast.walk(node))
-        added = {found[0] for inner in inside if (found := addition(inner))}
+        added = {name for name, _ in filter(None, map(addition, inside))}
         stored = [inner.id for inner in inside if isinstance(inner, ast.Name) and isinstance(inner.ctx, ast.Store)]
         sums = [inner for inner in inside if isinstance(inner, ast.AugAssign) and addition(inner)]
         growing = [n for n in sorted(added) if stored.count(n) == sum(getattr(s.target, "id", "") == n for s in sums)]

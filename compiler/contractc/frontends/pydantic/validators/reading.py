@@ -1,0 +1,107 @@
+"""How one value is read: its sort as it travels, and what Python then holds."""
+
+import enum
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from numbers import Real
+from typing import Any
+
+from contractc import ir
+from contractc.frontends.pydantic.scope import Node
+from contractc.frontends.pydantic.validators.conversions import choose, lift, whole
+from contractc.frontends.pydantic.validators.effects import WHOLE
+from contractc.frontends.pydantic.validators.logic import is_null
+from contractc.frontends.pydantic.validators.values import (
+    Data,
+    Known,
+    Reader,
+    Truthy,
+    Unreadable,
+    Untranslatable,
+    Value,
+)
+from contractc.reference import NoAnswer, evaluate
+from contractc.rules import SortError
+from contractc.rules.sorts import ANY, join_all, sort_of_value
+
+CHANGED = "earlier code may have changed it"
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    sort: ir.Sort
+    read: Reader
+    changed: bool = False
+    """Whether the value may differ from what was sent, beyond becoming its Python type."""
+
+    def sample(self) -> Value:
+        return self.read(ir.Var("value", self.sort))
+
+
+def plainly(sort: ir.Sort, cls: type | None) -> Reading:
+    return Reading(sort, lambda expr: Data(expr, cls))
+
+
+def unreadable(why: str = CHANGED, sort: ir.Sort = ANY) -> Reading:
+    return Reading(sort, lambda expr: Unreadable(why), changed=True)
+
+
+def or_null(inner: Reading) -> Reading:
+    def read(expr: ir.Expr) -> Value:
+        value = inner.read(expr)
+        if isinstance(value, Unreadable) or (isinstance(value, Data) and value.expr == expr):
+            return value
+        return choose(is_null(expr), Known(None), value)
+
+    return Reading(replace(inner.sort, nullable=True), read, inner.changed)
+
+
+def choice_of(node: Node) -> Reading:
+    options = node["expected"] if node["type"] == "literal" else node["members"]
+    values = [option.value if isinstance(option, enum.Enum) else option for option in options]
+    if not all(type(value) in (str, int, bool, type(None)) for value in values):
+        return plainly(ANY, None)
+    classes = {type(option) for option in options if option is not None}
+    cls, sort = classes.pop() if len(classes) == 1 else None, join_all(map(sort_of_value, values))
+    if cls and issubclass(cls, enum.Enum):
+        if cls._missing_.__module__ != "enum" or (None in values and node["type"] == "enum"):
+            return unreadable("its enum may take other values", sort)
+        if issubclass(cls, enum.Flag) or sort.kind not in ("string", "integer"):
+            cls = None
+    return plainly(sort, cls)
+
+
+def without_fields(value: Value, names: frozenset[str]) -> Value:
+    """A value after code has altered some of its fields."""
+    if not names:
+        return value
+    if WHOLE in names or not isinstance(value, Data) or value.fields is None:
+        return Unreadable(CHANGED)
+    return replace(value, fields={**value.fields, **dict.fromkeys(names & value.fields.keys(), unreadable().read)})
+
+
+def fits(default: Any, value: Value) -> bool:
+    """Whether an unvalidated default behaves as a validated value with its JSON would."""
+    if default is None or not isinstance(value, Data) or value.cls is None:
+        return default is None or isinstance(value, Data)
+    if value.cls in (float, Real, Decimal) and type(default) in (int, float):
+        return type(default) is int or value.cls is not Decimal
+    if value.cls is Truthy:
+        return bool(default)
+    if type(default) is not value.cls:
+        # As `use_enum_values` leaves it. A member of a `str` enum equals its value.
+        return isinstance(default, enum.Enum) and value.cls in (str, int) and isinstance(default, value.cls)
+    if value.item is None:
+        return value.cls is not dict or value.fields is None
+    item = value.item(ir.Var("item", value.expr.sort.item or ANY))
+    items: Any = default.values() if isinstance(default, dict) else default
+    return all(fits(each, item) for each in items)
+
+
+def keeps(reading: Reading, default: ir.Json) -> bool:
+    """Whether reading a default would leave it as it is, which is how Pydantic leaves it."""
+    try:
+        value = whole(lift(reading.read(ir.Const(default, reading.sort))))
+        return bool(evaluate(value.expr, {}) == default.value) and (value.cls is not dict or not default.value)
+    except (Untranslatable, SortError, NoAnswer):
+        return False
