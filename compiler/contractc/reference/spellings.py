@@ -119,6 +119,7 @@ def _is_email(text: str) -> bool:
     labels = domain.lower().split(".")
     return (
         all(word and all(map(_is_local_character, word)) for word in local.split("."))
+        and unicodedata.category(local[0])[0] != "M"
         and len(labels) > 1
         and all(map(_is_label, labels))
         and not labels[-1][-1].isdigit()

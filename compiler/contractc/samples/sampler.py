@@ -69,8 +69,12 @@ class Sampler:
         """Climb from a value to one with fewer faults, and stop at none."""
         top = self.definitions[type_.id].type if isinstance(type_, ir.Ref) else type_
         rules, inner = (top.rules, top.inner) if isinstance(top, ir.Checked) else ((), top)
-        count = faults(value)
-        untried = moves(value, rules)
+
+        def towards_rules(start: Any) -> Iterator[Any]:
+            if rules and accepts(inner, start, self.definitions):
+                yield from moves(start, [rule for rule in rules if not passes(rule, {"value": start})])
+
+        count, untried = faults(value), towards_rules(value)
         for step in range(_SEARCH * (4 if rules else 1) if count else 0):
             other = next(untried, ABSENT) if step % 4 != 3 else ABSENT
             try:
@@ -80,7 +84,7 @@ class Sampler:
             left = faults(other) if is_portable(other) else math.inf
             # Sideways steps get past rules that need two changes, once single ones have had their turn.
             if left < count or (left == count and step > (_SEARCH if rules else 0) and step % 40 == 3):
-                value, count, untried = other, int(left), moves(other, rules)
+                value, count, untried = other, int(left), towards_rules(other)
             if not count:
                 break
         return value

@@ -21,6 +21,7 @@ _UNITS = ("date", "datetime", "time", "duration")
 
 
 def moves(value: Any, rules: Sequence[ir.Rule]) -> Iterator[Any]:
+    """The value must fit the type that the rules are on."""
     for rule in rules:
         hints = _Hints()
         hints.collect(rule.test, {"value": value})

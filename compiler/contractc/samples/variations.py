@@ -9,6 +9,7 @@ from itertools import chain, islice
 from typing import Any
 
 from contractc import ir
+from contractc.reference import accepts
 from contractc.reference.interpreter import find
 from contractc.samples.sampler import NoExample, Sampler, home, with_tag
 from contractc.samples.scalars import choices, sizes
@@ -61,7 +62,7 @@ def _edges(sampler: Sampler, node: ir.Type, bases: Sequence[Any]) -> Iterator[An
                 yield from (sampler.random(node) for _ in range(2))
         case ir.Checked():
             yield from _edges(sampler, node.inner, bases)
-            for base in bases:
+            for base in (base for base in bases if accepts(node.inner, base, sampler.definitions)):
                 for rule in node.rules:
                     yield from islice(moves(base, [rule]), _MOVES)
                 if isinstance(node.inner, ir.Object) and base is not bases[0]:

@@ -155,10 +155,21 @@ def _relaxed(
 
     fields = tuple(changed(old) if old.name == field.name else old for old in record.fields)
     record = replace(record, fields=fields, extra="ignore" if loss.code == "loss/alias" else record.extra)
-    rules = type_.rules if isinstance(type_, ir.Checked) else ()
+    # The loss of an object's rule names the field that the rule reports on.
+    rules = [rule for rule in type_.rules if not _is_lost(rule, loss)] if isinstance(type_, ir.Checked) else []
     # A rule cannot be asked about a value that is no longer of its field's type.
     anything = any(new.name == field.name and isinstance(new.type, ir.Unknown) for new in fields)
     return ir.checked(record, tuple(r for r in rules if not anything or field.key not in _keys_read(r, field)))
+
+
+def _is_lost(rule: ir.Rule, loss: Diagnostic) -> bool:
+    if loss.code == "loss/pattern":
+        return _has_pattern(rule.test)
+    return loss.code == "loss/rule" and f"`{describe(rule.test)}`" in loss.message
+
+
+def _has_pattern(expr: ir.Expr) -> bool:
+    return isinstance(expr, ir.Matches) or any(map(_has_pattern, ir.operands(expr)))
 
 
 def _keys_read(rule: ir.Rule, field: ir.Field) -> tuple[str, ...]:
@@ -169,9 +180,8 @@ def _without_check(type_: ir.Type, loss: Diagnostic) -> ir.Type:
     """A type without what an emitter has said that it does not check. A loss on an object is not about its fields."""
 
     def relaxed(node: ir.Type) -> ir.Type:
-        if isinstance(node, ir.Checked) and loss.code in ("loss/rule", "loss/pattern"):
-            named = [rule for rule in node.rules if f"`{describe(rule.test)}`" in loss.message]
-            return ir.checked(node.inner, tuple(rule for rule in node.rules if named and rule not in named))
+        if isinstance(node, ir.Checked):
+            return ir.checked(node.inner, tuple(rule for rule in node.rules if not _is_lost(rule, loss)))
         if isinstance(node, ir.Url) and loss.code == "loss/url":
             return ir.String()
         return replace(node, **_UNCHECKED.get(loss.code, {}).get(type(node), {}))

@@ -25,6 +25,17 @@ def holds_exotic_spelling(visits: Iterable[Visit]) -> bool:
     return any(map(_is_exotic, visits))
 
 
+def needs_idna_tables(visits: Iterable[Visit]) -> bool:
+    """Whether a URL or a mail domain goes beyond Latin letters, where each runtime has its own rules."""
+    for visit in visits:
+        is_email = isinstance(visit.node, ir.String) and visit.node.format == "email"
+        if isinstance(visit.value, str) and (is_email or isinstance(visit.node, ir.Url)):
+            host = re.sub(r"^.*@" if is_email else r"^\w*:/*|(?<=[^:/])[/?#].*", "", visit.value, flags=re.S)
+            if re.search(r"[^\0-\x7f\xc0-\xff]", host):
+                return True
+    return False
+
+
 def _is_exotic(visit: Visit) -> bool:
     node, value = visit.node, visit.value
     is_named = node is visit.owner.type or node is getattr(visit.owner.type, "inner", None)

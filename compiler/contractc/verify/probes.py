@@ -52,7 +52,7 @@ class Trial:
                 # Through the rules' own type, because the values that break them are wanted too.
                 value = sampler.random(type_.inner if isinstance(type_, ir.Checked) else ref)
                 yield from (value, mutated(sampler, value))
-                if isinstance(type_, ir.Checked):
+                if isinstance(type_, ir.Checked) and accepts(type_.inner, value, sampler.definitions):
                     steps = list(islice(moves(value, [sampler.rng.choice(type_.rules)]), 300))
                     yield from sampler.rng.sample(steps, min(len(steps), 10))
 

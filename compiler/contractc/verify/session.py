@@ -15,7 +15,7 @@ from contractc.reference.interpreter import ABSENT
 from contractc.samples import Sampler
 from contractc.samples.values import smaller, to_text
 from contractc.verify.excuses import Excuses
-from contractc.verify.limits import holds_exotic_spelling
+from contractc.verify.limits import holds_exotic_spelling, needs_idna_tables
 from contractc.verify.oracle import ContractOracle, PydanticOracle
 from contractc.verify.probes import Probe, Trial
 from contractc.verify.targets.folders import Folders
@@ -118,13 +118,14 @@ class Session:
                     loss = excuses.for_dropping(definition, value, answer.path)
                 elif answer.outcome == "refused":
                     loss = excuses.for_refusing(definition, value, view)
-                    if not (loss or probe.is_dump) and self._is_exotic(definition, value):
-                        continue
-                yield Disagreement(target, definition, trial.oracle.name, probe, answer, loss)
+                if loss or probe.is_dump or not self._is_beyond_limits(definition, value, answer):
+                    yield Disagreement(target, definition, trial.oracle.name, probe, answer, loss)
 
-    def _is_exotic(self, definition: ir.Definition, value: Any) -> bool:
-        is_plain = accepts(definition.type, value, self._definitions)
-        return not is_plain and holds_exotic_spelling(visits(definition, value, self._definitions))
+    def _is_beyond_limits(self, definition: ir.Definition, value: Any, answer: Answer) -> bool:
+        reached = list(visits(definition, value, self._definitions))
+        if answer.outcome == "refused" and not accepts(definition.type, value, self._definitions):
+            return holds_exotic_spelling(reached) or needs_idna_tables(reached)
+        return answer.outcome != "failed" and needs_idna_tables(reached)
 
     def _distinct(self, trial: Trial, found: Iterable[Disagreement]) -> list[Disagreement]:
         """One for each loss, and one for each way and place of going wrong."""

@@ -7,7 +7,6 @@ import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from types import ModuleType
 from typing import Any
 
 from contractc.frontends.python.importing import importable
@@ -23,29 +22,36 @@ def python_runner(folder: Path) -> Iterator[Runner]:
     assert spec and spec.loader
     package = sys.modules[name] = importlib.util.module_from_spec(spec)
     try:
-        try:
-            with importable():
-                spec.loader.exec_module(package)
-        except Exception as cause:
-            raise BrokenFiles(f"do not import: {type(cause).__name__}: {cause}") from cause
-        yield _Package(package)
+        with _importing():
+            spec.loader.exec_module(package)
+            # The package loads its modules on first use.
+            exports = {name: getattr(package, name) for name in getattr(package, "__all__", ())}
+        yield _Package(exports)
     finally:
         for loaded in [loaded for loaded in sys.modules if loaded.partition(".")[0] == name]:
             del sys.modules[loaded]
 
 
+@contextmanager
+def _importing() -> Iterator[None]:
+    try:
+        with importable():
+            yield
+    except (Exception, SystemExit) as cause:
+        raise BrokenFiles(f"do not import: {type(cause).__name__}: {cause}") from cause
+
+
 class _Package:
-    def __init__(self, package: ModuleType) -> None:
-        self._package = package
-        names = getattr(package, "__all__", ())
-        self._functions = {_folded(name): name for name in names if name.startswith(("is_", "validate_"))}
+    def __init__(self, exports: dict[str, Any]) -> None:
+        self._refusal: Any = exports.get("ValidationError", ())
+        self._functions = {_folded(key): item for key, item in exports.items() if key.startswith(("is_", "validate_"))}
 
     def judge(self, name: str, texts: Sequence[str]) -> list[Answer]:
         check, validate = self._function("is", name), self._function("validate", name)
         return [self._answer(check, validate, text) for text in texts]
 
     def _function(self, verb: str, name: str) -> Any:
-        if function := getattr(self._package, self._functions.get(_folded(verb + name), ""), None):
+        if function := self._functions.get(_folded(verb + name)):
             return function
         raise BrokenFiles(f"export no `{verb}_` function for `{name}`")
 
@@ -55,7 +61,7 @@ class _Package:
             quick = check(value)
             try:
                 answer = ACCEPTED if validate(value) is value else Answer("failed", (), "it returns another value")
-            except self._package.ValidationError as refusal:
+            except self._refusal as refusal:
                 answer = Answer("refused", tuple(refusal.issues[0].path), refusal.issues[0].message)
         except Exception as cause:
             return Answer("failed", (), f"it raises {cause!r}")

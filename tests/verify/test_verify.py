@@ -1,0 +1,281 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from tests.support.runtimes import NODE_MODULES, ROOT
+
+SHOP = """
+from typing import Literal
+from pydantic import BaseModel, Field, computed_field, field_validator, model_validator
+
+def is_known(text):
+    return hash(len(text)) != 7
+
+class Line(BaseModel):
+    count: int = Field(ge=1, le=77)
+
+class Order(BaseModel):
+    title: str = Field(max_length=33)
+    code: str = Field(max_length=44)
+    state: Literal["open", "paid", "void"] = "open"
+    low: int = 0
+    high: int = 0
+    lines: list[Line] = []
+
+    @field_validator("code")
+    def known(cls, value):
+        print("checking")
+        if not globals()["is_known"](value):
+            raise ValueError("unknown")
+        return value
+
+    @model_validator(mode="after")
+    def audited(self):
+        if not globals()["is_known"](self.title):
+            raise ValueError("not audited")
+        return self
+
+    @model_validator(mode="after")
+    def near(self):
+        if self.high - self.low > 555:
+            raise ValueError("too far apart")
+        return self
+
+class Receipt(BaseModel):
+    net: int
+
+    @computed_field
+    def label(self) -> str:
+        return "sum"
+"""
+TARGETS = ("zod", "python", "jsonschema")
+
+
+@pytest.fixture(autouse=True)
+def node_path(monkeypatch):
+    monkeypatch.setenv("NODE_PATH", str(NODE_MODULES))
+
+
+def generate(project, *targets, source=SHOP, flags=()):
+    """Compile, and return a function that verifies with the same arguments."""
+    project.write("shop.py", source)
+    arguments = ["shop.py", *(f"--emit={target}=out/{target}" for target in targets), *flags]
+    assert project.run("compile", *arguments).status == 0
+    return lambda *more: project.run("verify", *arguments, "--examples=2", "--diagnostics=json", *more)
+
+
+def plant(project, target, old, new):
+    files = [path for path in (project.root / "out" / target).iterdir() if old in path.read_text("utf-8")]
+    assert files, f"no file has {old}"
+    for path in files:
+        path.write_text(path.read_text("utf-8").replace(old, new), "utf-8")
+
+
+def coded(run, code):
+    return [found for found in run.diagnostics if found["code"] == f"verify/{code}"]
+
+
+def value_in(found):
+    return json.loads(found["message"][found["message"].index(": {") + 2 :])
+
+
+def test_honest_files_pass_and_each_loss_is_shown_at_work(project):
+    run = generate(project, *TARGETS)()
+    assert (run.status, run.stdout, coded(run, "mismatch")) == (0, "", [])
+    explained = [(found["target"], found["subject"]) for found in coded(run, "explained")]
+    assert {(target, subject) for target in TARGETS for subject in ("Order", "Order.code")} <= set(explained)
+
+
+@pytest.mark.parametrize("target", TARGETS)
+def test_planted_faults_are_caught_once_each_even_beside_losses(project, target):
+    verify = generate(project, target)
+    plant(project, target, "77", "76")  # Refuses more, inside another type.
+    plant(project, target, "33", "34")  # Accepts more, in a model with an untranslated validator.
+    plant(project, target, "44", "45")  # Accepts more, in a field with one.
+    plant(project, target, '"void"', '"paid"')
+    run = verify()
+    found = {each["subject"]: value_in(each) for each in coded(run, "mismatch")}
+    assert run.status == 1
+    assert found.keys() == {"Line.count", "Order.title", "Order.code", "Order.state"}
+    assert found["Line.count"] == {"count": 77}
+    assert {key: len(text) for key, text in found["Order.title"].items()} == {"title": 34, "code": 0}
+    assert {key: len(text) for key, text in found["Order.code"].items()} == {"title": 0, "code": 45}
+    assert verify().stderr == run.stderr
+
+
+@pytest.mark.parametrize("target", ["zod", "python"])
+@pytest.mark.parametrize("limit", ["554", "556"])
+def test_a_rule_that_is_off_by_one_is_caught(project, target, limit):
+    verify = generate(project, target)
+    plant(project, target, "555", limit)
+    value = value_in(coded(verify(), "mismatch")[0])
+    assert value.get("high", 0) - value.get("low", 0) == max(int(limit), 555)
+
+
+@pytest.mark.parametrize("view", ["both", "output"])
+@pytest.mark.parametrize(
+    ("new", "complaint"),
+    [("", "drops or changes `label`"), ("label: z.int(),", "refuses a dump"), ("label: z.any(),", "accepts an output")],
+)
+def test_the_output_view_is_held_to_real_dumps(project, view, new, complaint):
+    verify = generate(project, "zod", flags=["--view", view])
+    plant(project, "zod", "label: z.string(),", new)
+    assert any(complaint in found["message"] for found in coded(verify(), "mismatch"))
+
+
+def test_dumps_follow_the_settings(project):
+    source = """
+        from pydantic import BaseModel, Field
+        class User(BaseModel):
+            full_name: str = Field(alias="fullName")
+            nick: str | None
+    """
+    assert generate(project, "jsonschema", source=source, flags=["--by-name", "--exclude-none"])().status == 0
+    for flags in (["--by-name"], ["--exclude-none"]):
+        run = generate(project, "jsonschema", source=source, flags=["--view=output"])(*flags)
+        assert "refuses a dump" in run.stderr
+
+
+def test_only_a_before_validator_explains_a_refusal_and_only_at_its_field(project):
+    source = """
+        from pydantic import BaseModel, Field, field_validator
+        class Post(BaseModel):
+            tags: list[str] = Field(max_length=11)
+
+            @field_validator("tags", mode="before")
+            def split(cls, value):
+                return [] if value is None else value
+    """
+    verify = generate(project, "python", source=source)
+    run = verify()
+    assert (run.status, [value_in(found) for found in coded(run, "explained")]) == (0, [{"tags": None}])
+    plant(project, "python", "11", "10")
+    assert value_in(coded(verify(), "mismatch")[0]) == {"tags": [""] * 11}
+
+
+def test_an_emitters_loss_explains_only_its_own_check(project):
+    source = """
+        from pydantic import BaseModel, Field
+        class Dose(BaseModel):
+            amount: float = Field(multiple_of=0.1, le=88)
+    """
+    verify = generate(project, "jsonschema", source=source)
+    run = verify()
+    assert (run.status, len(coded(run, "explained"))) == (0, 1)
+    plant(project, "jsonschema", "88", "99")
+    assert value_in(coded(verify(), "mismatch")[0])["amount"] > 88
+
+
+def test_types_without_a_valid_value_are_named_and_a_pass_is_never_empty(project):
+    source = """
+        from pydantic import BaseModel, field_validator
+        class Locked(BaseModel):
+            key: str
+
+            @field_validator("key")
+            def opens(cls, value):
+                assert value.encode().hex() == "736573616d65"
+                return value
+    """
+    run = generate(project, "python", source=source + "\n        class Open(BaseModel): ...")()
+    assert (run.status, [found["subject"] for found in coded(run, "no-sample")]) == (0, ["Locked"])
+    assert generate(project, "python", source=source)().status == 1
+    helped = source.replace("key: str", "key: str = Field(examples=['sesame'])").replace("import", "import Field,")
+    assert coded(generate(project, "python", source=helped)(), "no-sample") == []
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        ["zod.layout=single", "jsonschema.bundle=true"],
+        ["zod.layout=type", "zod.import_extension=js", "jsonschema.inline=true"],
+        ["zod.import_extension=ts"],
+    ],
+)
+def test_any_layout_is_run(project, options):
+    verify = generate(project, "zod", "jsonschema", flags=[f"--set={option}" for option in options])
+    for target in ("zod", "jsonschema"):
+        plant(project, target, "77", "78")
+    found = [(each["target"], each["subject"]) for each in coded(verify(), "mismatch")]
+    assert found == [("zod", "Line.count"), ("jsonschema", "Line.count")]
+
+
+@pytest.mark.parametrize(
+    ("target", "file", "text", "complaint"),
+    [
+        ("zod", "index.ts", None, "have no `index.ts`"),
+        ("zod", "index.ts", "export {};", "export no `LineSchema`"),
+        ("zod", "shop.ts", None, "`shop.ts` is missing"),
+        ("zod", "shop.ts", "export const = ;", "do not load: in `shop.ts`"),
+        ("zod", "index.ts", "process.exit(3);", "made Node stop"),
+        ("python", "shop.py", "def (", "do not import: SyntaxError"),
+        ("python", "__init__.py", "", "export no `is_` function for `Line`"),
+        ("jsonschema", "Line.json", None, "have no `Line.json`"),
+        ("jsonschema", "Line.json", "{", "broken JSON in `Line.json`"),
+        ("jsonschema", "Line.json", '{"$ref": "#/nowhere"}', "bad schema in `Line.json`"),
+    ],
+)
+def test_broken_files_are_a_clear_failure(project, target, file, text, complaint):
+    verify = generate(project, target)
+    path = project.root / "out" / target / file
+    path.unlink() if text is None else path.write_text(text, "utf-8")
+    run = verify()
+    assert run.status == 1
+    assert [complaint in found["message"] for found in coded(run, "files")] == [True]
+
+
+@pytest.mark.parametrize(
+    ("packages", "status", "complaint"),
+    [
+        ([], 2, "npm install zod"),
+        (["zod", "esbuild"], 1, "`Line` accepts"),
+        (["zod", "typescript"], 1, "`Line` accepts"),
+    ],
+)
+def test_the_projects_own_packages_are_used(project, monkeypatch, packages, status, complaint):
+    monkeypatch.delenv("NODE_PATH")
+    (project.root / "node_modules").mkdir()
+    for name in packages:
+        (project.root / "node_modules" / name).symlink_to(NODE_MODULES / name, target_is_directory=True)
+    verify = generate(project, "zod")
+    plant(project, "zod", "77", "78")
+    run = verify()
+    assert (run.status, complaint in run.stderr) == (status, True)
+
+
+def test_a_missing_node_is_named(project, monkeypatch):
+    verify = generate(project, "zod")
+    monkeypatch.setenv("PATH", str(project.root))
+    run = verify()
+    assert (run.status, "Install Node" in run.stderr) == (2, True)
+
+
+def test_it_writes_nothing_and_ends_with_a_summary(project):
+    generate(project, *TARGETS)
+    before = sorted(project.root.rglob("*"))
+    run = project.run("verify", "shop.py", *(f"--emit={target}=out/{target}" for target in TARGETS), "--seed=5")
+    assert sorted(project.root.rglob("*")) == before
+    assert "of 3 types on zod, python, jsonschema (seed 5): no unexplained" in run.stderr.splitlines()[-1]
+    assert "Verifying" not in run.stderr
+    assert "checking" not in run.stderr + run.stdout
+
+
+def verified(tmp_path, *sources, cwd=ROOT):
+    arguments = [*sources, *(f"--emit={target}={tmp_path / target}" for target in TARGETS), "--diagnostics=json"]
+    for command in (["compile"], ["verify", "--examples=5"]):
+        done = subprocess.run(
+            [sys.executable, "-B", "-m", "contractc", *command, *arguments], cwd=cwd, capture_output=True, text=True
+        )
+    found = [json.loads(line) for line in done.stderr.splitlines()]
+    assert [each for each in found if each["severity"] == "error" or each["code"] == "verify/no-sample"] == []
+    assert done.returncode == 0
+
+
+def test_nothing_is_unexplained_in_the_hard_cases(tmp_path):
+    verified(tmp_path, *map(str, sorted((ROOT / "tests" / "cases").glob("case_*.py"))))
+
+
+def test_nothing_is_unexplained_in_the_example(tmp_path):
+    verified(tmp_path, cwd=ROOT / "examples" / "workbench")
