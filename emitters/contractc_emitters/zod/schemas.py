@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from contractc.api import ir
+from contractc.api import ir, layout
 from contractc_emitters.zod import rules, spellings, syntax, unions
 from contractc_emitters.zod.expressions import places
 from contractc_emitters.zod.identity import set_identity
@@ -121,7 +121,8 @@ class Schemas:
         nested: list[Doc] = []
         aliases: dict[str, object] = {}
         wrapped = any(field.lookup for field in node.fields)
-        depth = 1 + wrapped + needs_own_keys(node) + bool(checks or node.extra_type)
+        depth = 1 + wrapped + needs_own_keys(node) + bool(checks or node.extra_type or self.owner.semantic)
+        room = self.plan.options.width - 2 * depth
         for field in node.fields:
             self._field = field
             if not has_own_key(field):
@@ -134,8 +135,8 @@ class Schemas:
                 is_second_name = first == field.key and len(others) == 1 and isinstance(others[0], str)
                 aliases[field.key] = others[0] if is_second_name else [first, *others]
             if field.notes is not ir.NO_NOTES and self.owner.id not in self.plan.spelled_out:
-                lines += syntax.doc_comment(field.notes, self.plan.options.width - 2 * depth)
-            lines.append(self._property(field))
+                lines += syntax.doc_comment(field.notes, room)
+            lines.append(self._property(field, room))
         self._field = None
         holders = holder_keys(node) if nested else []
         unknown = spellings.optional(self.of(ir.Unknown())).doc if holders else ""
@@ -153,7 +154,7 @@ class Schemas:
         arguments = [syntax.value(aliases), schema.doc, *([syntax.array(nested)] if nested else [])]
         return Schema(call(self.scope.helper("aliased"), *arguments))
 
-    def _property(self, field: ir.Field) -> Doc:
+    def _property(self, field: ir.Field, room: int) -> Doc:
         if mentions(field.type, self.cycle):
             return self._getter(field)
         identity = (field.type, field.required, field.default)
@@ -163,7 +164,9 @@ class Schemas:
             doc = self._presence(field, self.of(field.type)).doc
             if before == (self._references, len(self.scope.losses)):
                 self._known[identity] = doc
-        return [syntax.object_key(field.key) + ": ", doc, ","]
+        key, text = syntax.object_key(field.key), layout.flat(doc)
+        # Most fields fit, and a plain string is far quicker to lay out.
+        return f"{key}: {text}," if text and len(key) + len(text) + 3 <= room else [f"{key}: ", doc, ","]
 
     def _presence(self, field: ir.Field, schema: Schema) -> Schema:
         if field.required:

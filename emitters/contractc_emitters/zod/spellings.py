@@ -45,7 +45,8 @@ class Schema(NamedTuple):
     def doc(self) -> Doc:
         # As in Prettier, a short chain breaks inside its last call, and a longer one at every call.
         is_named = self.head != "z" and isinstance(self.head, str) and not self.head.endswith(")")
-        if len(self.links) <= 1 + is_named:
+        ends_in_block = len(self.links) == 2 and [layout.flat(link) is None for link in self.links] == [False, True]
+        if len(self.links) <= 1 + is_named or ends_in_block:
             return layout.group(self.head, *self.links)
         first, rest = self.links[:is_named], self.links[is_named:]
         return layout.group(self.head, *first, layout.indent([[layout.SOFT_LINE, link] for link in rest]))
@@ -251,8 +252,11 @@ def default(schema: Schema, data: Any, type_: Callable[[], Doc], *, parse: bool)
     method, value = ".prefault" if parse else ".default", syntax.value(data)
     if not isinstance(data, list | dict):
         return schema.then(call(method, value))
-    if any(isinstance(item, list | dict) for item in (data.values() if isinstance(data, dict) else data)):
-        # Zod copies only the top level of a default. TypeScript needs the function's type to see tuples in it.
+    # Zod copies only the top level of a default, so a deeper one needs a function.
+    is_deep = any(isinstance(item, list | dict) for item in (data.values() if isinstance(data, dict) else data))
+    if parse:  # It may hold keys that parsing drops, which TypeScript would refuse.
+        value = ["() => (", value, ") as ", type_()] if is_deep else [value, " as ", type_()]
+    elif is_deep:  # Without the annotation, TypeScript would not see the tuples in it.
         value = ["(): ", type_(), " => ", ["(", value, ")"] if isinstance(data, dict) else value]
     return schema.then(hugging_call(method, value))
 

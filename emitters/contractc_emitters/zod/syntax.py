@@ -31,6 +31,7 @@ _IDENTIFIER = re.compile(r"[A-Za-z_$][A-Za-z0-9_$]*")
 _HIDDEN = re.compile("[\0-\x1f\x7f-\x9f\u200b\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufeff]")
 _LINE_END = re.compile("\r\n|[\n\r\u2028\u2029]")
 _TAG = re.compile(r"^([\s*/]*)@|@(?=internal|jsx|__)|#(?=__)")
+_HARMLESS = re.compile(r"[A-Za-z0-9 .,:;'`()_-]+")
 _encode = json.JSONEncoder(ensure_ascii=False).encode
 
 
@@ -94,7 +95,9 @@ def block(lines: Sequence[Doc]) -> Doc:
     """Braces around lines that are never joined."""
     if not lines:
         return "{}"
-    return layout.group("{", layout.indent([[layout.HARD_LINE, line] for line in lines]), layout.HARD_LINE, "}")
+    return layout.group(
+        "{", layout.indent(layout.HARD_LINE, *layout.join(layout.HARD_LINE, lines)), layout.HARD_LINE, "}"
+    )
 
 
 def call(callee: str, *arguments: Doc) -> Doc:
@@ -114,6 +117,8 @@ def arrow(parameters: str, body: Doc) -> Doc:
 def doc_comment(notes: ir.Notes, room: int) -> list[str]:
     """The lines of a doc comment that fit in `room` columns; none if there is nothing to say."""
     text = notes.description.strip() or notes.title.strip()
+    if _HARMLESS.fullmatch(text) and len(text) + 7 <= room and not notes.examples and notes.deprecated is None:
+        return [f"/** {text} */"]
     lines = [_TAG.sub(lambda found: f"{found[0][:-1]}\\{found[0][-1]}", line) for line in _wrap(text, room - 3)]
     tags = [f"@example {example.text}" for example in notes.examples]
     if notes.deprecated is not None:

@@ -69,7 +69,7 @@ CASES = {
     ),
     "Holder": (
         shape(
-            field("dog", Ref("Dog"), {"petKind": "dog"}),
+            field("dog", Ref("Dog"), {"petKind": "dog", "fleas": [1]}),
             field("slug", Ref("Slug"), "a"),
             field("pair", ir.Tuple((TEXT, maybe(INT))), ["", None]),
             field("pairs", ir.Array(ir.Tuple((INT, constant("x")))), [[1, "x"]]),
