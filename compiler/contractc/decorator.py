@@ -8,6 +8,13 @@ T = TypeVar("T")
 
 _ATTRIBUTE = "__contractc_tool__"
 
+CLAUSES = ("predicates", "context", "requires", "ensures", "depends", "capabilities", "limits")
+"""The settings that are text in the contract language: one clause, or several, each without its keyword."""
+
+
+def texts(clauses: str | Sequence[str] | None) -> tuple[str, ...]:
+    return (clauses,) if isinstance(clauses, str) else tuple(clauses or ())
+
 
 @dataclass(frozen=True, kw_only=True)
 class ToolSettings:
@@ -28,9 +35,16 @@ class ToolSettings:
     hidden: tuple[str, ...] | None = None
     """Parameters that the host supplies."""
     metadata: Mapping[str, Any] | None = None
+    predicates: tuple[str, ...] | str | None = None
+    context: tuple[str, ...] | str | None = None
+    requires: tuple[str, ...] | str | None = None
+    ensures: tuple[str, ...] | str | None = None
+    depends: tuple[str, ...] | str | None = None
+    capabilities: tuple[str, ...] | str | None = None
+    limits: tuple[str, ...] | str | None = None
 
     def __or__(self, other: "ToolSettings") -> "ToolSettings":
-        """These settings with the other's on top. `hidden` and `metadata` add up."""
+        """These settings with the other's on top. `hidden`, `metadata` and the clauses add up."""
         if self is UNSAID or other is UNSAID:
             return other if self is UNSAID else self
         said = {key: value for key, value in vars(other).items() if value is not None}
@@ -38,6 +52,9 @@ class ToolSettings:
             said["hidden"] = (*self.hidden, *other.hidden)
         if self.metadata and other.metadata is not None:
             said["metadata"] = {**self.metadata, **other.metadata}
+        for key in CLAUSES:
+            if key in said and getattr(self, key):
+                said[key] = (*texts(getattr(self, key)), *texts(said[key]))
         return replace(self, **said)
 
 
@@ -57,6 +74,13 @@ class _Keywords(TypedDict, total=False):
     needs_data_proxy: bool
     hidden: Sequence[str]
     metadata: Mapping[str, Any]
+    predicates: Sequence[str] | str
+    context: Sequence[str] | str
+    requires: Sequence[str] | str
+    ensures: Sequence[str] | str
+    depends: Sequence[str] | str
+    capabilities: Sequence[str] | str
+    limits: Sequence[str] | str
 
 
 @overload

@@ -6,6 +6,7 @@ from contractc.cli.check import check_command
 from contractc.cli.compile import compile_command
 from contractc.cli.diff import diff_command
 from contractc.cli.emitters import emitters_command
+from contractc.cli.graph import graph_command
 from contractc.cli.init import init_command
 from contractc.cli.ir import ir_command
 from contractc.cli.lint import lint_command
@@ -31,6 +32,7 @@ for command in (
     diff_command,
     lint_command,
     emitters_command,
+    graph_command,
     init_command,
     ir_command,
 ):

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import reduce
+from functools import cached_property, reduce
 from pathlib import Path
 from types import ModuleType
+from typing import TYPE_CHECKING
 
 from contractc.config import Settings
+from contractc.decorator import CLAUSES
 from contractc.diagnostics import Diagnostic, error, suggestion
 from contractc.frontends.pydantic import Dumping, Reader, UnreadableType
 from contractc.frontends.pydantic.originals import Original
@@ -23,6 +25,9 @@ from contractc.frontends.signatures import (
 )
 from contractc.frontends.sources import Source, expand
 from contractc.ir.drafts import Drafts
+
+if TYPE_CHECKING:
+    from contractc.frontends.dsl import ContractReader
 
 
 @dataclass(frozen=True)
@@ -44,14 +49,17 @@ def load(settings: Settings) -> Loaded:
         for text, modules in imported:
             found = [loader.read(source, module) for source, module in modules]
             if not any(found):
-                hint = "" if settings.functions else " `--functions` takes its functions as tools."
+                hint = "" if settings.functions or text.endswith(".contract") else " `--functions` takes its functions as tools."
                 raise error("source/empty", f"`{text}` has no public models, enums, type aliases or tools.{hint}")
         loader.reader.types = mapped_types(settings)
-        drafts = loader.toolbox.finish()
+        drafts = loader.finish()
     return Loaded(drafts, loader.diagnostics, loader.reader.originals, loader.toolbox.signatures)
 
 
-def _imported(source: Source) -> ModuleType:
+def _imported(source: Source) -> ModuleType | Path:
+    """A contract file stays a path."""
+    if isinstance(source.place, Path) and source.place.suffix == ".contract":
+        return source.place
     return import_file(source.place) if isinstance(source.place, Path) else import_module(source.place)
 
 
@@ -68,8 +76,25 @@ class _Loader:
         self.toolbox = Toolbox(self.reader, settings)
         self.diagnostics: list[Diagnostic] = []
 
-    def read(self, source: Source, module: ModuleType) -> bool:
+    @cached_property
+    def contracts(self) -> "ContractReader":
+        """Lark is slow to load, so this waits for a contract file or a clause."""
+        from contractc.frontends.dsl import ContractReader
+
+        return ContractReader(self.settings, self.reader, self.toolbox)
+
+    def finish(self) -> Drafts:
+        if "contracts" not in vars(self):
+            self.toolbox.build()
+            if not any(getattr(said, key) for _, said in self.toolbox.settings.values() for key in CLAUSES):
+                return self.toolbox.finish()
+        self.contracts.prepare()
+        return self.contracts.finish(self.toolbox.finish())
+
+    def read(self, source: Source, module: ModuleType | Path) -> bool:
         """Returns whether the source held anything."""
+        if isinstance(module, Path):
+            return self.contracts.add(module, source.name)
         if source.name:
             self._named(module, source, source.name)
             return True

@@ -1,8 +1,10 @@
 """What front-ends hand to the passes: one definition for each view of each type, not yet merged or named."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from contractc.ir.contract import Definition, Tool
+from contractc.ir.values import Span
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,3 +23,5 @@ class Drafts:
     roots: frozenset[str]
     """The families that were named as sources."""
     tools: tuple[Tool, ...] = ()
+    depends_at: Mapping[tuple[str, str], Span] = field(default_factory=dict)
+    """Where a tool names a dependency, by their full names."""

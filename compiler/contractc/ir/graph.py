@@ -1,6 +1,6 @@
 """Dependency order, in linear time and without recursion."""
 
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import TypeVar
 
 Node = TypeVar("Node", bound=Hashable)
@@ -43,3 +43,21 @@ def components(graph: Mapping[Node, Iterable[Node]]) -> list[list[Node]]:
                 else:
                     low[trail[-1][0]] = min(low[trail[-1][0]], low[node])
     return groups
+
+
+def cycle_through(group: Sequence[Node], graph: Mapping[Node, Iterable[Node]]) -> list[Node]:
+    """A shortest way from the first node of a component back to it, with both ends; empty if there is none."""
+    start, inside = group[0], set(group)
+    came_from: dict[Node, Node] = {}
+    queue = [start]
+    for node in queue:
+        for target in graph[node]:
+            if target == start:
+                path = [start, node]
+                while path[-1] != start:
+                    path.append(came_from[path[-1]])
+                return path[::-1]
+            if target in inside and target not in came_from:
+                came_from[target] = node
+                queue.append(target)
+    return []

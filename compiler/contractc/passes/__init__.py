@@ -6,6 +6,7 @@ from typing import Any
 from contractc import ir
 from contractc.config import Settings
 from contractc.ir.drafts import Drafts
+from contractc.passes.dependencies import check_dependencies
 from contractc.passes.merge import merge
 from contractc.passes.names import choose_names
 
@@ -15,6 +16,7 @@ def link(drafts: Drafts, settings: Settings) -> tuple[ir.Contract, dict[str, dic
 
     Beside the contract comes the id that each view of each family ended up with.
     """
+    check_dependencies(drafts.tools, drafts.depends_at)
     groups = merge(drafts.drafts)
     names = choose_names(groups, drafts.roots, settings)
     ids = {draft.definition.id: name.id for group, name in zip(groups, names, strict=True) for draft in group}

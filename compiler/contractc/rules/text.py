@@ -21,7 +21,6 @@ _INFIX: Mapping[ir.Op, tuple[str, int]] = {
     "sub": ("-", _SUM),
     "mul": ("*", _PRODUCT),
     "div": ("/", _PRODUCT),
-    "floordiv": ("//", _PRODUCT),
     "mod": ("%", _PRODUCT),
 }
 _OTHER_SPELLINGS: Mapping[ir.Op, str] = {"contains": "in", "neg": "-", "index": "[]", "list": "[]"}

@@ -13,6 +13,7 @@ from contractc.diagnostics import error
 from contractc.frontends.pydantic import identity, settling
 from contractc.frontends.pydantic.annotations import Annotations, StandIn
 from contractc.frontends.pydantic.identity import Identity
+from contractc.frontends.pydantic.marks import marked
 from contractc.frontends.pydantic.nodes import lower_node
 from contractc.frontends.pydantic.originals import Original
 from contractc.frontends.pydantic.schemas import RECORDS, class_node, followed, is_model, schema_of
@@ -48,6 +49,7 @@ class _Family:
     sender: Sender | None = None
     tool: str | None = None
     serializes_by_alias: bool = False
+    semantic: bool = False
 
 
 class Reader:
@@ -95,6 +97,8 @@ class Reader:
     def _exported(self, found: Export, *, only_data: bool) -> _Family | None:
         entry = self.outlines.find(found.module, found.name)
         node, shared = schema_of(found.value, found.name, found.module, entry.span if entry else None)
+        if (mark := marked(node)) and mark.semantic.name == found.name:
+            return self._family(node, {}, shared, "", found.module)
         top = followed(node, shared)
         has_own_name = is_declaration(found.value) and getattr(found.value, "__name__", None) == found.name
         family = self._family(top, {}, shared, "", found.module) if has_own_name and "ref" in top else None
@@ -122,7 +126,7 @@ class Reader:
         self._sender = None
         definition = ir.Definition(
             f"{family.key}@{view}", who.origin, who.name, who.source_name, who.module, type_, (view,),
-            tool=family.tool, notes=who.notes, gaps=tuple(scope.gaps), span=who.span,
+            tool=family.tool, semantic=family.semantic, notes=who.notes, gaps=tuple(scope.gaps), span=who.span,
         )  # fmt: skip
         return Draft(definition, family.key, family.user)
 
@@ -133,6 +137,8 @@ class Reader:
         return replace(self._dumping, by_alias=by_alias, exclude_none=False)
 
     def _lower(self, node: Node, scope: Scope) -> ir.Type:
+        if marked(node) and (family := self._family(node, scope.config, scope.shared, scope.name, scope.module)):
+            return self._reach(family, scope.view)
         if node["type"] == "definition-ref":
             return serialized(node, scope, lambda: self._lower(scope.shared[node["schema_ref"]], scope))
         if node.get("cls") is BaseModel:
@@ -177,12 +183,13 @@ class Reader:
         member: str | None = None,
     ) -> _Family | None:
         """The reading of a node that has a name; None for one to write in place."""
-        owner = class_node(node)
+        mark = marked(node)
+        owner = None if mark else class_node(node)
         ducks = {DUCK_TYPED: True} if config.get(DUCK_TYPED) else {}
         key: Hashable
         if owner is None:
             config = {name: value for name, value in config.items() if name.startswith(_REACHING)}
-            key = (node.get("ref") or id(node), *config.items())
+            key = (mark.key if mark else node.get("ref") or id(node), *config.items())
         elif owner["type"] in RECORDS:
             # A `ref` is no identity: a TypedDict is built anew with each user's config, under one `ref`.
             config = ducks
@@ -201,6 +208,8 @@ class Reader:
                 top, own = schema_of(owner["cls"], who.source_name, who.module, who.span)
                 # A model that customises its schema may hold itself inside something else.
                 node, shared = (followed(top, own), own) if class_node(followed(top, own)) else (node, shared)
+        elif mark:
+            who = identity.of_alias(mark.semantic.module, mark.semantic.name, self.outlines)
         elif node["type"] in RECORDS:
             who = identity.of_alias(module, user + (member or "fields").title().replace("_", ""), self.outlines)
         elif alias := identity.of_alias_ref(node["ref"], self.outlines):
@@ -212,11 +221,13 @@ class Reader:
         else:
             plain = not config
         family = self._register(key, who, partial(lower_whole, node), config, shared, "" if plain else user)
+        if mark:
+            family = self._families[key] = replace(family, build=partial(self._lower, mark.node), semantic=True)
         if sender := self._sender:
             by_alias = bool(owner and owner.get("config", {}).get("serialize_by_alias"))
             family = replace(family, user=family.user or sender.name, sender=sender, serializes_by_alias=by_alias)
             self._families[key] = family
-        elif owner or "ref" in node:  # Any other node is of our own making, such as a NamedTuple's object form.
+        elif owner or mark or "ref" in node:  # Any other node is of our own making, such as a NamedTuple's object form.
             self.originals[family.key] = Original(node, shared, config)
         return family
 

@@ -37,6 +37,8 @@ class Toolbox:
     def __init__(self, reader: Reader, settings: Settings) -> None:
         self.signatures: dict[str, Signature] = {}
         """By each tool's full name; filled by `finish`."""
+        self.settings: dict[str, tuple[ToolSettings, ToolSettings]] = {}
+        """Likewise: what the code says, and that with the rest on top."""
         self._reader = reader
         self._tables = ToolTables(settings)
         self._hints = Hints()
@@ -49,13 +51,18 @@ class Toolbox:
         self._entries.setdefault(id(core_of(found)), []).append(entry)
         return entry
 
-    def finish(self) -> Drafts:
-        """The reader's drafts, with the tools. This finishes the reader."""
-        for entries in self._entries.values():
+    def build(self) -> None:
+        """Name the tools that were added, and queue their definitions with the reader."""
+        waiting, self._entries = self._entries, {}
+        for entries in waiting.values():
             for found, binding, members in _distinct(entries):
                 name = self._build(found, binding or UNSAID)
                 for entry in members:
                     entry.full_name = name
+
+    def finish(self) -> Drafts:
+        """The reader's drafts, with the tools. This finishes the reader."""
+        self.build()
         self._tables.check_all_used()
         drafts = self._reader.finish()
         remaining = {draft.definition.id: draft for draft in drafts.drafts}
@@ -83,6 +90,7 @@ class Toolbox:
         lowering = ToolLowering(self._reader, found, signature, settings)
         self._built[name] = (found, lowering.tool(may_lack), lowering)
         self.signatures[name] = signature
+        self.settings[name] = (found.settings, settings)
         return name
 
 

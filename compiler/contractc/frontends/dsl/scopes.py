@@ -1,0 +1,156 @@
+"""Loading contract files, and what each name in one stands for."""
+
+import os
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+from types import ModuleType
+from typing import TypeAlias
+
+from contractc import ir, semantic
+from contractc.diagnostics import CompileError, suggestion
+from contractc.frontends.dsl import syntax
+from contractc.frontends.dsl.parser import locator, parse
+from contractc.frontends.dsl.problems import Problem, Problems, problem
+from contractc.frontends.python.importing import import_module, running
+from contractc.text import read_text
+
+
+@dataclass(frozen=True, eq=False)
+class Declared:
+    declaration: syntax.Declaration
+    scope: "Scope"
+
+
+@dataclass(frozen=True, eq=False)
+class FromPython:
+    module: ModuleType
+    name: str
+    value: object
+
+
+Symbol: TypeAlias = Declared | FromPython
+
+_SEMANTIC = {n: FromPython(semantic, n, getattr(semantic, n)) for n in semantic.__all__ if n != "Semantic"}
+
+
+@dataclass(eq=False)
+class Scope:
+    """A contract file, or the Python module of a tool whose clauses were given as text."""
+
+    module: str
+    declared: dict[str, Declared] = field(default_factory=dict)
+    imported: dict[str, Symbol | None] = field(default_factory=dict)
+    """None where the import failed."""
+    tools: dict[str, Declared] = field(default_factory=dict)
+    python: ModuleType | None = None
+    spoilt: bool = False
+    """Whether some of its text did not parse."""
+
+    def find(self, name: str) -> Symbol | None:
+        """A user's name hides a built-in one, so that a new built-in breaks no file."""
+        if name in self.imported and self.imported[name] is None:
+            raise Problem
+        if self.python and name[0].isupper() and name in vars(self.python):
+            return FromPython(self.python, name, vars(self.python)[name])
+        return self.declared.get(name) or self.imported.get(name) or _SEMANTIC.get(name)
+
+    def names(self) -> list[str]:
+        return [*self.declared, *self.imported, *_SEMANTIC, *(vars(self.python) if self.python else ())]
+
+    def predicates(self) -> dict[str, Declared]:
+        symbols = {**self.imported, **self.declared}.items()
+        return {n: s for n, s in symbols if isinstance(s, Declared) and isinstance(s.declaration, syntax.Predicate)}
+
+
+class Files:
+    """Names are bound once both files are parsed, so files may import each other."""
+
+    def __init__(self, problems: Problems) -> None:
+        self.scopes: dict[Path, Scope] = {}
+        self._problems = problems
+        self._modules: set[str] = set()
+        self._unbound: list[tuple[Path, syntax.Import]] = []
+
+    def load(self, file: Path) -> Scope:
+        scope = self._parsed(file)
+        while self._unbound:
+            importer, statement = self._unbound.pop()
+            names = self.scopes[importer].imported
+            names.update((local.text, None) for _, local in statement.names)
+            with self._problems.collecting():
+                source = _python(statement.source) if statement.python else self._file(importer, statement.source)
+                for name, local in statement.names:
+                    with self._problems.collecting():
+                        names[local.text] = _member(source, name, statement.source.text)
+        return scope
+
+    def _file(self, importer: Path, source: syntax.Name) -> Scope:
+        if not source.text.endswith(".contract") or "\\" in source.text or not source.text.isprintable():
+            message = 'An import names a .contract file, with `/` between folders, as in "../shared/ids.contract".'
+            raise problem("import", message, source.span)
+        file = Path(os.path.realpath(importer.parent / source.text))
+        if not os.path.isfile(file):  # noqa: PTH113
+            beside = [other.name for other in file.parent.glob("*.contract")] if os.path.isdir(file.parent) else []  # noqa: PTH112
+            raise problem("import", f"There is no file `{source.text}`.{suggestion(file.name, beside)}", source.span)
+        return self._parsed(file)
+
+    def _parsed(self, file: Path) -> Scope:
+        if file in self.scopes:
+            return self.scopes[file]
+        text = read_text(file, "source/file")
+        items = parse(text, "file", locator(text, ir.Span(str(file), 1)))
+        scope = self.scopes[file] = Scope(self._module_name(file))
+        named: list[tuple[str, ir.Span]] = []
+        tools = []
+        for item in items:
+            if isinstance(item, syntax.Import):
+                self._unbound.append((file, item))
+                named += [(local.text, local.span) for _, local in item.names]
+            elif isinstance(item, syntax.Tool | syntax.BoundTool):
+                tools.append(Declared(item, scope))
+            else:
+                scope.declared.setdefault(item.head.name, Declared(item, scope))
+                named.append((item.head.name, item.head.span))
+        self._problems.distinct(named, lambda entry: entry, "name")
+        scope.tools = self._problems.distinct(
+            tools, lambda t: (t.declaration.head.name, t.declaration.head.span), "tool"
+        )
+        return scope
+
+    def _module_name(self, file: Path) -> str:
+        """As a Python file in its place would have, with further folders only to tell it from another."""
+        parts = [file.stem]
+        for folder in file.parents:
+            if not (folder / "__init__.py").is_file() and _dotted(parts) not in self._modules:
+                break
+            parts.insert(0, folder.name)
+        self._modules.add(name := _dotted(parts))
+        return name
+
+
+def _dotted(parts: list[str]) -> str:
+    return ".".join(re.sub(r"\W", "_", part) or "_" for part in parts)
+
+
+def _python(source: syntax.Name) -> ModuleType:
+    try:
+        return import_module(source.text)
+    except CompileError as cause:
+        if cause.diagnostics[0].code != "source/missing":
+            raise
+        message = f"There is no Python module `{source.text}`. Is it in the project's folder, or installed?"
+        raise problem("import", message, source.span) from None
+
+
+def _member(source: Scope | ModuleType, name: syntax.Name, shown: str) -> Symbol:
+    if isinstance(source, Scope):
+        if name.text in source.declared:
+            return source.declared[name.text]
+        known = list(source.declared)
+    else:
+        with running(source.__name__):
+            if hasattr(source, name.text):
+                return FromPython(source, name.text, getattr(source, name.text))
+        known = dir(source)
+    raise problem("import", f"`{shown}` declares no `{name.text}`.{suggestion(name.text, known)}", name.span)
