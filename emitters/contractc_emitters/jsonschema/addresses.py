@@ -59,6 +59,9 @@ def url(node: ir.Url, context: Context) -> Schema:
     length = sizes("Length", None, node.max_length)
     scheme = either(map(any_case, node.schemes)) if node.schemes else "[A-Za-z][A-Za-z0-9+.-]*"
     listed = " or ".join(node.schemes)
+    if node.schemes and context.style != "exact":
+        keywords = {"pattern": f"^{scheme}:"}
+        return context.format("url", f"A URL with the scheme {listed}.", keywords) | length
     if node.schemes and _WEB_SCHEMES.issuperset(node.schemes) and not node.multi_host:
         name = "-".join([*node.schemes, "url"])
         return context.format(name, f"A URL with the scheme {listed}.", {"pattern": f"^{scheme}:{_AUTHORITY}"}) | length

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from contractc import api
 from contractc.api import ir
+from contractc_emitters.jsonschema.compact import Style
 from contractc_emitters.jsonschema.context import Context, pointer
 from contractc_emitters.jsonschema.keywords import Schema, all_of, any_of, map_children, ordered
 from contractc_emitters.jsonschema.types import annotations, translate
@@ -24,8 +25,10 @@ class Entry:
 class Catalog:
     """Translates each definition once, when something first needs it."""
 
-    def __init__(self, contract: ir.Contract) -> None:
+    def __init__(self, contract: ir.Contract, style: Style = "exact", *, traced: bool = False) -> None:
         self.contract = contract
+        self.style = style
+        self.traced = traced
         self.entries: dict[str, Entry] = {}
         self.diagnostics: dict[api.Diagnostic, None] = {}
         """Each once, although both views of a type may give it."""
@@ -34,12 +37,18 @@ class Catalog:
         pending = list(definitions)
         for definition in pending:
             if definition.name not in self.entries:
-                notes = {"title": definition.name} | annotations(definition.notes)
+                notes = self._label(definition) | annotations(definition.notes)
                 if definition.semantic:
                     notes["x-semantic"] = definition.source_name
-                context = Context(self.contract, definition)
+                context = Context(self.contract, definition, self.style)
                 self._add(definition.name, translate(definition.type, context) | notes, context)
                 pending += context.definitions.values()
+
+    def _label(self, definition: ir.Definition) -> Schema:
+        if not self.traced:
+            return {"title": definition.name}
+        inner = definition.type.inner if isinstance(definition.type, ir.Checked) else definition.type
+        return {"x-source": definition.id} if isinstance(inner, ir.Object) else {}
 
     def add_root(self, name: str, type_: ir.Type, context: Context, notes: Schema) -> None:
         """Add a type that nothing refers to. A reference is opened, so that the root shows what it is."""

@@ -5,6 +5,7 @@ from urllib.parse import quote
 
 from contractc import api
 from contractc.api import ir
+from contractc_emitters.jsonschema.compact import LONGEST_GUARD, Style, shortened
 from contractc_emitters.jsonschema.keywords import Schema, ordered
 
 ELSEWHERE = "Check it where the value is used, or with the `zod` or `python` target."
@@ -18,6 +19,7 @@ def pointer(name: str) -> str:
 class Context:
     contract: ir.Contract
     owner: ir.Definition | ir.Tool | None
+    style: Style = "exact"
     member: ir.Field | None = None
     """The field being translated."""
     definitions: dict[str, ir.Definition] = field(default_factory=dict)
@@ -31,8 +33,23 @@ class Context:
 
     def format(self, name: str, description: str, keywords: Schema) -> Schema:
         """Keep a long pattern out of the reader's way, under `$defs`. The name has a hyphen, as no type's does."""
+        if self.style != "exact":
+            short = shortened(name, keywords, self.style)
+            if short.lost:
+                self.shorten(short.lost)
+            return ordered({"type": "string", **short.keywords, **in_words(description)})
         self.formats[name] = ordered({"description": description, "type": "string", **keywords})
         return {"$ref": pointer(name)}
+
+    def guard(self, lookaheads: str, what: str) -> Schema:
+        """A pattern for limits that are also given in words."""
+        if self.style != "exact" and len(lookaheads) > LONGEST_GUARD:
+            self.shorten(what)
+            return {}
+        return {"pattern": f"^{lookaheads}"} if lookaheads else {}
+
+    def shorten(self, what: str) -> None:
+        self.lose("compact", f"{what} without a long pattern, so words stand in for one")
 
     def lose(self, kind: str, what: str, way_out: str = ELSEWHERE, span: ir.Span | None = None) -> None:
         """Report a loss. `what` completes "JSON Schema cannot check"."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from contractc import api
 from contractc.api import ir
 from contractc_emitters.jsonschema.catalog import Catalog
+from contractc_emitters.jsonschema.compact import Style
 from contractc_emitters.jsonschema.context import Context
 from contractc_emitters.jsonschema.keywords import Schema
 from contractc_emitters.jsonschema.printing import definition_text, document_text, keywords_text
@@ -18,10 +19,11 @@ BUNDLE_FILE = "schemas.json"
 class Options:
     bundle: bool = field(default=False, metadata={"help": f"Write one file, {BUNDLE_FILE}, with all under `$defs`."})
     inline: bool = field(default=False, metadata={"help": "Inline references, except recursive or very large ones."})
+    compact: bool = field(default=False, metadata={"help": "For models to read: words in place of long patterns."})
 
 
 def emit(contract: ir.Contract, options: Options) -> api.Output:
-    catalog = Catalog(contract)
+    catalog = Catalog(contract, "compact" if options.compact else "exact")
     catalog.add_definitions(contract.definitions)
     paths = {definition.name: f"{definition.name}.json" for definition in contract.definitions if not definition.tool}
     for tool in contract.tools:
@@ -50,20 +52,27 @@ def emit(contract: ir.Contract, options: Options) -> api.Output:
 
 
 def schema_for(
-    contract: ir.Contract, type_: ir.Type, *, owner: ir.Definition | ir.Tool | None = None, inline: bool = False
+    contract: ir.Contract,
+    type_: ir.Type,
+    *,
+    owner: ir.Definition | ir.Tool | None = None,
+    inline: bool = False,
+    style: Style = "exact",
+    traced: bool = False,
 ) -> tuple[Schema, list[api.Diagnostic]]:
     """A self-contained schema, the caller's to change, and the losses in it. It has no `$schema` or `$comment`.
 
     A reference is opened, so that an object stands at the root. Losses outside any definition name `owner`.
+    With `traced`, there are no made-up titles, and each object has its definition's id as `x-source`.
     """
-    catalog = Catalog(contract)
+    catalog = Catalog(contract, style, traced=traced)
     definition = contract.by_id[type_.id] if isinstance(type_, ir.Ref) else None
     if definition and not isinstance(definition.type, ir.Ref):
         root = definition.name
         catalog.add_definitions([definition])
     else:
         root = ""
-        catalog.add_root(root, type_, Context(contract, owner), {})
+        catalog.add_root(root, type_, Context(contract, owner, style), {})
     if inline:
         catalog.inline()
     schema = catalog.schema_under(root, root)

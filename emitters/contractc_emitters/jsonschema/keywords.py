@@ -15,8 +15,8 @@ _ORDER = (
     "prefixItems", "items", "contains", "minItems", "maxItems", "uniqueItems",
     "propertyNames", "properties", "patternProperties", "required", "additionalProperties",
     "minProperties", "maxProperties", "dependentSchemas",
-    "if", "then", "else", "not", "anyOf", "oneOf", "allOf", "default", "examples",
-    "x-enum-varnames", "x-opaque", "x-semantic", "x-constraints", "x-rules", "x-tool",
+    "if", "then", "else", "not", "anyOf", "oneOf", "allOf", "default", "examples", "$defs",
+    "x-enum-varnames", "x-opaque", "x-semantic", "x-constraints", "x-rules", "x-tool", "x-source",
 )  # fmt: skip
 _RANK = {keyword: rank for rank, keyword in enumerate(_ORDER)}
 
@@ -28,12 +28,12 @@ _GROUPS = (
 )
 _GROUP_OF = {keyword: group for group in _GROUPS for keyword in group}
 
-_NOTES = frozenset({"title", "description", "deprecated", "default", "examples", "x-semantic"})
+_NOTES = frozenset({"title", "description", "deprecated", "default", "examples", "x-semantic", "x-source"})
 _JUDGE_NULL = frozenset({"$ref", "const", "enum", "if", "not", "anyOf", "oneOf", "allOf"})
 
 _HOLD_ONE = frozenset({"items", "contains", "propertyNames", "additionalProperties", "if", "then", "else", "not"})
 _HOLD_LIST = frozenset({"prefixItems", "anyOf", "oneOf", "allOf"})
-_HOLD_TABLE = frozenset({"properties", "patternProperties", "dependentSchemas"})
+_HOLD_TABLE = frozenset({"properties", "patternProperties", "dependentSchemas", "$defs"})
 
 
 def ordered(schema: Schema) -> Schema:

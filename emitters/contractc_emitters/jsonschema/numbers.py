@@ -92,7 +92,7 @@ def decimal(node: ir.Decimal, context: Context) -> Schema:
         guards = f"(?:.*[eE]|{guards})"
     return all_of(
         schema,
-        {"pattern": f"^{signs}{guards}"} if signs or guards else ANY,
+        context.guard(signs + guards, "the limits of a decimal in a string"),
         *(limit.keywords for limit in limits if node.numbers),
         in_words(*(limit.words for limit in limits)),
     )

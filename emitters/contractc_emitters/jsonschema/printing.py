@@ -33,6 +33,11 @@ def document_text(keywords: str, definitions: Iterable[str]) -> str:
     return f"{{{','.join(filter(None, parts))}\n}}\n"
 
 
+def json_text(value: object) -> str:
+    """A whole file of any JSON."""
+    return _escaped(_line("", value, "", spread=bool(value))).lstrip() + "\n"
+
+
 def _line(label: str, value: object, indent: str, *, spread: bool = False) -> str:
     if not spread:
         line = f"\n{indent}{label}{_flat(value)}"

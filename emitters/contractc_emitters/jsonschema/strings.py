@@ -36,7 +36,9 @@ def string(node: ir.String, context: Context) -> Schema:
         parts = [_trimmed_length(node.min_length or 0, node.max_length, context)]
     else:
         parts = [sizes("Length", node.min_length, node.max_length)]
-    if node.format:
+    if node.format == "uuid" and context.style != "exact":
+        parts.append({"format": "uuid"})
+    elif node.format:
         parts.append(
             _uuid(node.format[4:]) if node.format.startswith("uuid") else addresses.named(node.format, context)
         )
@@ -59,6 +61,8 @@ def _pattern(pattern: ir.Pattern, trimmed: bool, context: Context) -> Schema:
         context.lose("pattern", f"the pattern `{pattern.source}`: {str(error).rstrip('.')}", "Write it another way.")
         return in_words(f"matches {pattern.source}")
     if len(schema["pattern"]) > max(_LONG_PATTERN, 2 * len(pattern.source)):
+        if context.style != "exact":
+            return _for_ascii(pattern, trimmed, context)
         digest = sha256(ascii(pattern).encode("ascii")).hexdigest()[:12]
         schema = context.format(f"pattern-{digest}", f"Text that matches {pattern.source}", schema)
     if not trimmed:
@@ -68,6 +72,15 @@ def _pattern(pattern: ir.Pattern, trimmed: bool, context: Context) -> Schema:
         "padded-text", "Text with white space at either end.", {"pattern": f"^[{WHITE_SPACE}]|[{WHITE_SPACE}]$"}
     )
     return any_of([schema, padded]) | in_words(f"matches {pattern.source} without its outer white space")
+
+
+def _for_ascii(pattern: ir.Pattern, trimmed: bool, context: Context) -> Schema:
+    """A pattern without its Unicode ranges, which lets through any text that would need them."""
+    context.shorten(f"that text {'with white space to strip or ' * trimmed}outside ASCII matches `{pattern.source}`")
+    unchecked = r"[^\x00-\x7f]" + r"|^\s|\s$" * trimmed
+    return {"pattern": f"{patterns.to_portable(pattern, ascii_text=True)}|{unchecked}"} | in_words(
+        f"matches {pattern.source}"
+    )
 
 
 def _trimmed_length(least: int, most: int | None, context: Context) -> Schema:

@@ -4,7 +4,7 @@ from datetime import datetime, time
 
 from contractc.api import ir
 from contractc_emitters.jsonschema.context import Context, in_words
-from contractc_emitters.jsonschema.keywords import Schema
+from contractc_emitters.jsonschema.keywords import Schema, all_of
 from contractc_emitters.jsonschema.numbers import bound_in_words, sides
 from contractc_emitters.jsonschema.regexes import moment_bound, one_line
 
@@ -40,7 +40,7 @@ def temporal(node: ir.Temporal, context: Context) -> Schema:
         lost.append(words[-1])
     if lost:
         context.lose("time-bound", f"that a {node.unit} is {' and '.join(lost)}")
-    return schema | ({"pattern": f"^{guards}"} if guards else {}) | in_words(*words)
+    return all_of(schema, context.guard(guards, f"the bounds of a {node.unit}"), in_words(*words))
 
 
 def _spelling(node: ir.Temporal, context: Context) -> Schema:

@@ -13,7 +13,7 @@ from contractc_emitters.jsonschema.types import annotations, rule_in_words
 def add_tool(catalog: Catalog, tool: ir.Tool) -> dict[str, str]:
     """Add a tool's schemas, and return the file for each by its name."""
     parts: dict[str, tuple[ir.Type | None, Schema]] = {
-        "args": (tool.args, annotations(tool.notes) | {"x-tool": _facts(tool)}),
+        "args": (tool.args, annotations(tool.notes) | {"x-tool": facts_of(tool)}),
         "result": (tool.result, annotations(tool.result_notes)),
         "interrupt": (tool.interrupt_args, {}),
         "resume": (tool.resume, {}),
@@ -23,7 +23,7 @@ def add_tool(catalog: Catalog, tool: ir.Tool) -> dict[str, str]:
     for part, (type_, notes) in parts.items():
         if type_ is None:
             continue
-        context = Context(catalog.contract, tool)
+        context = Context(catalog.contract, tool, catalog.style)
         if part == "args" and (tool.requires or tool.ensures):
             context.lose("clause", "a tool's `requires` and `ensures` clauses, so they are listed under `x-tool`")
         name = f"{tool.full_name}.{part}"
@@ -32,7 +32,7 @@ def add_tool(catalog: Catalog, tool: ir.Tool) -> dict[str, str]:
     return files
 
 
-def _facts(tool: ir.Tool) -> dict[str, object]:
+def facts_of(tool: ir.Tool) -> dict[str, object]:
     """The name, the flags, and whichever of the rest the tool has."""
     optional = {
         "requires": [rule_in_words(rule) for rule in tool.requires],

@@ -1,5 +1,6 @@
 """A schema for each kind of type."""
 
+from dataclasses import replace
 from typing import assert_never
 
 from contractc import api
@@ -140,6 +141,9 @@ def _key(node: ir.Type, context: Context) -> Schema:
 
 
 def _object(node: ir.Object, context: Context) -> Schema:
+    if context.style != "exact":
+        # A reader is offered one name for each field.
+        node = replace(node, fields=tuple(replace(f, lookup=()) if (f.key,) in f.lookup else f for f in node.fields))
     table: dict[str, Schema] = {}
     required: dict[str, None] = {}
     conditions = []
@@ -233,11 +237,14 @@ def _checked(node: ir.Checked, context: Context) -> Schema:
         if not exact:
             context.member = fields.get(str(rule.at[0]), member) if rule.at else member
             parts.append(_lost_rule(rule, context))
+        elif context.style != "exact":
+            parts.append({"x-rules": [rule_in_words(rule)]})
     context.member = member
     return all_of(*parts)
 
 
 def _lost_rule(rule: ir.Rule, context: Context) -> Schema:
     words = rule_in_words(rule)
-    context.lose("rule", f"the rule `{words['rule']}`, so it is listed under `x-rules`", span=rule.span)
+    place = "listed under `x-rules`" if context.style == "exact" else "given in words"
+    context.lose("rule", f"the rule `{words['rule']}`, so it is {place}", span=rule.span)
     return {"x-rules": [words]}

@@ -1,10 +1,17 @@
-"""The `tools` target: tool definitions, ready to hand to an MCP client or a model provider."""
+"""The `tools` target: tool definitions, ready to hand to an MCP client or a model provider.
+
+dialects    what each one takes, as data
+mcp         the MCP definitions
+providers   the others: a schema goes through `subset`, `sizes`, `names` and `words`
+calls       the way back from a model's call to the tool and its arguments
+"""
 
 from contractc import api
+from contractc_emitters.tools.calls import restore_call
 from contractc_emitters.tools.documents import Options, emit
 
 EMITTER = api.Emitter(
     api_version=1, summary="Tool definitions for MCP and model providers", options=Options, emit=emit, supports="all"
 )
 
-__all__ = ["EMITTER", "Options"]
+__all__ = ["EMITTER", "Options", "restore_call"]
