@@ -85,6 +85,8 @@ class Maker:
             args = self.chance.choices(pool, k=SIGNATURES[op].arity or self.chance.randint(2, 3))
             if holding:
                 args[self.chance.randrange(len(args))] = holding
+            if const(None) in args and any(getattr(arg, "op", "") == "list" for arg in args):
+                continue  # tsc refuses `[a, b] === null`, as it can never hold.
             with suppress(SortError):
                 if not all(isinstance(arg, ir.Const) for arg in args):
                     return call(op, *args)

@@ -674,7 +674,22 @@ class ForgetsToReturn(BaseModel):
         assert v > 0
 
 
+class Grid(BaseModel):
+    rows: list[list[int]]
+
+    @field_validator("rows")
+    @classmethod
+    def check(cls, v):
+        if any(cell < 0 for row in v if len(row) > 1 for cell in row):
+            raise ValueError("negative")
+        for row in v:
+            for cell in row:
+                assert cell != 7, f"{cell} is unlucky"
+        return v
+
+
 POOLS = {
+    Grid: {"rows": [[], [[-1]], *([[1], row] for row in NUMBER_LISTS)]},
     Tree: {"size": INTEGERS, "children": [[], [{"size": 1}], [{"size": 2, "children": [{"size": 2}]}]]},
     ForgetsToReturn: {"n": INTEGERS, "items": NUMBER_LISTS},
     Password: {"password": TEXTS},

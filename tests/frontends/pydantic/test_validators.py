@@ -3,6 +3,7 @@
 import itertools
 import json
 import sys
+import unicodedata
 import warnings
 from pathlib import Path
 
@@ -10,7 +11,8 @@ import pytest
 from pydantic import ValidationError
 
 import contractc
-from contractc import ir
+from contractc import ir, patterns
+from contractc.frontends.pydantic.validators.characters import CLASSES, method_pattern
 from contractc.reference import accepts, issues
 from contractc.rules import describe
 from tests.support.agreement import Probe, disagreements
@@ -126,6 +128,14 @@ def test_an_opaque_check_that_changes_nothing_leaves_the_views_alike():
         'code != "x"',
         "len(value) > 1",
     ]
+
+
+@pytest.mark.parametrize("method", CLASSES)
+def test_character_classes_are_pythons(method):
+    # Later versions of Unicode added characters, and moved some modifier letters.
+    old = [c for c in map(chr, range(0x3000)) if unicodedata.ucd_3_2_0.category(c) not in ("Cn", "Lm", "Lo")]
+    pattern = method_pattern(method)
+    assert [c for c in old if patterns.search(pattern, c) != getattr(c, method)()] == []
 
 
 def test_a_validator_without_source_is_reported(project):

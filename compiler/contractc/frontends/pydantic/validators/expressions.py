@@ -218,9 +218,9 @@ class Evaluator:
 
     def _comprehension(self, node: Comprehension, quantifier: Literal["all", "any"] | None = None) -> Value:
         """With a quantifier, the result of `all` or `any` on it."""
-        if len(node.generators) != 1 or any(isinstance(inner, ast.NamedExpr) for inner in ast.walk(node)):
+        (clause, *nested), cls = node.generators, set if isinstance(node, ast.SetComp) else list
+        if (nested and not quantifier) or any(isinstance(inner, ast.NamedExpr) for inner in ast.walk(node)):
             raise Untranslatable
-        (clause,), cls = node.generators, set if isinstance(node, ast.SetComp) else list
         items = self.value(clause.iter)
         if isinstance(items, Data) and items.cls in SETS and cls is list and not quantifier:
             items = listed(items)
@@ -233,6 +233,8 @@ class Evaluator:
             with self.trace.given(kept):
                 if kept == FALSE:
                     return kept, Known(None)
+                if nested:
+                    return kept, self._comprehension(ast.copy_location(type(node)(node.elt, nested), node), quantifier)
                 return kept, boolean(self.test(node.elt)) if quantifier else self.value(node.elt)
 
         def once(each_item: Loop) -> Value:
