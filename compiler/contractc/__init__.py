@@ -4,15 +4,26 @@ import importlib
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from contractc.catalog import Catalog
     from contractc.decorator import tool
     from contractc.diagnostics import CompileError, Diagnostic
     from contractc.frontends.signatures.models import model_from_function, models_from_class
     from contractc.pipeline import Result, compile
 
-__all__ = ["CompileError", "Diagnostic", "Result", "compile", "model_from_function", "models_from_class", "tool"]
+__all__ = [
+    "Catalog",
+    "CompileError",
+    "Diagnostic",
+    "Result",
+    "compile",
+    "model_from_function",
+    "models_from_class",
+    "tool",
+]
 
 # Loaded on first use, so that `contractc --help` and a backend's `import contractc` stay quick.
 _HOMES = {
+    "Catalog": "catalog",
     "CompileError": "diagnostics",
     "Diagnostic": "diagnostics",
     "Result": "pipeline",

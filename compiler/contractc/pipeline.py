@@ -15,6 +15,7 @@ from contractc.config.settings import Choices
 from contractc.diagnostics import Diagnostic, error
 from contractc.frontends.loader import load
 from contractc.frontends.pydantic.originals import Original
+from contractc.frontends.signatures.signature import Signature
 from contractc.passes import link
 from contractc.passes.losses import covers, gaps_as_losses, judged
 from contractc.plugins import prepare
@@ -28,6 +29,8 @@ class Result:
     contract: ir.Contract
     # Not public: for `verify`, the ids of each type's views, and the Python type that it was read from, if any.
     _families: tuple[tuple[Mapping[ir.View, str], Original | None], ...] = field(default=(), repr=False, compare=False)
+
+    _signatures: Mapping[str, Signature] = field(default_factory=dict, repr=False, compare=False)
 
     @property
     def ok(self) -> bool:
@@ -74,7 +77,13 @@ def run(settings: Settings) -> Result:
             diagnostics += output.diagnostics
     diagnostics += _needless_acceptances(settings, diagnostics)
     families = tuple((views, loaded.originals.get(family)) for family, views in ids.items())
-    return Result(files, tuple(judged(diagnostics, settings.accept, strict=settings.strict)), contract, families)
+    return Result(
+        files,
+        tuple(judged(diagnostics, settings.accept, strict=settings.strict)),
+        contract,
+        families,
+        loaded.signatures,
+    )
 
 
 def _needless_acceptances(settings: Settings, diagnostics: list[Diagnostic]) -> list[Diagnostic]:

@@ -10,6 +10,8 @@ from contractc.cli.graph import graph_command
 from contractc.cli.init import init_command
 from contractc.cli.ir import ir_command
 from contractc.cli.lint import lint_command
+from contractc.cli.serve import serve_command
+from contractc.cli.show import show_command
 from contractc.cli.verify import verify_command
 
 
@@ -31,6 +33,8 @@ for command in (
     verify_command,
     diff_command,
     lint_command,
+    show_command,
+    serve_command,
     emitters_command,
     graph_command,
     init_command,

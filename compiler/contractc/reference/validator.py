@@ -1,9 +1,10 @@
 """Validating parsed JSON against any type."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any
+from types import MappingProxyType
+from typing import Any, TypeAlias
 
 from contractc import ir
 from contractc.reference.interpreter import ABSENT, find, message, passes
@@ -20,12 +21,20 @@ class Issue:
     message: str
 
 
-def issues(type_: ir.Type, value: Any, definitions: Mapping[str, ir.Definition]) -> list[Issue]:
-    return list(_Validator(definitions).check(type_, value, ()))
+Judges: TypeAlias = Mapping[str, Callable[[Any], Iterable[Issue]]]
+"""Validators that stand in for some definitions, by id."""
+
+_NO_JUDGES: Judges = MappingProxyType({})
+
+
+def issues(
+    type_: ir.Type, value: Any, definitions: Mapping[str, ir.Definition], judges: Judges = _NO_JUDGES
+) -> list[Issue]:
+    return list(_Validator(definitions, judges).check(type_, value, ()))
 
 
 def accepts(type_: ir.Type, value: Any, definitions: Mapping[str, ir.Definition]) -> bool:
-    return _Validator(definitions).accepts(type_, value)
+    return _Validator(definitions, _NO_JUDGES).accepts(type_, value)
 
 
 def _at(path: ir.Path, faults: Iterable[tuple[str, str]]) -> Iterator[Issue]:
@@ -35,6 +44,7 @@ def _at(path: ir.Path, faults: Iterable[tuple[str, str]]) -> Iterator[Issue]:
 @dataclass(frozen=True, slots=True)
 class _Validator:
     definitions: Mapping[str, ir.Definition]
+    judges: Judges
 
     def accepts(self, node: ir.Type, value: Any) -> bool:
         return next(iter(self.check(node, value, ())), None) is None
@@ -46,6 +56,8 @@ class _Validator:
             except ValueError:
                 return [Issue(path, "format", f"not a valid {node.unit if node.kind == 'temporal' else node.kind}")]
         match node:
+            case ir.Ref() if node.id in self.judges:
+                return [Issue((*path, *each.path), each.code, each.message) for each in self.judges[node.id](value)]
             case ir.Ref():
                 return self.check(self.definitions[node.id].type, value, path)
             case ir.Union():

@@ -14,6 +14,9 @@ from contractc.frontends.pydantic.originals import Original
 from contractc.frontends.pydantic.schemas import class_node, is_model
 from contractc.reference import issues
 
+_NO_JSON_FORM = ("is_instance_of", "needs_python_object")
+"""Pydantic reads no JSON at all as such a class, so its refusal says nothing about the value."""
+
 
 @dataclass(frozen=True, slots=True)
 class Fault:
@@ -53,7 +56,7 @@ class PydanticOracle:
             self._validate = model.model_validate_json
             self._dump = lambda instance: instance.model_dump_json(**options)
         else:
-            schema = _whole_schema(original)
+            schema = original.whole_schema()
             config: Any = dict(original.config)
             self._validate = SchemaValidator(schema, config).validate_json
             serializer = SchemaSerializer(schema, config)
@@ -64,6 +67,8 @@ class PydanticOracle:
             instance = self._validate(text)
         except ValidationError as refusal:
             errors = refusal.errors(include_url=False, include_context=False, include_input=False)
+            if all(error["type"] in _NO_JSON_FORM for error in errors):
+                return None
             return Verdict(tuple(Fault(error["loc"], error["type"], error["msg"]) for error in errors))
         except Exception:
             return None
@@ -102,20 +107,3 @@ def _exhaust(value: object) -> None:
         return
     for item in value:  # type: ignore[attr-defined]
         _exhaust(item)
-
-
-def _whole_schema(original: Original) -> Any:
-    """The node with the shared nodes that it needs, and no others: there may be hundreds."""
-    needed: dict[str, Any] = {}
-    seen: set[int] = set()
-    pending: list[Any] = [original.node]
-    while pending:
-        part = pending.pop()
-        if isinstance(part, dict | list | tuple) and id(part) not in seen:
-            seen.add(id(part))
-            if isinstance(part, dict) and isinstance(ref := part.get("schema_ref"), str) and ref in original.shared:
-                pending.append(needed.setdefault(ref, original.shared[ref]))
-            pending.extend(part.values() if isinstance(part, dict) else part)
-    ref = original.node.get("ref")
-    top = {"type": "definition-ref", "schema_ref": ref} if ref in needed else original.node
-    return {"type": "definitions", "schema": top, "definitions": list(needed.values())}

@@ -16,3 +16,19 @@ class Original:
     """The nodes that `definition-ref` nodes point to."""
     config: Mapping[str, Any]
     """The settings that reach it from its user."""
+
+    def whole_schema(self) -> Any:
+        """The node with the shared nodes that it needs, and no others: there may be hundreds."""
+        needed: dict[str, Any] = {}
+        seen: set[int] = set()
+        pending: list[Any] = [self.node]
+        while pending:
+            part = pending.pop()
+            if isinstance(part, dict | list | tuple) and id(part) not in seen:
+                seen.add(id(part))
+                if isinstance(part, dict) and isinstance(ref := part.get("schema_ref"), str) and ref in self.shared:
+                    pending.append(needed.setdefault(ref, self.shared[ref]))
+                pending.extend(part.values() if isinstance(part, dict) else part)
+        ref = self.node.get("ref")
+        top = {"type": "definition-ref", "schema_ref": ref} if ref in needed else self.node
+        return {"type": "definitions", "schema": top, "definitions": list(needed.values())}

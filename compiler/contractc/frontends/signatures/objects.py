@@ -29,7 +29,7 @@ def lower_parameters(
     shared: dict[str, Node] = {}
 
     def schema(parameter: Parameter) -> Node:
-        node, more = annotations.schema(_bare(parameter), scope.module, parameter.span)
+        node, more = annotations.schema(bare_type(parameter), scope.module, parameter.span)
         shared.update(more)
         return node
 
@@ -71,7 +71,7 @@ def opened(whole: ir.Type) -> tuple[ir.Object, tuple[ir.Rule, ...]]:
     return shape, rules
 
 
-def _bare(parameter: Parameter) -> Any:
+def bare_type(parameter: Parameter) -> Any:
     """The type with its constraints and without its words, so that more parameters share a schema."""
     field = parameter.field
     if field is None:
@@ -87,7 +87,7 @@ def _field(parameter: Parameter, schema: Node, key: str | None) -> Node:
         default = {"default_factory": info.default_factory} if info.default_factory else {"default": info.default}
         takes_data = bool(info.default_factory_takes_validated_data)
         schema = {"type": "default", "schema": schema, "default_factory_takes_data": takes_data, **default}
-    elif parameter.default is not EMPTY:
+    elif not info and parameter.default is not EMPTY:
         schema = {"type": "default", "schema": schema, "default": parameter.default}
     node = {"schema": schema, "required": parameter.required, "validation_alias": key or (info and _alias(info))}
     return {**node, "metadata": _metadata(info)} if info else node

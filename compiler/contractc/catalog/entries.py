@@ -1,0 +1,111 @@
+"""What has a name, and finding it however an agent spells that."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
+
+from contractc import ir
+
+_PARTS: Mapping[str, str] = {"args": "args", "result": "result", "interrupt": "interrupt_args", "resume": "resume"}
+"""The attribute of a tool that each suffix, as in `kg.search.result`, stands for."""
+
+_PLURALS = (
+    ("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"), ("ves", "fe"), ("ses", "sis"), ("zzes", "z"), ("ices", "ex"),
+    ("ices", "ix"), ("ia", "ion"), ("children", "child"), ("people", "person"), ("men", "man"), ("mata", "ma"),
+)  # fmt: skip
+
+
+class UnknownName(LookupError):
+    """The message says what may have been meant."""
+
+
+@dataclass(frozen=True)
+class Entry:
+    name: str
+    views: Mapping[ir.View, ir.Type]
+    """A tool's input is its arguments, and its output is its result."""
+    description: str = ""
+    other_names: tuple[str, ...] = ()
+    tool: ir.Tool | None = None
+
+    def view(self, wanted: ir.View) -> ir.View:
+        return wanted if wanted in self.views else next(iter(self.views))
+
+
+class Entries:
+    def __init__(self, contract: ir.Contract, families: Iterable[Mapping[ir.View, str]]) -> None:
+        types: dict[str, Entry] = {}
+        inputs: list[Entry] = []
+        for ids in families:
+            lead = contract.by_id[ids.get("output") or ids["input"]]
+            if lead.tool is None and lead.name not in types:
+                views = {view: ir.Ref(id_) for view, id_ in ids.items()}
+                others = (lead.source_name, lead.origin, f"{lead.module}.{lead.source_name}")
+                types[lead.name] = entry = Entry(lead.name, views, lead.notes.description, others)
+                taken = contract.by_id[ids.get("input", lead.id)]
+                names = lead.aliases if taken is lead else (taken.name,)
+                inputs += [Entry(name, {"input": ir.Ref(taken.id)}, entry.description) for name in names]
+        tools = [
+            Entry(
+                tool.full_name, {"input": tool.args, "output": tool.result}, tool.notes.description, (tool.name,), tool
+            )
+            for tool in contract.tools
+        ]
+        self.listed = [*tools, *(types[name] for name in sorted(types))]
+        self._unlisted = [*inputs, *(part for entry in tools for part in _parts(entry))]
+
+    def find(self, name: str) -> Entry:
+        """The closest kind of match decides, and must be the only one of its kind."""
+        folded = _folded(name)
+        singulars = _singulars(folded)
+        tests: list[Callable[[Entry], bool]] = [
+            lambda entry: name == entry.name,
+            lambda entry: name in entry.other_names,
+            lambda entry: folded == _folded(entry.name),
+            lambda entry: folded in map(_folded, entry.other_names),
+            lambda entry: any(n in singulars or folded in _singulars(n) for n in _spellings(entry)),
+        ]
+        for test in tests:
+            for entries in (self.listed, self._unlisted):
+                found = list(filter(test, entries))
+                # A tool hides a type of the very same name, which is still there as `module.Name`.
+                if len({entry.name for entry in found}) == 1:
+                    return found[0]
+                if found:
+                    raise UnknownName(f"`{name}` could be {_either(found)}. Give the exact name.")
+        raise UnknownName(f"There is no type or tool `{name[:200]}`.{self._hint(folded[:200])}")
+
+    def _hint(self, folded: str) -> str:
+        by_spelling = {spelling: entry for entry in self.listed for spelling in _spellings(entry)}
+        close = [by_spelling[spelling] for spelling in get_close_matches(folded, by_spelling, n=5, cutoff=0.7)]
+        close += [entry for entry in self.listed if len(folded) > 2 and folded in _folded(entry.name)]
+        if close:
+            return f" Did you mean {_either(close, 5)}?"
+        return f" Choose {_either(self.listed)}." if len(self.listed) <= 10 else " List them to see the names."
+
+
+def _parts(entry: Entry) -> Iterable[Entry]:
+    assert entry.tool
+    for suffix, attribute in _PARTS.items():
+        if type_ := getattr(entry.tool, attribute):
+            view: ir.View = "input" if suffix in ("args", "resume") else "output"
+            part = Entry(f"{entry.name}.{suffix}", {view: type_}, other_names=(f"{entry.tool.name}.{suffix}",))
+            yield replace(part, tool=entry.tool) if suffix in ("args", "result") else part
+
+
+def _folded(name: str) -> str:
+    return re.sub(r"[\W_]+", "", name.casefold())
+
+
+def _spellings(entry: Entry) -> list[str]:
+    return [_folded(name) for name in (entry.name, *entry.other_names[:1])]
+
+
+def _singulars(word: str) -> set[str]:
+    return {word.removesuffix(plural) + singular for plural, singular in _PLURALS if word.endswith(plural)}
+
+
+def _either(entries: Iterable[Entry], most: int = 10) -> str:
+    *others, last = list(dict.fromkeys(f"`{entry.name}`" for entry in entries))[:most]
+    return f"{', '.join(others)} or {last}" if others else last

@@ -1,0 +1,107 @@
+"""A catalog as a read-only MCP server. Only this module needs the `serve` extra."""
+
+import inspect
+import json
+import sys
+from collections.abc import Callable, Mapping
+from contextlib import redirect_stdout
+from importlib.metadata import version
+from typing import Any
+
+import anyio
+from mcp import MCPError, types
+from mcp.server import Server
+from mcp.server.stdio import stdio_server
+
+from contractc.catalog.catalog import Catalog
+
+_NAME = {"type": "string", "description": "The name of a type or tool, as list_contracts gives it."}
+_VIEW = {
+    "type": "string",
+    "enum": ["input", "output"],
+    "default": "input",
+    "description": "What is accepted, or what is sent back, such as a tool's result.",
+}
+_VALUE = {"description": "The JSON value itself, not a string that holds it."}
+_PARAMETERS: Mapping[str, Mapping[str, Mapping[str, Any]]] = {
+    "list_contracts": {},
+    "get_schema": {"name": _NAME, "view": _VIEW},
+    "validate": {"name": _NAME, "value": _VALUE},
+}
+
+
+def serve(catalog: Catalog) -> None:
+    """Answer on standard input and output until the client hangs up."""
+    server = make_server(catalog)
+
+    async def run() -> None:
+        # The SDK moves the descriptor out of harm's way, but Python's buffer could be flushed after it is back.
+        async with stdio_server() as (reading, writing):
+            with redirect_stdout(sys.stderr):
+                await server.run(reading, writing, server.create_initialization_options())
+
+    anyio.run(run)
+
+
+def make_server(catalog: Catalog) -> Server[Any]:
+    """On the low-level class, because `MCPServer` would read the string value `"null"` or `"[]"` as JSON."""
+
+    async def list_tools(context: object, params: object) -> types.ListToolsResult:
+        return types.ListToolsResult(tools=[_tool(name, getattr(catalog, name)) for name in _PARAMETERS])
+
+    async def call_tool(context: object, params: types.CallToolRequestParams) -> types.CallToolResult:
+        if params.name not in _PARAMETERS:
+            raise MCPError(types.INVALID_PARAMS, f"There is no tool `{params.name}`, only {', '.join(_PARAMETERS)}.")
+        arguments = params.arguments or {}
+        if fault := _fault(arguments, _PARAMETERS[params.name]):
+            return _failure(fault)
+        try:
+            # Off the event loop, as a validator may block, or start a loop of its own.
+            answer = await anyio.to_thread.run_sync(lambda: getattr(catalog, params.name)(**arguments))
+        except LookupError as cause:
+            return _failure(str(cause))
+        text = _sendable(json.dumps({"contracts": answer} if isinstance(answer, list) else answer, ensure_ascii=False))
+        return types.CallToolResult(content=[types.TextContent(text=text)], structured_content=json.loads(text))
+
+    return Server(
+        "contractc",
+        version=version("contractc"),
+        instructions=catalog.instructions,
+        on_list_tools=list_tools,
+        on_call_tool=call_tool,
+    )
+
+
+def _tool(name: str, function: Callable[..., object]) -> types.Tool:
+    parameters = _PARAMETERS[name]
+    required = [key for key, schema in parameters.items() if "default" not in schema]
+    return types.Tool(
+        name=name,
+        description=" ".join((inspect.getdoc(function) or "").partition("Args:")[0].split()),
+        input_schema={"type": "object", "properties": parameters, "required": required, "additionalProperties": False},
+        annotations=types.ToolAnnotations(
+            read_only_hint=True, destructive_hint=False, idempotent_hint=True, open_world_hint=False
+        ),
+    )
+
+
+def _fault(arguments: Mapping[str, Any], parameters: Mapping[str, Mapping[str, Any]]) -> str | None:
+    for key in arguments:
+        if key not in parameters:
+            return f"There is no argument `{key}`. This tool takes {', '.join(parameters) or 'none'}."
+    for key, schema in parameters.items():
+        value = arguments.get(key, schema.get("default"))
+        if key not in arguments and "default" not in schema:
+            return f"The argument `{key}` is missing."
+        if "type" in schema and not (isinstance(value, str) and value in schema.get("enum", [value])):
+            return f"`{key}` should be {' or '.join(schema.get('enum', ['a string']))}."
+    return None
+
+
+def _failure(message: str) -> types.CallToolResult:
+    return types.CallToolResult(content=[types.TextContent(text=_sendable(message))], is_error=True)
+
+
+def _sendable(text: str) -> str:
+    """A lone surrogate, as a docstring may hold, would break the stream."""
+    return text.encode("utf-8", "replace").decode("utf-8")
