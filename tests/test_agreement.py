@@ -12,7 +12,28 @@ NAMES = sorted(path.stem for path in CASES.glob("case_*.py"))
 INEXACT = {
     "zod": {},
     "python": {},
-    "jsonschema": {},
+    "jsonschema": {
+        "ArticleLabels": "a set's size is counted after merging repeats",
+        "PriceRange": "a rule compares two fields",
+        "ClearanceRange": "a rule compares two fields",
+        "Registration": "a rule compares two fields",
+        "HotelStay": "a rule subtracts dates",
+        "Meeting": "a rule compares two instants",
+        "Ownership": "a rule sums a list",
+        "Poll": "a rule looks for one field in another",
+        "GlossaryVolume": "a rule orders two strings",
+        "Squad": "a rule compares two fields",
+        "Switches": "a rule masks bits",
+        "DosageStep": "`multipleOf` has no tolerance for floats",
+        "InvoiceAmount": "a decimal's digits are limited",
+        "InterestRate": "a decimal in a string has bounds",
+        "RawNote": "a length is in UTF-8 bytes",
+        "FirewallRule": "a network may not have host bits",
+        "NameServer": "a network may not have host bits",
+        "EmbargoedStory": "an instant has a bound",
+        "RetryDelay": "a duration has bounds",
+        "Warranty": "past and future follow the clock",
+    },
 }
 
 
