@@ -4,8 +4,9 @@ from typing import Any
 
 import click
 
-from contractc.cli.console import Console, reporting, shown
+from contractc.cli.console import Console, reporting
 from contractc.cli.options import settings_from, source_options
+from contractc.paths import shown
 
 
 @click.command("lint", epilog="\b\nExample:\n  contractc lint app.tools --functions --min-score 90")

@@ -49,7 +49,8 @@ def load(settings: Settings) -> Loaded:
         for text, modules in imported:
             found = [loader.read(source, module) for source, module in modules]
             if not any(found):
-                hint = "" if settings.functions or text.endswith(".contract") else " `--functions` takes its functions as tools."
+                could_have = not (settings.functions or text.endswith(".contract"))
+                hint = " `--functions` takes its functions as tools." if could_have else ""
                 raise error("source/empty", f"`{text}` has no public models, enums, type aliases or tools.{hint}")
         loader.reader.types = mapped_types(settings)
         drafts = loader.finish()

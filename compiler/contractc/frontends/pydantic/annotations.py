@@ -1,6 +1,9 @@
 """Core schemas for annotations that stand outside any model, and for the types that have no JSON form."""
 
-from collections.abc import Hashable, Iterator, Mapping
+import collections.abc
+import types
+import typing
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
@@ -20,6 +23,8 @@ class StandIn(type):
     """A class in place of a type that cannot be read, so that it spoils only its own part of an annotation."""
 
     reason: str
+    original: Any = None
+    """What it stands in for, if that was found."""
 
     def __getitem__(cls, arguments: object) -> "StandIn":
         return cls
@@ -50,18 +55,38 @@ class Annotations:
 def _built(annotation: Any, module: str, span: ir.Span | None) -> Schema:
     if (annotation is None or isinstance(annotation, type)) and annotation in _PLAIN:
         return {"type": _PLAIN[annotation]}, {}
-    name = annotation.__name__ if isinstance(annotation, type) else "annotation"
+    return _readable(annotation, module, span)[1]
+
+
+def _readable(annotation: Any, module: str, span: ir.Span | None) -> tuple[Any, Schema]:
+    """The annotation with a stand-in for each part that Pydantic refuses, such as a Protocol; and its schema."""
+    name = getattr(annotation, "__name__", "annotation")
     try:
         with _any_typed_dict():
-            return schema_of(annotation, name, module, span)
+            return annotation, schema_of(annotation, name, module, span)
     except UnreadableType as cause:
         # Pydantic's own words change with its version, and may hold addresses.
-        unresolved = getattr(cause.__cause__, "name", None) if isinstance(cause.__cause__, NameError) else None
-        why = (
-            f"refers to `{unresolved}`, which is not defined at run time" if unresolved else "is not one Pydantic reads"
-        )
-        reason = f"The type {why}, so anything is accepted. Use a plainer type."
-        return {"type": "is-instance", "cls": stand_in(name, reason)}, {}
+        unresolved = cause.__cause__.name if isinstance(cause.__cause__, NameError) else None
+    mended = with_parts(annotation, lambda part: _readable(part, module, span)[0])
+    if mended is not annotation:
+        return _readable(mended, module, span)
+    why = f"refers to `{unresolved}`, which is not defined at run time" if unresolved else "is not read by Pydantic"
+    other = stand_in(name, f"`{name}` {why}, so anything is accepted. Use a plainer type.")
+    other.original = typing.get_origin(annotation) or annotation
+    return other, ({"type": "is-instance", "cls": other}, {})
+
+
+def with_parts(annotation: Any, change: Callable[[Any], Any]) -> Any:
+    """A union, container or `Annotated` with each type inside it changed; the same object if none was."""
+    origin, arguments = typing.get_origin(annotation), typing.get_args(annotation)
+    if origin in (None, typing.Literal, collections.abc.Callable, type):
+        return annotation
+    parts = arguments[:1] if origin is typing.Annotated else arguments
+    changed = [part if part is ... else change(part) for part in parts]
+    if all(new is old for new, old in zip(changed, parts, strict=True)):
+        return annotation
+    generic: Any = typing.Union if origin is types.UnionType else origin
+    return generic[*changed, *arguments[len(parts) :]]
 
 
 @contextmanager

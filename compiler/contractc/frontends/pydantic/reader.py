@@ -145,6 +145,9 @@ class Reader:
             return ir.Map(ir.String(), ir.Unknown())  # It has no fields and no schema of its own: any object will do.
         if node["type"] == "is-instance" and (replaced := self._replaced(node, scope)):
             return replaced
+        if node["type"] == "json-or-python" and node["python_schema"].get("cls") is Hashable:
+            scalar = ir.union(ir.String(), ir.Number(), ir.Boolean(), ir.Null())
+            return serialized(node, scope, lambda: scalar if scope.view == "input" else ir.Unknown())
         # Under its own model validators, the definition's record has no `ref` and is lowered in place.
         if "ref" in node or (node["type"] in RECORDS and node is not scope.record):
             family = self._family(node, scope.config, scope.shared, scope.name, scope.module, scope.member)
@@ -155,10 +158,11 @@ class Reader:
     def _replaced(self, node: Node, scope: Scope) -> ir.Type | None:
         """A class with no JSON form, where there is something else to say of it."""
         cls = node["cls"]
-        if isinstance(cls, StandIn):
+        bases = getattr(cls.original if isinstance(cls, StandIn) else cls, "__mro__", ())
+        mapped = next((base for base in bases if base in self.types), None)
+        if mapped is None and isinstance(cls, StandIn):
             scope.lose("type", cls.reason)
             return ir.Opaque(cls.__name__)
-        mapped = next((base for base in getattr(cls, "__mro__", ()) if base in self.types), None)
         if mapped is None:
             return None
         real, shared = self.annotations.schema(self.types[mapped], scope.module, scope.span)

@@ -10,6 +10,7 @@ from contractc.config import Settings
 from contractc.config.files import locate_key
 from contractc.decorator import ToolSettings
 from contractc.diagnostics import CompileError, Diagnostic, error, suggestion
+from contractc.frontends.python.exports import is_type
 from contractc.frontends.python.importing import import_module
 
 
@@ -97,4 +98,6 @@ def imported(given: Any, where: str, span: ir.Span | None) -> Any:
             message = f"{where} names `{given}`, and there is no `{part}`.{suggestion(part, dir(value))}"
             raise error("config/type", message, span=span)
         value = getattr(value, part)
+    if not (isinstance(value, type) or is_type(value) or value is None):
+        raise error("config/type", f"{where} names `{given}`, which is not a type.", span=span)
     return value

@@ -82,7 +82,7 @@ def declared_tools(module: ModuleType, outlines: Outlines, *, functions: bool) -
 def core_of(found: Found) -> Any:
     """The function under any decorators. A partial is a function of its own."""
     for layer in layers(found.function):
-        if isinstance(layer, functools.partial):
+        if isinstance(layer, functools.partial | functools.partialmethod):
             break
     return layer
 

@@ -11,13 +11,13 @@ _PARAMETERS = (
     "Args", "Arguments", "Parameters", "Params", "Keyword Args", "Keyword Arguments", "Kwargs", "Other Parameters",
 )  # fmt: skip
 _RESULTS = ("Returns", "Return", "Yields")
-_OTHERS = ("Raises", "Example", "Examples", "Attributes")
+_TITLES = "|".join((*_PARAMETERS, *_RESULTS, "Raises", "Example", "Examples", "Attributes"))
 
-_GOOGLE = re.compile(rf"^({'|'.join(_PARAMETERS + _RESULTS + _OTHERS)}):(?:[ \t]+(\S.*))?[ \t]*$", re.M | re.I)
-_NUMPY = re.compile(r"^([A-Z][A-Za-z ]*?)[ \t]*\n-{3,}[ \t]*$", re.M)
+_GOOGLE = re.compile(rf"^({_TITLES}):(?:[ \t]+(\S.*))?[ \t]*$", re.M | re.I)
+_NUMPY = re.compile(rf"^({_TITLES}|Notes?|See Also|References|Warns):?[ \t]*\n-{{3,}}[ \t]*$", re.M)
 _SPHINX = re.compile(r"^:(?:param|parameter|arg|argument|key|keyword|type|returns?|rtype|raises?|yields?)\b", re.M)
 
-_GOOGLE_ENTRY = re.compile(r"(?:[-*] )?`*(?:\\?\*){0,2}(\w+(?:, ?\w+)*)`*\s*(?:\(.*?\))?\s*(?::|\s--?\s)(.*)")
+_GOOGLE_ENTRY = re.compile(r"(?:[-*] )?`*(?:\\?\*){0,2}(\w+(?:, ?\w+)*)`*\s*(?:\(.*?\))?\s*(?::(?!//)|\s--?\s)(.*)")
 _SPHINX_FIELD = re.compile(r":(\w+)(?:[^\n]*?\s(?:\\?\*){0,2}(\w+))??\s*:(?!`|\w+:`)")
 _LOOKS_LIKE_TYPE = re.compile(r"[\w.]+(?:\[.*?\])?(?: \| [\w.]+(?:\[.*?\])?)*:\s+")
 

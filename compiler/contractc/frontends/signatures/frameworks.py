@@ -116,7 +116,7 @@ def _listed(server: Any) -> list[Any]:
     import asyncio
     from concurrent.futures import ThreadPoolExecutor
 
-    base = next(cls for cls in reversed(type(server).__mro__) if _FASTMCP_SERVER in lineage(cls))
+    base: Any = next(cls for cls in reversed(type(server).__mro__) if _FASTMCP_SERVER in lineage(cls))
     with ThreadPoolExecutor(1) as thread:  # This one may be running an event loop.
         tools = thread.submit(asyncio.run, super(base, server).list_tools()).result()
     return list(filter(sys.modules[base.__module__].is_enabled, tools))

@@ -1,17 +1,14 @@
 """Pydantic models of a function's parameters, for frameworks that want one at run time."""
 
-import copy
-import types as forms
 import typing
 import warnings
 from collections.abc import Mapping
 from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field, create_model
-from pydantic.fields import FieldInfo
 
 from contractc.diagnostics import suggestion
-from contractc.frontends.pydantic.annotations import Annotations
+from contractc.frontends.pydantic.annotations import Annotations, with_parts
 from contractc.frontends.signatures.configuring import imported
 from contractc.frontends.signatures.discovery import method_tools, single_tool
 from contractc.frontends.signatures.found import Found
@@ -87,36 +84,20 @@ class _Models:
     def _is_reserved(self, name: str) -> bool:
         return name.startswith("_") or name == "Config" or (name.startswith("model_") and hasattr(self._base, name))
 
-    def _field(self, parameter: Parameter, name: str, module: str) -> tuple[Any, FieldInfo]:
-        written = Any if parameter.annotation is EMPTY else parameter.annotation
-        default = parameter.default if parameter.required else None
-        if parameter.field:
-            written, default = parameter.field.annotation, copy.copy(parameter.field)
-        elif default is not EMPTY:
-            default = Field(default)
-        annotation = self._as_json(written, module)
+    def _field(self, parameter: Parameter, name: str, module: str) -> tuple[Any, Any]:
+        annotation = Any if parameter.annotation is EMPTY else self._as_json(parameter.annotation, module)
         words: dict[str, Any] = {"description": parameter.description} if parameter.description else {}
         if name != parameter.name and not (parameter.field and parameter.field.alias):
             words["alias"] = parameter.name
-        if annotation is Any and written is not Any and parameter.field:
-            default.metadata = []  # Its constraints were for the type that has gone.
-        return Annotated[annotation, Field(**words)], Field() if default is EMPTY else default
+        default = parameter.default if parameter.required else None
+        annotated = Annotated[annotation, Field(**words)]
+        return annotated, Field() if default is EMPTY else default
 
     def _as_json(self, annotation: Any, module: str) -> Any:
         """The annotation with `Any`, or the type that was given for it, in place of each part that is not JSON."""
-        origin, arguments = typing.get_origin(annotation), typing.get_args(annotation)
+        origin = typing.get_origin(annotation)
         if isinstance(cls := origin or annotation, type) and (known := self._types.keys() & cls.__mro__):
             return self._types[min(known, key=cls.__mro__.index)]
-        if annotation is ... or origin is typing.Literal:
-            return annotation
-        is_union = origin in (typing.Union, forms.UnionType)
-        if not is_union and self._annotations.schema(annotation, module)[0]["type"] in _NOT_JSON:
+        if origin is not Annotated and self._annotations.schema(annotation, module)[0]["type"] in _NOT_JSON:
             return Any
-        parts = arguments[:1] if origin is Annotated else arguments
-        changed = tuple(self._as_json(part, module) for part in parts)
-        if all(new is old for new, old in zip(changed, parts, strict=True)):
-            return annotation
-        if (is_union or origin is Annotated) and Any in changed:
-            return Any
-        generic: Any = typing.Union if is_union else origin
-        return generic[*changed, *arguments[len(parts) :]]
+        return with_parts(annotation, lambda part: self._as_json(part, module))

@@ -24,6 +24,7 @@ EMPTY: Any = inspect.Parameter.empty
 _DEF = re.compile(r"[ \t]*(?=(?:async\s+)?def\s)")
 _NAME = re.compile(r"(?:^|[(,])[ \t]*\*{0,2}(\w+)(?=\s*(?:[:=,)#]|$))")
 _TEXT = re.compile(r""" "[^"]*" | '[^']*' | \#.* """, re.X)
+_LINKS = ("__wrapped__", "__partialmethod__", "_partialmethod")
 _UNKNOWN = inspect.signature(lambda **arguments: None)
 
 
@@ -32,9 +33,8 @@ class Parameter:
     name: str
     annotation: Any = EMPTY
     default: Any = EMPTY
-    """Never a `Field(...)`: that becomes `field`."""
     field: FieldInfo | None = None
-    """Pydantic's reading, where there is an `Annotated` or a `Field`. It has the default too."""
+    """Pydantic's reading, where there is an `Annotated` or a `Field`. Its default is the one that counts."""
     description: str = ""
     span: ir.Span | None = None
     injected: bool = False
@@ -64,7 +64,7 @@ def layers(function: Any) -> Iterator[Any]:
             function = function.func
         elif inspect.ismethod(function) or isinstance(function, staticmethod | classmethod):
             function = function.__func__
-        elif (function := getattr(function, "__wrapped__", None)) is None:
+        elif (function := next(filter(None, (getattr(function, link, None) for link in _LINKS)), None)) is None:
             return
 
 
@@ -134,7 +134,7 @@ def parameter(
     )
     texts = (getattr(extra, "documentation", extra) for extra in field.metadata)
     description = field.description or next((text for text in texts if isinstance(text, str)), description)
-    return Parameter(name, annotation, EMPTY, field, inspect.cleandoc(description), span)
+    return Parameter(name, annotation, default, field, inspect.cleandoc(description), span)
 
 
 def _docstring(chain: list[Any], owner: type | None) -> str | None:
@@ -195,18 +195,20 @@ def _places(function: Any) -> tuple[ir.Span | None, dict[str, ir.Span]]:
     code = getattr(function, "__code__", None)
     if not inspect.iscode(code):
         return None, {}
+    linecache.checkcache(code.co_filename)
     file, lines = code.co_filename, linecache.getlines(code.co_filename)
-    span, spans, depth = None, {}, 0
+    spans: dict[str, ir.Span] = {}
+    span, depth = None, 0
     for number in range(code.co_firstlineno, len(lines) + 1) if code.co_name != "<lambda>" else ():
         line = lines[number - 1].rstrip()
         if span is None and (start := _DEF.match(line)):
             span = ir.Span(file, number, start.end() + 1)
         if span is not None:
-            for name in _NAME.finditer(line):
+            bare = _TEXT.sub(lambda text: " " * len(text[0]), line)
+            for name in _NAME.finditer(bare):
                 spans.setdefault(name[1], ir.Span(file, number, name.start(1) + 1))
-            bare = _TEXT.sub("", line)
             depth += bare.count("(") - bare.count(")")
             if depth <= 0:
-                spans["->"] = ir.Span(file, number, line.rfind("->") + 1) if "->" in bare else span
+                spans["->"] = ir.Span(file, number, bare.rfind("->") + 1) if "->" in bare else span
                 break
     return span or ir.Span(file, code.co_firstlineno), spans

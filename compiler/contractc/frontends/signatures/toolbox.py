@@ -103,7 +103,7 @@ def _distinct(entries: list[Entry]) -> Iterator[tuple[Found, ToolSettings | None
         found = entry.found
         if not found.registered:
             found = next((other for other in registered if other.owner in (None, found.owner)), found)
-        key = (found.owner, found.wire.framework, found.name, found.settings.cluster)
+        key: Hashable = (found.owner, found.wire.framework, found.name, found.settings.cluster)
         ways.setdefault(key, []).append(entry)
         readings.setdefault(key, found)
     for key, members in ways.items():
