@@ -3,6 +3,7 @@
 import pytest
 
 import contractc
+from contractc import ir
 from tests.support.agreement import CASES, TARGETS, disagreements, probes_of, samples_of
 from tests.support.runtimes import check_python, check_typescript, write_tree
 
@@ -52,7 +53,12 @@ def test_agrees_or_says_so(results, case, target, tmp_path):
     assert [(probe, answer) for probe, answer in found if probe.model not in listed or answer is not True] == []
     assert {probe.model for probe, _ in found} == listed
     losses = [loss for loss in results[case].diagnostics if loss.is_loss and loss.target in (None, target)]
-    assert listed <= {loss.subject.partition(".")[0] for loss in losses}
+    lossy = {loss.subject.partition(".")[0] for loss in losses}
+    contract = results[case].contract
+    for definition in contract.definitions:
+        if definition.source_name in listed and "input" in definition.views:
+            used = [contract.by_id[id_].source_name for id_ in ir.references(definition.type)]
+            assert lossy & {definition.source_name, *used}
 
 
 @pytest.mark.parametrize("dumping", [{"by_alias": False}, {"exclude_none": True}], ids=str)

@@ -165,6 +165,18 @@ def test_a_secret_default_is_never_written(read):
     assert fields(result, "SettingsInput")["login"].default is None
 
 
+def test_a_default_of_a_subclass_is_not_passed_off_as_its_base(read):
+    result = read("""
+        class Animal(BaseModel): ...
+        class Dog(Animal):
+            tricks: int = 2
+        class Kennel(BaseModel):
+            first: Animal = Animal()
+            rest: list[Animal] = [Dog()]
+    """)
+    assert [field.default for field in fields(result, "KennelInput").values()] == [ir.Json("{}"), None]
+
+
 def test_under_exclude_none_absent_does_not_mean_the_default(read):
     text = "class Job(BaseModel):\n    copies: int | None = 1\n    tray: int | None"
     sent = fields(read(text, exclude_none=True), "Job")

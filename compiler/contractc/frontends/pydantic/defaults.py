@@ -10,7 +10,7 @@ import inspect
 import json
 import pathlib
 import warnings
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import pydantic_core
@@ -74,9 +74,14 @@ def default_of(schema: Node, scope: Scope) -> ir.Json | None:
         return None
     if type(value) in (str, int, bool, type(None)):
         return ir.Json.of(value)
+    instances = list(_instances_in(value))
+    declared = set(_records_in(schema, scope, set())) if instances else None
+    if declared and any(type(instance) not in declared for instance in instances):
+        return None  # A subclass's instance: its JSON would be read as the base class.
     if scope.view == "input":
         modes = {"bytes_mode": scope.config.get("val_json_bytes", "utf8"), "inf_nan_mode": "constants"}
-        return _to_json(value, modes, by_alias=True, round_trip=True) if _survives_round_trip(value) else None
+        faithful = all(map(_survives_round_trip, instances))
+        return _to_json(value, modes, by_alias=True, round_trip=True) if faithful else None
     modes = {"inf_nan_mode": "null"}
     modes |= {f"{key[9:]}_mode": mode for key, mode in scope.config.items() if key.startswith("ser_json_")}
     return _to_json(value, modes, by_alias=scope.dumping.by_alias, exclude_none=scope.dumping.exclude_none)
@@ -117,20 +122,39 @@ def _sets_sorted(dumped: Any, value: Any, options: Mapping[str, Any]) -> Any:
     return dumped
 
 
-def _survives_round_trip(value: Any) -> bool:
-    """Whether sending the default's dump gives the default. Aliases, serializers and secrets can break that."""
-    if isinstance(value, Secret | SecretStr | SecretBytes):
+def _instances_in(value: Any) -> Iterator[Any]:
+    """The outermost models, dataclasses and secrets in a value."""
+    if isinstance(value, BaseModel | Secret | SecretStr | SecretBytes) or (
+        dataclasses.is_dataclass(value) and not isinstance(value, type)
+    ):
+        yield value
+    elif isinstance(value, Mapping | list | tuple | set | frozenset):
+        for item in value.values() if isinstance(value, Mapping) else value:
+            yield from _instances_in(item)
+
+
+def _records_in(part: Any, scope: Scope, seen: set[int]) -> Iterator[type]:
+    """The outermost model and dataclass classes in part of a schema."""
+    if isinstance(part, dict | list | tuple) and id(part) not in seen:
+        seen.add(id(part))
+        kind = part.get("type") if isinstance(part, dict) else None
+        if isinstance(part, dict) and kind in ("model", "dataclass"):
+            yield part["cls"]
+        elif isinstance(part, dict) and kind == "definition-ref":
+            yield from _records_in(scope.shared[part["schema_ref"]], scope, seen)
+        else:
+            for inner in part.values() if isinstance(part, dict) else part:
+                yield from _records_in(inner, scope, seen)
+
+
+def _survives_round_trip(instance: Any) -> bool:
+    """Whether sending its dump gives it back. Aliases, serializers and secrets can break that."""
+    try:
+        adapter = TypeAdapter(type(instance))
+        text = adapter.dump_json(instance, by_alias=True, round_trip=True, warnings=False)
+        return bool(adapter.validate_json(text) == instance)
+    except Exception:
         return False
-    if isinstance(value, BaseModel) or (dataclasses.is_dataclass(value) and not isinstance(value, type)):
-        try:
-            adapter = TypeAdapter(type(value))
-            text = adapter.dump_json(value, by_alias=True, round_trip=True, warnings=False)
-            return bool(adapter.validate_json(text) == value)
-        except Exception:
-            return False
-    if isinstance(value, Mapping | list | tuple | set | frozenset):
-        return all(map(_survives_round_trip, value.values() if isinstance(value, Mapping) else value))
-    return True
 
 
 def _is_pure(thing: Any, seen: set[int]) -> bool:
