@@ -46,7 +46,7 @@ export function isMailDomain(name: string): boolean {
 export function emailAddress() {
   return z.stringFormat("email", (text) => {
     const address = trim(text);
-    if (utf8Length(address) > 254) return false;
+    if (/[\r\n]/.test(text) || utf8Length(address) > 254) return false;
     const [mailbox = "", domain = "", ...more] = address.split("@");
     return (
       more.length === 0 &&
