@@ -109,6 +109,12 @@ def f(a: Annotated[int, "Plain."], b: Annotated[int, Doc("Doc.")], c: int = Fiel
     assert fields["d"].notes == ir.Notes("Docstring.", "Dee", (ir.Json("2"),), "Use c.")
 
 
+def test_a_default_is_kept_only_where_its_json_gives_it_back(project):
+    code = "items = iter([1])\ndef f(a=date.min, b: date = date.min, c: Iterable[int] = items, d=(1, 2)): ..."
+    fields = compile_tools(project, PRELUDE + code, "shop.py:f").fields("f")
+    assert [field.default and field.default.value for field in fields.values()] == [None, "0001-01-01", None, [1, 2]]
+
+
 def test_equal_annotations_keep_their_own_order(project):
     tools = compile_tools(project, PRELUDE + "def f(a: Literal[1, 2], b: Literal[2, 1]): ...", "shop.py:f")
     assert [each["enum"] for each in tools.schema("f")["properties"].values()] == [[1, 2], [2, 1]]
@@ -143,10 +149,11 @@ def test_losses_name_the_parameter_and_its_line(project):
             b: typing.Annotated[int, pydantic.BeforeValidator(int)],
             **more: sqlite3.Row,
         ) -> sqlite3.Cursor: ...
+        def g() -> sqlite3.Cursor: ...
     """
-    losses = compile_tools(project, source, "shop.py:f").losses
+    losses = compile_tools(project, source, functions=True).losses
     lines = {subject: loss.span.line for subject, loss in losses.items()}
-    assert lines == {"f.db": 4, "f.rest": 5, "f.b": 6, "f.more": 7, "f.result": 8}
+    assert lines == {"f.db": 4, "f.rest": 5, "f.b": 6, "f.more": 7, "f.result": 8, "g.result": 9}
 
 
 CLASS = '''

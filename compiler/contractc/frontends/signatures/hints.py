@@ -25,7 +25,7 @@ class Hints:
             return annotation
         if not isinstance(annotation, str):
             return self._evaluate(annotation, module, local) if _holds_text(annotation) else annotation
-        if any(name in annotation for name in local):
+        if any(map(annotation.__contains__, local)):
             return self._evaluate(annotation, module, local)
         key = (id(module), annotation)
         if key not in self._evaluated:

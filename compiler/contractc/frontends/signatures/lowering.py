@@ -1,7 +1,7 @@
 """One tool, from its signature and settings to the IR."""
 
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Hashable, Mapping
 from dataclasses import replace
 from typing import Any, cast
 
@@ -22,17 +22,23 @@ from contractc.frontends.signatures.objects import lower_model_without, lower_pa
 from contractc.frontends.signatures.results import sent_as_text, sent_result
 from contractc.frontends.signatures.signature import Parameter, Signature, layers, parameter
 
+Results = dict[Hashable, tuple[ir.Ref, Parameter]]
+"""Tools that return the same annotation share a holder. The key has its `id`, which the parameter keeps in use."""
+
 
 class ToolLowering:
     """Queues a tool's definitions with the reader.
 
     Each type beside the arguments is lowered as the one field of a holder, so that it is settled as any field is.
-    Once the reader has finished, `holders` says which definitions to take those types back out of.
+    Once the reader has finished, `completed` takes those types back out.
     """
 
-    def __init__(self, reader: Reader, found: Found, signature: Signature, settings: ToolSettings) -> None:
-        self.holders: dict[str, str] = {}
-        """The definition's id, by the attribute of `ir.Tool`."""
+    def __init__(
+        self, reader: Reader, found: Found, signature: Signature, settings: ToolSettings, results: Results
+    ) -> None:
+        self._results = results
+        self.holders: dict[str, tuple[str, ir.Span | None]] = {}
+        """The definition's id and where the type is written, by the attribute of `ir.Tool`."""
         self._reader, self._found, self._signature, self._settings = reader, found, signature, settings
         self._wire = found.wire
         self._name = full_name(found.name, settings)
@@ -67,6 +73,17 @@ class ToolLowering:
             gaps=tuple(self._gaps),
             span=signature.span,
         )
+
+    def completed(self, tool: ir.Tool, definitions: Mapping[str, ir.Definition]) -> ir.Tool:
+        """The tool with the type and the gaps of each holder in place of its reference."""
+        types: dict[str, Any] = {}
+        gaps = list(tool.gaps)
+        for part, (id_, span) in self.holders.items():
+            holder = definitions[id_]
+            [field] = cast(ir.Object, holder.type).fields
+            types[part] = field.type
+            gaps += (replace(gap, span=span) if gap.span == field.span else gap for gap in holder.gaps)
+        return replace(tool, **types, gaps=tuple(gaps))
 
     def _description(self) -> str:
         """A framework's is often the whole docstring, whose sections belong with the parameters."""
@@ -135,9 +152,13 @@ class ToolLowering:
             holder = lower_parameters([returned], self._reader.annotations, scope)
             return holder if wire.result_model else loosened(holder)  # Nothing else checks what a function returns.
 
-        ref = self._made("result", "output", build, wire.sender)
-        if wire.result != "wrapped":
-            self.holders["result"] = ref.id
+        if wire.result == "wrapped":
+            return self._made("result", "output", build, wire.sender)
+        key = (id(returned.annotation), self._signature.module, wire.sender, wire.result_model is None)
+        if key not in self._results:
+            self._results[key] = (self._made("result", "output", build, wire.sender), returned)
+        ref = self._results[key][0]
+        self.holders["result"] = (ref.id, returned.span)
         return ref
 
     def _given(self, part: str, given: Any, view: ir.View) -> ir.Type | None:
@@ -145,7 +166,7 @@ class ToolLowering:
             return None
         field = parameter(part, self._imported(part, given), span=self._signature.span)
         ref = self._made(part, view, lambda scope: lower_parameters([field], self._reader.annotations, scope))
-        self.holders[part] = ref.id
+        self.holders[part] = (ref.id, field.span)
         return ref
 
     def _made(
@@ -161,12 +182,6 @@ class ToolLowering:
 
     def _error(self, code: str, rest: str) -> CompileError:
         return error(code, f"The tool `{self._name}` {rest}", subject=self._name, span=self._signature.span)
-
-
-def without_holders(tool: ir.Tool, holders: dict[str, ir.Definition]) -> ir.Tool:
-    """The tool with the type and the gaps of each holder in place of its reference."""
-    types: dict[str, Any] = {part: cast(ir.Object, holder.type).fields[0].type for part, holder in holders.items()}
-    return replace(tool, **types, gaps=(*tool.gaps, *(gap for holder in holders.values() for gap in holder.gaps)))
 
 
 def pascal_case(name: str) -> str:

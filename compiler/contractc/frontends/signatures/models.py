@@ -90,7 +90,7 @@ class _Models:
         if name != parameter.name and not (parameter.field and parameter.field.alias):
             words["alias"] = parameter.name
         default = parameter.default if parameter.required else None
-        annotated = Annotated[annotation, Field(**words)]
+        annotated: Any = Annotated[annotation, Field(**words)]
         return annotated, Field() if default is EMPTY else default
 
     def _as_json(self, annotation: Any, module: str) -> Any:

@@ -1,15 +1,16 @@
 """Lowering a list of parameters as the object that a model with those fields would be."""
 
-import enum
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import AliasChoices, AliasPath, Field
 from pydantic.fields import FieldInfo
 
 from contractc import ir
+from contractc.frontends.pydantic import defaults, identity
 from contractc.frontends.pydantic.annotations import Annotations
+from contractc.frontends.pydantic.keys import input_place
 from contractc.frontends.pydantic.reader import lower_whole
 from contractc.frontends.pydantic.schemas import followed
 from contractc.frontends.pydantic.scope import Node, Scope
@@ -21,7 +22,7 @@ def lower_parameters(
     annotations: Annotations,
     scope: Scope,
     *,
-    extra: str = "ignore",
+    extra: Literal["ignore", "forbid"] = "ignore",
     rest: Parameter | None = None,
     keys: Mapping[str, str] | None = None,
 ) -> ir.Type:
@@ -34,20 +35,20 @@ def lower_parameters(
         return node
 
     fields = {each.name: _field(each, schema(each), (keys or {}).get(each.name)) for each in parameters}
-    record: dict[str, Any] = {"type": "typed-dict", "fields": fields, "extra_behavior": "allow" if rest else extra}
-    if rest:
-        record["extras_schema"] = schema(rest)
-    scope.shared = shared
-    whole = lower_whole(record, scope)
-
-    # The reader finds a field's line through its class, and these have none.
-    by_name = {each.name: each for each in parameters}
-    for index, gap in enumerate(scope.gaps):
-        if (place := by_name.get(gap.member) if gap.member else rest) and gap.span == scope.span:
-            scope.gaps[index] = replace(gap, member=place.name, span=place.span)
-    shape, rules = opened(whole)
-    placed = tuple(_placed(field, by_name[field.name]) for field in shape.fields)
-    return ir.checked(ir.Object(placed, shape.extra, shape.extra_type), rules)
+    extras = rest and schema(rest)
+    scope.record, scope.shared = {"type": "typed-dict", "fields": fields}, shared
+    by_key: dict[str, ir.Field] = {}
+    for each in parameters:
+        field = _lowered(each, fields[each.name], scope)
+        if (first := by_key.setdefault(field.key, field)) is not field:
+            scope.lose("key", f"It shares its key with `{first.name}`, and only that is checked. Give it its own.")
+    extra_type = None
+    if rest and extras:
+        scope.member, scope.span = rest.name, rest.span
+        extra_type = scope.lower(extras, scope)
+    policy: Literal["ignore", "forbid", "allow"] = "allow" if rest else extra
+    shape = ir.Object(tuple(by_key.values()), policy, None if isinstance(extra_type, ir.Unknown) else extra_type)
+    return ir.checked(shape, tuple(scope.record_rules))
 
 
 def lower_model_without(model: Any, hidden: Collection[str], annotations: Annotations, scope: Scope) -> ir.Type:
@@ -89,8 +90,7 @@ def _field(parameter: Parameter, schema: Node, key: str | None) -> Node:
         schema = {"type": "default", "schema": schema, "default_factory_takes_data": takes_data, **default}
     elif not info and parameter.default is not EMPTY:
         schema = {"type": "default", "schema": schema, "default": parameter.default}
-    node = {"schema": schema, "required": parameter.required, "validation_alias": key or (info and _alias(info))}
-    return {**node, "metadata": _metadata(info)} if info else node
+    return {"schema": schema, "required": parameter.required, "validation_alias": key or (info and _alias(info))}
 
 
 def _alias(info: FieldInfo) -> Any:
@@ -98,17 +98,28 @@ def _alias(info: FieldInfo) -> Any:
     return alias.convert_to_aliases() if isinstance(alias, AliasPath | AliasChoices) else alias or info.alias
 
 
-def _metadata(info: FieldInfo) -> Node:
+def _lowered(parameter: Parameter, node: Node, scope: Scope) -> ir.Field:
+    scope.member, scope.span, scope.respelled = parameter.name, parameter.span, False
+    schema = node["schema"]
+    type_ = scope.lower(schema, scope)
+    key, lookup = input_place(parameter.name, node, scope.config)
+    has_default = defaults.has_default(schema)
+    default = defaults.default_of(schema, scope) if has_default and _can_be_sent(schema.get("default"), type_) else None
+    required = parameter.required and not has_default
+    return ir.Field(parameter.name, key, type_, required, default, lookup, _notes(parameter), parameter.span)
+
+
+def _can_be_sent(default: object, type_: ir.Type) -> bool:
+    """With no type to parse it, JSON gives back only plain data. Dumping an iterator, such as stdin, would drain it."""
+    if isinstance(type_, ir.Unknown | ir.Opaque):
+        return type(default) in (type(None), bool, int, float, str, list, tuple, dict)
+    return not isinstance(default, Iterator)
+
+
+def _notes(parameter: Parameter) -> ir.Notes:
+    info = parameter.field
+    if info is None:
+        return ir.Notes(parameter.description)
     deprecated = info.deprecated is True or (info.deprecation_message if info.deprecated else None)
     written = {"title": info.title, "examples": info.examples, "deprecated": deprecated}
-    return {"pydantic_js_updates": written, "pydantic_js_extra": info.json_schema_extra}
-
-
-def _placed(field: ir.Field, parameter: Parameter) -> ir.Field:
-    notes = field.notes
-    if parameter.description and not notes.description:
-        notes = ir.Notes(parameter.description, notes.title, notes.examples, notes.deprecated)
-    # An enum's member as the default of an untyped value is a sentinel, which its JSON would not give back.
-    is_sentinel = isinstance(parameter.default, enum.Enum) and isinstance(field.type, ir.Unknown | ir.Opaque)
-    default = None if is_sentinel else field.default
-    return ir.Field(field.name, field.key, field.type, field.required, default, field.lookup, notes, parameter.span)
+    return identity.notes({"description": parameter.description, **written}, info.json_schema_extra)

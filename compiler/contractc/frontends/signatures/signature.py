@@ -9,6 +9,7 @@ import sys
 import typing
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from types import FunctionType
 from typing import Annotated, Any
 
 import typing_extensions
@@ -60,6 +61,8 @@ def layers(function: Any) -> Iterator[Any]:
     """A callable and whatever it wraps, from the outside in."""
     for _ in range(100):  # A mock has every attribute.
         yield function
+        if type(function) is FunctionType and not vars(function):
+            return
         if isinstance(function, functools.partial | functools.partialmethod):
             function = function.func
         elif inspect.ismethod(function) or isinstance(function, staticmethod | classmethod):
@@ -86,8 +89,9 @@ def read_signature(function: Any, hints: Hints, owner: type | None = None, *, un
 
     def read(name: str, annotation: Any, default: Any, text: str) -> Parameter:
         annotation = annotation if annotation is EMPTY else hints.resolve(annotation, names, local)
+        annotation = _awaited(annotation) if name == "->" else annotation
         annotation = owner if owner and annotation is typing.Self else annotation
-        return parameter(name, annotation, default, text, spans.get(name, span))
+        return parameter("result" if name == "->" else name, annotation, default, text, spans.get(name, span))
 
     fixed = {name for layer in chain for name in getattr(layer, "keywords", ()) if hasattr(layer, "func")}
     parameters: list[Parameter] = []
@@ -103,8 +107,6 @@ def read_signature(function: Any, hints: Hints, owner: type | None = None, *, un
             variadic[each.kind] = found
         else:
             parameters.append(found)
-    result = read("result", written.return_annotation, EMPTY, docs.result)
-    annotation = _awaited(result.annotation)
     deprecated = getattr(function, "__deprecated__", None)
     return Signature(
         module=owner.__module__ if owner else module,
@@ -112,7 +114,7 @@ def read_signature(function: Any, hints: Hints, owner: type | None = None, *, un
         parameters=tuple(parameters),
         var_positional=variadic.get(inspect.Parameter.VAR_POSITIONAL),
         var_keyword=variadic.get(inspect.Parameter.VAR_KEYWORD),
-        result=parameter("result", annotation, EMPTY, result.description, spans.get("->", span)),
+        result=read("->", written.return_annotation, EMPTY, docs.result),
         deprecated=deprecated if isinstance(deprecated, str) else None,
         span=span,
     )

@@ -13,7 +13,7 @@ from contractc.frontends.signatures.configuring import ToolTables, full_name
 from contractc.frontends.signatures.discovery import core_of
 from contractc.frontends.signatures.found import Found
 from contractc.frontends.signatures.hints import Hints
-from contractc.frontends.signatures.lowering import ToolLowering, without_holders
+from contractc.frontends.signatures.lowering import Results, ToolLowering
 from contractc.frontends.signatures.signature import Signature, read_signature
 from contractc.ir.drafts import Drafts
 
@@ -42,6 +42,7 @@ class Toolbox:
         self._reader = reader
         self._tables = ToolTables(settings)
         self._hints = Hints()
+        self._results: Results = {}
         self._entries: dict[Hashable, list[Entry]] = {}
         self._built: dict[str, tuple[Found, ir.Tool, ToolLowering]] = {}
 
@@ -65,12 +66,11 @@ class Toolbox:
         self.build()
         self._tables.check_all_used()
         drafts = self._reader.finish()
-        remaining = {draft.definition.id: draft for draft in drafts.drafts}
-        tools = tuple(
-            without_holders(tool, {part: remaining.pop(id_).definition for part, id_ in lowering.holders.items()})
-            for _, tool, lowering in self._built.values()
-        )
-        return replace(drafts, drafts=tuple(remaining.values()), tools=(*drafts.tools, *tools))
+        definitions = {draft.definition.id: draft.definition for draft in drafts.drafts}
+        tools = (lowering.completed(tool, definitions) for _, tool, lowering in self._built.values())
+        holders = {id_ for _, _, lowering in self._built.values() for id_, _ in lowering.holders.values()}
+        remaining = tuple(draft for draft in drafts.drafts if draft.definition.id not in holders)
+        return replace(drafts, drafts=remaining, tools=(*drafts.tools, *tools))
 
     def _build(self, found: Found, binding: ToolSettings) -> str:
         signature = read_signature(found.function, self._hints, found.owner, unbound=found.unbound)
@@ -87,7 +87,7 @@ class Toolbox:
             both = f"`{_origin(other, self.signatures[name])}` and `{_origin(found, signature)}`"
             message = f"{both} are both the tool `{name}`. Give one a `cluster` or another `name`."
             raise error("tool/duplicate", message, subject=name, span=signature.span)
-        lowering = ToolLowering(self._reader, found, signature, settings)
+        lowering = ToolLowering(self._reader, found, signature, settings, self._results)
         self._built[name] = (found, lowering.tool(may_lack), lowering)
         self.signatures[name] = signature
         self.settings[name] = (found.settings, settings)
