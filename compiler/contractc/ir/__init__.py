@@ -19,6 +19,7 @@ from contractc.ir.rules import (
     keys_read,
     operands,
 )
+from contractc.ir.tools import predicate_calls, predicate_keys, private_definitions
 from contractc.ir.trees import children, references, tool_types, transform, walk, with_children
 from contractc.ir.types import (
     Array,
@@ -110,6 +111,9 @@ __all__ = [
     "keys_read",
     "literal",
     "operands",
+    "predicate_calls",
+    "predicate_keys",
+    "private_definitions",
     "references",
     "tool_types",
     "transform",

@@ -148,7 +148,7 @@ class Matches:
 
 @dataclass(frozen=True, slots=True)
 class Predicate:
-    """A test that the host implements, in a tool's clauses only. A missing or throwing one has no answer."""
+    """A test that the host implements, in a tool's clauses only. It has no answer unless it returns a boolean."""
 
     name: str
     args: tuple["Expr", ...]

@@ -14,8 +14,11 @@ from contractc.config import Settings
 from contractc.diagnostics import error, suggestion
 from contractc.ir.drafts import Draft
 
-RESERVED = ("ValidationError", "ValidationIssue", "Violation", "ContractError", "TOOLS")
-"""What the generated runtimes export."""
+RESERVED = (
+    "ValidationError", "ValidationIssue", "Violation", "ContractError", "TOOLS", "tools",
+    "isToolName", "isInterruptName", "parseToolArgs", "parseToolInterrupt", "parseToolResult",
+)  # fmt: skip
+"""What the generated runtimes export. Only a class's name is reserved in other letter cases too."""
 
 
 @dataclass(slots=True)
@@ -69,7 +72,7 @@ def choose_names(groups: list[list[Draft]], roots: frozenset[str], settings: Set
 
 class _Registry:
     def __init__(self) -> None:
-        self._taken = {_folded(name) for name in RESERVED if not name.isupper()}
+        self._taken = {_folded(name) for name in RESERVED if name[0].isupper() and not name.isupper()}
         self.ids: set[str] = set()
 
     def is_free(self, name: str) -> bool:

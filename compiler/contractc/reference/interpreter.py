@@ -1,7 +1,7 @@
 """Evaluating expressions and rules over parsed JSON."""
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Coroutine, Mapping
 from datetime import timedelta
 from decimal import Decimal
 from types import MappingProxyType
@@ -51,11 +51,7 @@ def evaluate(expr: ir.Expr, variables: Variables, predicates: Predicates = _NO_P
 
             return bool(patterns.search(expr.pattern, needed(of(expr.text))))
         case ir.Predicate():
-            arguments = [of(arg) for arg in expr.args]
-            try:
-                return bool(predicates[expr.name](*arguments))
-            except Exception as error:
-                raise NoAnswer(f"the predicate {expr.name} is missing or failed") from error
+            return _ask(predicates, expr.name, [_spelled(of(arg)) for arg in expr.args])
         case ir.Each():
             scopes = ({**variables, expr.var: item} for item in needed(of(expr.over)))
             kept = (scope for scope in scopes if not expr.where or needed(evaluate(expr.where, scope, predicates)))
@@ -90,18 +86,33 @@ def _read(field: ir.Get, entries: Any) -> Any:
     return None if field.default is None else field.default.value
 
 
+def _ask(predicates: Predicates, name: str, arguments: list[Any]) -> bool:
+    try:
+        answer = predicates[name](*arguments)
+    except Exception as error:
+        raise NoAnswer(f"the predicate {name} is missing or failed") from error
+    if isinstance(answer, Coroutine):
+        answer.close()
+    if not isinstance(answer, bool):
+        raise NoAnswer(f"the predicate {name} did not return a boolean")
+    return answer
+
+
+def _spelled(value: Any) -> Any:
+    """A computed decimal or duration as JSON holds it."""
+    if isinstance(value, Decimal):
+        return f"{value:f}"
+    return write_duration(value) if isinstance(value, timedelta) else value
+
+
 def _shown(expr: ir.Expr, variables: Variables) -> str:
     try:
-        value = evaluate(expr, variables)
+        value = _spelled(evaluate(expr, variables))
     except NoAnswer:
         return "?"
     match value:
         case str():
             return value
-        case Decimal():
-            return f"{value:f}"
-        case timedelta():
-            return write_duration(value)
         case float() if value.is_integer() and abs(value) < 1e21:
             return str(int(value))  # JavaScript cannot tell 5.0 from 5.
     return json.dumps(value, ensure_ascii=False)

@@ -8,7 +8,8 @@ from dataclasses import dataclass, field
 
 from contractc.api import API_VERSION, MARKER, Emitter, Output, ir
 from contractc_emitters.python.fields import Templates
-from contractc_emitters.python.files import index_file, module_file, runtime_file
+from contractc_emitters.python.files import index_file, module_file, registry_file, runtime_file
+from contractc_emitters.python.names import TOOLS
 from contractc_emitters.python.plan import Plan
 from contractc_emitters.python.scope import Scope
 
@@ -24,7 +25,11 @@ def emit(contract: ir.Contract, options: Options) -> Output:
     plan = Plan(contract)
     scopes = [Scope(plan, module, options.width) for module in sorted(plan.modules)]
     templates: Templates = {}
-    files = {f"{plan.names.stems[scope.module]}.py": module_file(scope, templates) for scope in scopes}
+    files = {
+        f"{plan.names.stems[scope.module].replace('.', '/')}.py": module_file(scope, templates) for scope in scopes
+    }
+    if contract.tools:
+        files[f"{TOOLS}/__init__.py"] = registry_file(plan, options.width)
     files[f"{plan.names.runtime}.py"] = runtime_file(scopes, options.width)
     files["__init__.py"] = index_file(plan, options.width)
     files["py.typed"] = f"# {MARKER}\n"

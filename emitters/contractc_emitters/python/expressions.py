@@ -59,17 +59,19 @@ class Host(Protocol):
 
 @dataclass(frozen=True)
 class Expressions:
-    """Free variables keep their names, and a `Predicate` is looked up in one called `predicates`."""
+    """Free variables keep their names, unless `variables` spells them otherwise."""
 
     host: Host
     variables: Mapping[str, str] = field(default_factory=dict)
+    predicates: Mapping[str, str] = field(default_factory=dict)
+    """In a tool's clause, each predicate's key in the context. They are asked through the variable `call`."""
 
     def test(self, expr: ir.Expr) -> Code:
         """A boolean. Null has no answer, though Python would take it for false."""
         return Code(self._call("not_null", self.value(expr).alone)) if expr.sort.nullable else self.value(expr)
 
     def shown(self, expr: ir.Expr) -> Code:
-        """A value for a message."""
+        """A value for a message or a predicate, as JSON would hold it."""
         if expr.sort.kind in ("decimal", "duration") and isinstance(expr, ir.Call):
             return Code(self._call(f"show_{expr.sort.kind}", self.value(expr).alone))
         return self.value(expr)
@@ -91,8 +93,8 @@ class Expressions:
                 search = call(f"{self.host.pattern(expr.pattern)}.search", self.value(expr.text).alone)
                 return comparison(search, " is not None")
             case ir.Predicate():
-                arguments = [self.value(arg).alone for arg in expr.args]
-                return Code(call("bool", call(f"predicates[{string(expr.name)}]", *arguments)))
+                arguments = [self.shown(arg).alone for arg in expr.args]
+                return Code(call("call.ask", string(self.predicates[expr.name]), *arguments))
             case ir.Each():
                 return self._each(expr)
             case ir.Call():
@@ -133,7 +135,7 @@ class Expressions:
 
     def _each(self, each: ir.Each) -> Code:
         name = unused(each.var)
-        while self.host.is_taken(name) or name in (*self.variables.values(), "predicates"):
+        while self.host.is_taken(name) or name in (text.partition(".")[0] for text in self.variables.values()):
             name += "_"
         inner = replace(self, variables={**self.variables, each.var: name})
         over = self.value(each.over).within(Binding.OR)

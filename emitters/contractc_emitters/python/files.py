@@ -5,12 +5,15 @@ from collections.abc import Iterable
 from contractc.api import MARKER
 from contractc_emitters.python.declarations import Declarations
 from contractc_emitters.python.fields import Templates
+from contractc_emitters.python.names import TOOLS
 from contractc_emitters.python.plan import Plan
 from contractc_emitters.python.runtime import runtime_blocks
 from contractc_emitters.python.scope import Scope
 from contractc_emitters.python.syntax import INDENT, docstring
+from contractc_emitters.python.tools import entry, registry
 
 _ERRORS = ("ValidationError", "ValidationIssue")
+_TOOL_ERRORS = ("ContractError", "Violation")
 _INDEX_NOTES = """Validators for JSON values, as `json.loads` returns them.
 
 Each type has `is_<name>(value)`, and `validate_<name>(value)`, which returns the value or raises
@@ -21,20 +24,33 @@ def module_file(scope: Scope, templates: Templates) -> str:
     names, width = scope.plan.names, scope.width
     declarations = Declarations(scope, templates)
     blocks = [block for definition in scope.plan.modules[scope.module] for block in declarations.of(definition)]
+    tool = scope.plan.tools.by_module.get(scope.module)
+    blocks += entry(scope, tool) if tool else []
+    root = ".." if tool else "."
 
     standard = ["import re"] * scope.uses_re + [_import("typing", scope.typing_names, width)]
     early = {names.runtime: set(scope.classes)} if scope.classes else {}
     late: dict[str, set[str]] = {}
     for module, imported in scope.imports.items():
         (late if scope.is_late(module) else early)[names.stems[module]] = imported
-    local = [f"from . import {names.runtime} as rt"]
-    local += [_import(f".{stem}", early[stem], width) for stem in sorted(early)]
+    local = [f"from {root} import {names.runtime} as rt"]
+    local += [_import(root + stem, early[stem], width) for stem in sorted(early)]
     if late:
         lines = [_import(f".{stem}", late[stem], width - len("  # noqa: E402")) for stem in sorted(late)]
         lines = ["{}  # noqa: E402{}{}".format(*line.partition("\n")) for line in lines]
         blocks.append("\n".join(["# These modules import this one too, so either may be loaded first.", *lines]))
     imports = "\n".join([*standard, "", *local])
-    return _file(f"Validators for `{scope.module}`.", [imports, *blocks], width)
+    notes = f"The tool `{tool.full_name}`." if tool else f"Validators for `{scope.module}`."
+    return _file(notes, [imports, *blocks], width)
+
+
+def registry_file(plan: Plan, width: int) -> str:
+    modules = [module.rpartition(".")[2] for module in plan.tools.by_module]
+    imports = f"import typing\n\nfrom .. import {plan.names.runtime} as rt"
+    lines = ["if typing.TYPE_CHECKING:", _import(".", modules, width, 1), "", *registry(plan, width)]
+    return _file(
+        "Every tool, by its full name. Each is loaded when it is first used.", [imports, "\n".join(lines)], width
+    )
 
 
 def runtime_file(scopes: list[Scope], width: int) -> str:
@@ -45,22 +61,26 @@ def runtime_file(scopes: list[Scope], width: int) -> str:
 
 def index_file(plan: Plan, width: int) -> str:
     names = plan.names
-    exports: list[str] = [*_ERRORS]
+    errors = [*_ERRORS, *(_TOOL_ERRORS if plan.tools.by_module else ())]
+    exports = [*errors]
     entries: dict[str, list[str]] = {}
     for module, definitions in plan.modules.items():
-        listed = entries[names.stems[module]] = []
-        for named in (names.of[definition.id] for definition in definitions):
+        for named in (names.of[d.id] for d in definitions if d.id not in plan.tools.unnamed):
+            listed = entries.setdefault(names.stems[module], [])
             for api in named.exported:
                 exports += api
                 listed += [
                     old if old == new else f"{old} as {new}" for old, new in zip(named.declared, api, strict=True)
                 ]
+    if plan.tools.by_module:
+        entries[TOOLS] = ["TOOLS"]
+        exports.append("TOOLS")
 
     imports = [
         "import typing" if names.typing == "typing" else f"import typing as {names.typing}",
         "",
         f"from . import {names.runtime}",
-        _import(f".{names.runtime}", _ERRORS, width),
+        _import(f".{names.runtime}", errors, width),
     ]
     static = [_import(f".{stem}", entries[stem], width, 1) for stem in sorted(entries)]
     table = [

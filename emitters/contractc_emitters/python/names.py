@@ -2,7 +2,7 @@
 
 import keyword
 import unicodedata
-from collections.abc import Container
+from collections.abc import Collection, Container
 from typing import NamedTuple
 
 from contractc.api import ir, naming
@@ -14,6 +14,8 @@ USED_NAMES = frozenset({
     "max", "min", "object", "re", "round", "rt", "sorted", "str", "sum", "type",
 })  # fmt: skip
 KEYWORDS = frozenset(keyword.kwlist)
+TOOLS = "tools"
+"""The subpackage."""
 
 
 class Api(NamedTuple):
@@ -50,7 +52,7 @@ def is_attribute(key: str) -> bool:
 
 
 class Names:
-    def __init__(self, contract: ir.Contract) -> None:
+    def __init__(self, contract: ir.Contract, tool_modules: Collection[str]) -> None:
         self.taken: set[str] = set()
         """Every name that a module may import or the index may export."""
         wanted = [name for definition in contract.definitions for name in (definition.name, *definition.aliases)]
@@ -59,7 +61,10 @@ class Names:
         self.of = {definition.id: self._named(definition) for definition in contract.definitions}
         self.runtime = self._claim("runtime")
         self.typing = self._claim("typing")
-        self.stems = naming.module_stems(contract, {*self.taken, *KEYWORDS, "tools"})
+        shared = ir.Contract(tuple(d for d in contract.definitions if d.module not in tool_modules))
+        self.stems = naming.module_stems(shared, {*self.taken, *KEYWORDS, TOOLS})
+        """Each module's dotted path inside the package."""
+        self.stems |= {module: module.removeprefix(".") for module in tool_modules}
 
     def _claim(self, name: str, avoiding: Container[str] = ()) -> str:
         name = unused(name, self.taken, avoiding)

@@ -2,6 +2,7 @@
 
 from contractc.api import ir
 from contractc_emitters.python.names import Names
+from contractc_emitters.python.placing import parts_of, place_tools
 
 # A chain of checks longer than this could use up the stack even without recursion.
 _LONGEST_UNCOUNTED_CHAIN = 40
@@ -9,8 +10,9 @@ _LONGEST_UNCOUNTED_CHAIN = 40
 
 class Plan:
     def __init__(self, contract: ir.Contract) -> None:
-        self.contract = contract
-        self.names = Names(contract)
+        self.tools = place_tools(contract)
+        self.contract = contract = self.tools.contract
+        self.names = Names(contract, self.tools.by_module)
         self.modules: dict[str, list[ir.Definition]] = {}
         """Each module's definitions. Both come after what they depend on, wherever no cycle prevents it."""
         self.cycle_of: dict[str, int] = {}
@@ -45,6 +47,9 @@ class Plan:
             module: sorted({by_id[used].module for ids in graph.values() for used in ids})
             for module, graph in members.items()
         }
+        for module, tool in self.tools.by_module.items():
+            members.setdefault(module, {})
+            imports[module] = [*imports.get(module, ()), *(by_id[id_].module for id_ in parts_of(tool).values())]
         for number, modules in enumerate(ir.components(imports)):
             for module in modules:
                 self.cycle_of[module] = number

@@ -1,9 +1,11 @@
 """A node's rules as a list of the runtime's `Rule`s, which both the quick check and the shape use."""
 
+from collections.abc import Iterable, Mapping
+
 from contractc.api import describe, ir, layout, patterns
 from contractc_emitters.python.expressions import Expressions
 from contractc_emitters.python.scope import Scope
-from contractc_emitters.python.syntax import Code, Doc, call, literal, place, string
+from contractc_emitters.python.syntax import Binding, Code, Doc, all_of, call, literal, place, string
 
 
 def rules_constant(scope: Scope, node: ir.Checked) -> str | None:
@@ -12,6 +14,18 @@ def rules_constant(scope: Scope, node: ir.Checked) -> str | None:
     if not rules:
         return None
     return scope.constant(node, "_RULES", lambda: layout.bracketed("[", [_rule(scope, rule) for rule in rules], "]"))
+
+
+def clauses(scope: Scope, rules: Iterable[ir.Rule], predicates: Mapping[str, str]) -> Doc | None:
+    """A tool's rules, whose value is the whole call; None when there are none to carry."""
+    expressions = Expressions(scope, {name: f"call.{name}" for name in ("args", "result", "context")}, predicates)
+    docs = []
+    for rule in (rule for rule in rules if _is_carried(scope, rule)):
+        test = expressions.value(rule.test)
+        if ir.keys_read(rule.test, "context") is None:
+            test = all_of([Code("not call.context.spoilt", Binding.NOT), test])
+        docs.append(_printed(scope, rule, test, expressions, "call"))
+    return layout.bracketed("[", docs, "]") if docs else None
 
 
 def _nodes(*roots: ir.Expr) -> list[ir.Expr]:
@@ -38,20 +52,24 @@ def _is_carried(scope: Scope, rule: ir.Rule) -> bool:
 
 def _rule(scope: Scope, rule: ir.Rule) -> Doc:
     expressions = Expressions(scope, {"value": "value"})
-    parts = [string(part) if isinstance(part, str) else _lambda(expressions.shown(part)) for part in rule.message]
+    at = literal(rule.at) if rule.at else None
+    return _printed(scope, rule, expressions.value(rule.test), expressions, "value", at=at, reads=_reads(rule.test))
+
+
+def _printed(scope: Scope, rule: ir.Rule, test: Code, expressions: Expressions, name: str, **more: Doc | None) -> Doc:
+    parts = [string(part) if isinstance(part, str) else _lambda(name, expressions.shown(part)) for part in rule.message]
     is_text = len(parts) == 1 and isinstance(rule.message[0], str)
     return call(
         scope.helper("Rule"),
-        _lambda(expressions.value(rule.test)),
+        _lambda(name, test),
         code=string(rule.code),
         message=parts[0] if is_text else layout.bracketed("[", parts, "]"),
-        at=literal(rule.at) if rule.at else None,
-        reads=_reads(rule.test),
+        **more,
     )
 
 
-def _lambda(body: Code) -> Doc:
-    return ["lambda value: ", body._replace(hugged=None).statement]
+def _lambda(name: str, body: Code) -> Doc:
+    return [f"lambda {name}: ", body._replace(hugged=None).statement]
 
 
 def _reads(test: ir.Expr) -> Doc | None:

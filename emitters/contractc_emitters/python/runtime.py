@@ -7,7 +7,19 @@ from importlib import resources
 
 from contractc.api import Helpers
 
-_SOURCES = ("issues", "values", "scalars", "strings", "urls", "times", "containers", "rules", "exports")
+_SOURCES = (
+    "issues",
+    "values",
+    "scalars",
+    "strings",
+    "urls",
+    "times",
+    "containers",
+    "rules",
+    "exports",
+    "guards",
+    "tools",
+)
 
 
 @cache

@@ -6,7 +6,7 @@ Decimals and times stay in their JSON spellings, and helpers read them. An opera
 
 from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from contractc.api import ir, layout, patterns
 from contractc_emitters.zod import runtime, syntax
@@ -16,6 +16,9 @@ from contractc_emitters.zod.scope import Scope
 from contractc_emitters.zod.terms import Level, Term, attribute, choice, function, infix, invoke, method, prefix
 from contractc_emitters.zod.types import Types
 from contractc_emitters.zod.unions import alternatives, field_at
+
+ASK = "ask"
+"""The function through which a clause calls a predicate."""
 
 _GLOBALS = frozenset({"Math", "Object", "z"})
 _OPPOSITES: Mapping[ir.Op, ir.Op] = {"eq": "ne", "ne": "eq", "lt": "ge", "le": "gt", "gt": "le", "ge": "lt"}
@@ -37,9 +40,20 @@ def places(field: ir.Field | ir.Get) -> list[object]:
     return [path[0] if len(path) == 1 else path for path in field.lookup or ((field.key,),)]
 
 
+@dataclass(frozen=True)
+class HostPredicates:
+    keys: Mapping[str, str]
+    """Each one's key in the context."""
+    parameters: dict[str, list[dict[str, None]]]
+    """By key, the types that have been passed in each position."""
+
+
 class Expressions:
-    def __init__(self, scope: Scope, variables: Mapping[str, ir.Type]) -> None:
+    def __init__(
+        self, scope: Scope, variables: Mapping[str, ir.Type], predicates: HostPredicates | None = None
+    ) -> None:
         self.scope = scope
+        self._predicates = predicates
         self.contract = scope.plan.contract
         self._variables = {name: self._typed(Term(name, path=name), type_) for name, type_ in variables.items()}
         self._facts: frozenset[Fact] = frozenset()
@@ -72,9 +86,11 @@ class Expressions:
                 text += part
                 continue
             term = self.value(part)
-            if term.absent:
-                term = Term([term.at(Level.EQUALITY), " ?? null"])
-            elif term.path is None and not isinstance(part, ir.Const):
+            # Reading a fact throws if the host left it out.
+            is_fact = self._predicates is not None and ir.keys_read(part, "context") != ()
+            may_throw = is_fact or (term.path is None and not isinstance(part, ir.Const))
+            term = _or_null(term)
+            if may_throw:
                 term = invoke(self.scope.helper("attempt"), function("", term), Term('"?"'))
             pieces += [syntax.template_text(text), "${", layout.flat(term.doc) or "", "}"]
             text = ""
@@ -106,7 +122,7 @@ class Expressions:
             case ir.Each():
                 return self._each(expr)
             case ir.Predicate():
-                raise ValueError(f"the predicate `{expr.name}` stands outside a tool's clauses")
+                return self._ask(expr)
             case ir.Call(op="not" | "and" | "or"):
                 return self.test(expr)
             case ir.Call(op="if", args=(test, first, second)):
@@ -130,6 +146,19 @@ class Expressions:
             isinstance(node, ir.Null | ir.Unknown | ir.Opaque) for node in alternatives(self.contract, type_)
         )
         return replace(term, type=type_, nullable=nullable)
+
+    def _ask(self, expr: ir.Predicate) -> Term:
+        if self._predicates is None:
+            raise ValueError(f"the predicate `{expr.name}` stands outside a tool's clauses")
+        key, terms = self._predicates.keys[expr.name], [self.value(arg) for arg in expr.args]
+        positions = self._predicates.parameters.setdefault(key, [{} for _ in terms])
+        for types, arg, term in zip(positions, expr.args, terms, strict=True):
+            if term.type:
+                type_ = layout.flat(Types(self.scope, parsed=True).of(ir.without_null(term.type) or term.type)) or ""
+            else:
+                type_ = _type_of(replace(arg.sort, nullable=False))
+            types.update(dict.fromkeys([type_, *["null"] * (term.nullable or term.absent)]))
+        return invoke(ASK, Term(syntax.string(key)), *map(_or_null, terms))
 
     # Fields
 
@@ -201,7 +230,8 @@ class Expressions:
         return method(items, "every" if expr.op == "all" else "some", callback(inner.test(test), test))
 
     def _is_bound(self, name: str) -> bool:
-        return any(term.path == name for term in self._variables.values())
+        is_ask = name == ASK and self._predicates is not None
+        return is_ask or any(term.path == name for term in self._variables.values())
 
     # Narrowing
 
@@ -248,6 +278,10 @@ def _flattened(expr: ir.Call) -> Iterator[ir.Expr]:
             yield from _flattened(operand)
         else:
             yield operand
+
+
+def _or_null(term: Term) -> Term:
+    return Term([term.at(Level.EQUALITY), " ?? null"], Level.CHOICE) if term.absent else term
 
 
 def _takes_null(expr: ir.Call, position: int) -> bool:

@@ -4,15 +4,18 @@ import re
 from collections.abc import Iterable
 
 from contractc.api import MARKER, Diagnostic, Output, ir, layout
-from contractc_emitters.zod import runtime, spellings, syntax
+from contractc_emitters.zod import runtime, spellings, syntax, tools
 from contractc_emitters.zod.options import Options
-from contractc_emitters.zod.plan import INDEX, RUNTIME, Plan, schema_name
+from contractc_emitters.zod.paths import INDEX, RUNTIME, TOOLS
+from contractc_emitters.zod.plan import Plan, schema_name
 from contractc_emitters.zod.schemas import Schemas
 from contractc_emitters.zod.scope import Scope
 from contractc_emitters.zod.syntax import Doc
 from contractc_emitters.zod.types import Types
 
 _USES_ZOD = re.compile(r"(?<![\w`])z\.")
+_EXPORT = re.compile("^export ", re.M)
+_TOOL_EXPORTS = ("ContractError", "type ValidationIssue", "type Violation")
 
 
 def emit(contract: ir.Contract, options: Options) -> Output:
@@ -20,22 +23,36 @@ def emit(contract: ir.Contract, options: Options) -> Output:
     files: dict[str, str] = {}
     helpers: set[str] = set()
     losses: list[Diagnostic] = []
+    tools_in: dict[str, list[ir.Tool]] = {}
+    for tool in contract.tools:
+        tools_in.setdefault(plan.tool_home[tool.full_name], []).append(tool)
     for stem, definitions in plan.files.items():
         scope = Scope(plan)
         known: dict[object, Doc] = {}
         blocks = [block for definition in definitions for block in _declarations(scope, definition, known)]
+        blocks += [_entry(scope, tool) for tool in tools_in.get(stem, ())]
         if stem == INDEX:
-            private = [block.replace("\nexport ", "\n") for block in runtime.helpers().select(scope.helpers)]
+            blocks += _registry(scope, INDEX) if contract.tools else []
+            private = [_EXPORT.sub("", block) for block in _helper_blocks(plan, scope.helpers)]
             files[stem] = _file([spellings.IMPORT, *private, *blocks, *_further_exports(plan)])
         else:
             files[stem] = _file(["\n".join(_imports(scope, stem)), *blocks])
             helpers |= scope.helpers
         losses += scope.losses
+    if contract.tools and INDEX not in files:
+        scope = Scope(plan)
+        blocks = _registry(scope, TOOLS)
+        entries = [
+            f"import {plan.entry_name[name]} from {_source(plan, stem)};" for name, stem in plan.tool_home.items()
+        ]
+        files[TOOLS] = _file(["\n".join([*_imports(scope, TOOLS), *entries]), *blocks])
+        helpers |= {*scope.helpers, *_TOOL_EXPORTS}
     if helpers:
-        blocks = runtime.helpers().select(helpers)
+        blocks = _helper_blocks(plan, helpers)
         files[RUNTIME] = _file([spellings.IMPORT if any(map(_USES_ZOD.search, blocks)) else "", *blocks])
     if INDEX not in files:
-        stars = [f"export * from {_source(plan, stem)};" for stem in sorted(plan.files)]
+        stems = [stem for stem, definitions in plan.files.items() if definitions] + [TOOLS] * bool(contract.tools)
+        stars = [f"export * from {_source(plan, stem)};" for stem in sorted(stems)]
         files[INDEX] = _file(["\n".join(stars) or "export {};", *_further_exports(plan)])
     return Output({f"{stem}.ts": text for stem, text in sorted(files.items())}, losses)
 
@@ -51,6 +68,7 @@ def _render(plan: Plan, *lines: Doc) -> str:
 def _declarations(scope: Scope, definition: ir.Definition, known: dict[object, Doc]) -> list[str]:
     plan = scope.plan
     name, type_name = schema_name(definition.name), plan.type_name(definition.name)
+    scope.uses_zod = True
     comment = syntax.doc_comment(definition.notes, plan.options.width)
     annotation, value = Schemas(scope, definition, known).definition()
     lines: list[Doc] = [[f"export const {name}", [": ", annotation] if annotation else "", " = ", value, ";"]]
@@ -68,14 +86,45 @@ def _declarations(scope: Scope, definition: ir.Definition, known: dict[object, D
     return [*blocks, _render(plan, *warning, *lines)]
 
 
-def _source(plan: Plan, stem: str) -> str:
+def _entry(scope: Scope, tool: ir.Tool) -> str:
+    """A default export, which the index does not pass on."""
+    plan = scope.plan
+    is_alone = plan.tool_home[tool.full_name] != INDEX
+    head = "export default " if is_alone else f"const {plan.entry_name[tool.full_name]} = "
+    return _render(plan, [head, tools.entry(scope, tool), ";"])
+
+
+def _registry(scope: Scope, here: str) -> list[str]:
+    plan = scope.plan
+    scope.helpers |= runtime.REGISTRY_HELPERS
+    scope.uses_zod = True
+    lines: list[Doc] = []
+    for tool in plan.contract.tools:
+        summary = ir.Notes(tool.notes.description.strip().partition("\n\n")[0], deprecated=tool.notes.deprecated)
+        lines += syntax.doc_comment(summary, plan.options.width - 2)
+        lines.append(f"{syntax.object_key(tool.full_name)}: {plan.entry_name[tool.full_name]},")
+    return [
+        _listing(plan, "export", _TOOL_EXPORTS, INDEX if here == INDEX else RUNTIME),
+        _render(
+            plan, "/** Every tool, by its full name. */", ["export const tools = ", syntax.block(lines), " as const;"]
+        ),
+        runtime.registry(),
+    ]
+
+
+def _helper_blocks(plan: Plan, specifiers: Iterable[str]) -> list[str]:
+    return plan.helpers.select(name.removeprefix("type ") for name in specifiers)
+
+
+def _source(plan: Plan, stem: str, here: str = INDEX) -> str:
     extension = plan.options.import_extension
-    return syntax.string(f"./{stem}" if extension == "none" else f"./{stem}.{extension}")
+    path = f"../{stem}" if "/" in here else f"./{stem}"
+    return syntax.string(path if extension == "none" else f"{path}.{extension}")
 
 
-def _listing(plan: Plan, keyword: str, names: Iterable[str], stem: str) -> str:
+def _listing(plan: Plan, keyword: str, names: Iterable[str], stem: str, here: str = INDEX) -> str:
     """An import or export of names from a file, which may be this one."""
-    source = "" if stem == INDEX else f" from {_source(plan, stem)}"
+    source = "" if stem == INDEX else f" from {_source(plan, stem, here)}"
     return _render(plan, [layout.bracketed(f"{keyword} {{", names, "}", edge=layout.LINE), source, ";"])
 
 
@@ -83,9 +132,11 @@ def _imports(scope: Scope, here: str) -> list[str]:
     sources = {stem: names for stem, names in sorted(scope.imports.items()) if stem != here}
     if scope.helpers:
         sources[RUNTIME] = scope.helpers
-    lines = [spellings.IMPORT]
+    lines = [spellings.IMPORT] * scope.uses_zod
     for stem, names in sources.items():
-        lines.append(_listing(scope.plan, "import", sorted(names, key=lambda name: name.removeprefix("type ")), stem))
+        lines.append(
+            _listing(scope.plan, "import", sorted(names, key=lambda name: name.removeprefix("type ")), stem, here)
+        )
     return lines
 
 

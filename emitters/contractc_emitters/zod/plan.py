@@ -3,14 +3,8 @@
 from collections.abc import Iterable
 
 from contractc.api import ir, naming
-from contractc_emitters.zod import runtime, syntax
+from contractc_emitters.zod import paths, runtime, syntax
 from contractc_emitters.zod.options import Options
-
-INDEX = "index"
-RUNTIME = "runtime"
-# Windows has no files with the names of its devices.
-_DEVICES = ("con", "prn", "aux", "nul", *(f"{port}{number}" for port in ("com", "lpt") for number in range(10)))
-_RESERVED_STEMS = frozenset({INDEX, RUNTIME, "tools", *_DEVICES})
 
 
 def schema_name(name: str) -> str:
@@ -21,9 +15,14 @@ class Plan:
     def __init__(self, contract: ir.Contract, options: Options) -> None:
         self.contract = contract
         self.options = options
-        self.home = _homes(contract, options)
+        self.helpers = runtime.helpers(tools=bool(contract.tools))
+        self.tool_home = paths.tool_homes(contract, options)
+        """The stem of each tool's file, by its full name."""
+        self.home = paths.definition_homes(contract, options, self.tool_home)
         """The stem of each definition's file."""
-        self.files: dict[str, list[ir.Definition]] = {stem: [] for stem in self.home.values()}
+        self.files: dict[str, list[ir.Definition]] = {
+            stem: [] for stem in (*self.home.values(), *self.tool_home.values())
+        }
         """Each file's definitions, dependencies first."""
         self.cycle: dict[str, frozenset[str]] = {}
         """For a recursive definition, all those that it reaches and that reach it."""
@@ -42,12 +41,14 @@ class Plan:
         names = [name for definition in contract.definitions for name in (definition.name, *definition.aliases)]
         self.schema_names = frozenset(map(schema_name, names))
         # Other files import only the runtime's functions, but a single file shares its types too.
-        helpers = runtime.helpers().names
-        shared = (
-            helpers | runtime.GLOBAL_TYPES if options.layout == "single" else {n for n in helpers if n[0].islower()}
-        )
+        shared = {name for name in self.helpers.names if name[0].islower()}
+        if options.layout == "single":
+            shared |= self.helpers.names | runtime.GLOBAL_TYPES
+            shared |= runtime.REGISTRY_NAMES if contract.tools else set()
         self._unusable = syntax.RESERVED_WORDS | syntax.TYPE_WORDS | shared | self.schema_names | {"z"}
-        self._taken = self._unusable | set(names)
+        self._taken = {*self._unusable, *names}
+        self.entry_name = {tool.full_name: self._claim_entry(tool) for tool in contract.tools}
+        """What the registry calls each tool's entry."""
 
     def type_name(self, name: str) -> str:
         """What a type is called outside the index: its name, unless that is a keyword or names a value."""
@@ -71,6 +72,12 @@ class Plan:
         name += suffix
         while name in self._taken:
             name += "_"
+        return name
+
+    def _claim_entry(self, tool: ir.Tool) -> str:
+        name = "".join(filter(str.isascii, naming.pascal_case(tool.full_name)))
+        name = self._fresh(name[0].lower() + name[1:] if name[:1].isalpha() else f"_{name}", "Tool")
+        self._taken.add(name)
         return name
 
     def _place(self, group: list[ir.Definition]) -> None:
@@ -135,12 +142,3 @@ def _is_inferable(definition: ir.Definition, cycle: frozenset[str]) -> bool:
         or any(field.lookup for field in node.fields)
         or any(isinstance(part, ir.Checked) for part in recursive)
     )
-
-
-def _homes(contract: ir.Contract, options: Options) -> dict[str, str]:
-    if options.layout == "single":
-        return dict.fromkeys(contract.by_id, INDEX)
-    if options.layout == "type":
-        return {d.id: d.name + "_" * (d.name.lower() in _RESERVED_STEMS) for d in contract.definitions}
-    stems = naming.module_stems(contract, _RESERVED_STEMS)
-    return {definition.id: stems[definition.module] for definition in contract.definitions}

@@ -43,6 +43,10 @@ class Schemas:
             schema = spellings.semantic(schema, self.owner.source_name, brand=self.plan.is_branded(self.owner))
         return annotation, schema.doc
 
+    def loaded(self, node: ir.Type) -> Schema:
+        """The schema for a place that comes after every definition that it uses."""
+        return self._later(node)
+
     def of(self, node: ir.Type) -> Schema:
         match node:
             case ir.Ref():

@@ -10,6 +10,7 @@ class Scope:
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
         self.helpers: set[str] = set()
+        self.uses_zod = False
         self.imports: defaultdict[str, set[str]] = defaultdict(set)
         """Import specifiers by file stem."""
         self.losses: list[Diagnostic] = []

@@ -1,0 +1,52 @@
+"""Checking a call against a tool's `requires` and `ensures`."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from contractc import ir
+from contractc.reference.interpreter import message, passes
+from contractc.reference.operations import NoAnswer
+from contractc.reference.validator import issues
+
+
+@dataclass(frozen=True, slots=True)
+class Violation:
+    code: str
+    message: str
+
+
+def check_requires(contract: ir.Contract, tool: ir.Tool, args: Any, context: Any = None) -> list[Violation]:
+    """`context` holds the facts and the predicates that the host supplies."""
+    return _violations(contract, tool, tool.requires, {"args": args}, context)
+
+
+def check_ensures(contract: ir.Contract, tool: ir.Tool, args: Any, result: Any, context: Any = None) -> list[Violation]:
+    return _violations(contract, tool, tool.ensures, {"args": args, "result": result}, context)
+
+
+class _Facts(dict[str, Any]):
+    """A context in which a missing or ill-typed fact has no answer."""
+
+    spoilt: set[ir.Path]
+
+    def get(self, key: str, default: Any = None) -> Any:
+        if (key,) in self.spoilt or () in self.spoilt:
+            raise NoAnswer(f"the fact {key} is missing or invalid")
+        return super().get(key, default)
+
+
+def _violations(
+    contract: ir.Contract, tool: ir.Tool, clauses: Sequence[ir.Rule], variables: dict[str, Any], context: Any
+) -> list[Violation]:
+    context = {} if context is None else context
+    facts = _Facts(context if isinstance(context, Mapping) else {})
+    facts.spoilt = {issue.path[:1] for issue in issues(tool.context or ir.Unknown(), context, contract.by_id)}
+    predicates = {name: facts[key] for name, key in ir.predicate_keys(contract, tool).items() if key in facts}
+    variables = variables | {"context": facts}
+
+    def holds(clause: ir.Rule) -> bool:
+        needs_every_fact = ir.keys_read(clause.test, "context") is None
+        return not (needs_every_fact and facts.spoilt) and passes(clause, variables, predicates)
+
+    return [Violation(clause.code, message(clause, variables)) for clause in clauses if not holds(clause)]
