@@ -6,8 +6,8 @@ from typing import Any
 from contractc import ir
 from contractc.diagnostics import suggestion
 from contractc.frontends.dsl import syntax, values
-from contractc.frontends.dsl.problems import problem, quoted
-from contractc.frontends.dsl.types import Lowering
+from contractc.frontends.dsl.problems import quoted
+from contractc.frontends.dsl.types import CONTAINERS, SCALARS, Lowering
 
 _FORMS = {
     "deprecated": '`@deprecated` or `@deprecated("reason")`',
@@ -31,8 +31,9 @@ class Attributes:
         fitting = ["deprecated", *allowed]
         for attribute in head.attributes:
             if attribute.name not in fitting:
-                takes = f" It takes {quoted((f'@{name}' for name in fitting), 'and')}."
-                advice = (attribute.name not in _FORMS and suggestion(attribute.name, fitting)) or takes
+                names = [f"@{name}" for name in fitting]
+                close = attribute.name not in _FORMS and suggestion(f"@{attribute.name}", names)
+                advice = close or f" It takes {quoted(names, 'and')}."
                 self._problems.add("attribute", f"{owner} has no `@{attribute.name}`.{advice}", attribute.span)
                 self._given.pop(f"@{attribute.name}", None)
 
@@ -71,8 +72,8 @@ class Attributes:
                 return None
             case syntax.Named(name="ignore" | "forbid" | "allow" as policy, arguments=(), constraints=()):
                 return ir.Object((), policy)
-            case syntax.Named(name=word) if word.islower() and suggestion(word, ("ignore", "forbid", "allow")):
-                with self._problems.collecting():
-                    if not lowering.scope.find(word):
-                        raise problem("attribute", f"This is written {_FORMS['extra']}.", node.span)
+            case syntax.Named(name=word) if word not in (*SCALARS, *CONTAINERS, *lowering.scope.names()):
+                if word.islower():
+                    self._problems.add("attribute", f"This is written {_FORMS['extra']}.", node.span)
+                    return None
         return ir.Object((), "allow", lowering.type(node))

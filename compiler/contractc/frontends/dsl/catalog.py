@@ -13,6 +13,13 @@ SPOILT = ir.Opaque("")
 class Catalog:
     def __init__(self) -> None:
         self.definitions: dict[str, ir.Definition] = {}
+        self._fields: dict[int, tuple[ir.Object, dict[str, ir.Field]]] = {}
+
+    def field(self, record: ir.Object, name: str) -> ir.Field | None:
+        """By its name in the source, or else by its JSON key."""
+        if id(record) not in self._fields:  # The entry keeps the record alive, and so its id.
+            self._fields[id(record)] = record, {f.key: f for f in record.fields} | {f.name: f for f in record.fields}
+        return self._fields[id(record)][1].get(name)
 
     def choices(self, type_: ir.Type) -> list[ir.Type]:
         """The nodes under any references, unions and rules."""

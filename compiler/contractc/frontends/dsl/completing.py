@@ -11,7 +11,7 @@ from contractc.frontends.dsl.catalog import SPOILT, Catalog
 from contractc.frontends.dsl.clauses import lower_rules
 from contractc.frontends.dsl.declarations import Shape, Slot
 from contractc.frontends.dsl.expressions import Environment
-from contractc.frontends.dsl.fields import Typed, field_named
+from contractc.frontends.dsl.fields import Typed
 from contractc.frontends.dsl.problems import MAX_EXPANSION, Problem, Problems, problem, too_large
 from contractc.ir.graph import cycle_through
 from contractc.reference.operations import identity
@@ -75,7 +75,7 @@ class Completion:
                 definition = self._definitions[type_.id]
                 type_ = definition.type
             else:
-                type_, found = type_.inner, type_.rules + found
+                found, type_ = type_.rules + found, type_.inner
         if type_ is SPOILT:
             raise Problem
         if not (definition and isinstance(type_, ir.Object)):
@@ -126,7 +126,7 @@ class Completion:
                 found = list(self._tags_of(member, name, node.tag.text, written.span))
                 keys.update((key, None) for key, _ in found)
                 mine = {identity(value.value): value for _, value in found}
-                if shared := next((value for value in mine if value in owners), None):
+                for shared in (value for value in mine if value in owners):
                     message = f"`{name}` has the tag {mine[shared].text}, which already picks `{owners[shared]}`."
                     raise problem("union", message, written.span)
                 owners.update(dict.fromkeys(mine, name))
@@ -141,7 +141,7 @@ class Completion:
         for record in self._catalog.choices(member):
             if not isinstance(record, ir.Object):
                 raise problem("union", f"`{name}` is not a record, so it cannot carry the tag `{tag}`.", span)
-            if not (field := field_named(record, tag)):
+            if not (field := self._catalog.field(record, tag)):
                 close = suggestion(tag, [field.name for field in record.fields])
                 raise problem("union", f"`{name}` has no field `{tag}` to tag it.{close}", span)
             constants = self._catalog.constants(field.type)

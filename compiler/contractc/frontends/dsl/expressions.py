@@ -9,7 +9,7 @@ from contractc.diagnostics import suggestion
 from contractc.frontends.dsl import syntax, values
 from contractc.frontends.dsl.catalog import Catalog
 from contractc.frontends.dsl.constraints import pattern
-from contractc.frontends.dsl.fields import Typed, field_names, read_field
+from contractc.frontends.dsl.fields import Typed, field_names, read_field, records_of
 from contractc.frontends.dsl.problems import MAX_NESTING, MAX_RULE_EXPANSION, hint, listed, problem, too_deep, too_large
 from contractc.reference.operations import identity
 from contractc.reference.spellings import READERS
@@ -70,6 +70,10 @@ class Checker:
                 return self._constant(node, like)
             case syntax.Name():
                 return self._variable(node) or self._word(node, like)
+            case syntax.Member(target=syntax.Name() as word) if like and not self._variable(word):
+                if node.name in self._catalog.members(like.type):
+                    raise problem("unknown", f"An enum's member is written on its own: `{node.name}`.", word.span)
+                return self._word(word, None)
             case syntax.Member():
                 return read_field(self.check(node.target), node.name, node.span, self._catalog, self._copy)
             case syntax.Index():
@@ -98,7 +102,7 @@ class Checker:
             return Typed(rules.const(values.WORDS[node.text]))
         if node.text in self._variables:
             return self._variables[node.text]
-        if node.text in field_names(subject, self._catalog):
+        if any(self._catalog.field(record, node.text) for record in records_of(subject, self._catalog)):
             return read_field(subject, node.text, node.span, self._catalog, self._copy)
         return subject if subject.expr == ir.Var(node.text, subject.expr.sort) else None
 

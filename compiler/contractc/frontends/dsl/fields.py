@@ -14,13 +14,6 @@ class Typed:
     type: ir.Type = ir.Unknown()  # noqa: RUF009
 
 
-def field_named(record: ir.Object, name: str) -> ir.Field | None:
-    """By its name in the source, or else by its JSON key."""
-    return next((f for f in record.fields if f.name == name), None) or next(
-        (f for f in record.fields if f.key == name), None
-    )
-
-
 def records_of(target: Typed, catalog: Catalog) -> list[ir.Object]:
     choices = catalog.choices(target.type)
     return [choice for choice in choices if isinstance(choice, ir.Object)] if target.expr.sort.kind == "object" else []
@@ -70,7 +63,7 @@ def _readings(
     groups: dict[ir.Get, list[ir.Object]] = {}
     types = []
     for record in records:
-        if field := field_named(record, name):
+        if field := catalog.field(record, name):
             catalog.choices(field.type)
             groups.setdefault(rules.get(ir.Var("", sort), field, catalog.sort(field.type, span)), []).append(record)
             types.append(field.type)
@@ -79,5 +72,5 @@ def _readings(
 
 def _tags(records: list[ir.Object], key: str, catalog: Catalog) -> list[ir.Json]:
     """Empty unless each record has some."""
-    each = [(field := field_named(record, key)) and catalog.constants(field.type) for record in records]
+    each = [(field := catalog.field(record, key)) and catalog.constants(field.type) for record in records]
     return [tag for tags in each for tag in tags or ()] if all(each) else []

@@ -34,24 +34,23 @@ _PHRASES: Sequence[tuple[str, Set[str], Set[str]]] = (
 )
 
 _HABITS = {
-    ";": "Nothing ends a line: leave it out.",
+    ";": "Leave it out: no line needs one.",
     "#": "A comment starts with `//`.",
     "&": "Write `and`.",
     "!": "Write `not`.",
     **dict.fromkeys("'‘’“”„", 'Text goes in straight double quotes: "text".'),
-    **dict.fromkeys('"`', "This text is not closed on its line."),
 }
 
 
-def explain(
-    token: Token, before: Sequence[Token], accepted: Set[str], spellings: Mapping[str, str], in_file: bool
-) -> str:
+def explain(token: Token, previous: str, accepted: Set[str], spellings: Mapping[str, str], in_file: bool) -> str:
     if token.type == STRAY:
-        shown = f"`{token}`" if token.isprintable() and token != "`" else unicodedata.name(token, f"U+{ord(token):04X}")
+        if token in ('"', "`"):
+            return "This text is not closed on its line."
+        shown = f"`{token}`" if token.isprintable() else unicodedata.name(token, f"U+{ord(token):04X}")
         return f"Unexpected character {shown}. {_HABITS.get(token, '')}".strip()
     found = f"`{token[:40]}`" if token else "the end of the file" if in_file else "the end of the text"
     keywords = sorted(word for name in accepted if (word := spellings.get(name, "")).isalpha())
-    advice = _advice(token, before[-1] if before else "", accepted)
+    advice = _advice(token, previous, accepted)
     if not advice and token.isidentifier():
         advice = suggestion(token, keywords)
     return f"Expected {listed(_wanted(accepted, spellings))}, but found {found}.{advice}"
@@ -70,7 +69,7 @@ def _wanted(accepted: Set[str], spellings: Mapping[str, str]) -> list[str]:
 def _advice(token: Token, previous: str, accepted: Set[str]) -> str:
     """For what other languages would have written here."""
     in_rule = "PERCENT" in accepted
-    match str(previous), str(token):
+    match previous, str(token):
         case "==" | "!=", "=":
             return f" Write `{previous}`."
         case _, "=" if in_rule:
@@ -89,6 +88,8 @@ def _advice(token: Token, previous: str, accepted: Set[str]) -> str:
             return " There are no methods: write `function(value, ...)`."
         case _, "{" if {"NUMBER", "LPAR"} <= accepted and not in_rule:
             return " Declare a record as `type Name { ... }`, and refer to it by name."
+        case _, "." if not in_rule:
+            return " An enum's member and an imported name are written on their own, with no dot."
         case "else", _ if token.type in (*_STRINGS, "TEMPLATE"):
             return ' A message follows a code: `else CODE("message")`.'
         case _, "import" if "FROM" in accepted:

@@ -9,7 +9,6 @@ from itertools import pairwise
 from typing import Any, Literal, get_args
 
 from lark import Lark, Token, UnexpectedCharacters, UnexpectedToken
-from lark.parsers.lalr_interactive_parser import InteractiveParser
 
 from contractc import ir
 from contractc.diagnostics import error
@@ -64,7 +63,7 @@ class _Feeder:
         self._text = text
         self._start = start
         self._locate = locate
-        self._parser: InteractiveParser = _grammar().parse_interactive(text, start)
+        self._parser: Any = _grammar().parse_interactive(text, start)
         self._fed: list[Token] = []
         self._open: list[Token] = []
         self._keys: set[str] = set()
@@ -72,11 +71,10 @@ class _Feeder:
     def run(self) -> Any:
         for token, following in pairwise(self._tokens()):
             self._read_gap(token)
-            choices = self._parser.choices()
             if token.type != "NAME" and token.isidentifier():
-                if token.type not in choices or following in (":", "?", "."):
+                if token.type not in self._parser.choices() or following in (":", "?", "."):
                     token.type = "NAME"
-            elif token == ">=" and token.type not in choices:  # As in `list<int>= []`.
+            elif token == ">=" and self._open[-1:] == ["<"]:  # As in `list<int>= []`.
                 self._feed(Token.new_borrow_pos("MORETHAN", ">", token))
                 token = Token.new_borrow_pos("EQUAL", "=", token)
             if following in (":", "?"):
@@ -137,13 +135,21 @@ class _Feeder:
     def _opens_arguments(self) -> bool:
         return "ELLIPSIS" in self._parser.choices()
 
+    def _accepted(self, tokens: list[Token]) -> set[str]:
+        """Parsed afresh: the failed token may have made reductions, which hide some of what could have come."""
+        parser: Any = _grammar().parse_interactive("", self._start)
+        for token in tokens:
+            parser.feed_token(token)
+        return set(parser.accepts())
+
     def _mistake(self, token: Token) -> Exception:
-        # The failed token may have made reductions, which hide some of what could have stood in its place.
-        parser = _grammar().parse_interactive("", self._start)
-        for earlier in self._fed:
-            parser.feed_token(earlier)
+        fed, accepted = self._fed, self._accepted(self._fed)
+        # In `check n is null`, the mistake is `is`, though it could have been the next field's name.
+        may_run_on = accepted == {"COLON", "OPTIONAL"} and len(fed) > 1 and fed[-1].line == fed[-2].line
+        if may_run_on and "PERCENT" in (earlier := self._accepted(fed[:-1])):
+            fed, token, accepted = fed[:-1], fed[-1], earlier - {"NAME", "AT", "STRING", "RAW_STRING"}
         spellings = {terminal.name: terminal.pattern.value for terminal in _grammar().terminals}
-        message = mistakes.explain(token, self._fed[-3:], parser.accepts(), spellings, self._start == "file")
+        message = mistakes.explain(token, str(fed[-1]) if fed else "", accepted, spellings, self._start == "file")
         if token.type == "$END" and self._open:
             line = self._locate(self._open[-1].start_pos or 0).line
             message += f" The `{self._open[-1]}` on line {line} is not closed."

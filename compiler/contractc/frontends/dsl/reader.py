@@ -2,7 +2,6 @@
 
 from collections import deque
 from dataclasses import replace
-from functools import reduce
 from pathlib import Path
 
 from contractc import ir
@@ -138,7 +137,9 @@ def _function(name: syntax.Name, scope: Scope) -> Found:
         raise problem("unknown", f"`{first}` is not imported from Python.{advice}", name.span)
     *outer, last = symbol.name, *rest
     with running(symbol.module.__name__):
-        holder = reduce(lambda value, part: getattr(value, part, None), outer, symbol.module)
+        holder: object = symbol.module
+        for part in outer:
+            holder = getattr(holder, part, None)
         exists = hasattr(holder, last)
         found = list(member_tools(holder, last)) if exists else []
     if not exists:

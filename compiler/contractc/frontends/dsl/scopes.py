@@ -82,7 +82,7 @@ class Files:
                 source = _python(statement.source) if statement.python else self._file(importer, statement.source)
                 for name, local in statement.names:
                     with self._problems.collecting():
-                        names[local.text] = _member(source, name, statement.source.text)
+                        names[local.text] = _member(source, name, local, statement.source.text)
         return scope
 
     def _file(self, importer: Path, source: syntax.Name) -> Scope:
@@ -143,10 +143,12 @@ def _python(source: syntax.Name) -> ModuleType:
         raise problem("import", message, source.span) from None
 
 
-def _member(source: Scope | ModuleType, name: syntax.Name, shown: str) -> Symbol:
+def _member(source: Scope | ModuleType, name: syntax.Name, local: syntax.Name, shown: str) -> Symbol:
     if isinstance(source, Scope):
-        if name.text in source.declared:
-            return source.declared[name.text]
+        if symbol := source.declared.get(name.text):
+            if isinstance(symbol.declaration, syntax.Predicate) and local.text != name.text:
+                raise problem("import", "A predicate keeps the name that the host knows it by.", local.span)
+            return symbol
         known = list(source.declared)
     else:
         with running(source.__name__):

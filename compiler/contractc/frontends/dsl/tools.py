@@ -118,9 +118,6 @@ class Tools:
             for name, symbol in scope.predicates().items():
                 node = symbol.declaration
                 assert isinstance(node, syntax.Predicate)
-                if name != node.head.name:
-                    message = f"The host knows `{node.head.name}` by that name, so it cannot be imported as `{name}`."
-                    self._problems.add("import", message, node.head.span)
                 lowering = self._declarations.lowering(symbol.scope, "input")
                 fields = [slot.field for slot in self._declarations.slots(node.parameters, lowering, "parameter")]
                 for optional in (parameter for parameter in fields if not parameter.required):

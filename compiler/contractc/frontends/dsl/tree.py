@@ -194,7 +194,7 @@ class Builder:
                     at = place
                 case _:
                     text = 'After the code comes one message and one place, as in `BAD_SPAN("too late", at: end)`.'
-                    raise error("contract/syntax", text, span=code and code.span)
+                    raise error("contract/syntax", text, span=code.span if code else None)
         return syntax.Rule(test, code.text if code else None, message, at, self._span)
 
     def place(self, name: Name, expression: Expression) -> tuple[Name, Expression]:
