@@ -85,7 +85,10 @@ def scalar(scope: Scope, node: ir.Type) -> Schema:
         case ir.Url():
             flags = {"hostRequired": node.host_required or None, "multiHost": node.multi_host or None}
             url = Schema(_helper(scope, "absoluteUrl", schemes=node.schemes or None, **flags))
-            return url.then(*_lengths(None, node.max_length))
+            if node.max_length is None:
+                return url
+            limit = syntax.value({"max": node.max_length})  # Pydantic counts bytes here, not characters.
+            return url.check(hugging_call(scope.helper("byteLength"), '"utf8"', limit))
     return _z(f".{_PLAIN[type(node)]}()")
 
 
