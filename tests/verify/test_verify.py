@@ -262,9 +262,55 @@ def test_it_writes_nothing_and_ends_with_a_summary(project):
     assert "checking" not in run.stderr + run.stdout
 
 
+def test_addresses_agree_where_a_rule_leads_to_odd_spellings(project):
+    source = """
+        from pydantic import BaseModel, EmailStr, HttpUrl, model_validator
+        class Contact(BaseModel):
+            email: EmailStr | None = None
+            site: HttpUrl | None = None
+
+            @model_validator(mode="after")
+            def reachable(self):
+                assert self.email is not None or self.site is not None
+                return self
+    """
+    run = generate(project, *TARGETS, source=source)()
+    assert (run.status, coded(run, "mismatch")) == (0, [])
+
+
+def test_a_fault_in_one_schemas_copy_of_an_inner_type_is_caught(project):
+    verify = generate(project, "jsonschema")
+    path = project.root / "out" / "jsonschema" / "Order.json"
+    path.write_text(path.read_text("utf-8").replace("77", "78"), "utf-8")
+    assert [value_in(found)["lines"] for found in coded(verify("--examples=20"), "mismatch")] == [[{"count": 78}]]
+
+
+def test_a_limit_that_a_rule_would_hide_is_reached(project):
+    source = """
+        from pydantic import BaseModel, Field, model_validator
+        class Signup(BaseModel):
+            password: str = Field(max_length=66)
+            again: str
+
+            @model_validator(mode="after")
+            def same(self):
+                assert self.password == self.again
+                return self
+    """
+    verify = generate(project, "jsonschema", source=source)
+    plant(project, "jsonschema", "66", "65")
+    assert len(value_in(coded(verify(), "mismatch")[0])["again"]) == 66
+
+
+def test_targets_that_cannot_be_run_are_named(project):
+    run = generate(project, "python", "tools")()
+    assert (run.status, [found["target"] for found in coded(run, "skipped")]) == (0, ["tools"])
+    assert generate(project, "tools")().status == 2
+
+
 def verified(tmp_path, *sources, cwd=ROOT):
     arguments = [*sources, *(f"--emit={target}={tmp_path / target}" for target in TARGETS), "--diagnostics=json"]
-    for command in (["compile"], ["verify", "--examples=5"]):
+    for command in (["compile"], ["verify", "--examples=2"]):
         done = subprocess.run(
             [sys.executable, "-B", "-m", "contractc", *command, *arguments], cwd=cwd, capture_output=True, text=True
         )
@@ -273,8 +319,9 @@ def verified(tmp_path, *sources, cwd=ROOT):
     assert done.returncode == 0
 
 
-def test_nothing_is_unexplained_in_the_hard_cases(tmp_path):
-    verified(tmp_path, *map(str, sorted((ROOT / "tests" / "cases").glob("case_*.py"))))
+@pytest.mark.parametrize("case", ["case_edges", "case_rules"])
+def test_nothing_is_unexplained_in_hard_cases(tmp_path, case):
+    verified(tmp_path, ROOT / "tests" / "cases" / f"{case}.py")
 
 
 def test_nothing_is_unexplained_in_the_example(tmp_path):

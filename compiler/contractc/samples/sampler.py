@@ -65,7 +65,7 @@ class Sampler:
         """Up to so many different values."""
         return self._distinct(type_, count, _Style(-1))
 
-    def mended(self, type_: ir.Type, value: Any, faults: Callable[[Any], int]) -> Any:
+    def mended(self, type_: ir.Type, value: Any, faults: Callable[[Any], int], tries: int = _SEARCH) -> Any:
         """Climb from a value to one with fewer faults, and stop at none."""
         top = self.definitions[type_.id].type if isinstance(type_, ir.Ref) else type_
         rules, inner = (top.rules, top.inner) if isinstance(top, ir.Checked) else ((), top)
@@ -75,7 +75,7 @@ class Sampler:
                 yield from moves(start, [rule for rule in rules if not passes(rule, {"value": start})])
 
         count, untried = faults(value), towards_rules(value)
-        for step in range(_SEARCH * (4 if rules else 1) if count else 0):
+        for step in range(tries * (4 if rules else 1) if count else 0):
             other = next(untried, ABSENT) if step % 4 != 3 else ABSENT
             try:
                 other = self._rerolled(inner, value) if other is ABSENT else other
@@ -83,7 +83,7 @@ class Sampler:
                 continue
             left = faults(other) if is_portable(other) else math.inf
             # Sideways steps get past rules that need two changes, once single ones have had their turn.
-            if left < count or (left == count and step > (_SEARCH if rules else 0) and step % 40 == 3):
+            if left < count or (left == count and step > (tries if rules else 0) and step % 40 == 3):
                 value, count, untried = other, int(left), towards_rules(other)
             if not count:
                 break

@@ -9,7 +9,7 @@ from itertools import chain, islice
 from typing import Any
 
 from contractc import ir
-from contractc.reference import accepts
+from contractc.reference import accepts, issues
 from contractc.reference.interpreter import find
 from contractc.samples.sampler import NoExample, Sampler, home, with_tag
 from contractc.samples.scalars import choices, sizes
@@ -68,6 +68,8 @@ def _edges(sampler: Sampler, node: ir.Type, bases: Sequence[Any]) -> Iterator[An
                 if isinstance(node.inner, ir.Object) and base is not bases[0]:
                     # A rule may apply only while some other field is there.
                     yield from _edges(sampler, node.inner, [base])
+            if isinstance(node.inner, ir.Object) and accepts(node, bases[0], sampler.definitions):
+                yield from _extremes_within_rules(sampler, node, node.inner, bases[0])
         case ir.Union():
             yield from _members(sampler, node)
         case ir.Object():
@@ -93,6 +95,7 @@ def _members(sampler: Sampler, node: ir.Union) -> Iterator[Any]:
             untagged = without(bases[0], *node.tag.keys)
             tags = [tag.value for tag in (*node.tag.values[index], *node.tag.values[index - 1][:1])]
             yield untagged
+            yield from ({**bases[0], key: "unexpected"} for key in node.tag.keys)
             yield from ({**untagged, key: tag} for key in node.tag.keys for tag in (*tags, "unexpected", *_WRONG))
 
 
@@ -115,6 +118,22 @@ def _fields(sampler: Sampler, node: ir.Object, bases: list[dict[str, Any]]) -> I
                 yield placed(without(base, place[0]), spelling, item)
                 yield placed(placed(base, place, items[-1]), spelling, item)
                 yield placed(placed(base, place, item), spelling, items[-1])
+
+
+def _extremes_within_rules(sampler: Sampler, node: ir.Checked, record: ir.Object, base: Any) -> Iterator[Any]:
+    """A field at its limits may break a rule, which would hide the limit. So the other fields make up for it."""
+    definitions = sampler.definitions
+    read = {key for rule in node.rules for key in ir.keys_read(rule.test) or ()}
+    for field in (field for field in record.fields if field.key in read):
+        valid = [item for item in variations(sampler, field.type) if accepts(field.type, item, definitions)]
+        sized: list[Any] = [item for item in valid if isinstance(item, str | list)]
+        sized = sorted(sized, key=len) or sorted(item for item in valid if isinstance(item, int | float))
+        for item in [*sized[:1], *sized[-1:], *[None] * (None in valid)]:
+
+            def faults(value: Any, field: ir.Field = field, item: Any = item) -> int:
+                return len(issues(node, value, definitions)) + (0 if find(value, field)[1] == item else 100)
+
+            yield sampler.mended(node, placed(base, find(base, field)[0] or home(field), item), faults, tries=100)
 
 
 def _items(sampler: Sampler, node: ir.Array, base: list[Any]) -> Iterator[Any]:

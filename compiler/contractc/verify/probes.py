@@ -1,7 +1,8 @@
 """Values for one type, each with the verdict that a target should give."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
@@ -9,11 +10,16 @@ from typing import Any
 
 from contractc import ir
 from contractc.reference import accepts
+from contractc.reference.interpreter import ABSENT
 from contractc.samples import NoExample, Sampler
 from contractc.samples.steering import moves
-from contractc.samples.values import is_portable, to_text
+from contractc.samples.values import is_portable, placed, to_text
 from contractc.samples.variations import mutated, variations
 from contractc.verify.oracle import Fault, Oracle
+from contractc.verify.visits import visits
+
+_NEEDS_REPAIR = re.compile(r"[\0- \\]|^\w+:(?!//)")
+"""Mending a URL is coercion too, although the reference validator does it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +62,29 @@ class Trial:
                     steps = list(islice(moves(value, [sampler.rng.choice(type_.rules)]), 300))
                     yield from sampler.rng.sample(steps, min(len(steps), 10))
 
+    def nested(self, sampler: Sampler, tried: Mapping[str, Sequence[Probe]], count: int) -> Iterator[Any]:
+        """Some of the values that were tried on the types that this one uses, each in its place.
+
+        First come the refusals, one of each kind, and then a choice of the valid values.
+        """
+        with suppress(NoExample):
+            base = sampler.natural(ir.Ref(self.definition.id))
+            spots = {
+                visit.node.id: visit.path
+                for visit in visits(self.definition, base, sampler.definitions)
+                if isinstance(visit.node, ir.Ref) and visit.value is not ABSENT and not visit.is_key
+            }
+            refused: dict[object, tuple[ir.Path, Any]] = {}
+            valid: list[tuple[ir.Path, Any]] = []
+            for id_, path in spots.items():
+                for probe in tried.get(id_, ()):
+                    if probe.faults:
+                        refused.setdefault((id_, probe.faults[0].path, probe.faults[0].code), (path, probe.cause))
+                    else:
+                        valid.append((path, probe.cause))
+            for group in (list(refused.values()), valid):
+                yield from (placed(base, *each) for each in sampler.rng.sample(group, min(len(group), count)))
+
     def probes(self, values: Iterable[Any], definitions: Mapping[str, ir.Definition]) -> Iterator[Probe]:
         tried: set[str] = set()
         dumps: set[str] = set()
@@ -64,14 +93,20 @@ class Trial:
                 continue
             tried.add(text)
             verdict = self.oracle.judge(text)
-            # Strict mode also refuses some plain values, as after a `before` validator. Those are not coercion.
-            if verdict is None or (verdict.coerced and not accepts(self.definition.type, value, definitions)):
+            if verdict is None or (verdict.coerced and not self._is_plain(value, definitions)):
                 continue
             if verdict.faults or not self.refusals_only:
                 yield Probe(self.view, text, verdict.faults, value)
-            if verdict.dump and verdict.dump not in dumps and _is_json(verdict.dump):
+            if verdict.dump and verdict.dump not in dumps and _reads_alike(verdict.dump):
                 dumps.add(verdict.dump)
                 yield Probe("output", verdict.dump, (), value, is_dump=True)
+
+    def _is_plain(self, value: Any, definitions: Mapping[str, ir.Definition]) -> bool:
+        """Strict mode also refuses some values that need no coercion, such as a date behind a `before` validator."""
+        if not accepts(self.definition.type, value, definitions):
+            return False
+        urls = (v.value for v in visits(self.definition, value, definitions) if isinstance(v.node, ir.Url))
+        return not any(isinstance(url, str) and _NEEDS_REPAIR.search(url) for url in urls)
 
     def _valid(self, sampler: Sampler, make: str) -> Any:
         """A value to vary. Code that the contract does not carry may refuse the first, so it is searched for."""
@@ -90,9 +125,13 @@ class Trial:
         return sum(2 if fault.path else 1 for fault in verdict.faults)
 
 
-def _is_json(text: str) -> bool:
-    """False for a dump with a bare `NaN` or `Infinity`, which JavaScript cannot even parse."""
-    constants: list[str] = []
-    if "NaN" in text or "Infinity" in text:
-        json.loads(text, parse_constant=constants.append)
-    return not constants
+def _reads_alike(text: str) -> bool:
+    """False for a dump that parsers differ on: one with a bare `NaN`, or with an extra key that repeats a field's."""
+    oddities: list[object] = []
+
+    def note_repeats(pairs: list[tuple[str, Any]]) -> None:
+        if len(dict(pairs)) < len(pairs):
+            oddities.append(pairs)
+
+    json.loads(text, parse_constant=oddities.append, object_pairs_hook=note_repeats)
+    return not oddities

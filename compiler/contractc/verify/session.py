@@ -25,6 +25,8 @@ from contractc.verify.visits import visits
 _SHOWN = 8
 """The most unexplained disagreements to show for one view of a type in one target."""
 _SHRINKS = 300
+_NESTED = 3
+"""For each random example, how many refused and how many valid values of inner types to try in their places."""
 
 
 @dataclass(frozen=True)
@@ -74,6 +76,8 @@ class Session:
             name: Excuses(self._definitions, [d for d in result.diagnostics if d.is_loss and d.target == name])
             for name in folders.runners
         }
+        self._copying = {target.name for target in settings.targets if (target.emitter or target.name) == "jsonschema"}
+        self._tried: dict[str, list[Probe]] = {}
         self._shown: set[tuple[str, Diagnostic]] = set()
         self._faulty: set[tuple[str, str]] = set()
         self.trials = _trials(settings, whole, result.contract)
@@ -82,13 +86,19 @@ class Session:
     def run(self, trial: Trial, examples: int) -> None:
         # A seed for each type, so that adding one type does not change the values of another.
         self._sampler.rng.seed(f"{self._seed} {trial.definition.id}")
-        probes = list(trial.probes(trial.values(self._sampler, examples), self._definitions))
-        probes = [probe for probe in probes if probe.view in trial.tested]
-        self.report.values += len(probes)
-        self.report.valid[trial.definition.origin] += sum(not probe.faults for probe in probes)
+        own = list(trial.probes(trial.values(self._sampler, examples), self._definitions))
+        # Each JSON Schema file has its own copy of the types that it uses, and any copy could be wrong.
+        copying = [name for name in self._folders.runners if name in self._copying]
+        values = trial.nested(self._sampler, self._tried, _NESTED * examples) if copying else ()
+        nested = list(trial.probes(values, self._definitions))
+        self._tried.setdefault(trial.definition.id, [probe for probe in own if not probe.is_dump])
+
+        counted = [probe for probe in own + nested if probe.view in trial.tested]
+        self.report.values += len(counted)
+        self.report.valid[trial.definition.origin] += sum(not probe.faults for probe in counted)
         for target in list(self._folders.runners):
-            found = sorted(self._compare(trial, target, probes), key=lambda each: len(each.probe.text))
-            self.report.disagreements += self._distinct(trial, found)
+            found = self._compare(trial, target, own + nested if target in copying else own)
+            self.report.disagreements += self._distinct(trial, sorted(found, key=lambda each: len(each.probe.text)))
 
     def omissions(self) -> Iterator[Diagnostic]:
         """What a pass says nothing about."""
@@ -96,7 +106,7 @@ class Session:
             if self.report.valid.get(origin) == 0:
                 message = "No valid value was found, so only refusals were tested. Give it or its fields `examples`."
                 yield Diagnostic("verify/no-sample", message, subject=definition.source_name, span=definition.span)
-        if self.report.valid and not self.report.valid.total():
+        if self._folders.runners and not self.report.valid.total():
             yield Diagnostic("verify/no-sample", "No type got a valid value, so nothing was shown to work.", "error")
         if self._emitted.tools:
             message = "The named types that tools use were tested, but not their argument lists or clauses."
@@ -118,12 +128,14 @@ class Session:
                     loss = excuses.for_dropping(definition, value, answer.path)
                 elif answer.outcome == "refused":
                     loss = excuses.for_refusing(definition, value, view)
-                if loss or probe.is_dump or not self._is_beyond_limits(definition, value, answer):
+                if loss or probe.is_dump or not self._is_beyond_limits(definition, value, view, answer):
                     yield Disagreement(target, definition, trial.oracle.name, probe, answer, loss)
 
-    def _is_beyond_limits(self, definition: ir.Definition, value: Any, answer: Answer) -> bool:
+    def _is_beyond_limits(self, definition: ir.Definition, value: Any, view: ir.View, answer: Answer) -> bool:
         reached = list(visits(definition, value, self._definitions))
-        if answer.outcome == "refused" and not accepts(definition.type, value, self._definitions):
+        # Pydantic takes such a spelling and the contract does not, so neither can hold it against a target.
+        is_open = answer.outcome == ("refused" if view == "input" else "accepted")
+        if is_open and not accepts(definition.type, value, self._definitions):
             return holds_exotic_spelling(reached) or needs_idna_tables(reached)
         return answer.outcome != "failed" and needs_idna_tables(reached)
 
