@@ -2,11 +2,9 @@
 
 import inspect
 import json
-import sys
 from collections.abc import Callable, Mapping
-from contextlib import redirect_stdout
 from importlib.metadata import version
-from typing import Any
+from typing import Any, TextIO
 
 import anyio
 from mcp import MCPError, types
@@ -30,20 +28,18 @@ _PARAMETERS: Mapping[str, Mapping[str, Mapping[str, Any]]] = {
 }
 
 
-def serve(catalog: Catalog) -> None:
-    """Answer on standard input and output until the client hangs up."""
-    server = make_server(catalog)
+def serve(catalog: Catalog, incoming: TextIO, outgoing: TextIO) -> None:
+    """Answer until the client hangs up."""
+    server = _server(catalog)
 
     async def run() -> None:
-        # The SDK moves the descriptor out of harm's way, but Python's buffer could be flushed after it is back.
-        async with stdio_server() as (reading, writing):
-            with redirect_stdout(sys.stderr):
-                await server.run(reading, writing, server.create_initialization_options())
+        async with stdio_server(anyio.wrap_file(incoming), anyio.wrap_file(outgoing)) as (reading, writing):
+            await server.run(reading, writing, server.create_initialization_options())
 
     anyio.run(run)
 
 
-def make_server(catalog: Catalog) -> Server[Any]:
+def _server(catalog: Catalog) -> Server[Any]:
     """On the low-level class, because `MCPServer` would read the string value `"null"` or `"[]"` as JSON."""
 
     async def list_tools(context: object, params: object) -> types.ListToolsResult:

@@ -43,7 +43,13 @@ class Backend:
         if view == "output":  # A model's validator is no judge of its dumps.
             return issues(entry.views[view], value, self._definitions)
         tool = entry.tool
-        found = issues(self._args(tool) if tool else entry.views[view], value, self._definitions, self._judges)
+        type_ = self._args(tool) if tool else entry.views[view]
+        try:
+            found = issues(type_, value, self._definitions, self._judges)
+        except (TypeError, ValueError, AttributeError):
+            # A contract's rule met a value that Pydantic would have converted, such as `"1"` for an integer.
+            if not (found := issues(entry.views[view], value, self._definitions)):
+                raise
         return found or (self._violations(tool, value) if tool else [])
 
     def _violations(self, tool: ir.Tool, args: Any) -> list[Issue]:

@@ -1,10 +1,8 @@
 """`contractc serve`."""
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
 import click
 
@@ -32,21 +30,22 @@ def serve_command(console: Console, **arguments: Any) -> bool:
         raise error("usage/extra", message) from cause
 
     settings = settings_from(**arguments)
-    with _without_input():
+    incoming, outgoing = _take_streams()
+    with incoming, outgoing:
         catalog = opened(settings, console)
-    with importable(settings.root, Path.cwd()):
-        serve(catalog)
+        with importable(settings.root, Path.cwd()):
+            serve(catalog, incoming, outgoing)
     return True
 
 
-@contextmanager
-def _without_input() -> Iterator[None]:
-    """Keep a source that reads standard input from taking the client's first message."""
-    saved = os.dup(0)
+def _take_streams() -> tuple[TextIO, TextIO]:
+    """Make standard input and output the client's alone. Any other code reads nothing, and prints to standard error.
+
+    They are never put back, because a source's threads, buffers and exit handlers outlive the server.
+    """
+    incoming = os.fdopen(os.dup(0), encoding="utf-8", errors="replace")
+    outgoing = os.fdopen(os.dup(1), "w", encoding="utf-8", newline="\n")
     with Path(os.devnull).open("rb") as nothing:
         os.dup2(nothing.fileno(), 0)
-    try:
-        yield
-    finally:
-        os.dup2(saved, 0)
-        os.close(saved)
+    os.dup2(2, 1)
+    return incoming, outgoing

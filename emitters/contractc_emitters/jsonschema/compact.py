@@ -8,7 +8,8 @@ Style: TypeAlias = Literal["exact", "compact", "formats"]
 """`compact` still accepts all that the contract does. `formats` is for a reader that writes values rather than
 checks them: it names a standard format even where the contract takes further spellings."""
 
-LONGEST_GUARD = 60
+LONGEST_GUARD = {"compact": 60, "formats": 0}
+"""Limits in a pattern take lookaheads, which those who write from a schema refuse."""
 
 _DAY = "[0-9]{4}-[01][0-9]-[0-3][0-9]"
 _TIME = r"[0-2][0-9]:[0-5][0-9](:[0-5][0-9](\.[0-9]+)?)?"

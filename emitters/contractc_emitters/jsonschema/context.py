@@ -43,7 +43,7 @@ class Context:
 
     def guard(self, lookaheads: str, what: str) -> Schema:
         """A pattern for limits that are also given in words."""
-        if self.style != "exact" and len(lookaheads) > LONGEST_GUARD:
+        if self.style != "exact" and len(lookaheads) > LONGEST_GUARD[self.style]:
             self.shorten(what)
             return {}
         return {"pattern": f"^{lookaheads}"} if lookaheads else {}

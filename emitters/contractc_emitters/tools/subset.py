@@ -268,7 +268,7 @@ def _is_tagged(schema: Schema) -> bool:
 
 
 def _is_regex(schema: Schema) -> bool:
-    return schema.keys() == {"pattern"} and not schema["pattern"].startswith("^(?!")
+    return schema.keys() == {"pattern"}
 
 
 def _spelling_in_words(schema: Schema) -> str | None:
@@ -293,7 +293,7 @@ def _with_type(schema: Schema) -> Schema:
 def _only(kind: str, schema: Schema) -> Schema | None:
     """The part of a schema of several types that concerns one; None if no value is left."""
     part = {"type": kind} | {keyword: schema[keyword] for keyword in _CONCERNS.get(kind, ()) if keyword in schema}
-    if "enum" not in schema or kind == "null":
+    if "enum" not in schema or (kind == "null" and None in schema["enum"]):
         return part
     kinds = {kind, "integer"} if kind == "number" and "integer" not in schema["type"] else {kind}
     chosen = [index for index, value in enumerate(schema["enum"]) if _type_of(value) in kinds]
