@@ -165,3 +165,18 @@ def test_a_langchain_tool_class_is_a_tool_and_not_a_model(project):
         "ping.host_name": "loss/key",
         "raw": "loss/arguments",
     }
+
+
+def test_langchain_drops_a_parameters_alias_and_other_arguments(project):
+    source = """
+        from typing import Annotated
+        from langchain_core.tools import tool
+        from pydantic import Field
+        @tool(description="Echo.")
+        def echo(size: Annotated[int, Field(alias="n", gt=0)], **rest: int) -> int:
+            return size
+        assert echo.invoke({"size": 1, "other": "text"}) == 1
+    """
+    tools = compile_tools(project, source)
+    assert tools.accepts("echo", {"size": 1, "other": "text"})
+    assert not tools.accepts("echo", {"n": 1})

@@ -115,6 +115,11 @@ def test_a_default_is_kept_only_where_its_json_gives_it_back(project):
     assert [field.default and field.default.value for field in fields.values()] == [None, "0001-01-01", None, [1, 2]]
 
 
+def test_a_field_that_pydantic_refuses_is_an_error_at_its_parameter(project):
+    with pytest.raises(contractc.CompileError, match="parameter `a`: cannot specify both"):
+        compile_tools(project, PRELUDE + "def f(a: Annotated[int, Field(default_factory=int)] = 3): ...", "shop.py:f")
+
+
 def test_equal_annotations_keep_their_own_order(project):
     tools = compile_tools(project, PRELUDE + "def f(a: Literal[1, 2], b: Literal[2, 1]): ...", "shop.py:f")
     assert [each["enum"] for each in tools.schema("f")["properties"].values()] == [[1, 2], [2, 1]]

@@ -70,6 +70,8 @@ def _readable(annotation: Any, module: str, span: ir.Span | None) -> tuple[Any, 
     mended = with_parts(annotation, lambda part: _readable(part, module, span)[0])
     if mended is not annotation:
         return _readable(mended, module, span)
+    if typing.get_origin(annotation) is typing.Annotated:
+        name = f"Annotated[{getattr(annotation.__origin__, '__name__', '...')}, ...]"
     why = f"refers to `{unresolved}`, which is not defined at run time" if unresolved else "is not read by Pydantic"
     other = stand_in(name, f"`{name}` {why}, so anything is accepted. Use a plainer type.")
     other.original = typing.get_origin(annotation) or annotation

@@ -1,7 +1,7 @@
 """A tool as it was found, before any settings."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, Literal
 
 from contractc.decorator import UNSAID, ToolSettings
@@ -17,8 +17,10 @@ class Wire:
     """Of arguments that the function does not take. A plain call refuses them."""
     hidden: frozenset[str] = frozenset()
     """Parameters that it fills in, beyond those whose annotation says so."""
-    keys: Mapping[str, str] = field(default_factory=dict)
-    """The parameters that it calls something else."""
+    keys: Mapping[str, str] | None = None
+    """If it ignores aliases, the parameters that it calls something other than their name."""
+    fills_rest: bool = True
+    """Whether those other arguments reach a `**` parameter."""
     result: Literal["bare", "wrapped", "unstructured", "message", "artifact"] = "bare"
     """The return value as it is; under `result`; not as JSON at all; through `json.dumps`; or its second item."""
     result_model: Any = None

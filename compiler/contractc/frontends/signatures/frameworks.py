@@ -56,6 +56,7 @@ def _langchain(tool: Any) -> Iterator[Found]:
         extra="ignore",
         hidden=frozenset(("run_manager", "callbacks")),
         keys={"args": "v__args"} if is_generated and "v__args" in getattr(schema, "model_fields", ()) else {},
+        fills_rest=not is_generated,
         result="artifact" if said.get("response_format") == "content_and_artifact" else "message",
     )
     if isinstance(schema, dict):

@@ -104,7 +104,8 @@ class ToolLowering:
             message = f"`*{many.name}` cannot be given by name, so it is left out. Take a list, or hide it."
             self._gaps.append(ir.Gap("loss/arguments", message, many.name, span=many.span))
         shown = [each for each in signature.parameters if each.name not in hidden]
-        rest = signature.var_keyword if signature.var_keyword and signature.var_keyword.name not in hidden else None
+        rest = signature.var_keyword
+        rest = rest if rest and wire.fills_rest and rest.name not in hidden else None
         annotations = self._reader.annotations
         return self._made(
             "args",

@@ -26,7 +26,7 @@ def lower_parameters(
     rest: Parameter | None = None,
     keys: Mapping[str, str] | None = None,
 ) -> ir.Type:
-    """`rest` types the keys that no parameter takes, and `keys` gives some parameters other names."""
+    """`rest` types the keys that no parameter takes, and `keys`, if given, replaces all aliases."""
     shared: dict[str, Node] = {}
 
     def schema(parameter: Parameter) -> Node:
@@ -34,7 +34,10 @@ def lower_parameters(
         shared.update(more)
         return node
 
-    fields = {each.name: _field(each, schema(each), (keys or {}).get(each.name)) for each in parameters}
+    fields = {
+        each.name: _field(each, schema(each), None if keys is None else keys.get(each.name, each.name))
+        for each in parameters
+    }
     extras = rest and schema(rest)
     scope.record, scope.shared = {"type": "typed-dict", "fields": fields}, shared
     by_key: dict[str, ir.Field] = {}

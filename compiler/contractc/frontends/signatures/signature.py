@@ -14,8 +14,10 @@ from typing import Annotated, Any
 
 import typing_extensions
 from pydantic.fields import FieldInfo
+from pydantic_core import PydanticUndefined
 
 from contractc import ir
+from contractc.diagnostics import error
 from contractc.frontends.signatures.docstrings import read_docstring
 from contractc.frontends.signatures.hints import Hints
 from contractc.frontends.signatures.injection import is_injected
@@ -129,11 +131,11 @@ def parameter(
     if injected or not (is_annotated or isinstance(default, FieldInfo)):
         return Parameter(name, annotation, default, None, description, span, injected)
     declared = Any if annotation is EMPTY else annotation
-    field = (
-        FieldInfo.from_annotation(declared)
-        if default is EMPTY
-        else FieldInfo.from_annotated_attribute(declared, default)
-    )
+    try:
+        field = FieldInfo.from_annotated_attribute(declared, PydanticUndefined if default is EMPTY else default)
+    except Exception as cause:
+        message = f"Pydantic cannot read the parameter `{name}`: {str(cause).partition(chr(10))[0]}"
+        raise error("source/schema", message, span=span) from cause
     texts = (getattr(extra, "documentation", extra) for extra in field.metadata)
     description = field.description or next((text for text in texts if isinstance(text, str)), description)
     return Parameter(name, annotation, default, field, inspect.cleandoc(description), span)
