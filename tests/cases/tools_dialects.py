@@ -67,7 +67,7 @@ class Hit(BaseModel):
 def search(
     query: Annotated[str, Field(min_length=1, max_length=200)],
     limit: Annotated[int, Field(gt=0, le=100)] = 20,
-    windows: list[Window] = [],
+    windows: list[Window] = Field(default=[]),
     filter: Annotated[Text | Range, Field(discriminator="kind")] | None = None,
     priority: Priority = Priority.LOW,
 ) -> Hit:

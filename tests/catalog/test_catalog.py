@@ -165,6 +165,18 @@ def test_a_function_is_validated_as_pydantic_would(shop):
     ]
 
 
+def test_a_validator_that_cannot_run_is_listed(project, shop):
+    assert shop.validate("buy", {})["unchecked"] == []
+    source = """
+        import contractc, shop
+
+        @contractc.tool(args=shop.LineItem, hidden=["count"])
+        def add(sku, count): ...
+    """
+    project.write("cart.py", source)
+    assert contractc.Catalog("cart.py").validate("add", {"sku": BAD})["unchecked"] == ["loss/validator"]
+
+
 def test_odd_values_get_a_verdict(shop):
     deep = []
     for _ in range(100_000):

@@ -70,7 +70,7 @@ def test_a_client_drives_the_server(project):
             assert (await call("validate", name="Word", value="null"))["valid"]
             assert not (await call("validate", name="Word", value=None))["valid"]
 
-            assert "Did you mean `Order`?" in await call("get_schema", name="Ordr")
+            assert "Did you mean `Order`" in await call("get_schema", name="Ordr")
             assert "`value` is missing" in await call("validate", name="Order")
             assert "should be a string" in await call("get_schema", name=1)
             assert "input or output" in await call("get_schema", name="Order", view="both")

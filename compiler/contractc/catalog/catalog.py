@@ -13,7 +13,7 @@ from typing_extensions import TypedDict  # Frameworks hand these to Pydantic, wh
 from contractc import ir
 from contractc.catalog.entries import Entries, Entry
 from contractc.catalog.schemas import schema_of
-from contractc.catalog.validation import Backend, needs_host
+from contractc.catalog.validation import Backend
 from contractc.config import Settings, Target, find_config, read_config, validated
 from contractc.config.settings import Choices
 from contractc.pipeline import run
@@ -104,8 +104,8 @@ class Catalog:
     def validate(self, name: str, value: Any) -> Verdict:
         """Check a value against a data type, or arguments against a tool, without calling anything.
 
-        Gives every issue with its path and code. `unchecked` has the codes of any preconditions that only the host
-        can check.
+        Gives every issue with its path and code. `unchecked` has the codes of any checks that only the host can
+        make.
 
         Args:
             name: The name of a type or tool, as list_contracts gives it.
@@ -113,11 +113,10 @@ class Catalog:
         """
         entry = self._entries.find(name)
         found = self._issues(entry, "input", value)
-        clauses = entry.tool.requires if entry.tool and "input" in entry.views else ()
         return Verdict(
             valid=not found,
             issues=[Problem(path=list(issue.path), code=issue.code, message=issue.message) for issue in found],
-            unchecked=[rule.code for rule in clauses if needs_host(rule)],
+            unchecked=self._backend.unchecked(entry.tool) if entry.tool and "input" in entry.views else [],
         )
 
     def example(self, name: str, view: Literal["input", "output"] = "input") -> Any:

@@ -52,8 +52,17 @@ class Backend:
                 raise
         return found or (self._violations(tool, value) if tool else [])
 
+    def unchecked(self, tool: ir.Tool) -> list[str]:
+        """The codes of the clauses that need the host, and of the validators of a model that cannot be run whole."""
+        shape = self._args(tool)
+        fields = shape.fields if isinstance(shape, ir.Object) else ()
+        judged = {field.name for field in fields if _id_of(tool, field) in self._judges}
+        gaps = () if tool.args.id in self._judges else self._definitions[tool.args.id].gaps
+        lost = {gap.code for gap in gaps if gap.code == "loss/validator" and gap.member not in judged}
+        return [*(rule.code for rule in tool.requires if _needs_host(rule)), *lost]
+
     def _violations(self, tool: ir.Tool, args: Any) -> list[Issue]:
-        rules = [rule for rule in tool.requires if not needs_host(rule)]
+        rules = [rule for rule in tool.requires if not _needs_host(rule)]
         # Clauses read values as they were sent, so `"1"` cannot stand for 1 here.
         if rules and (misspelt := issues(tool.args, args, self._definitions)):
             return misspelt
@@ -71,7 +80,7 @@ class Backend:
             for field in shape.fields:
                 # Fields from a hand-written model, less its hidden ones, are not the parameters of the same names.
                 if (parameter := parameters.get(field.name)) and field.span == parameter.span:
-                    id_ = f"{tool.full_name}({field.name})"
+                    id_ = _id_of(tool, field)
                     self._judges[id_] = self._parameter(parameter, field.type, signature.module)
                     field = replace(field, type=ir.Ref(id_))
                 fields.append(field)
@@ -91,7 +100,11 @@ class Backend:
         return judge
 
 
-def needs_host(rule: ir.Rule) -> bool:
+def _id_of(tool: ir.Tool, field: ir.Field) -> str:
+    return f"{tool.full_name}({field.name})"
+
+
+def _needs_host(rule: ir.Rule) -> bool:
     """Whether a clause reads the context, or calls one of the host's predicates."""
     return any(
         isinstance(node, ir.Predicate) or (isinstance(node, ir.Var) and node.name == "context")
