@@ -41,8 +41,7 @@ def discriminator(contract: ir.Contract, node: ir.Union) -> tuple[str, bool] | N
     """The key by which `z.discriminatedUnion` can pick the member, and whether some member may leave it out."""
     if node.tag is None or not all(_shows_its_tags(contract, member) for member in node.members):
         return None
-    first = next(alternatives(contract, node))
-    key = next((key for key in node.tag.keys if field_at(first, key)), node.tag.keys[0])
+    key = node.tag.keys[0]  # The first key that is present counts, so no later one can stand in for it.
     optional = False
     for member, tags in zip(node.members, node.tag.values, strict=True):
         found: set[ir.Json] = set()

@@ -40,9 +40,9 @@ def _with_tag_keys(definition: ir.Definition, definitions: Definitions) -> ir.De
         places = [path for field in fields if field for path in field.lookup or [(field.key,)]]
         direct = all(isinstance(member, ir.Ref | ir.Union) for member in node.members)
         if direct and all(fields) and all(len(path) == 1 for path in places):
-            # A union looks for its tag under the field's name first, although the member prefers the alias.
-            name = node.tag.keys[0]
-            keys = tuple(sorted(dict.fromkeys(str(path[0]) for path in places), key=lambda key: key != name))
+            # A union looks for its tag under the field's name first, even where the member reads only the alias.
+            by_name = node.tag.keys[:1] if "input" in definition.views else ()
+            keys = tuple(dict.fromkeys((*by_name, *(str(path[0]) for path in places))))
             if len(keys) == 1 or "input" in definition.views:
                 return ir.Union(node.members, ir.Tag(keys, node.tag.values))
         if "input" in definition.views and not all(field and field.required for field in fields):
