@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := $(CURDIR)/.venv/bin
 export PATH := $(BIN):$(PATH)
 
-.PHONY: demo test lint snapshots
+.PHONY: demo test lint snapshots bench
 
 demo: .venv/.product
 	cd examples/workbench && contractc compile
@@ -19,6 +19,10 @@ lint: .venv/.tools
 
 snapshots: .venv/.tools tests/node_modules/.installed
 	pytest --snapshot-update
+
+# ROWS="compile help" runs only those rows.
+bench: .venv/.tools benchmarks/node/node_modules/.installed
+	python -m benchmarks $(ROWS)
 
 .venv/.product: pyproject.toml
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv

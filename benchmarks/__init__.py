@@ -1,0 +1,1 @@
+"""contractc beside its peers. `make bench` runs it, and docs/benchmarks.md explains the rows."""
