@@ -7,6 +7,7 @@ from tests.support.agreement import CASES, TARGETS
 from tests.support.snapshots import FileTree
 
 SOURCES = {path.stem: path for path in sorted((CASES / "snapshots").glob("*.py"))}
+SOURCES["graph"] = CASES / "graph.contract"
 
 
 @pytest.mark.parametrize("target", TARGETS)

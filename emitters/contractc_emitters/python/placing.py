@@ -7,7 +7,7 @@ from contractc.api import ir, naming
 from contractc_emitters.python.names import TOOLS, unused
 
 # What the subpackage itself uses, and the devices that Windows has in every folder.
-_RESERVED = ("rt", "typing", "con", "prn", "aux", "nul", *(f"{p}{n}" for p in ("com", "lpt") for n in range(10)))
+_RESERVED = ("rt", "str", "typing", "con", "prn", "aux", "nul", *(f"{p}{n}" for p in ("com", "lpt") for n in range(10)))
 _LONGEST_STEM = 100
 
 

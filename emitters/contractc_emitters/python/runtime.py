@@ -5,8 +5,10 @@ from collections.abc import Iterable, Mapping
 from functools import cache
 from importlib import resources
 
-from contractc.api import Helpers
+from contractc.api import Helpers, layout
+from contractc_emitters.python.syntax import fit
 
+_WIDTH = 100  # As the helpers are written.
 _SOURCES = (
     "issues",
     "values",
@@ -45,5 +47,9 @@ def runtime_blocks(names: Iterable[str], constants: Mapping[str, str]) -> list[s
             else:
                 members.setdefault(statement.module or "", set()).add(name)
     lines = [f"import {module}" for module in sorted(modules)]
-    lines += [f"from {module} import {', '.join(sorted(names))}" for module, names in sorted(members.items())]
+    for module, listed in sorted(members.items()):
+        line = f"from {module} import {', '.join(sorted(listed))}"
+        lines.append(
+            line if len(line) <= _WIDTH else fit(layout.bracketed(f"from {module} import (", sorted(listed), ")"), 0)
+        )
     return ["\n".join(lines), *blocks]

@@ -10,6 +10,8 @@ from contractc_emitters.python.rules import clauses
 from contractc_emitters.python.scope import Scope
 from contractc_emitters.python.syntax import INDENT, Doc, call, docstring, fit, literal, stacked, string
 
+# Somewhere past this, mypy says that it has given up looking for overlaps. Distinct names have none.
+_MANY_OVERLOADS = 20
 _SCALARS = {"null": "None", "boolean": "bool", "integer": "int", "number": "float", "decimal": "str | float"}
 
 
@@ -71,6 +73,8 @@ def registry(plan: Plan, width: int) -> list[str]:
     lines = [f"{INDENT}class _Tools(rt.Registry):"]
     for key, result in [*typed, ("str", "rt.AnyTool")]:
         lines += [f"{INDENT * 2}@typing.overload", _getter(key, result, width)]
+    if len(typed) > _MANY_OVERLOADS:
+        lines[1] += "  # type: ignore[performance-limit, unused-ignore]"
     rows = [f"{INDENT * 3}{string(name)}: {string(stem)}," for name, stem in stems.items()]
     arguments = [f"{INDENT * 2}__name__,", f'{INDENT * 2}"{_own(plan, "TOOL")}",', stacked("{", rows, "},", 2)]
     return [

@@ -86,8 +86,9 @@ class Guard:
             return self.finish(args, await output, context)
         import asyncio
 
+        timer = asyncio.timeout(limit / 1000)
         try:
-            async with asyncio.timeout(limit / 1000) as timer:
+            async with timer:
                 result = await output
         except Exception:
             # Until the time is up, even a TimeoutError is the handler's own.
