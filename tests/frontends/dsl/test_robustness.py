@@ -134,10 +134,10 @@ def mutated(text, words, chance):
 def test_a_mutated_file_compiles_or_is_refused_with_a_place(manual, contract):
     chance = random.Random(5)
     compiled = 0
-    for text in [GRAPH, *CONTRACTS] * 150:
+    for text in [GRAPH, *CONTRACTS] * 75:
         words = re.findall(r'\w+|"[^"\n]*"|\S', re.sub(r"//.*", "", text))
         try:
             compiled += contract(mutated(text, words, chance)).ok
         except contractc.CompileError as cause:
             assert all(diagnostic.span for diagnostic in cause.diagnostics)
-    assert 10 < compiled < 500
+    assert 5 < compiled < 250

@@ -37,7 +37,7 @@ TRUE = [
     "all(any(value == n for n in xs) for value in xs) and all(all(v > 0 for v in [v]) for v in xs)",
     'starts_with(strip(s), "A") and ends_with(trim(s), "b") and lower(s) + upper(s) == " ab  AB "',
     r"matches(s, `b`) and not matches_start(s, `A`) and matches_whole(s, `\s.*`)",
-    'price == 0.3 and 0.1 + price == decimal("0.4") and price in [0.3, 0.5]',
+    'price == 0.3 and 0.1 + price == decimal("0.4") and price in [0.3, 5] and (price if n > 9 else 0) == 0',
     'day > "2030-01-30" and day - date("2030-01-30") == 1d and wait > 90m and days(wait) == 1 and seconds(wait) > 0',
     "year(day) == 2030 and month(at) == 1 and day(day) == 31 and weekday(day) == 3 and has_zone(at)",
     'order == oldest and newest != order and order in [oldest] and order == "old"',

@@ -72,8 +72,8 @@ class Attributes:
                 return None
             case syntax.Named(name="ignore" | "forbid" | "allow" as policy, arguments=(), constraints=()):
                 return ir.Object((), policy)
-            case syntax.Named(name=word) if word not in (*SCALARS, *CONTAINERS, *lowering.scope.names()):
-                if word.islower():
+            case syntax.Named(name=word) if word.islower() and word not in (*SCALARS, *CONTAINERS):
+                if word not in lowering.scope.declared and word not in lowering.scope.imported:
                     self._problems.add("attribute", f"This is written {_FORMS['extra']}.", node.span)
                     return None
         return ir.Object((), "allow", lowering.type(node))

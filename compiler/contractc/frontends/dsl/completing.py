@@ -173,7 +173,7 @@ class Completion:
         if shape.checks:
             self._catalog.choices(type_)
             value = Typed(ir.Var("value", self._catalog.sort(type_, shape.definition.span)), type_)
-            predicates = dict.fromkeys(shape.scope.predicates() if shape.scope else ())
+            predicates = dict.fromkeys(shape.scope.predicates if shape.scope else ())
             environment = Environment(self._catalog, value, {}, predicates)
             found.update(dict.fromkeys(lower_rules(shape.checks, "check", environment, self._problems)))
         if found:

@@ -14,7 +14,7 @@ from contractc.frontends.dsl.problems import MAX_NESTING, MAX_RULE_EXPANSION, hi
 from contractc.reference.operations import identity
 from contractc.reference.spellings import READERS
 from contractc.rules.signatures import SIGNATURES
-from contractc.rules.sorts import is_plain, join
+from contractc.rules.sorts import DECIMAL, is_plain, join
 from contractc.rules.text import spelling
 
 _OPERATORS: Mapping[str, ir.Op] = {
@@ -194,7 +194,7 @@ class Checker:
                 a, b = (
                     (self.check(then, like), self.check(otherwise, like)) if like else self._pair("if", then, otherwise)
                 )
-                return Typed(rules.call("if", condition, a.expr, b.expr), ir.union(a.type, b.type))
+                return Typed(rules.call("if", condition, *_alike([a.expr, b.expr])), ir.union(a.type, b.type))
             case "implies", sides:
                 premise, conclusion = (self.check(side).expr for side in sides)
                 if {premise.sort.kind, conclusion.sort.kind} != {"boolean"}:
@@ -208,7 +208,7 @@ class Checker:
         return Typed(rules.call(_OPERATORS[node.operator], *(self.check(part).expr for part in node.operands)))
 
     def _list(self, items: Sequence[Typed]) -> Typed:
-        made = rules.call("list", *(item.expr for item in items))
+        made = rules.call("list", *_alike([item.expr for item in items]))
         constants = [arg.value.value for arg in made.args if isinstance(arg, ir.Const)]
         if len(constants) == len(items) and is_plain(made.sort):
             return Typed(rules.const(constants))
@@ -282,6 +282,15 @@ class Checker:
                 raise problem("rule", f"{message}{rules.sort_name(given.sort)}.", written.span)
             arguments.append(given)
         return Typed(ir.Predicate(node.name, tuple(arguments)))
+
+
+def _alike(exprs: list[ir.Expr]) -> list[ir.Expr]:
+    """Among decimals, a whole constant is a decimal too."""
+    if not any(expr.sort.kind == "decimal" for expr in exprs):
+        return exprs
+    return [
+        rules.const(e.value.text, DECIMAL) if isinstance(e, ir.Const) and e.sort.kind == "integer" else e for e in exprs
+    ]
 
 
 def _fits(given: ir.Sort, wanted: ir.Sort) -> bool:

@@ -3,6 +3,7 @@
 import os
 import re
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from types import ModuleType
 from typing import TypeAlias
@@ -58,7 +59,9 @@ class Scope:
     def names(self) -> list[str]:
         return [*self.declared, *self.imported, *_SEMANTIC, *(vars(self.python) if self.python else ())]
 
+    @cached_property
     def predicates(self) -> dict[str, Declared]:
+        """Ask only once every name is bound."""
         symbols = {**self.imported, **self.declared}.items()
         return {n: s for n, s in symbols if isinstance(s, Declared) and isinstance(s.declaration, syntax.Predicate)}
 

@@ -115,7 +115,7 @@ class Tools:
     def predicates(self, scope: Scope) -> dict[str, list[ir.Field]]:
         if scope not in self._predicates:
             self._predicates[scope] = {}
-            for name, symbol in scope.predicates().items():
+            for name, symbol in scope.predicates.items():
                 node = symbol.declaration
                 assert isinstance(node, syntax.Predicate)
                 lowering = self._declarations.lowering(symbol.scope, "input")

@@ -7,6 +7,7 @@ from contractc.frontends.pydantic import validators
 from contractc.frontends.pydantic.constraints import constrained
 from contractc.frontends.pydantic.defaults import plain_json
 from contractc.frontends.pydantic.known import describe_function
+from contractc.frontends.pydantic.marks import marked
 from contractc.frontends.pydantic.schemas import followed
 from contractc.frontends.pydantic.scope import Node, Scope
 from contractc.frontends.python.outline import function_span
@@ -59,6 +60,8 @@ def mapping(node: Node, scope: Scope) -> ir.Type:
 
 def _key(node: Node, scope: Scope) -> ir.Type:
     """JSON keys are text, whatever their type in Python."""
+    if mark := marked(node):
+        return scope.lower(node, scope) if node["type"] == "str" else _key(mark.node, scope)
     type_ = scope.lower(node, scope)
     if isinstance(type_, ir.Ref):
         target = followed(node, scope.shared)
