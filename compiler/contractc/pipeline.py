@@ -65,7 +65,7 @@ def run(settings: Settings) -> Result:
     if not settings.sources:
         message = "There is nothing to compile. Name a source, or list `sources` in [tool.contractc] or contractc.toml."
         raise error("usage/sources", message)
-    with _collector_paused():
+    with collector_paused():
         jobs = [prepare(target, settings) for target in settings.targets]  # Bad options fail before user code runs.
         loaded = load(settings)
         contract, ids = link(loaded.drafts, settings)
@@ -103,7 +103,7 @@ def _needless_acceptances(settings: Settings, diagnostics: list[Diagnostic]) -> 
 
 
 @contextmanager
-def _collector_paused() -> Iterator[None]:
+def collector_paused() -> Iterator[None]:
     """Nearly everything made here lives to the end, so collecting would only cost time."""
     was_enabled = gc.isenabled()
     gc.disable()

@@ -1,5 +1,6 @@
 """`contractc compile`."""
 
+import gc
 import sys
 from collections import Counter
 from contextlib import nullcontext, suppress
@@ -68,10 +69,11 @@ def compile_command(console: Console, watch: bool, depfile: Path | None, **argum
 
 def compiled(settings: "Settings", console: Console) -> "Result":
     """Run the compiler and show its diagnostics."""
-    from contractc.pipeline import run
+    from contractc.pipeline import collector_paused, run
 
-    with console.running_user_code():
+    with console.running_user_code(), collector_paused():
         result = run(settings)
+        gc.freeze()  # All of it lives until the process ends, so no later collection need look through it.
     console.report(result.diagnostics)
     return result
 

@@ -2,9 +2,13 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from operator import is_not
 
 from contractc.ir.contract import Tool
 from contractc.ir.types import Array, Checked, Map, Object, Ref, Tuple, Type, Union
+
+_PARENTS = frozenset({Array, Checked, Map, Object, Tuple, Union})
+"""The nodes that have children. Most do not, and looking here is quicker than asking."""
 
 
 def children(node: Type) -> tuple[Type, ...]:
@@ -14,7 +18,7 @@ def children(node: Type) -> tuple[Type, ...]:
         case Union():
             return node.members
         case Object():
-            types = tuple(field.type for field in node.fields)
+            types = tuple([field.type for field in node.fields])
             return types if node.extra_type is None else (*types, node.extra_type)
         case Map():
             return (node.key, node.value)
@@ -52,7 +56,8 @@ def walk(root: Type) -> Iterator[Type]:
     while pending:
         node = pending.pop()
         yield node
-        pending.extend(reversed(children(node)))
+        if type(node) in _PARENTS:
+            pending += reversed(children(node))
 
 
 def references(root: Type) -> list[str]:
@@ -62,9 +67,10 @@ def references(root: Type) -> list[str]:
 
 def transform(node: Type, change: Callable[[Type], Type]) -> Type:
     """Rebuild a tree from its leaves up, sharing whatever stays the same."""
-    if old := children(node):
-        new = tuple(transform(child, change) for child in old)
-        if any(a is not b for a, b in zip(old, new, strict=True)):
+    if type(node) in _PARENTS:
+        old = children(node)
+        new = tuple([transform(child, change) for child in old])
+        if any(map(is_not, old, new)):
             node = with_children(node, new)
     return change(node)
 

@@ -11,6 +11,9 @@ Path: TypeAlias = tuple[str | int, ...]
 """Keys and indexes that lead into a JSON value. A negative index counts from the end."""
 
 _encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False, separators=(",", ":")).encode
+# The commonest defaults, for which `json` is slow to start up.
+_WORDS = {None: "null", True: "true", False: "false"}
+_MEANINGS = {word: value for value, word in _WORDS.items()}
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,11 +25,11 @@ class Json:
     @classmethod
     def of(cls, value: object) -> "Json":
         """Raises ValueError or TypeError for a value that JSON cannot hold."""
-        return cls(_encode(value))
+        return cls(_WORDS[value] if value is None or value is True or value is False else _encode(value))
 
     @property
     def value(self) -> Any:
-        return json.loads(self.text)
+        return _MEANINGS[self.text] if self.text in _MEANINGS else json.loads(self.text)
 
 
 @dataclass(frozen=True, slots=True)

@@ -20,6 +20,7 @@ from contractc import ir
 from contractc.frontends.pydantic.scope import Node, Scope
 
 UNKNOWN: Any = object()
+_MISSING = getattr(pydantic_core, "MISSING", ...)  # From Pydantic 2.12.
 
 _PURE_CLASSES = (
     list, dict, set, frozenset, tuple, str, bytes, int, float, bool, range, sorted,
@@ -36,10 +37,12 @@ def has_default(schema: Node) -> bool:
 def is_missing(schema: Node) -> bool:
     """Whether the field can be left without a value, and so out of the dump."""
     inner = schema["schema"] if schema["type"] == "default" else schema
-    choices = [inner, *inner.get("choices", ())] if inner["type"] == "union" else [inner]
-    sentinel = any(isinstance(choice, dict) and choice["type"] == "missing-sentinel" for choice in choices)
-    by_default = schema.get("default", UNKNOWN) is getattr(pydantic_core, "MISSING", ...)
-    return sentinel or by_default or schema.get("on_error") == "omit"
+    if inner["type"] == "missing-sentinel" or schema.get("default", UNKNOWN) is _MISSING:
+        return True
+    return schema.get("on_error") == "omit" or (
+        inner["type"] == "union"
+        and any(isinstance(choice, dict) and choice["type"] == "missing-sentinel" for choice in inner["choices"])
+    )
 
 
 def is_unchecked(schema: Node, scope: Scope) -> bool:
@@ -72,7 +75,7 @@ def default_of(schema: Node, scope: Scope) -> ir.Json | None:
     # This also keeps a secret's default out of generated files.
     if scope.respelled and not (value is None or (type(value) in (list, dict, tuple) and not value)):
         return None
-    if type(value) in (str, int, bool, type(None)):
+    if type(value) in (str, int, bool, type(None)) or (type(value) in (list, dict) and not value):
         return ir.Json.of(value)
     instances = list(_instances_in(value))
     declared = set(_records_in(schema, scope, set())) if instances else None
@@ -95,8 +98,6 @@ def plain_json(value: object) -> ir.Json | None:
 
 
 def _to_json(value: Any, modes: Mapping[str, Any], **options: Any) -> ir.Json | None:
-    if type(value) in (list, dict) and not value:
-        return ir.Json.of(value)
     try:
         with warnings.catch_warnings(action="ignore"):
             return ir.Json.of(

@@ -84,8 +84,9 @@ def notes(written: Mapping[str, Any], extra: object = None) -> ir.Notes:
 def field_notes(field: Node, docstring: str, info: object) -> ir.Notes:
     metadata = field.get("metadata", {})
     written = metadata.get("pydantic_js_updates", {})
-    if not (written or docstring or "pydantic_js_extra" in metadata):
-        return ir.NO_NOTES
+    if written.keys() <= {"description"} and "pydantic_js_extra" not in metadata:
+        description = written.get("description", docstring)
+        return ir.Notes(str(description).strip()) if description else ir.NO_NOTES
     written = {"description": docstring, **written}
     if written.get("deprecated") and getattr(info, "deprecated", True) is not True:
         written["deprecated"] = getattr(info, "deprecation_message", None) or True

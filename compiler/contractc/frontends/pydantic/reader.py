@@ -14,6 +14,7 @@ from contractc.frontends.pydantic import identity, settling
 from contractc.frontends.pydantic.annotations import Annotations, StandIn
 from contractc.frontends.pydantic.identity import Identity
 from contractc.frontends.pydantic.marks import marked
+from contractc.frontends.pydantic.memo import Memo
 from contractc.frontends.pydantic.nodes import lower_node
 from contractc.frontends.pydantic.originals import Original
 from contractc.frontends.pydantic.schemas import RECORDS, class_node, followed, is_model, schema_of
@@ -62,6 +63,7 @@ class Reader:
         """By family."""
         self._views = views
         self._dumping = dumping
+        self._memo = Memo(self._lower)
         self._families: dict[Hashable, _Family] = {}
         self._pending: deque[tuple[_Family, ir.View]] = deque()
         self._reached: set[str] = set()
@@ -116,7 +118,9 @@ class Reader:
         who = family.identity
         self._sender = family.sender
         dumping = self._dumping_of(family)
-        scope = Scope(view, dumping, self.outlines, self._lower, who.name, who.module, family.config, family.shared)
+        scope = Scope(
+            view, dumping, self.outlines, self._memo.lower, who.name, who.module, family.config, family.shared
+        )
         scope.span = who.span
         try:
             type_ = family.build(scope)

@@ -80,7 +80,9 @@ def _with_fitting_defaults(definition: ir.Definition, definitions: Definitions) 
     """Pydantic does not validate defaults: one that does not fit is sent as it is, but may not be sent back."""
 
     def fitted(field: ir.Field) -> ir.Field:
-        if field.default is None or accepts(field.type, field.default.value, definitions):
+        if field.default is None or (field.default.text == "null" and ir.without_null(field.type)):
+            return field
+        if accepts(field.type, field.default.value, definitions):
             return field
         if "input" in definition.views:
             return replace(field, default=None)
@@ -96,7 +98,7 @@ def _with_fitting_defaults(definition: ir.Definition, definitions: Definitions) 
     if not isinstance(record, ir.Object):
         return definition
     fields = tuple(map(fitted, record.fields))
-    if all(new is old for new, old in zip(fields, record.fields, strict=True)):
+    if fields == record.fields:
         return definition
     return replace(definition, type=ir.checked(replace(record, fields=fields), rules))
 

@@ -10,6 +10,8 @@ from pathlib import Path
 
 from contractc import ir
 
+_SCOPES = ast.ClassDef | ast.FunctionDef | ast.AsyncFunctionDef
+
 
 @dataclass(frozen=True, slots=True)
 class Entry:
@@ -22,6 +24,7 @@ class Outlines:
 
     def __init__(self) -> None:
         self._modules: dict[str, dict[str, Entry]] = {}
+        self._lineages: dict[type, list[tuple[str, str]]] = {}
 
     def find(self, module: str, qualified_name: str) -> Entry | None:
         if module not in self._modules:
@@ -30,8 +33,10 @@ class Outlines:
 
     def member(self, cls: type, name: str) -> Entry | None:
         """A field or property, in the nearest class that declares it."""
-        for base in _lineage(cls):
-            if entry := self.find(base.__module__, f"{base.__qualname__}.{name}"):
+        if cls not in self._lineages:
+            self._lineages[cls] = [(base.__module__, base.__qualname__) for base in _lineage(cls)]
+        for module, owner in self._lineages[cls]:
+            if entry := self.find(module, f"{owner}.{name}"):
                 return entry
         return None
 
@@ -64,7 +69,7 @@ def _outline(file: str | None) -> dict[str, Entry]:
 def _collect(body: list[ast.stmt], prefix: str, file: str, entries: dict[str, Entry]) -> None:
     for statement, following in zip(body, [*body[1:], None], strict=False):
         span = ir.Span(file, statement.lineno, statement.col_offset + 1)
-        if isinstance(statement, ast.ClassDef | ast.FunctionDef | ast.AsyncFunctionDef):
+        if isinstance(statement, _SCOPES):
             entries[prefix + statement.name] = Entry(span)
             inside = "." if isinstance(statement, ast.ClassDef) else ".<locals>."
             _collect(statement.body, prefix + statement.name + inside, file, entries)

@@ -123,7 +123,7 @@ def _is_function(value: Any) -> bool:
 
 
 def _is_method(raw: Any) -> bool:
-    return issubclass(type(raw), _METHODS) or (_is_function(raw) and callable(raw))
+    return issubclass(type(raw), _METHODS) or (callable(raw) and _is_function(raw))
 
 
 def _is_declared(function: Any) -> bool:
