@@ -245,7 +245,22 @@ class Hexed(BaseModel):
     ratio: float = Field(default=float("nan"), allow_inf_nan=True)
 
 
+class Counts(BaseModel):
+    model_config = ConfigDict(extra="allow")
+
+    __pydantic_extra__: dict[str, int]
+    constructor: str = ""
+
+
+class Outline(BaseModel):
+    model_config = ConfigDict(extra="allow")
+
+    parts: list["Outline"] = []
+
+
 SAMPLES: dict[type[BaseModel], list[object]] = {
+    Counts: [{"__proto__": 1}, {"__proto__": "one"}, {"constructor": "c", "toString": 2}],
+    Outline: [{"__proto__": {"a": 1}}, {"parts": [{"__proto__": None}]}, {"parts": [1]}],
     Tally: [{"votes": {"a": 1}}, {"votes": {"a": "x"}}, {"votes": {}, "groups": {"a": [1]}}, {"votes": {}, "groups": {"a": 1}}],
     OddKeys: [
         {"by_flag": {"true": 1}}, {"by_flag": {"perhaps": 1}}, {"by_day": {"2024-02-29": 1}}, {"by_day": {"2023-02-29": 1}},

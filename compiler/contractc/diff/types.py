@@ -27,9 +27,10 @@ class Comparison:
         yield from self.gaps(old.gaps, new.gaps, subject)
 
     def gaps(self, old: Sequence[ir.Gap], new: Sequence[ir.Gap], subject: str) -> Differences:
-        before, after = ({(g.code, g.member, g.digest): None for g in gaps if g.digest} for gaps in (old, new))
-        for code, member, _ in [key for key in before | after if (key in before) != (key in after)]:
-            if self.view == ("output" if code == "loss/serializer" else "input"):
+        before, after = ({(g.code, g.member, g.digest): g for g in gaps if g.digest} for gaps in (old, new))
+        for key, gap in (before | after).items():
+            code, member, _ = key
+            if (key in before) != (key in after) and self.view == (gap.respells or "input"):
                 message = f"untranslated code was added, changed or removed (`{code}`)"
                 yield Difference(
                     "code/changed", f"{subject}.{member}" if member else subject, message, Effect.UNDECIDED

@@ -21,6 +21,8 @@ class Gap:
     digest: str = ""
     """A fingerprint of the untranslated code, which shows when it changes."""
     span: Span | None = field(default=None, compare=False)
+    respells: View | None = None
+    """The view, if any, in which the source may take or send values that the type refuses."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -170,6 +170,8 @@ class Rule:
     at: Path = ()
     """Where the issue is reported, below the checked value."""
     span: Span | None = field(default=None, compare=False)
+    continues: bool = False
+    """Whether the later rules of the same `Checked` still run when this one fails."""
 
 
 def operands(expr: Expr) -> tuple[Expr, ...]:

@@ -247,7 +247,7 @@ class Checked:
     """A type with rules, which run in order and see the value as `value`.
 
     A rule is skipped once there is an issue on the value itself or under a field that it reads (`keys_read`); one
-    that uses the value as a whole is skipped after any issue.
+    that uses the value as a whole is skipped after any issue. That of an earlier rule which `continues` does not count.
     """
 
     inner: "Type"

@@ -145,11 +145,12 @@ class _Validator:
     def checked(self, node: ir.Checked, value: Any, path: ir.Path) -> list[Issue]:
         found = list(self.check(node.inner, value, path))
         variables = {"value": value}
+        spoilt = {issue.path[len(path) :][:1] for issue in found}
         for rule in node.rules:
-            if found and _is_blocked(rule, {issue.path[len(path) :][:1] for issue in found}):
-                continue
-            if not passes(rule, variables):
+            if not (spoilt and _is_blocked(rule, spoilt)) and not passes(rule, variables):
                 found.append(Issue((*path, *rule.at), rule.code, message(rule, variables)))
+                if not rule.continues:
+                    spoilt.add(rule.at[:1])
         return found
 
 

@@ -9,7 +9,6 @@ that the target accepts what the contract would without the lost check. So whate
 shows, even in a field that has a loss of another kind.
 """
 
-import re
 from collections import ChainMap
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -35,9 +34,6 @@ _UNCHECKED: Mapping[str, Mapping[type, Mapping[str, Any]]] = {
     "loss/set-size": {ir.Array: _LENGTHS},
     "loss/time-bound": {ir.Temporal: {**_BOUNDS, "when": None}},
 }
-_TAKES_OTHER_SPELLINGS = re.compile(r"other spellings|plain validator|`__init__`|shares its key")
-
-PROTO_LIMIT = Diagnostic("verify/limit", "Zod's objects never keep an undeclared key called `__proto__`.", "note")
 
 
 class Excuses:
@@ -66,19 +62,17 @@ class Excuses:
         if accepts(definition.type, value, self._definitions):
             return None
         gaps = _gaps(visits(definition, value, self._definitions))
-        lost = [(visit, _as_loss(visit, gap)) for visit, gap in gaps if _respells(gap, view)]
+        lost = [(visit, _as_loss(visit, gap)) for visit, gap in gaps if gap.respells == view]
         return self._needed(definition, value, lost, lambda type_, loss: ir.Unknown())
 
     def for_dropping(self, definition: ir.Definition, value: Any, path: ir.Path) -> Diagnostic | None:
         """Parsing loses a part of a dump. Only a key that the contract does not declare can be excused."""
         reached = list(visits(definition, value, self._definitions))
         holders = {v.node.extra for v in reached if isinstance(v.node, ir.Object) and v.path == path[:-1]}
-        if not path or any(visit.path == path and visit.field for visit in reached):
+        if not path or "allow" in holders or any(visit.path == path and visit.field for visit in reached):
             return None
-        if "allow" in holders:
-            return PROTO_LIMIT if path[-1] == "__proto__" else None
         for visit, gap in _gaps(reached) if holders else ():
-            if _respells(gap, "output") and path[: len(visit.path)] == visit.path:
+            if gap.respells == "output" and path[: len(visit.path)] == visit.path:
                 return _as_loss(visit, gap)
         return None
 
@@ -116,15 +110,9 @@ def _as_loss(visit: Visit, gap: ir.Gap) -> Diagnostic:
     return Diagnostic(gap.code, gap.message, subject=_subject(visit), span=gap.span)
 
 
-def _respells(gap: ir.Gap, view: ir.View) -> bool:
-    if gap.code in ("loss/serializer", "loss/non-finite") or "`model_dump_json`" in gap.message:
-        return view == "output"
-    return view == "input" and _TAKES_OTHER_SPELLINGS.search(gap.message) is not None
-
-
 def _could_raise(gap: ir.Gap, visit: Visit, fault: Fault) -> bool:
     """Whether the code behind a gap could have found this fault: it is at or below the gap's place."""
-    if _respells(gap, "output"):
+    if gap.respells == "output":
         return False
     names = {visit.field.name} if visit.field else set()
     steps = iter(fault.path)  # The path may name a field by its Python name, and has labels of union members in it.
@@ -132,7 +120,7 @@ def _could_raise(gap: ir.Gap, visit: Visit, fault: Fault) -> bool:
     if not all(any(step == key or step in names for step in steps) for key in keys):
         return False
     record = visit.node.inner if isinstance(visit.node, ir.Checked) else visit.node
-    if gap.code == "loss/validator" and isinstance(record, ir.Object) and not _respells(gap, "input"):
+    if gap.code == "loss/validator" and isinstance(record, ir.Object) and not gap.respells:
         # A model's `after` validator does not run until the fields have passed their own checks.
         below = set(steps)
         return fault.code == "value_error" or not any({field.key, field.name} & below for field in record.fields)

@@ -52,8 +52,12 @@ def _is_carried(scope: Scope, rule: ir.Rule) -> bool:
 
 def _rule(scope: Scope, rule: ir.Rule) -> Doc:
     expressions = Expressions(scope, {"value": "value"})
-    at = literal(rule.at) if rule.at else None
-    return _printed(scope, rule, expressions.value(rule.test), expressions, "value", at=at, reads=_reads(rule.test))
+    more = {
+        "at": literal(rule.at) if rule.at else None,
+        "reads": _reads(rule.test),
+        "continues": "True" if rule.continues else None,
+    }
+    return _printed(scope, rule, expressions.value(rule.test), expressions, "value", **more)
 
 
 def _printed(scope: Scope, rule: ir.Rule, test: Code, expressions: Expressions, name: str, **more: Doc | None) -> Doc:

@@ -22,6 +22,8 @@ def check(scope: Scope, rule: ir.Rule, type_: ir.Type) -> Doc:
     entries.append(("message", syntax.arrow(_parameter(*holes), text) if holes else text))
     if rule.at:
         entries.append(("path", syntax.value(rule.at)))
+    if rule.continues:
+        entries.append(("continues", "true"))
     return syntax.hugging_call(scope.helper("rule"), syntax.record(entries, edge=layout.HARD_LINE))
 
 

@@ -146,7 +146,9 @@ class Schemas:
         unknown = spellings.optional(self.of(ir.Unknown())).doc if holders else ""
         lines += [[syntax.object_key(key), ": ", unknown, ","] for key in holders]
 
-        schema = spellings.object_(node, lines, self._anywhere(node.extra_type) if node.extra_type else None)
+        schema = spellings.object_(
+            self.scope, node, lines, self._anywhere(node.extra_type) if node.extra_type else None
+        )
         if needs_own_keys(node):
             schema = Schema(call(self.scope.helper("ownKeys"), schema.doc))
         schema = schema.check(*checks)

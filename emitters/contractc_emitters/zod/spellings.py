@@ -11,7 +11,7 @@ from contractc_emitters.zod.syntax import Doc, call, hugging_call
 IMPORT = 'import * as z from "zod";'
 
 _SAFE = 2**53 - 1
-_OBJECTS = {"ignore": ".object", "forbid": ".strictObject", "allow": ".looseObject"}
+_OBJECTS = {"ignore": ".object", "forbid": ".strictObject"}
 _PLAIN: Mapping[type, str] = {
     ir.Unknown: "unknown",
     ir.Opaque: "unknown",
@@ -220,9 +220,10 @@ def integer_key(scope: Scope, bounded: Schema | None) -> Schema:
     return Schema(call(scope.helper("integerKey"), *[bounded.doc] if bounded else ()))
 
 
-def object_(node: ir.Object, lines: Sequence[Doc], extra: Schema | None) -> Schema:
-    if extra:
-        return _z(hugging_call(".object", syntax.block(lines))).then(call(".catchall", extra.doc))
+def object_(scope: Scope, node: ir.Object, lines: Sequence[Doc], extra: Schema | None) -> Schema:
+    if node.extra == "allow":
+        schema = Schema(hugging_call(scope.helper("looseObject"), syntax.block(lines)))
+        return schema.then(call(".catchall", extra.doc)) if extra else schema
     return _z(hugging_call(_OBJECTS[node.extra], syntax.block(lines)))
 
 

@@ -126,7 +126,7 @@ def test_extends(contract):
     """)
     assert [field.name for field in named(result)["Both"].type.inner.fields] == ["low", "high", "left"]
     assert faults(result, "Left", {"low": 3}) == []
-    assert faults(result, "Both", {"low": 3, "x": 1}) == [(("x",), "extra"), ((), "ORDER")]
+    assert faults(result, "Both", {"low": 3, "x": 1}) == [(("x",), "extra"), ((), "ORDER"), ((), "ODD")]
     assert faults(result, "Both", {"low": 1}) == [((), "ODD")]
     assert faults(result, "Open", {"x": "a", "y": 1}) == [(("y",), "type")]
 

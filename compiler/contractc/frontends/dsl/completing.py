@@ -177,7 +177,7 @@ class Completion:
             environment = Environment(self._catalog, value, {}, predicates)
             found.update(dict.fromkeys(lower_rules(shape.checks, "check", environment, self._problems)))
         if found:
-            self._set(shape, ir.checked(type_, tuple(found)))
+            self._set(shape, ir.checked(type_, _independent(tuple(found))))
 
     def _rebound(self, theirs: tuple[ir.Rule, ...], base: ir.Object, record: ir.Object) -> list[ir.Rule]:
         """A base's rules, reading the fields as the record has declared them again."""
@@ -223,3 +223,8 @@ class Completion:
         is_text = sort.kind in ("string", "date", "time", "datetime", "duration") and not sort.nullable
         if not (is_text or [type(choice) for choice in choices] == [ir.Integer]):
             raise problem("type", "A map's keys are strings or `int`.", span)
+
+
+def _independent(checks: tuple[ir.Rule, ...]) -> tuple[ir.Rule, ...]:
+    """Unlike the raises of a validator, every check that fails is reported."""
+    return (*(replace(check, continues=True) for check in checks[:-1]), *checks[-1:])

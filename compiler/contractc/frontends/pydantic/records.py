@@ -116,7 +116,8 @@ def _distinct(fields: list[ir.Field], scope: Scope) -> list[ir.Field]:
         if field.key in by_key and scope.view == "input":
             scope.member, scope.span = field.name, field.span
             other = by_key[field.key].name
-            scope.lose("key", f"It shares its key with `{other}`, and only that field is checked. Give it its own.")
+            message = f"It shares its key with `{other}`, and only that field is checked. Give it its own."
+            scope.lose("key", message, respells=True)
         else:
             by_key[field.key] = field
     return list(by_key.values())
@@ -134,11 +135,11 @@ def _hooks(node: Node, type_: ir.Type, scope: Scope) -> ir.Type:
             else:
                 message = f"`{name}` runs only in the backend, and may change what is accepted. "
                 message += "Move its checks to a `model_validator(mode='after')`."
-                scope.lose("hook", message, function_span(method), known.digest(method))
+                scope.lose("hook", message, function_span(method), known.digest(method), respells=name == "__init__")
     for method in _overrides(cls, "model_dump_json") if scope.view == "output" and node["type"] == "model" else ():
         message = "`model_dump_json` is overridden, and may send something else. Use a typed `model_serializer`, "
         message += "or the settings `by_alias` and `exclude_none`."
-        scope.lose("hook", message, function_span(method), known.digest(method))
+        scope.lose("hook", message, function_span(method), known.digest(method), respells=True)
     return type_
 
 

@@ -26,7 +26,7 @@ def number(node: Node, scope: Scope) -> ir.Type:
         return finite
     if spelling == "constants":
         message = "A bare Infinity or NaN is not JSON, and no parser here reads it. Use `ser_json_inf_nan='strings'`."
-        scope.lose("non-finite", message)
+        scope.lose("non-finite", message, respells=True)
         return finite
     return ir.union(finite, _NON_FINITE if spelling == "strings" else ir.Null())
 

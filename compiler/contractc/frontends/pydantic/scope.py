@@ -53,7 +53,9 @@ class Scope:
         """A node's own setting, or else the config's."""
         return node[key] if key in node else self.config.get(config_key or key)
 
-    def lose(self, kind: str, message: str, span: ir.Span | None = None, digest: str = "") -> None:
-        gap = ir.Gap(f"loss/{kind}", message, self.member, digest, span or self.span)
+    def lose(
+        self, kind: str, message: str, span: ir.Span | None = None, digest: str = "", respells: bool = False
+    ) -> None:
+        gap = ir.Gap(f"loss/{kind}", message, self.member, digest, span or self.span, self.view if respells else None)
         if gap not in self.gaps:
             self.gaps.append(gap)

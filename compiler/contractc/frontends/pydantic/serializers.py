@@ -74,7 +74,8 @@ def _untyped(node: Node, serializer: Node, scope: Scope, declared: Callable[[], 
     else:
         message += "anything is accepted."
         sent = ir.Opaque(known.describe_function(function).strip("`"))
-    scope.lose("serializer", f"{message} Annotate what it returns.", function_span(function), known.digest(function))
+    message += " Annotate what it returns."
+    scope.lose("serializer", message, function_span(function), known.digest(function), respells=True)
     return sent
 
 

@@ -44,7 +44,8 @@ def lower_parameters(
     for each in parameters:
         field = _lowered(each, fields[each.name], scope)
         if (first := by_key.setdefault(field.key, field)) is not field:
-            scope.lose("key", f"It shares its key with `{first.name}`, and only that is checked. Give it its own.")
+            message = f"It shares its key with `{first.name}`, and only that is checked. Give it its own."
+            scope.lose("key", message, respells=True)
     extra_type = None
     if rest and extras:
         scope.member, scope.span = rest.name, rest.span

@@ -15,7 +15,9 @@ export type Parser<S> = (
 /** A schema of the same class, parsed by `parser`, as is any made from it by `.extend` and the like. */
 export function parsedBy<S extends z.ZodType>(schema: S, parser: Parser<S>): S {
   const base = schema._zod.constr as unknown as { init(instance: S, definition: object): void };
-  const Subclass = z.core.$constructor<S>("Generated", (instance, definition) => {
+  // Zod initialises each name once, and the base may be one of these too.
+  const name = `Generated${schema._zod.traits.size}`;
+  const Subclass = z.core.$constructor<S>(name, (instance, definition) => {
     base.init(instance, definition);
     const parse = instance._zod.parse;
     instance._zod.parse = (payload, context) =>
@@ -84,16 +86,28 @@ export function partialRecord<K extends z.core.$ZodRecordKey, V extends z.core.S
   return withProtoKey(z.partialRecord(keys, values));
 }
 
+/** `z.looseObject`, except that an extra key may be `__proto__`, which Zod skips. */
+export function looseObject<T extends z.core.$ZodLooseShape>(
+  shape: T,
+): z.ZodObject<T, z.core.$loose> {
+  return parsedBy(z.looseObject(shape), (payload, context, parse, { shape, def }) => {
+    const input = payload.value;
+    const result = parse(payload);
+    if (isObject(input) && hasKey(input, "__proto__") && !hasKey(shape, "__proto__")) {
+      if (def.catchall) keepProto(result, parsePart(def.catchall, input["__proto__"], context));
+    }
+    return result;
+  });
+}
+
 /** Makes an object read only its own keys, so that `constructor` and `__proto__` can be fields. */
 export function ownKeys<S extends z.ZodObject>(object: S): S {
-  return parsedBy(uncompiled(object), (payload, context, parse, { shape, def }) => {
+  return parsedBy(uncompiled(object), (payload, context, parse, { shape }) => {
     if (!isObject(payload.value)) return parse(payload);
     const input: Record<string, unknown> = Object.assign(Object.create(null), payload.value);
     payload.value = input;
     const result = parse(payload);
-    const sent = "__proto__" in input;
-    const extra = sent && def.catchall?._zod.def.type !== "never" ? def.catchall : undefined;
-    const schema = hasKey(shape, "__proto__") ? shape["__proto__"] : extra;
+    const schema = hasKey(shape, "__proto__") && shape["__proto__"];
     if (schema) keepProto(result, parsePart(schema, input["__proto__"], context));
     return result;
   });
