@@ -1,0 +1,58 @@
+"""The manual's first pages are followed as written. Each other page's samples are tested beside its subject."""
+
+import re
+import shlex
+
+import pytest
+
+from contractc.config import read_config
+from tests.support.runtimes import ROOT, check_typescript, link_node_modules
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")), *sorted(ROOT.glob("examples/*/README.md"))]
+
+
+def blocks(page, *languages):
+    found = re.findall(r"^```(\w+)\n(.*?)^```$", (ROOT / page).read_text("utf-8"), re.M | re.S)
+    return [(language, text) for language, text in found if language in languages]
+
+
+def follow(page, project):
+    """Write each sample that opens with its file's name, and run each command."""
+    link_node_modules(project.root)
+    for language, text in blocks(page, "python", "toml", "ts", "sh"):
+        if name := re.match(r"(?:#|//) (\S+\.\w+)\n", text):
+            project.write(name[1], text)
+        for line in text.splitlines() if language == "sh" else ():
+            run = project.run(*shlex.split(line)[1:])
+            assert (run.status, "warning" in run.stderr) == (0, False), run.stderr
+
+
+def test_the_readme_shows_what_comes_out(project):
+    follow("README.md", project)
+    ((_, shown),) = blocks("README.md", "ts")
+    assert shown in (project.root / "web/booking.ts").read_text("utf-8")
+
+
+def test_getting_started_and_the_python_api(project):
+    follow("docs/getting-started.md", project)
+    assert (project.root / "web/main.ts").is_file()
+    check_typescript(project.root / "web")
+    ((_, sample),) = blocks("docs/cli.md", "python")
+    exec(sample, {})
+
+
+def test_the_config_samples_are_valid(project):
+    files = [project.write(text[2 : text.index("\n")], text) for _, text in blocks("docs/cli.md", "toml")]
+    whole, losses = map(read_config, files)
+    assert ([target.name for target in whole.targets], len(losses.accept)) == (["zod", "openai"], 2)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
+def test_links_lead_somewhere(page):
+    prose = re.sub(r"^```.*?^```$|`[^`\n]*`", "", page.read_text("utf-8"), flags=re.M | re.S)
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.M)
+            assert anchor in [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
