@@ -2,14 +2,42 @@
 PYTHON ?= python3
 BIN := $(CURDIR)/.venv/bin
 export PATH := $(BIN):$(PATH)
+EXAMPLE := examples/workbench
 
-.PHONY: demo test lint snapshots bench
+.PHONY: demo ui page test test-ui check-example chromium lint snapshots bench
 
-demo: .venv/.product
-	cd examples/workbench && contractc compile
+demo: .venv/.example
+	cd $(EXAMPLE) && contractc compile
+	@echo
+	@echo "In $(EXAMPLE), compare workbench/cases.py and policy.contract with:"
+	@echo "  ui/src/generated/   Zod schemas and the tool registry"
+	@echo "  generated/checks/   Python validators and guards"
+	@echo "  generated/schemas/  JSON Schema"
+	@echo "  generated/tools/    MCP tool definitions"
+	@echo "To see them at work in a chat page: make ui"
 
-test: lint tests/node_modules/.installed
+ui: .venv/.example
+	cd $(EXAMPLE) && contractc compile
+	@$(MAKE) --no-print-directory page
+	cd $(EXAMPLE) && exec python -m host $(if $(PORT),--port $(PORT))
+
+page: $(EXAMPLE)/ui/node_modules/.installed
+	cd $(EXAMPLE)/ui && npm run --silent build
+
+test: lint check-example tests/node_modules/.installed
 	pytest
+
+check-example: .venv/.tools
+	cd $(EXAMPLE) && contractc check
+
+test-ui: chromium .venv/.example page
+	cd $(EXAMPLE)/ui && PYTHON="$(BIN)/python" npm test
+
+chromium:
+	@if [ -n "$$CHROMIUM" ] || command -v chromium || command -v chromium-browser || command -v google-chrome; then :; \
+	elif [ "$$(id -u)" = 0 ] && command -v apt-get >/dev/null; then \
+		apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends chromium; \
+	else echo "This needs Chromium. Install it (on Debian: apt-get install chromium), or set CHROMIUM to its path." >&2; exit 1; fi
 
 lint: .venv/.tools
 	ruff check .
@@ -27,6 +55,10 @@ bench: .venv/.tools benchmarks/node/node_modules/.installed
 .venv/.product: pyproject.toml
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --editable .
+	touch $@
+
+.venv/.example: .venv/.product $(EXAMPLE)/requirements.txt
+	$(BIN)/python -m pip install --quiet --requirement $(EXAMPLE)/requirements.txt --constraint requirements-dev.txt
 	touch $@
 
 .venv/.tools: .venv/.product requirements-dev.txt

@@ -1,0 +1,1 @@
+"""Runs the tools behind their generated guards, and serves the chat page."""
