@@ -3,6 +3,7 @@
 import dataclasses
 import typing
 from collections.abc import Callable, Iterator, Mapping
+from functools import cache
 from typing import Any, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
@@ -12,6 +13,10 @@ from contractc.diagnostics import CompileError, Diagnostic, suggestion
 
 T = TypeVar("T")
 Locate = Callable[[str], ir.Span | None]
+
+# Both are slow, and some tables are checked once for each tool.
+_adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
+_hints = cache(typing.get_type_hints)
 
 
 def validated(
@@ -25,7 +30,7 @@ def validated(
     if problems:
         raise CompileError(*problems)
     try:
-        return TypeAdapter(shape).validate_python(table) if table else shape()
+        return typing.cast(T, _adapter(shape).validate_python(table)) if table else shape()
     except ValidationError as cause:
         for issue in cause.errors():
             path = ".".join(map(str, issue["loc"]))
@@ -39,7 +44,7 @@ def validated(
 
 def _unknown_keys(shape: Any, value: Any, prefix: str, also: tuple[str, ...] = ()) -> Iterator[tuple[str, str]]:
     if dataclasses.is_dataclass(shape) and isinstance(value, Mapping):
-        hints = typing.get_type_hints(shape) if value else {}
+        hints = _hints(shape) if value else {}
         for key, item in value.items():
             if key in hints:
                 yield from _unknown_keys(hints[key], item, f"{prefix}{key}.")

@@ -43,13 +43,19 @@ class Annotations:
 
     def schema(self, annotation: Any, module: str, span: ir.Span | None = None) -> Schema:
         """An annotation that Pydantic refuses gives a stand-in. Only a broken model is an error."""
-        try:
-            # Unions and literals are equal in any order, and their text tells them apart.
-            key = annotation if isinstance(annotation, type) else (annotation, repr(annotation), module)
-            known = self._schemas.get(key)
-        except TypeError:
-            return _built(annotation, module, span)
-        return known or self._schemas.setdefault(key, _built(annotation, module, span))
+        key = annotation_key(annotation, module)
+        return self._schemas.get(key) or self._schemas.setdefault(key, _built(annotation, module, span))
+
+
+def annotation_key(annotation: Any, module: str) -> Hashable:
+    """Equal for annotations that are read alike."""
+    if isinstance(annotation, type):
+        return annotation
+    try:
+        hash(annotation)
+    except TypeError:
+        return object()
+    return annotation, repr(annotation), module  # Unions and literals are equal in any order, but not as text.
 
 
 def _built(annotation: Any, module: str, span: ir.Span | None) -> Schema:

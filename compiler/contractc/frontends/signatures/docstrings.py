@@ -37,7 +37,7 @@ def read_docstring(docstring: str | None) -> Documentation:
     elif _SPHINX.search(text):
         style, mended = "sphinx", _mended_sphinx(text)
     elif _GOOGLE.search(text):
-        style, mended = "google", _mended_google(text)
+        return _google(text)
     else:
         return Documentation(text)
     try:
@@ -56,44 +56,32 @@ def read_docstring(docstring: str | None) -> Documentation:
 
 @cache
 def _parser(style: str) -> Callable[[str], Any]:
-    from docstring_parser import google, numpydoc, rest
+    from docstring_parser import numpydoc, rest
 
-    if style == "numpy":
-        return numpydoc.NumpydocParser().parse
-    if style == "sphinx":
-        return rest.parse
-    sections = [
-        google.Section("Args", "param", google.SectionType.MULTIPLE),
-        google.Section("Returns", "returns", google.SectionType.SINGULAR),
-    ]
-    return google.GoogleParser(sections).parse
+    return numpydoc.NumpydocParser().parse if style == "numpy" else rest.parse
 
 
 def _tidy(text: str | None) -> str:
     return (text or "").strip()
 
 
-def _mended_google(text: str) -> str:
-    """The docstring with one plain `Args` and `Returns`.
-
-    The library refuses a whole docstring for one entry without a colon, or a line that is not indented as it expects,
-    and it misreads a type that holds a colon.
+def _google(text: str) -> Documentation:
+    """Read here, because the library refuses a whole docstring for one entry without a colon, or a line that is not
+    indented as it expects, and it misreads a type that holds a colon.
     """
     lead, *rest = _GOOGLE.split(text)
-    entries: list[str] = []
+    parameters: dict[str, str] = {}
     result: list[str] = []
     for title, inline, body in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
         lines = _section(inline, body)
         if title.title() in _PARAMETERS:
-            entries += _entries(lines)
+            parameters |= _entries(lines)
         elif title.title() in _RESULTS and lines and not result:
             typed = _LOOKS_LIKE_TYPE.match(lines[0] + " ")
             result = [lines[0][typed.end() :], *lines[1:]] if typed else lines
-    sections = (("Args", entries), ("Returns", result))
-    # The line break keeps the library from taking the indentation off a section that comes first.
-    return f"\n{lead}" + "".join(
-        f"\n{title}:\n " + "\n ".join(lines) for title, lines in sections if any(line.strip() for line in lines)
-    )
+    summary, _, details = lead.partition("\n")
+    description = summary + ("\n\n" if details.startswith("\n") else "\n") + details.strip()
+    return Documentation(description.strip(), parameters, _unindented(result).strip())
 
 
 def _section(inline: str | None, body: str) -> list[str]:
@@ -111,14 +99,19 @@ def _section(inline: str | None, body: str) -> list[str]:
     return kept
 
 
-def _entries(lines: list[str]) -> list[str]:
-    entries: list[str] = []
+def _entries(lines: list[str]) -> dict[str, str]:
+    entries: list[tuple[str, str, list[str]]] = []
     for line in lines:
         if entry := _GOOGLE_ENTRY.fullmatch(line):
-            entries.append(f"{entry[1]}: {entry[2].strip()}")
+            entries.append((entry[1], entry[2].strip(), []))
         elif entries and not line.isidentifier():
-            entries.append(f" {line}")
-    return entries
+            entries[-1][2].append(line)
+    texts = ((names, f"{first}\n{_unindented(more)}".strip()) for names, first, more in entries)
+    return {name.strip(): text for names, text in texts if text for name in names.split(",")}
+
+
+def _unindented(lines: list[str]) -> str:
+    return inspect.cleandoc("\n".join(lines)) if lines else ""
 
 
 def _mended_sphinx(text: str) -> str:

@@ -8,6 +8,7 @@ from typing import Any, cast
 from contractc import ir
 from contractc.decorator import ToolSettings
 from contractc.diagnostics import CompileError, error, suggestion
+from contractc.frontends.pydantic.annotations import annotation_key
 from contractc.frontends.pydantic.constraints import loosened
 from contractc.frontends.pydantic.defaults import plain_json
 from contractc.frontends.pydantic.identity import Identity
@@ -22,8 +23,8 @@ from contractc.frontends.signatures.objects import lower_model_without, lower_pa
 from contractc.frontends.signatures.results import sent_as_text, sent_result
 from contractc.frontends.signatures.signature import Parameter, Signature, layers, parameter
 
-Results = dict[Hashable, tuple[ir.Ref, Parameter]]
-"""Tools that return the same annotation share a holder. The key has its `id`, which the parameter keeps in use."""
+Results = dict[Hashable, ir.Ref]
+"""Tools that return the same annotation share a holder."""
 
 
 class ToolLowering:
@@ -155,10 +156,11 @@ class ToolLowering:
 
         if wire.result == "wrapped":
             return self._made("result", "output", build, wire.sender)
-        key = (id(returned.annotation), self._signature.module, wire.sender, wire.result_model is None)
+        module = self._signature.module
+        key = (annotation_key(returned.annotation, module), module, wire.sender, wire.result_model is None)
         if key not in self._results:
-            self._results[key] = (self._made("result", "output", build, wire.sender), returned)
-        ref = self._results[key][0]
+            self._results[key] = self._made("result", "output", build, wire.sender)
+        ref = self._results[key]
         self.holders["result"] = (ref.id, returned.span)
         return ref
 
