@@ -4,9 +4,9 @@ import gc
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from contractc import ir
 from contractc.config import Settings, Target, validated
@@ -23,19 +23,34 @@ from contractc.plugins import prepare
 
 @dataclass(frozen=True)
 class Result:
+    """What `compile` returns. It is plain data."""
+
     files: Mapping[str, Mapping[str, str]]
     """For each target, the text of each file by relative path."""
     diagnostics: tuple[Diagnostic, ...]
     contract: ir.Contract
-    # Not public: for `verify`, the ids of each type's views, and the Python type that it was read from, if any.
-    _families: tuple[tuple[Mapping[ir.View, str], Original | None], ...] = field(default=(), repr=False, compare=False)
-
-    _signatures: Mapping[str, Signature] = field(default_factory=dict, repr=False, compare=False)
 
     @property
     def ok(self) -> bool:
         """False when a loss failed the `strict` setting."""
         return not any(diagnostic.severity == "error" for diagnostic in self.diagnostics)
+
+
+class Family(NamedTuple):
+    """The views of one reading of a source type."""
+
+    ids: Mapping[ir.View, str]
+    original: Original | None
+    """None for a type with no Python behind it."""
+
+
+@dataclass(frozen=True)
+class Compilation(Result):
+    """Not public: a result with the live objects behind it, for the commands that consult the user's code."""
+
+    families: tuple[Family, ...]
+    signatures: Mapping[str, Signature]
+    """By full name, for the tools that are Python functions."""
 
 
 def compile(
@@ -58,32 +73,36 @@ def compile(
     listed = [sources] if isinstance(sources, str | os.PathLike) else sources
     choices = validated(Choices, {**settings, "sources": [os.fspath(source) for source in listed]}, "compile()")
     targets = tuple(Target(name, options=options.get(name, {})) for name in names)
-    return run(Settings(**vars(choices), root=Path(root).resolve(), targets=targets))
+    done = run(Settings(**vars(choices), root=Path(root).resolve(), targets=targets))
+    return Result(done.files, done.diagnostics, done.contract)
 
 
-def run(settings: Settings) -> Result:
+def run(settings: Settings) -> Compilation:
+    """The whole pipeline."""
     if not settings.sources:
         message = "There is nothing to compile. Name a source, or list `sources` in [tool.contractc] or contractc.toml."
         raise error("usage/sources", message)
     with collector_paused():
         jobs = [prepare(target, settings) for target in settings.targets]  # Bad options fail before user code runs.
-        loaded = load(settings)
-        contract, ids = link(loaded.drafts, settings)
-        diagnostics = [*loaded.diagnostics, *gaps_as_losses(contract)]
+        analysed = analyse(settings)
+        diagnostics = [*analysed.diagnostics, *gaps_as_losses(analysed.contract)]
         files = {}
         for job in jobs:
-            output = job.run(contract)
+            output = job.run(analysed.contract)
             files[job.target.name] = output.files
             diagnostics += output.diagnostics
     diagnostics += _needless_acceptances(settings, diagnostics)
-    families = tuple((views, loaded.originals.get(family)) for family, views in ids.items())
-    return Result(
-        files,
-        tuple(judged(diagnostics, settings.accept, strict=settings.strict)),
-        contract,
-        families,
-        loaded.signatures,
+    return replace(
+        analysed, files=files, diagnostics=tuple(judged(diagnostics, settings.accept, strict=settings.strict))
     )
+
+
+def analyse(settings: Settings) -> Compilation:
+    """The front-ends and passes alone: there are no files yet, and no losses among the diagnostics."""
+    loaded = load(settings)
+    contract, ids = link(loaded.drafts, settings)
+    families = tuple(Family(views, loaded.originals.get(key)) for key, views in ids.items())
+    return Compilation({}, tuple(loaded.diagnostics), contract, families, loaded.signatures)
 
 
 def _needless_acceptances(settings: Settings, diagnostics: list[Diagnostic]) -> list[Diagnostic]:

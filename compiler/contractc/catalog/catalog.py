@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, ClassVar, Literal, Self
+from typing import Any, ClassVar, Literal
 
 from typing_extensions import TypedDict  # Frameworks hand these to Pydantic, which needs this one on Python 3.11.
 
@@ -71,16 +71,10 @@ class Catalog:
         base = read_config(file) if file else Settings(root=folder)
         self._load(replace(base, **{key: getattr(choices, key) for key in given}))
 
-    @classmethod
-    def _of(cls, settings: Settings) -> Self:
-        catalog = cls.__new__(cls)
-        catalog._load(settings)
-        return catalog
-
     def _load(self, settings: Settings) -> None:
         self._emitter = prepare(Target("jsonschema", options={"compact": True}), settings)
         self._result = run(replace(settings, view="both", strict=False, targets=()))
-        self._entries = Entries(self._result.contract, (ids for ids, _ in self._result._families))
+        self._entries = Entries(self._result.contract, (family.ids for family in self._result.families))
         self._backend = Backend(self._result)
 
     def list_contracts(self) -> list[Summary]:
@@ -152,6 +146,14 @@ class Catalog:
             return self._backend.issues(entry, view, parsed)
         except RecursionError:
             return [Issue((), "too_deep", "The value is nested too deeply.")]
+
+
+class CommandCatalog(Catalog):
+    """Not public: for the command line, which has its settings already and shows the diagnostics."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._load(settings)
+        self.diagnostics = self._result.diagnostics
 
 
 def _gist(description: str) -> str:

@@ -15,7 +15,7 @@ from contractc.frontends.pydantic.originals import Original
 from contractc.frontends.pydantic.schemas import class_node, is_model
 from contractc.frontends.signatures.objects import bare_type
 from contractc.frontends.signatures.signature import Parameter
-from contractc.pipeline import Result
+from contractc.pipeline import Compilation
 from contractc.reference import Issue, issues, message, passes
 from contractc.rules import nodes
 
@@ -27,13 +27,13 @@ _NOT_JSON = ("needs_python_object", "is_instance_of", "is_subclass_of", "callabl
 
 
 class Backend:
-    def __init__(self, result: Result) -> None:
-        self._definitions = result.contract.by_id
-        self._signatures = result._signatures
+    def __init__(self, compilation: Compilation) -> None:
+        self._definitions = compilation.contract.by_id
+        self._signatures = compilation.signatures
         self._annotations = Annotations()
         self._judges: dict[str, Judge] = {}
         self._arguments: dict[str, ir.Type] = {}
-        for ids, original in result._families:
+        for ids, original in compilation.families:
             if original and "input" in ids:
                 self._judges.setdefault(ids["input"], _Pydantic(original))
 

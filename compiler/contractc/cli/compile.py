@@ -16,7 +16,7 @@ from contractc.paths import shown
 if TYPE_CHECKING:
     from contractc.build.plan import Plan
     from contractc.config import Settings
-    from contractc.pipeline import Result
+    from contractc.pipeline import Compilation, Result
 
 
 @click.command("compile", epilog="\b\nExample:\n  contractc compile app.models --emit zod=web/src/contracts")
@@ -67,7 +67,7 @@ def compile_command(console: Console, watch: bool, depfile: Path | None, **argum
     return result.ok
 
 
-def compiled(settings: "Settings", console: Console) -> "Result":
+def compiled(settings: "Settings", console: Console) -> "Compilation":
     """Run the compiler and show its diagnostics."""
     from contractc.pipeline import collector_paused, run
 

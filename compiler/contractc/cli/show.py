@@ -73,11 +73,11 @@ def show_command(
 
 def opened(settings: "Settings", console: Console) -> "Catalog":
     """Losses are left to `compile`: each schema says in words what it leaves out."""
-    from contractc.catalog import Catalog
+    from contractc.catalog.catalog import CommandCatalog
 
     with console.running_user_code():
-        catalog = Catalog._of(settings)
-    console.report(found for found in catalog._result.diagnostics if not found.is_loss)
+        catalog = CommandCatalog(settings)
+    console.report(found for found in catalog.diagnostics if not found.is_loss)
     return catalog
 
 

@@ -5,27 +5,26 @@ from collections.abc import Iterator
 from contractc import ir
 from contractc.config import Settings
 from contractc.diagnostics import Diagnostic, error
-from contractc.frontends.loader import load
 from contractc.frontends.signatures import Signature
 from contractc.frontends.signatures.signature import EMPTY
 from contractc.lint.report import Check, Finding, Measure, Report
 from contractc.lint.wording import restates
-from contractc.passes import link
+from contractc.pipeline import analyse
 
 
-def lint(settings: Settings) -> tuple[Report, list[Diagnostic]]:
+def lint(settings: Settings) -> tuple[Report, tuple[Diagnostic, ...]]:
     """Beside the report come the diagnostics about the sources."""
     if not settings.sources:
         raise error("usage/sources", "There is nothing to lint. Name a source, or list `sources` in the config.")
-    loaded = load(settings)
-    contract, _ = link(loaded.drafts, settings)
+    analysed = analyse(settings)
+    contract = analysed.contract
     if not contract.tools:
         raise error("source/empty", "The sources have no tools. `--functions` takes a module's functions as tools.")
     checks = {
-        tool.full_name: tuple(_ToolChecks(tool, contract, loaded.signatures.get(tool.full_name)).all())
+        tool.full_name: tuple(_ToolChecks(tool, contract, analysed.signatures.get(tool.full_name)).all())
         for tool in contract.tools
     }
-    return Report(checks), loaded.diagnostics
+    return Report(checks), analysed.diagnostics
 
 
 class _ToolChecks:

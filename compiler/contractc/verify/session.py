@@ -9,7 +9,7 @@ from typing import Any
 from contractc import ir
 from contractc.config import Settings
 from contractc.diagnostics import Diagnostic
-from contractc.pipeline import Result, run
+from contractc.pipeline import Compilation, run
 from contractc.reference import accepts
 from contractc.reference.interpreter import ABSENT
 from contractc.samples import Sampler
@@ -64,7 +64,7 @@ class Report:
 
 
 class Session:
-    def __init__(self, settings: Settings, result: Result, folders: Folders, seed: int) -> None:
+    def __init__(self, settings: Settings, result: Compilation, folders: Folders, seed: int) -> None:
         # Dumps come from inputs, so those are needed even where only the output view was emitted.
         whole = run(replace(settings, view="both", targets=())) if settings.view == "output" else result
         self._definitions = whole.contract.by_id
@@ -181,12 +181,12 @@ class Session:
         return found
 
 
-def _trials(settings: Settings, whole: Result, emitted: ir.Contract) -> list[Trial]:
+def _trials(settings: Settings, whole: Compilation, emitted: ir.Contract) -> list[Trial]:
     """Inner types come first, so that their valid values and their faults are known to the types that use them."""
     definitions = whole.contract.by_id
     exported = {(d.name, view) for d in emitted.definitions if not d.tool for view in d.views}
     trials: dict[object, Trial] = {}
-    for ids, original in whole._families:
+    for ids, original in whole.families:
         views = {view: definitions[id_] for view, id_ in ids.items()}
         tested = {view: d for view, d in views.items() if (d.name, view) in exported}
         key = tuple(sorted(ids.items()))
