@@ -17,7 +17,6 @@ from contractc.frontends.signatures.objects import bare_type
 from contractc.frontends.signatures.signature import Parameter
 from contractc.pipeline import Compilation
 from contractc.reference import Issue, issues, message, passes
-from contractc.rules import nodes
 
 Judge = Callable[[Any], list[Issue]]
 
@@ -108,7 +107,7 @@ def _needs_host(rule: ir.Rule) -> bool:
     """Whether a clause reads the context, or calls one of the host's predicates."""
     return any(
         isinstance(node, ir.Predicate) or (isinstance(node, ir.Var) and node.name == "context")
-        for node in nodes(rule.test)
+        for node in ir.subexpressions(rule.test)
     )
 
 

@@ -18,6 +18,7 @@ from contractc.ir.rules import (
     Var,
     keys_read,
     operands,
+    subexpressions,
 )
 from contractc.ir.tools import predicate_calls, predicate_keys, private_definitions
 from contractc.ir.trees import children, references, tool_types, transform, walk, with_children
@@ -115,6 +116,7 @@ __all__ = [
     "predicate_keys",
     "private_definitions",
     "references",
+    "subexpressions",
     "tool_types",
     "transform",
     "union",

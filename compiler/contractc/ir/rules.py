@@ -8,6 +8,7 @@ zoned time against an unzoned one) makes its whole rule fail. Nothing throws.
 """
 
 import typing
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
@@ -173,6 +174,11 @@ class Rule:
     continues: bool = False
     """Whether the later rules of the same `Checked` still run when this one fails."""
 
+    @property
+    def holes(self) -> tuple[Expr, ...]:
+        """The expressions in the message."""
+        return tuple(part for part in self.message if not isinstance(part, str))
+
 
 def operands(expr: Expr) -> tuple[Expr, ...]:
     """The expressions directly inside one."""
@@ -189,6 +195,14 @@ def operands(expr: Expr) -> tuple[Expr, ...]:
             return (expr.over, expr.body) if expr.where is None else (expr.over, expr.where, expr.body)
         case _:
             return ()
+
+
+def subexpressions(*roots: Expr) -> Iterator[Expr]:
+    """The expressions and everything in them, level by level."""
+    found = list(roots)
+    for expr in found:
+        yield expr
+        found += operands(expr)
 
 
 def keys_read(expr: Expr, var: str = "value") -> tuple[str, ...] | None:

@@ -10,7 +10,7 @@ from typing import Any
 from contractc import ir
 from contractc.diagnostics import Diagnostic
 from contractc.emitting.emitter import Feature, loss
-from contractc.rules import describe, nodes
+from contractc.rules import describe
 
 _WAY_OUT = "Check it where the data is used, or list it under `accept`."
 
@@ -181,9 +181,8 @@ class _Lowering:
 
 def _needs(rule: ir.Rule) -> Iterator[Feature]:
     yield "rules"
-    for expr in (rule.test, *(part for part in rule.message if not isinstance(part, str))):
-        for node in nodes(expr):
-            if isinstance(node, ir.Matches):
-                yield "patterns"
-            elif isinstance(node, ir.Get) and node.lookup:
-                yield "lookups"
+    for node in ir.subexpressions(rule.test, *rule.holes):
+        if isinstance(node, ir.Matches):
+            yield "patterns"
+        elif isinstance(node, ir.Get) and node.lookup:
+            yield "lookups"

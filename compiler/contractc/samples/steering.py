@@ -35,9 +35,7 @@ def _heads(rule: ir.Rule) -> set[str | int] | None:
     """The keys under which a rule finds what it reads; None if it reads the whole value."""
     if ir.keys_read(rule.test) is None:
         return None
-    nodes = [rule.test]
-    for node in nodes:
-        nodes.extend(ir.operands(node))
+    nodes = ir.subexpressions(rule.test)
     return {path[0] for node in nodes if isinstance(node, ir.Get) for path in node.lookup or [(node.key,)]}
 
 

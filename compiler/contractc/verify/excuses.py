@@ -152,12 +152,8 @@ def _relaxed(
 
 def _is_lost(rule: ir.Rule, loss: Diagnostic) -> bool:
     if loss.code == "loss/pattern":
-        return _has_pattern(rule.test)
+        return any(isinstance(node, ir.Matches) for node in ir.subexpressions(rule.test))
     return loss.code == "loss/rule" and f"`{describe(rule.test)}`" in loss.message
-
-
-def _has_pattern(expr: ir.Expr) -> bool:
-    return isinstance(expr, ir.Matches) or any(map(_has_pattern, ir.operands(expr)))
 
 
 def _keys_read(rule: ir.Rule, field: ir.Field) -> tuple[str, ...]:

@@ -28,16 +28,9 @@ def clauses(scope: Scope, rules: Iterable[ir.Rule], predicates: Mapping[str, str
     return layout.bracketed("[", docs, "]") if docs else None
 
 
-def _nodes(*roots: ir.Expr) -> list[ir.Expr]:
-    nodes = list(roots)
-    for node in nodes:
-        nodes.extend(ir.operands(node))
-    return nodes
-
-
 def _is_carried(scope: Scope, rule: ir.Rule) -> bool:
     try:
-        for node in _nodes(rule.test, *(part for part in rule.message if not isinstance(part, str))):
+        for node in ir.subexpressions(rule.test, *rule.holes):
             if isinstance(node, ir.Matches):
                 patterns.to_python(node.pattern, constants=True)
     except patterns.Untranslatable as reason:
@@ -82,7 +75,7 @@ def _reads(test: ir.Expr) -> Doc | None:
     if keys is None:
         return None
     paths: list[ir.Path] = [(key,) for key in keys]
-    for node in _nodes(test):
+    for node in ir.subexpressions(test):
         if isinstance(node, ir.Get) and isinstance(node.target, ir.Var) and node.target.name == "value":
             paths += node.lookup
     return layout.bracketed("[", map(place, dict.fromkeys(paths)), "]")

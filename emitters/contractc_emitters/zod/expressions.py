@@ -28,13 +28,6 @@ Fact = tuple[str, str]
 """What TypeScript has learnt about a path: that it is `present`, `fixed` to a constant, or not the constant given."""
 
 
-def nodes(*roots: ir.Expr) -> Iterator[ir.Expr]:
-    pending = list(roots)
-    while pending:
-        yield (node := pending.pop())
-        pending += ir.operands(node)
-
-
 def places(field: ir.Field | ir.Get) -> list[object]:
     """Where a field may be, as the runtime takes it."""
     return [path[0] if len(path) == 1 else path for path in field.lookup or ((field.key,),)]
@@ -207,7 +200,7 @@ class Expressions:
         inner._facts = frozenset(fact for fact in self._facts if fact[0].isidentifier())
 
         def callback(body: Term, *parts: ir.Expr) -> Term:
-            used = any(isinstance(node, ir.Var) and node.name == expr.var for node in nodes(*parts))
+            used = any(isinstance(node, ir.Var) and node.name == expr.var for node in ir.subexpressions(*parts))
             return function(name if used else "", body)
 
         if expr.op == "map":

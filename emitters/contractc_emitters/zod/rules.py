@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from contractc.api import ir, layout
 from contractc_emitters.zod import syntax
-from contractc_emitters.zod.expressions import Expressions, nodes
+from contractc_emitters.zod.expressions import Expressions
 from contractc_emitters.zod.scope import Scope
 from contractc_emitters.zod.syntax import Doc
 
@@ -17,9 +17,8 @@ def check(scope: Scope, rule: ir.Rule, type_: ir.Type) -> Doc:
     if keys is not None and isinstance(scope.plan.contract.resolve(type_), ir.Object):
         entries.append(("reads", syntax.value(keys)))
     entries.append(("test", syntax.arrow(_parameter(rule.test), expressions.test(rule.test).doc)))
-    holes = [part for part in rule.message if not isinstance(part, str)]
     text = expressions.message(rule.message)
-    entries.append(("message", syntax.arrow(_parameter(*holes), text) if holes else text))
+    entries.append(("message", syntax.arrow(_parameter(*rule.holes), text) if rule.holes else text))
     if rule.at:
         entries.append(("path", syntax.value(rule.at)))
     if rule.continues:
@@ -28,9 +27,9 @@ def check(scope: Scope, rule: ir.Rule, type_: ir.Type) -> Doc:
 
 
 def patterns_in(rule: ir.Rule) -> Iterator[ir.Pattern]:
-    expressions = (rule.test, *(part for part in rule.message if not isinstance(part, str)))
-    return (node.pattern for node in nodes(*expressions) if isinstance(node, ir.Matches))
+    return (node.pattern for node in ir.subexpressions(rule.test, *rule.holes) if isinstance(node, ir.Matches))
 
 
 def _parameter(*expressions: ir.Expr) -> str:
-    return "value" if any(isinstance(node, ir.Var) and node.name == "value" for node in nodes(*expressions)) else ""
+    is_used = any(isinstance(node, ir.Var) and node.name == "value" for node in ir.subexpressions(*expressions))
+    return "value" if is_used else ""

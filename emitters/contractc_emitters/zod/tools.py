@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from contractc.api import ir, layout
 from contractc_emitters.zod import rules, syntax
-from contractc_emitters.zod.expressions import ASK, Expressions, HostPredicates, nodes
+from contractc_emitters.zod.expressions import ASK, Expressions, HostPredicates
 from contractc_emitters.zod.schemas import Schemas
 from contractc_emitters.zod.scope import Scope
 from contractc_emitters.zod.syntax import Doc
@@ -77,20 +77,19 @@ def _can_check(scope: Scope, rule: ir.Rule, owner: ir.Definition) -> bool:
 
 
 def _clause(expressions: Expressions, rule: ir.Rule) -> Doc:
-    holes = [part for part in rule.message if not isinstance(part, str)]
     text = expressions.message(rule.message)
     is_whole = ir.keys_read(rule.test, "context") is None
     members = [
         ("code", syntax.string(rule.code)),
         ("test", syntax.arrow(_parameter([rule.test], is_whole=is_whole), expressions.test(rule.test).doc)),
-        ("message", syntax.arrow(_parameter(holes), text) if holes else text),
+        ("message", syntax.arrow(_parameter(rule.holes), text) if rule.holes else text),
     ]
     return syntax.record(members, edge=layout.HARD_LINE)
 
 
 def _parameter(expressions: Iterable[ir.Expr], *, is_whole: bool = False) -> str:
     """Takes from the call only what is used."""
-    found = list(nodes(*expressions))
+    found = list(ir.subexpressions(*expressions))
     read = {node.name for node in found if isinstance(node, ir.Var)}
     names: list[str] = [name for name in ("args", "result", "context") if name in read]
     if is_whole:

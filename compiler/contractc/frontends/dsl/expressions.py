@@ -89,7 +89,7 @@ class Checker:
 
     def _copy(self, expr: ir.Expr) -> ir.Expr:
         """Counts an expression that is written out once more, which nesting would make exponential."""
-        self._copied += sum(1 for _ in rules.nodes(expr))
+        self._copied += sum(1 for _ in ir.subexpressions(expr))
         if self._copied > MAX_RULE_EXPANSION:
             raise too_large(MAX_RULE_EXPANSION, self._span)
         return expr

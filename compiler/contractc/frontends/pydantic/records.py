@@ -40,17 +40,11 @@ def record(node: Node, scope: Scope) -> ir.Type:
 
     rules, scope.record_rules = tuple(scope.record_rules), []
     # A rule that asks whether a field was sent cannot tell once a parser has filled it in.
-    unfilled = {key for rule in rules for key in _presence_tests(rule.test)}
+    tests = ir.subexpressions(*(rule.test for rule in rules))
+    unfilled = {test.field.key for test in tests if isinstance(test, ir.Has)}
     fields = [replace(field, default=None) if field.key in unfilled else field for field in fields]
     shape = ir.Object(tuple(fields), extra, None if extra_type == ir.Unknown() else extra_type)
     return _hooks(node, ir.checked(shape, rules), scope)
-
-
-def _presence_tests(expr: ir.Expr) -> Iterator[str]:
-    if isinstance(expr, ir.Has):
-        yield expr.field.key
-    for operand in ir.operands(expr):
-        yield from _presence_tests(operand)
 
 
 def _fields(node: Node, scope: Scope) -> Iterator[ir.Field]:

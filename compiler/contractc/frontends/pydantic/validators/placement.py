@@ -11,7 +11,7 @@ from contractc.frontends.pydantic.validators.places import Place
 from contractc.frontends.pydantic.validators.refusals import ELIDED
 from contractc.frontends.pydantic.validators.values import Unreadable
 from contractc.reference import passes
-from contractc.rules import describe, disjoin, negate, nodes, substitute
+from contractc.rules import describe, disjoin, negate, substitute
 
 RECORD = ir.Var("record#", ir.Sort("object"))
 """The object that `info.data` reads, until a rule is moved onto it."""
@@ -24,9 +24,8 @@ def split(rules: list[ir.Rule], node: Node, place: Place) -> tuple[list[ir.Rule]
         default = defaults.default_of(around[0], place.scope)
         default = None if default == ir.Json("null") and _skips_null(around) else default
     for index, rule in enumerate(rules):
-        parts = [rule.test, *(part for part in rule.message if not isinstance(part, str))]
         refuses_default = default and not passes(rule, {"value": default.value})
-        if refuses_default or any(RECORD in nodes(part) for part in parts):
+        if refuses_default or RECORD in ir.subexpressions(rule.test, *rule.holes):
             return rules[:index], rules[index:]
     return rules, []
 

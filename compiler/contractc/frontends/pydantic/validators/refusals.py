@@ -9,7 +9,7 @@ from typing import TypeAlias
 from contractc import ir
 from contractc.frontends.pydantic.validators.conversions import Loop
 from contractc.frontends.pydantic.validators.logic import FALSE, TRUE, simplify
-from contractc.rules import call, conjoin, const, each, negate, nodes
+from contractc.rules import call, conjoin, const, each, negate
 
 Guard: TypeAlias = ir.Expr | Loop
 Parts: TypeAlias = Sequence[str | ir.Expr]
@@ -53,7 +53,7 @@ class Trace:
 
 def of_first(part: str | ir.Expr, offenders: Loop) -> str | ir.Expr:
     """Part of a message from inside a loop, for the first item that raises."""
-    if isinstance(part, str) or offenders.var not in nodes(part):
+    if isinstance(part, str) or offenders.var not in ir.subexpressions(part):
         return part
     if offenders.over.sort.kind != "list":
         return ELIDED
