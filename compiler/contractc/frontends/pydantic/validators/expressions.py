@@ -28,7 +28,7 @@ from contractc.frontends.pydantic.validators.conversions import (
     members,
     truth,
 )
-from contractc.frontends.pydantic.validators.library import call_library
+from contractc.frontends.pydantic.validators.library import call_library, without_repeats
 from contractc.frontends.pydantic.validators.logic import FALSE, TRUE
 from contractc.frontends.pydantic.validators.members import builtin_attribute, call_method
 from contractc.frontends.pydantic.validators.refusals import Trace
@@ -39,6 +39,7 @@ from contractc.frontends.pydantic.validators.values import (
     Known,
     Record,
     Text,
+    Truthy,
     Untranslatable,
     Value,
     refuse,
@@ -311,6 +312,10 @@ class Evaluator:
                     function.value is all or function.value is any
                 ):
                     return self._comprehension(inner, "all" if function.value is all else "any")
+                case ast.Call(args=[ast.Call(ast.Attribute(ast.Name() as maker, "fromkeys"), [items], [])]) if (
+                    function.value is list and self.constant(maker) is dict
+                ):
+                    return without_repeats(self.value(items))
         # A generator can be read only once, so it must go straight to a builtin.
         is_builtin = function is None or getattr(function.value, "__module__", "") == "builtins"
         args = []
@@ -326,7 +331,8 @@ class Evaluator:
     def call(self, function: Any, args: list[Value], keywords: Mapping[str, Value]) -> Value:
         match args:
             case [owner, Known(str(name)), *default] if function is getattr and len(default) < 2:
-                if default and operators.is_none(owner) != FALSE:
+                is_union = isinstance(owner, Data) and owner.cls is Truthy  # Some of whose members may lack it.
+                if default and (is_union or operators.is_none(owner) != FALSE):
                     raise Untranslatable
                 return self.attribute(owner, name)
         return call_any(function, args, keywords, self.trace, self.run)

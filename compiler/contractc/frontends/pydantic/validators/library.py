@@ -37,6 +37,7 @@ from contractc.frontends.pydantic.validators.conversions import (
     present_if,
     truth,
     unwrapped,
+    whole,
 )
 from contractc.frontends.pydantic.validators.logic import TRUE, is_null
 from contractc.frontends.pydantic.validators.operators import binary, computed, counted, order, signed
@@ -159,6 +160,15 @@ def _converted(cls: type, value: Value, /) -> Value:
         return replace(listed(value), cls=cls)
     each_item = loop(value)
     return each_item.collect(each_item.item, cls)
+
+
+def without_repeats(value: Value) -> Value:
+    """`list(dict.fromkeys(value))`."""
+    items = listed(value)
+    item = lift(loop(items).item)
+    if not is_comparable(item):
+        raise Untranslatable
+    return Data(call("distinct", whole(items).expr), list, like(item), ordered=items.ordered)
 
 
 def _enumerated(value: Value, /, start: Value | None = None) -> Value:

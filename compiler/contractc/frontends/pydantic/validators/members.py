@@ -42,6 +42,7 @@ from contractc.frontends.pydantic.validators.values import (
     Without,
     refuse,
 )
+from contractc.reference.spellings import WHITE_SPACE
 from contractc.rules import call, conjoin, const, disjoin, matches, negate
 
 _ATTRIBUTES: Mapping[str, tuple[ir.Op, tuple[type, ...]]] = {
@@ -91,6 +92,15 @@ def _string(value: Value) -> ir.Expr:
 
 def _plain(op: ir.Op, cls: type, value: Value, /) -> Value:
     return Data(call(op, lift(value).expr), cls)
+
+
+def _stripped(text: Value, characters: Value | None = None, /) -> Value:
+    match characters:
+        case None:
+            return _plain("strip", str, text)
+        case Known(str(listed)) if set(listed) == set(WHITE_SPACE):
+            return _plain("trim", str, text)
+    raise Untranslatable
 
 
 def _has_affix(op: ir.Op, text: Value, affix: Value, /) -> Value:
@@ -162,7 +172,7 @@ _SET_METHODS: Mapping[str, Callable[..., Value]] = {
 }
 _METHODS: Mapping[type, Mapping[str, Callable[..., Value]]] = {
     str: {
-        "strip": partial(_plain, "strip", str),
+        "strip": _stripped,
         "lower": partial(_plain, "lower", str),
         "upper": partial(_plain, "upper", str),
         "startswith": partial(_has_affix, "starts_with"),

@@ -1,12 +1,14 @@
 """What a `raise` says. No verdict depends on it, so whatever cannot be shown is elided rather than refused."""
 
 import ast
+import inspect
 import re
 import string
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from enum import Enum
+from types import FunctionType
 from typing import Any
 
 import pydantic_core
@@ -25,6 +27,8 @@ def raised(node: ast.expr, frame: Evaluator) -> tuple[str | None, Parts]:
     """The code, if the error has its own, and the message."""
     args = node.args if isinstance(node, ast.Call) else []
     cls = frame.constant(node.func if isinstance(node, ast.Call) else node)
+    if inspect.isfunction(cls) and isinstance(node, ast.Call):
+        return _built(cls, node, frame)
     if not (isinstance(cls, type) and issubclass(cls, Exception)) or issubclass(cls, _SIGNALS):
         raise Untranslatable
     keywords = {keyword.arg: keyword.value for keyword in getattr(node, "keywords", ())}
@@ -43,6 +47,16 @@ def raised(node: ast.expr, frame: Evaluator) -> tuple[str | None, Parts]:
     if is_ordinary and cls is not pydantic_core.PydanticKnownError:
         return None, text_of(args[0], frame) if args else []
     return None, text_of(keywords["detail"], frame) if "detail" in keywords else []
+
+
+def _built(function: FunctionType, node: ast.Call, frame: Evaluator) -> tuple[str | None, Parts]:
+    """An error from a function that makes a `ValidationError`, as one must to report on a field."""
+    if function.__annotations__.get("return") is not pydantic_core.ValidationError:
+        raise Untranslatable
+    given = dict(zip(inspect.signature(function).parameters, node.args, strict=False))
+    given |= {keyword.arg: keyword.value for keyword in node.keywords if keyword.arg}
+    code = _attempt(given.get("code"), frame)
+    return str(code.value) if isinstance(code, Known) else None, text_of(given.get("message"), frame)
 
 
 def _filled(template: Parts, context: ast.expr | None, frame: Evaluator) -> Iterator[str | ir.Expr]:

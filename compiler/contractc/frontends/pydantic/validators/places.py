@@ -35,6 +35,7 @@ from contractc.frontends.pydantic.validators.reading import (
     keeps,
     or_null,
     plainly,
+    shared_fields,
     unreadable,
     without_fields,
 )
@@ -122,6 +123,8 @@ class Place:
                 return self._mapping(node)
             case "union":
                 return self._union(node)
+            case "tagged-union":
+                return shared_fields([self.reading(choice) for choice in node["choices"].values()])
             case "model" | "dataclass" | "typed-dict":
                 return self._record(node)
             case "function-after":

@@ -1,10 +1,14 @@
 """How one value is read: its sort as it travels, and what Python then holds."""
 
 import enum
+import inspect
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from functools import partial
 from numbers import Real
 from typing import Any
+
+from pydantic import BaseModel
 
 from contractc import ir
 from contractc.frontends.pydantic.scope import Node
@@ -69,6 +73,32 @@ def choice_of(node: Node) -> Reading:
         if issubclass(cls, enum.Flag) or sort.kind not in ("string", "integer"):
             cls = None
     return plainly(sort, cls)
+
+
+def shared_fields(members: list[Reading]) -> Reading:
+    """A union of models. Asking a member for a field that it lacks throws, so only those that have it count."""
+    samples = [member.sample() for member in members]
+    models = [one for one in samples if isinstance(one, Data) and one.fields is not None and _is_closed(one.cls)]
+    if len(models) < len(members) or any(member.changed for member in members):
+        return plainly(ANY, None)
+
+    def read(name: str, expr: ir.Expr) -> Value:
+        first, *others = [model.fields[name](expr) for model in models if model.fields and name in model.fields]
+        is_member = any(hasattr(model.cls, name) for model in models)
+        is_same = not is_member and all(other == first for other in others)
+        return first if is_same else Unreadable("the members of its union differ in it")
+
+    fields = {name: partial(read, name) for model in models for name in model.fields or ()}
+    return Reading(ir.Sort("object"), lambda expr: Data(expr, Truthy, fields=fields))
+
+
+def _is_closed(cls: Any) -> bool:
+    """Whether it is a model that is always true, and has no attributes beyond its class's and its fields."""
+    if not (isinstance(cls, type) and issubclass(cls, BaseModel)) or cls.__pydantic_root_model__:
+        return False
+    is_plain = not hasattr(cls, "__bool__") and not hasattr(cls, "__len__") and not cls.__private_attributes__
+    has_own_lookup = inspect.getattr_static(cls, "__getattr__") is not vars(BaseModel)["__getattr__"]
+    return is_plain and not has_own_lookup and cls.model_config.get("extra") != "allow"
 
 
 def without_fields(value: Value, names: frozenset[str]) -> Value:

@@ -1,6 +1,8 @@
 """Following a function's statements, to find when it raises and what it returns."""
 
 import ast
+import contextlib
+import decimal
 import inspect
 import logging
 import warnings
@@ -32,6 +34,7 @@ from contractc.rules import SortError, call, conjoin, negate, nodes
 
 _DEEPEST_CALL = 8
 _LARGEST_VALUE = 1000
+_EXACT_DIGITS = 10_000
 _LOG_LEVELS = frozenset({"debug", "info", "warning", "error", "critical"})
 _IMPORTABLE = frozenset({"datetime", "decimal", "math", "re", "string"})
 _IN_LOOP = Unreadable("a loop changes it")
@@ -110,7 +113,22 @@ class _Body(Evaluator):
             case [ast.Assign(targets=[ast.Name(id=name)], value=text), ast.Raise(), *_]:
                 self.names[name] = Text(text, replace(self, names=dict(self.names)))
                 del pending[0]
+            case [ast.With(items=items, body=body), ast.Raise(), *_] if all(map(self._is_arithmetic, items)):
+                del pending[0]
+                return self.block(body)
         return self._statement(pending.pop(0))
+
+    def _is_arithmetic(self, item: ast.withitem) -> bool:
+        """Whether a context only makes arithmetic as a rule's is: exact, and a refusal when it has no answer."""
+        match item:
+            case ast.withitem(ast.Call(function, args, []), None):
+                manager, given = self.constant(function), [self.constant(arg) for arg in args]
+                if manager is contextlib.suppress:
+                    return all(error in (OverflowError, decimal.Inexact) for error in given)
+                return manager is decimal.localcontext and all(
+                    isinstance(context, decimal.Context) and context.prec >= _EXACT_DIGITS for context in given
+                )
+        return False
 
     def _statement(self, node: ast.stmt) -> _Flow:
         match node:
