@@ -50,13 +50,14 @@ def _enum(scope: Scope, name: str, enum: ir.Literal) -> str:
 
 def _alias(scope: Scope, name: str) -> str:
     hints, node = Hints(scope, quotes=True), scope.definition.type
-    hint = hints.of(node)
+    hint, declared = hints.of(node), f"{name}: {scope.helper('TypeAlias')} = "
     if any(map(scope.is_ahead, ir.references(node))):
-        # Only a named alias can hold itself.
-        doc: Doc = [name, " = ", call(scope.helper("TypeAliasType"), string(name), layout.group(hints.doc(hint)))]
-    else:
-        doc = [f"{name}: {scope.helper('TypeAlias')} = ", hints.statement(hint)]
-    return "\n".join([fit(doc, scope.width), *_docstring(scope, 0)])
+        # Pydantic needs a named alias for recursion, and mypy a plain one.
+        named = call(scope.helper("TypeAliasType"), string(name), layout.group(hints.doc(hint)))
+        static = string(layout.flat(hint.static) or "")
+        lines = [f"if {scope.helper('TYPE_CHECKING')}:", fit([declared, static], scope.width, 1), *_docstring(scope, 1)]
+        return "\n".join([*lines, "else:", fit([name, " = ", named], scope.width, 1)])
+    return "\n".join([fit([declared, hints.statement(hint)], scope.width), *_docstring(scope, 0)])
 
 
 def _model(scope: Scope, name: str, record: ir.Object) -> str:
@@ -95,11 +96,21 @@ def _field(scope: Scope, field: ir.Field, name: str) -> str:
 
     declared: Doc = [f"{name}: ", hints.statement(hint)]
     is_mutable = field.default is not None and field.default.text[0] in "[{"
-    if settings.keys() == {"default"} and not is_mutable:
-        declared = [declared, " = ", settings["default"]]
-    elif settings:
-        declared = [declared, " = ", call(scope.helper("Field"), **settings)]
-    return fit(declared, scope.width, 1)
+    if not settings:
+        return fit(declared, scope.width, 1)
+    is_plain = settings.keys() == {"default"} and not is_mutable
+    return _assignment(declared, settings["default"] if is_plain else call(scope.helper("Field"), **settings), scope)
+
+
+def _assignment(target: Doc, value: Doc, scope: Scope) -> str:
+    """Like ruff, this would rather put the value in parentheses than break the annotation."""
+    head, text = f"{INDENT}{layout.flat(target)} = ", layout.flat(value) or ""
+    opening = text[: text.find("(") + 1] or text
+    if len(head) < scope.width < len(head + opening) and len(INDENT * 2 + text) <= scope.width:
+        return f"{head}(\n{INDENT * 2}{text}\n{INDENT})"
+    if isinstance(value, str) and value.endswith(")") and len(head + opening) <= scope.width < len(head + text):
+        return f"{head}{opening}\n{INDENT * 2}{text[len(opening) : -1]}\n{INDENT})"
+    return fit([target, " = ", value], scope.width, 1)
 
 
 def _default(scope: Scope, field: ir.Field) -> dict[str, Doc]:

@@ -15,6 +15,8 @@ from contractc_emitters.python.names import unused
 from contractc_emitters.python.syntax import Binding, Code, Doc, all_of, any_of, call, comprehension, string
 
 _ANY = ir.Sort("any", nullable=True)
+# A comparison this short stays on one line.
+_SHORT = 40
 
 
 class Unsupported(Exception):
@@ -140,8 +142,8 @@ class OnModels(Expressions):
 
     def _equality(self, left: ir.Expr, right: ir.Expr, *, negated: bool) -> Code:
         if is_null(left) or is_null(right):
-            other = self.value(right if is_null(left) else left).within(Binding.SUM)
-            return Code([other, " is not None" if negated else " is None"], Binding.COMPARISON)
+            other = self.value(right if is_null(left) else left)
+            return _infix(other, "is not" if negated else "is", Code("None"))
         sides, operator = (left, right), "!=" if negated else "=="
         codes = [self._beside(left, right), self._beside(right, left)]
         is_odd = any(self._holds_tuples(side) or (self._is_tuple(side) and side.sort.nullable) for side in sides)
@@ -196,7 +198,9 @@ class OnModels(Expressions):
 
 
 def _infix(left: Code, operator: str, right: Code) -> Code:
-    return Code([left.within(Binding.SUM), layout.LINE, f"{operator} ", right.within(Binding.SUM)], Binding.COMPARISON)
+    doc: Doc = [left.within(Binding.SUM), layout.LINE, f"{operator} ", right.within(Binding.SUM)]
+    text = layout.flat(doc) or ""
+    return Code(text if len(text) <= _SHORT else doc, Binding.COMPARISON)
 
 
 def _is_narrowable(expr: ir.Expr) -> bool:

@@ -54,7 +54,12 @@ def index_file(plan: Plan, width: int) -> str:
 
 
 def _names_in(blocks: list[str]) -> set[str]:
-    return {node.id for node in ast.walk(ast.parse("\n".join(blocks))) if isinstance(node, ast.Name)}
+    nodes = list(ast.walk(ast.parse("\n".join(blocks))))
+    for node in list(nodes):
+        match node:
+            case ast.If(body=[ast.AnnAssign(value=ast.Constant(str(recursive_alias))), *_]):
+                nodes += ast.walk(ast.parse(recursive_alias))
+    return {node.id for node in nodes if isinstance(node, ast.Name)}
 
 
 def _as(name: str, spelling: str) -> str:

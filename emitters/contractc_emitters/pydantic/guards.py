@@ -81,14 +81,10 @@ class Guards:
         return conjoin(*map(self.needed, ir.operands(expr)), *map(self._unless_known, own))
 
     def _unless_known(self, condition: ir.Expr) -> ir.Expr:
-        match condition:
-            case ir.Call(op="gt", args=(size, ir.Const(ir.Json("0")) as zero)):
-                same = {test("ne", size, zero), test("ge", size, integer(1))}
-            case ir.Call(op="ne", args=(divisor, zero)):
-                same = {test("gt", divisor, zero)}
-            case _:
-                same = set()
-        return condition if self.facts.isdisjoint({condition, *same}) else TRUE
+        enough = {condition}
+        if isinstance(condition, ir.Call) and condition.op == "ne" and condition.args[1] == integer(0):
+            enough |= {test("gt", *condition.args), test("ge", condition.args[0], integer(1))}
+        return condition if self.facts.isdisjoint(enough) else TRUE
 
     def _loop(self, each: ir.Each) -> ir.Expr:
         kept = each.where or TRUE
@@ -116,7 +112,7 @@ class Guards:
             case "index", (whole, ir.Const(value=position)):
                 least = position.value + 1 if position.value >= 0 else -position.value
                 if self._fewest(whole) < least:
-                    yield test("gt", length(whole), integer(least - 1))
+                    yield test("ge" if least > 1 else "ne", length(whole), integer(least if least > 1 else 0))
             case "index", (whole, index):
                 yield test("le", ir.Call("neg", (length(whole),), INTEGER), index)
                 yield test("lt", index, length(whole))
@@ -128,7 +124,7 @@ class Guards:
     def _of_items(self, op: ir.Op, whole: ir.Expr) -> Iterator[ir.Expr]:
         item = ir.Var("#item", whole.sort.item or INTEGER)
         if op in ("min", "max") and not self._fewest(whole):
-            yield test("gt", length(whole), integer(0))
+            yield test("ne", length(whole), integer(0))
         if item.sort.nullable:
             yield ir.Each("all", item.name, whole, present(item), BOOLEAN)
         declared = self.reading.sources(whole) if isinstance(whole, ir.Get | ir.Var) else ()

@@ -33,6 +33,10 @@ class Hint:
     is_quoted: bool = False
     is_union: bool = False
 
+    @property
+    def is_bare_union(self) -> bool:
+        return self.is_union and not (self.limits or self.marks)
+
 
 def subscript(name: str, *items: Doc) -> Doc:
     if len(items) == 1:
@@ -54,14 +58,11 @@ class Hints:
 
     def statement(self, hint: Hint) -> Doc:
         """For a place outside brackets, where a union needs parentheses to break."""
-        is_bare = hint.is_union and not (hint.limits or hint.marks)
-        return parenthesised_if_broken(layout.group(hint.base)) if is_bare else self.doc(hint)
+        return parenthesised_if_broken(layout.group(hint.base)) if hint.is_bare_union else self.doc(hint)
 
     def of(self, node: ir.Type) -> Hint:
         plan, site = self.scope.plan, self.scope.site(node)
         if (other := simpler(plan, site)) is not node:
-            if site in plan.as_sent:
-                plan.as_sent.update(replace(site, node=inner) for inner in ir.walk(other))
             return self.of(other)
         match node:
             case ir.Unknown() | ir.Opaque():
@@ -227,7 +228,7 @@ class Hints:
 
     def _union(self, node: ir.Union) -> Hint:
         parts = [self.of(member) for member in node.members]
-        docs = [layout.group(self.doc(part)) for part in parts]
+        docs = [part.base if part.is_bare_union else layout.group(self.doc(part)) for part in parts]
         static = layout.group(layout.join(_BAR, [part.static for part in parts]))
         hint = Hint(layout.join(_BAR, docs), static, is_union=True)
         if any(part.is_quoted for part in parts):

@@ -61,7 +61,7 @@ def negate(expr: ir.Expr) -> ir.Expr:
 
 
 def _may_be_nan(expr: ir.Expr) -> bool:
-    return isinstance(expr, ir.Call) and expr.sort.kind == "number"
+    return isinstance(expr, ir.Call) and expr.sort.kind == "number" and expr.op != "seconds"
 
 
 def learn(facts: Facts, true: ir.Expr) -> Facts:

@@ -15,7 +15,7 @@ _HOMES = {
     "enum": "Enum IntEnum StrEnum",
     "functools": "partial",
     "ipaddress": "IPv4Address IPv4Interface IPv4Network IPv6Address IPv6Interface IPv6Network",
-    "typing": "Annotated Any Literal Self TypeAlias TypeVar Union cast get_args",
+    "typing": "TYPE_CHECKING Annotated Any Literal Self TypeAlias TypeVar Union cast get_args",
     "uuid": "UUID",
     "pydantic": "AfterValidator AliasChoices AliasPath AnyUrl AwareDatetime BaseModel BeforeValidator ConfigDict "
     "EmailStr Field FutureDate FutureDatetime GetCoreSchemaHandler HttpUrl IPvAnyAddress IPvAnyInterface IPvAnyNetwork "

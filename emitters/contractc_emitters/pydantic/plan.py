@@ -6,7 +6,7 @@ from dataclasses import replace
 from contractc.api import ir
 from contractc_emitters.pydantic.guards import Guards
 from contractc_emitters.pydantic.names import Names
-from contractc_emitters.pydantic.sites import Reading, Site, choices, subexpressions, within
+from contractc_emitters.pydantic.sites import Reading, Site, choices, within
 from contractc_emitters.python.plan import object_of
 
 
@@ -22,7 +22,7 @@ class Plan:
         self.as_sent: set[Site] = set()
         """Where a model holds what was sent, rather than its usual Python type."""
         self.sparse: set[str] = set()
-        """The models with a nullable field that a rule asks `has` of."""
+        """The models with a nullable field whose absence a rule can tell from null."""
         self.requires = dict(_preconditions(contract)) if preconditions else {}
 
         self._order()
@@ -54,14 +54,27 @@ class Plan:
             case ir.Checked(rules=rules):
                 for rule in rules:
                     self._note(Reading(self.contract, rule, "value", site))
+            case ir.Object(fields=fields):
+                for field in fields:
+                    is_none = not (field.required or field.default or self.is_omittable(site.owner, field))
+                    if is_none and self._has_rules(field.type):
+                        self.sparse.add(site.owner)
             case ir.Array(is_set=True) as node if node.max_length is not None or (node.min_length or 0) > 1:
                 # Its size counts items that differ as they were sent.
                 if any(map(_is_normalised, inside := within(self.contract, (site,)))):
                     self.as_sent.update(inside)
 
+    def _has_rules(self, node: ir.Type) -> bool:
+        """Whether any would see a null, and so might refuse it."""
+        if isinstance(node, ir.Ref):
+            return self._has_rules(self.contract.by_id[node.id].type)
+        if isinstance(node, ir.Union):
+            return not isinstance(node.members[-1], ir.Null) and any(map(self._has_rules, node.members))
+        return isinstance(node, ir.Checked)
+
     def _note(self, reading: Reading) -> None:
         self.as_sent.update(reading.inspected(Guards(reading).is_total))
-        for expr in subexpressions(reading.rule.test, *reading.shown):
+        for expr in ir.subexpressions(reading.rule.test, *reading.rule.holes):
             for site, field in reading.fields(expr.field) if isinstance(expr, ir.Has) else ():
                 if not field.required and not self.is_omittable(site.owner, field):
                     self.sparse.add(site.owner)
@@ -104,5 +117,5 @@ def _preconditions(contract: ir.Contract) -> Iterator[tuple[str, list[ir.Rule]]]
 
 
 def _needs_host(rule: ir.Rule) -> bool:
-    found = subexpressions(rule.test, *(part for part in rule.message if not isinstance(part, str)))
+    found = ir.subexpressions(rule.test, *rule.holes)
     return any(isinstance(e, ir.Predicate) or (isinstance(e, ir.Var) and e.name == "context") for e in found)

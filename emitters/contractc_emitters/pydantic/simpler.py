@@ -90,12 +90,15 @@ def sizes(size: ir.Expr, least: int | None, most: int | None, unit: str) -> tupl
 
 def _listed(node: ir.Literal) -> ir.Type:
     """`Literal` takes no floats, lists or dicts."""
-    values = [value.value for value in node.values]
-    are_numbers = all(type(value) in (int, float) for value in values)
-    sort = ir.Sort("number") if are_numbers else _ANY
-    found = test("contains", ir.Const(ir.Json.of(values), ir.Sort("list", sort)), ir.Var("value", sort))
-    message = f"expected one of {', '.join(value.text for value in node.values)}"
-    return ir.checked(ir.Number() if are_numbers else ir.Unknown(), (ir.Rule(found, "literal", (message,)),))
+
+    def among(types: tuple[type, ...], base: ir.Type, sort: ir.Sort) -> ir.Type:
+        values = [value.value for value in node.values if type(value.value) in types]
+        found = test("contains", ir.Const(ir.Json.of(values), ir.Sort("list", sort)), ir.Var("value", sort))
+        message = f"expected one of {', '.join(value.text for value in node.values)}"
+        return ir.checked(base, (ir.Rule(found, "literal", (message,)),)) if values else ir.Never()
+
+    plain = ir.literal(*(value for value in node.values if type(value.value) in (str, int, bool)))
+    return ir.union(plain, among((float,), ir.Number(), ir.Sort("number")), among((list, dict), ir.Unknown(), _ANY))
 
 
 def _uuid(version: str) -> ir.Pattern:

@@ -71,23 +71,15 @@ def is_null(expr: ir.Expr) -> bool:
     return isinstance(expr, ir.Const) and expr.value.text == "null"
 
 
-def subexpressions(*roots: ir.Expr) -> list[ir.Expr]:
-    found = list(roots)
-    for expr in found:
-        found.extend(ir.operands(expr))
-    return found
-
-
 class Reading:
     """One rule, traced from the value that it checks."""
 
     def __init__(self, contract: ir.Contract, rule: ir.Rule, variable: str, value: Site) -> None:
         self.contract = contract
         self.rule = rule
-        self.shown = [part for part in rule.message if not isinstance(part, str)]
         # By identity, because two loops may call unlike items by one name.
         self._sources: dict[int, Sources] = {}
-        for expr in (rule.test, *self.shown):
+        for expr in (rule.test, *rule.holes):
             self._trace(expr, {variable: choices(contract, value)})
 
     def sources(self, expr: ir.Expr) -> Sources:
@@ -130,9 +122,9 @@ class Reading:
 
     def inspected(self, is_total: Callable[[ir.Expr], bool]) -> Iterator[Site]:
         """The sites of which the rule could tell the Python value from what was sent."""
-        for expr in self.shown:
+        for expr in self.rule.holes:
             yield from within(self.contract, self.sources(expr))
-        for expr in subexpressions(self.rule.test, *self.shown):
+        for expr in ir.subexpressions(self.rule.test, *self.rule.holes):
             match expr:
                 case ir.Call(op="eq" | "ne") if any(map(is_null, expr.args)):
                     pass

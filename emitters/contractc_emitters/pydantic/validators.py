@@ -8,7 +8,7 @@ from contractc_emitters.pydantic.expressions import OnModels, Unsupported
 from contractc_emitters.pydantic.guards import Guards
 from contractc_emitters.pydantic.logic import FALSE, negate
 from contractc_emitters.pydantic.scope import Scope, ascii_name
-from contractc_emitters.pydantic.sites import Reading, subexpressions
+from contractc_emitters.pydantic.sites import Reading
 from contractc_emitters.python.syntax import INDENT, Doc, call, fit, place, string
 
 _ARITHMETIC = ("add", "sub", "mul", "div", "floordiv", "mod", "neg", "abs", "sum")
@@ -68,7 +68,7 @@ def _body(scope: Scope, rule: ir.Rule, node: ir.Type, variable: tuple[str, str],
 
 def _contexts(scope: Scope, test: ir.Expr) -> Iterator[str]:
     """For arithmetic that can go beyond a float, or beyond the 28 digits that Python keeps of a decimal."""
-    calls = [expr for expr in subexpressions(test) if isinstance(expr, ir.Call)]
+    calls = [expr for expr in ir.subexpressions(test) if isinstance(expr, ir.Call)]
     has_decimals = any(expr.op in _ARITHMETIC and expr.sort.kind == "decimal" for expr in calls)
     errors = ["OverflowError"] * any(map(_may_overflow, calls)) + ([scope.helper("Inexact")] if has_decimals else [])
     if errors:
@@ -98,7 +98,7 @@ def _error(printer: OnModels, rule: ir.Rule) -> Doc:
 
 
 def _message(printer: OnModels, rule: ir.Rule) -> Doc:
-    if all(isinstance(part, str) for part in rule.message):
+    if not rule.holes:
         return string("".join(map(str, rule.message)))
     slots = [_doubled(part) if isinstance(part, str) else _slot(printer, part) for part in rule.message]
     if None not in slots:
@@ -126,6 +126,6 @@ def _shown(printer: OnModels, expr: ir.Expr) -> Doc:
 
 
 def _is_safe(printer: OnModels, expr: ir.Expr) -> bool:
-    calls = [inner for inner in subexpressions(expr) if isinstance(inner, ir.Call)]
+    calls = [inner for inner in ir.subexpressions(expr) if isinstance(inner, ir.Call)]
     is_risky = any(_may_overflow(inner) or inner.sort.kind == "decimal" for inner in calls)
     return not is_risky and Guards(printer.reading).is_total(expr)

@@ -85,6 +85,8 @@ def default(scope: Scope, site: Site, value: Any) -> Doc:
         case ir.Tuple():
             docs = [inner(node.items[n] if n < len(node.items) else node.rest, item) for n, item in enumerate(value)]
             return ["(", docs[0], ",)"] if len(docs) == 1 else layout.bracketed("(", docs, ")")
+        case ir.Object() if site.owner not in scope.plan.recursive:
+            return call(f"{scope.refer(site.owner)}.model_validate", literal(value))
         case ir.Map() if not value or has_text_keys(scope.plan, site):
             entries: list[Doc] = [[inner(node.key, key), ": ", inner(node.value, item)] for key, item in value.items()]
             return layout.bracketed("{", entries, "}")

@@ -4,6 +4,7 @@ from typing import Annotated, Any, TypeAlias, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, GetCoreSchemaHandler, model_serializer
 from pydantic.fields import FieldInfo
+from pydantic_core import core_schema
 
 T = TypeVar("T")
 
@@ -14,7 +15,14 @@ HAS_EXCLUDE_IF = "exclude_if" in FieldInfo.__slots__
 class NotNull:
     def __get_pydantic_core_schema__(self, source: Any, handler: GetCoreSchemaHandler) -> Any:
         schema = handler(source)
-        return schema["schema"] if schema["type"] == "nullable" else schema
+        inner = schema["schema"] if schema["type"] == "nullable" else schema
+        if HAS_EXCLUDE_IF:
+            return inner
+        # None is dumped before `without_absent` drops it.
+        or_none = core_schema.wrap_serializer_function_ser_schema(
+            lambda value, dump: None if value is None else dump(value), schema=inner
+        )
+        return core_schema.lax_or_strict_schema(inner, inner, serialization=or_none)
 
 
 def omitting() -> Any:
@@ -29,11 +37,11 @@ Omittable: TypeAlias = Annotated[T | None, NotNull(), omitting()]
 
 
 # A return type would take the place of the model's fields in its JSON Schema.
-def without_absent(model: BaseModel, dump: Any, info: Any):  # type: ignore[no-untyped-def]
-    dumped = dump(model)
-    for name, field in type(model).model_fields.items():
+def without_absent(self: BaseModel, dump: Any, info: Any):  # type: ignore[no-untyped-def]
+    dumped = dump(self)
+    for name, field in type(self).model_fields.items():
         is_nullable = not any(isinstance(mark, NotNull) for mark in field.metadata)
-        if vars(model).get(name) is None and not (is_nullable and name in model.model_fields_set):
+        if vars(self).get(name) is None and not (is_nullable and name in self.model_fields_set):
             dumped.pop(name if info.by_alias is False else field.serialization_alias or name, None)
     return dumped
 

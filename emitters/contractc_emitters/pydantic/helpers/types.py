@@ -21,7 +21,7 @@ SPELLINGS = {
     "decimal": r"[+-]?(\d+(\.\d*)?|\.\d+)([eE][+-]?\d+)?",
     "int": r"-?\d+",
     "uuid": r"\w{8}-\w{4}-\w{4}-\w{4}-\w{12}",
-    "address": r"[^\s<>]+",
+    "address": r"(?u:[^\s<>]+)",
 }
 
 
