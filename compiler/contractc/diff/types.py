@@ -197,7 +197,7 @@ class Comparison:
                 "field/default", subject, f"the default changed from {texts[0]} to {texts[1]}", Effect.NONE
             )
         if old.lookup != new.lookup:
-            before, after = (field.lookup or ((field.key,),) for field in (old, new))
+            before, after = old.places, new.places
             effect = effect_of(narrower=after[: len(before)] != before, wider=before[: len(after)] != after)
             yield Difference("field/aliases", subject, "the keys that it is read from changed", effect)
         yield from deprecation(old.notes, new.notes, subject)

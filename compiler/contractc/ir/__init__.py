@@ -50,6 +50,7 @@ from contractc.ir.types import (
     Url,
     checked,
     literal,
+    object_of,
     union,
     without_null,
 )
@@ -111,6 +112,7 @@ __all__ = [
     "components",
     "keys_read",
     "literal",
+    "object_of",
     "operands",
     "predicate_calls",
     "predicate_keys",

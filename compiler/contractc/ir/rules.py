@@ -107,6 +107,11 @@ class Get:
     default: Json | None = None
     kind: typing.Literal["get"] = "get"
 
+    @property
+    def places(self) -> tuple[Path, ...]:
+        """As `Field.places`."""
+        return self.lookup or ((self.key,),)
+
 
 @dataclass(frozen=True, slots=True)
 class Has:

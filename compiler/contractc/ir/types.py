@@ -206,6 +206,11 @@ class Field:
     notes: Notes = NO_NOTES
     span: Span | None = field(default=None, compare=False)
 
+    @property
+    def places(self) -> tuple[Path, ...]:
+        """Everywhere that the value is looked for, in order."""
+        return self.lookup or ((self.key,),)
+
 
 @dataclass(frozen=True, slots=True)
 class Object:
@@ -285,6 +290,12 @@ def checked(inner: Type, rules: tuple[Rule, ...]) -> Type:
     if not rules:
         return inner
     return Checked(inner.inner, inner.rules + rules) if isinstance(inner, Checked) else Checked(inner, rules)
+
+
+def object_of(type_: Type) -> Object | None:
+    """The object that a type is, under any rules; None for any other type. References are not followed."""
+    node = type_.inner if isinstance(type_, Checked) else type_
+    return node if isinstance(node, Object) else None
 
 
 def without_null(type_: Type) -> Type | None:

@@ -67,7 +67,7 @@ def evaluate(expr: ir.Expr, variables: Variables, predicates: Predicates = _NO_P
 
 def find(entries: Any, field: ir.Field | ir.Get) -> tuple[ir.Path, Any]:
     """Where an object holds a field, and its value there; `ABSENT` if it has none."""
-    for path in field.lookup or ((field.key,),):
+    for path in field.places:
         value = entries
         for step in path:
             if isinstance(step, str):

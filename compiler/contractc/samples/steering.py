@@ -36,7 +36,7 @@ def _heads(rule: ir.Rule) -> set[str | int] | None:
     if ir.keys_read(rule.test) is None:
         return None
     nodes = ir.subexpressions(rule.test)
-    return {path[0] for node in nodes if isinstance(node, ir.Get) for path in node.lookup or [(node.key,)]}
+    return {path[0] for node in nodes if isinstance(node, ir.Get) for path in node.places}
 
 
 class _Hints:

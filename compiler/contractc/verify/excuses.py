@@ -119,8 +119,8 @@ def _could_raise(gap: ir.Gap, visit: Visit, fault: Fault) -> bool:
     keys = (key for key in visit.path if isinstance(key, str))
     if not all(any(step == key or step in names for step in steps) for key in keys):
         return False
-    record = visit.node.inner if isinstance(visit.node, ir.Checked) else visit.node
-    if gap.code == "loss/validator" and isinstance(record, ir.Object) and not gap.respells:
+    record = ir.object_of(visit.node)
+    if gap.code == "loss/validator" and record and not gap.respells:
         # A model's `after` validator does not run until the fields have passed their own checks.
         below = set(steps)
         return fault.code == "value_error" or not any({field.key, field.name} & below for field in record.fields)
@@ -132,8 +132,8 @@ def _relaxed(
 ) -> ir.Type:
     if field is None:
         return relax(type_, loss)
-    record = type_.inner if isinstance(type_, ir.Checked) else type_
-    if not isinstance(record, ir.Object):
+    record = ir.object_of(type_)
+    if record is None:
         return type_
 
     def changed(old: ir.Field) -> ir.Field:
@@ -170,8 +170,8 @@ def _without_check(type_: ir.Type, loss: Diagnostic) -> ir.Type:
             return ir.String()
         return replace(node, **_UNCHECKED.get(loss.code, {}).get(type(node), {}))
 
-    record = type_.inner if isinstance(type_, ir.Checked) else type_
-    if not isinstance(record, ir.Object):
+    record = ir.object_of(type_)
+    if record is None:
         return ir.transform(type_, relaxed)
     record = replace(record, extra_type=record.extra_type and ir.transform(record.extra_type, relaxed))
     return relaxed(replace(type_, inner=record)) if isinstance(type_, ir.Checked) else record

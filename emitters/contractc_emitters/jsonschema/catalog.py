@@ -47,8 +47,7 @@ class Catalog:
     def _label(self, definition: ir.Definition) -> Schema:
         if not self.traced:
             return {"title": definition.name}
-        inner = definition.type.inner if isinstance(definition.type, ir.Checked) else definition.type
-        return {"x-source": definition.id} if isinstance(inner, ir.Object) else {}
+        return {"x-source": definition.id} if ir.object_of(definition.type) else {}
 
     def add_root(self, name: str, type_: ir.Type, context: Context, notes: Schema) -> None:
         """Add a type that nothing refers to. A reference is opened, so that the root shows what it is."""

@@ -51,7 +51,7 @@ class _Translation:
             case ir.Has(field):
                 if any(map(paths.from_end, field.lookup)):
                     return self.give_up()
-                sent = any_of(map(paths.present, field.lookup or [(field.key,)]))
+                sent = any_of(map(paths.present, field.places))
                 return _not_null(field.target, sent if verdict else negate(sent))
             case ir.Each("all" | "any"):
                 return self.each(test, verdict)
@@ -60,7 +60,7 @@ class _Translation:
 
     def lift(self, field: ir.Get, schema: Schema) -> Schema:
         """From a schema about a field to one about its object."""
-        places = field.lookup or ((field.key,),)
+        places = field.places
         if any(map(paths.from_end, places)):
             return self.give_up()
         if schema == NEVER:

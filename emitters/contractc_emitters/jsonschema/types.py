@@ -154,7 +154,7 @@ def _object(node: ir.Object, context: Context) -> Schema:
         if field.default is not None:
             notes["default"] = field.default.value
         described = ordered(value | notes) if notes else value
-        places = field.lookup or ((field.key,),)
+        places = field.places
         key = str(places[0][0])
         if len(places[0]) > 1:
             conditions.append(paths.first_present(places, described, required=field.required))
@@ -221,7 +221,7 @@ def _states_tag(member: ir.Type, key: str, values: tuple[ir.Json, ...], contract
             pending += node.members
             continue
         fields = node.fields if isinstance(node, ir.Object) else ()
-        tags = [contract.resolve(f.type) for f in fields if (f.lookup or ((f.key,),))[0] == (key,)]
+        tags = [contract.resolve(f.type) for f in fields if f.places[0] == (key,)]
         if not any(isinstance(tag, ir.Literal) and set(tag.values) <= set(values) for tag in tags):
             return False
     return True

@@ -88,7 +88,7 @@ class Declarations:
         keyed = {
             field.key: (field, one.annotation)
             for field, one in zip(node.fields, printed, strict=True)
-            if not field.lookup or (field.key,) in field.lookup
+            if (field.key,) in field.places
         }
         if definition.semantic:
             name = self._scope.hoist(

@@ -30,7 +30,7 @@ Fact = tuple[str, str]
 
 def places(field: ir.Field | ir.Get) -> list[object]:
     """Where a field may be, as the runtime takes it."""
-    return [path[0] if len(path) == 1 else path for path in field.lookup or ((field.key,),)]
+    return [path[0] if len(path) == 1 else path for path in field.places]
 
 
 @dataclass(frozen=True)

@@ -87,27 +87,21 @@ class Plan:
             if not all(_is_inferable(definition, ids) for definition in group):
                 self.spelled_out |= ids
             # Objects refer to the rest through getters, so they can all go first.
-            bare = {d.id: () if object_of(d.type) else self._uses[d.id] for d in group}
+            bare = {d.id: () if ir.object_of(d.type) else self._uses[d.id] for d in group}
             order = [self.contract.by_id[id_] for part in ir.components(bare) for id_ in part]
-            group = sorted(order, key=lambda definition: object_of(definition.type) is None)
+            group = sorted(order, key=lambda definition: ir.object_of(definition.type) is None)
         for definition in group:
             self.files[self.home[definition.id]].append(definition)
         if any(self._fills(definition) for definition in group):
             self.filled |= ids
 
     def _fills(self, definition: ir.Definition) -> bool:
-        node = object_of(definition.type)
+        node = ir.object_of(definition.type)
         return (
             self.is_branded(definition)
             or (node is not None and any(field.default is not None for field in node.fields))
             or not self.filled.isdisjoint(self._uses[definition.id])
         )
-
-
-def object_of(type_: ir.Type) -> ir.Object | None:
-    """The object at the top of a definition, under any rules."""
-    node = type_.inner if isinstance(type_, ir.Checked) else type_
-    return node if isinstance(node, ir.Object) else None
 
 
 def mentions(type_: ir.Type, ids: frozenset[str]) -> bool:
@@ -123,7 +117,7 @@ def is_choice_of(type_: ir.Type, cycle: frozenset[str]) -> bool:
 
 def has_own_key(field: ir.Field) -> bool:
     """Whether the model reads a field from its key, as opposed to only from inside another value."""
-    return not field.lookup or (field.key,) in field.lookup
+    return (field.key,) in field.places
 
 
 def needs_own_keys(node: ir.Object) -> bool:

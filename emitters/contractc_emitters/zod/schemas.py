@@ -8,7 +8,7 @@ from contractc.api import ir, layout
 from contractc_emitters.zod import rules, spellings, syntax, unions
 from contractc_emitters.zod.expressions import places
 from contractc_emitters.zod.identity import set_identity
-from contractc_emitters.zod.plan import has_own_key, is_choice_of, mentions, needs_own_keys, object_of
+from contractc_emitters.zod.plan import has_own_key, is_choice_of, mentions, needs_own_keys
 from contractc_emitters.zod.scope import Scope
 from contractc_emitters.zod.spellings import Schema, class_of
 from contractc_emitters.zod.syntax import Doc, call
@@ -35,7 +35,7 @@ class Schemas:
     def definition(self) -> tuple[Doc | None, Doc]:
         """The constant's type annotation, if it needs one, and its value."""
         node, annotation = self.owner.type, None
-        if object_of(node) or is_choice_of(node, self.cycle):
+        if ir.object_of(node) or is_choice_of(node, self.cycle):
             schema = self.of(node)
         else:
             schema, annotation = spellings.lazy(self._later(node)), self._spelled_out(ir.Ref(self.owner.id))

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 from itertools import combinations
 
 from contractc.api import ir
-from contractc_emitters.zod.plan import object_of
 
 _CONTAINERS = (ir.Object, ir.Map, ir.Array, ir.Tuple)
 # Past these, members are taken to overlap, which is always safe.
@@ -61,7 +60,7 @@ def _shows_its_tags(contract: ir.Contract, member: ir.Type) -> bool:
         member = contract.by_id[member.id].type
     if isinstance(member, ir.Union):
         return discriminator(contract, member) is not None
-    return object_of(member) is not None
+    return ir.object_of(member) is not None
 
 
 # Untagged unions

@@ -208,8 +208,8 @@ class Completion:
 
     def _check_defaults(self, shape: Shape) -> None:
         whole = self._type(shape)
-        record = whole.inner if isinstance(whole, ir.Checked) else whole
-        for slot, field in zip(shape.slots, record.fields if isinstance(record, ir.Object) else (), strict=False):
+        record = ir.object_of(whole)
+        for slot, field in zip(shape.slots, record.fields if record else (), strict=False):
             if slot.default and field.default:
                 for issue in self._catalog.issues(field.type, field.default.value, slot.default.span)[:1]:
                     where = f" at `{'.'.join(map(str, issue.path))}`" if issue.path else ""

@@ -63,10 +63,9 @@ def _untyped(node: Node, serializer: Node, scope: Scope, declared: Callable[[], 
     function = serializer["function"]
     message = f"The serializer {known.describe_function(function)} has no return type, so "
     is_record = node["type"] in RECORDS and not node.get("root_model")
-    record = declared() if serializer["type"] == "function-wrap" and is_record else None
-    record = record.inner if isinstance(record, ir.Checked) else record
+    record = ir.object_of(declared()) if serializer["type"] == "function-wrap" and is_record else None
     sent: ir.Type
-    if isinstance(record, ir.Object):
+    if record:
         message += "the fields are taken to keep their types; nullable keys may be absent, and extra keys are kept."
         nodes = {name: field["schema"] for name, field in fields_of(node).items()}
         nodes |= {field["property_name"]: field["return_schema"] for field in body_of(node).get("computed_fields", ())}

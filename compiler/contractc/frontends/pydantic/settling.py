@@ -37,7 +37,7 @@ def _with_tag_keys(definition: ir.Definition, definitions: Definitions) -> ir.De
         if not (isinstance(node, ir.Union) and node.tag):
             return node
         fields = list(_tag_fields(node, node.tag.keys[0], definitions, set()))
-        places = [path for field in fields if field for path in field.lookup or [(field.key,)]]
+        places = [path for field in fields if field for path in field.places]
         direct = all(isinstance(member, ir.Ref | ir.Union) for member in node.members)
         if direct and all(fields) and all(len(path) == 1 for path in places):
             # A union looks for its tag under the field's name first, even where the member reads only the alias.
