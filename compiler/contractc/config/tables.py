@@ -16,7 +16,7 @@ Locate = Callable[[str], ir.Span | None]
 
 # Both are slow, and some tables are checked once for each tool.
 _adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
-_hints = cache(typing.get_type_hints)
+_hints: Callable[[Any], dict[str, Any]] = cache(typing.get_type_hints)
 
 
 def validated(
