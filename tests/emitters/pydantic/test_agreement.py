@@ -115,7 +115,8 @@ def test_arithmetic_neither_throws_nor_rounds(get, name, value):
     assert model_disagreements(build, {definition: [value]}) == []
 
 
-@pytest.mark.filterwarnings("error")
+# Pydantic gives that warning for any recursive union whose tag has an alias.
+@pytest.mark.filterwarnings("error", "ignore:.*skipped-discriminator")
 @pytest.mark.parametrize("name", CONTRACTS)
 def test_dumps_parse_in_every_target(get, name, tmp_path):
     build, values = get(name)
