@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import Literal
 
-from contractc.ir import Span
+from contractc.ir import Definition, Span, Tool
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,6 +19,8 @@ class Diagnostic:
     span: Span | None = None
     target: str | None = None
     """The target concerned, which the compiler fills in; None when it concerns them all."""
+    rule: str | None = None
+    """For the loss of a rule: its test, as `describe` prints it."""
 
     @property
     def is_loss(self) -> bool:
@@ -34,6 +36,12 @@ class CompileError(Exception):
 
     def __str__(self) -> str:
         return "\n".join(diagnostic.message for diagnostic in self.diagnostics)
+
+
+def subject_of(owner: Definition | Tool, member: str | None = None) -> str:
+    """What diagnostics call a type, a tool, or a member of one. A type that was made for a tool goes by the tool."""
+    name = owner.full_name if isinstance(owner, Tool) else owner.tool or owner.source_name
+    return f"{name}.{member}" if member else name
 
 
 def error(code: str, message: str, *, subject: str | None = None, span: Span | None = None) -> CompileError:

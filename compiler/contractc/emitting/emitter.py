@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Generic, Literal, TypeAlias, TypeVar, get_args
 
 from contractc import ir
-from contractc.diagnostics import Diagnostic
+from contractc.diagnostics import Diagnostic, subject_of
+from contractc.rules import describe
 
 API_VERSION = 1
 """The newest version of this API."""
@@ -49,8 +50,22 @@ class Emitter(Generic[Options]):
     """Finds option values from the surroundings of the output folder, which may not exist yet. The user's own win."""
 
 
-def loss(kind: str, message: str, owner: ir.Definition | ir.Tool, field: ir.Field | None = None) -> Diagnostic:
-    """Report that a target accepts more than the contract does. The message says what is lost, and the way out."""
-    name = owner.full_name if isinstance(owner, ir.Tool) else owner.tool or owner.source_name
-    subject = f"{name}.{field.name}" if field else name
-    return Diagnostic(f"loss/{kind}", message, subject=subject, span=(field and field.span) or owner.span)
+def loss(
+    kind: str,
+    message: str,
+    owner: ir.Definition | ir.Tool,
+    field: ir.Field | None = None,
+    *,
+    rule: ir.Rule | None = None,
+) -> Diagnostic:
+    """Report that a target accepts more than the contract does. The message says what is lost, and the way out.
+
+    Give `rule` when a rule is what goes unchecked.
+    """
+    return Diagnostic(
+        f"loss/{kind}",
+        message,
+        subject=subject_of(owner, field.name if field else None),
+        span=(field and field.span) or owner.span,
+        rule=describe(rule.test) if rule else None,
+    )

@@ -15,7 +15,7 @@ class Gap:
 
     code: str
     message: str
-    """What was lost and the way out. It holds no paths or line numbers."""
+    """What was lost, which stands alone up to the first `.` or `:`; then the way out. No paths or line numbers."""
     member: str | None = None
     """The field or parameter concerned, by source name."""
     digest: str = ""

@@ -6,16 +6,18 @@ from dataclasses import replace
 
 from contractc import ir
 from contractc.config import AcceptedLoss
-from contractc.diagnostics import Diagnostic
+from contractc.diagnostics import Diagnostic, subject_of
 
 
 def gaps_as_losses(contract: ir.Contract) -> Iterator[Diagnostic]:
-    owners = [(d.tool or d.source_name, d.gaps) for d in contract.definitions]
-    for name, gaps in owners + [(tool.full_name, tool.gaps) for tool in contract.tools]:
-        for gap in gaps:
-            yield Diagnostic(
-                gap.code, gap.message, subject=f"{name}.{gap.member}" if gap.member else name, span=gap.span
-            )
+    owners: list[ir.Definition | ir.Tool] = [*contract.definitions, *contract.tools]
+    for owner in owners:
+        for gap in owner.gaps:
+            yield gap_as_loss(owner, gap)
+
+
+def gap_as_loss(owner: ir.Definition | ir.Tool, gap: ir.Gap) -> Diagnostic:
+    return Diagnostic(gap.code, gap.message, subject=subject_of(owner, gap.member), span=gap.span)
 
 
 def judged(

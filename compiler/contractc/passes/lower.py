@@ -46,8 +46,8 @@ class _Lowering:
     ) -> None:
         self.contract, self.supported, self.losses, self.owner, self.field = contract, supported, losses, owner, field
 
-    def lose(self, kind: str, what: str) -> None:
-        self.losses.append(loss(kind, f"{what} {_WAY_OUT}", self.owner, self.field))
+    def lose(self, kind: str, what: str, rule: ir.Rule | None = None) -> None:
+        self.losses.append(loss(kind, f"{what} {_WAY_OUT}", self.owner, self.field, rule=rule))
 
     def type(self, node: ir.Type) -> ir.Type:
         if isinstance(node, ir.Object):
@@ -113,7 +113,7 @@ class _Lowering:
             if all(feature in self.supported for feature in _needs(rule)):
                 kept.append(rule)
             else:
-                self.lose("rule", f"This target cannot check the rule `{describe(rule.test)}`.")
+                self.lose("rule", f"This target cannot check the rule `{describe(rule.test)}`.", rule)
         return tuple(kept)
 
     def holds_decimal(self, key: ir.Type) -> bool:

@@ -15,7 +15,8 @@ from dataclasses import replace
 from typing import Any
 
 from contractc import ir
-from contractc.diagnostics import Diagnostic
+from contractc.diagnostics import Diagnostic, subject_of
+from contractc.passes.losses import gap_as_loss
 from contractc.reference import accepts
 from contractc.rules import describe
 from contractc.verify.oracle import Fault
@@ -54,7 +55,7 @@ class Excuses:
             return self._needed(definition, value, lost, _without_check)
         for visit, gap in _gaps(reached):
             if any(_could_raise(gap, visit, fault) for fault in faults):
-                return _as_loss(visit, gap)
+                return gap_as_loss(visit.owner, gap)
         return None
 
     def for_refusing(self, definition: ir.Definition, value: Any, view: ir.View) -> Diagnostic | None:
@@ -62,7 +63,7 @@ class Excuses:
         if accepts(definition.type, value, self._definitions):
             return None
         gaps = _gaps(visits(definition, value, self._definitions))
-        lost = [(visit, _as_loss(visit, gap)) for visit, gap in gaps if gap.respells == view]
+        lost = [(visit, gap_as_loss(visit.owner, gap)) for visit, gap in gaps if gap.respells == view]
         return self._needed(definition, value, lost, lambda type_, loss: ir.Unknown())
 
     def for_dropping(self, definition: ir.Definition, value: Any, path: ir.Path) -> Diagnostic | None:
@@ -73,7 +74,7 @@ class Excuses:
             return None
         for visit, gap in _gaps(reached) if holders else ():
             if gap.respells == "output" and path[: len(visit.path)] == visit.path:
-                return _as_loss(visit, gap)
+                return gap_as_loss(visit.owner, gap)
         return None
 
     def _needed(
@@ -94,8 +95,7 @@ class Excuses:
 
 
 def _subject(visit: Visit) -> str:
-    name = visit.owner.tool or visit.owner.source_name
-    return f"{name}.{visit.field.name}" if visit.field else name
+    return subject_of(visit.owner, visit.field.name if visit.field else None)
 
 
 def _gaps(reached: Iterable[Visit]) -> Iterator[tuple[Visit, ir.Gap]]:
@@ -104,10 +104,6 @@ def _gaps(reached: Iterable[Visit]) -> Iterator[tuple[Visit, ir.Gap]]:
         if visit.node is (visit.field.type if visit.field else visit.owner.type):
             member = visit.field and visit.field.name
             yield from ((visit, gap) for gap in visit.owner.gaps if gap.member == member)
-
-
-def _as_loss(visit: Visit, gap: ir.Gap) -> Diagnostic:
-    return Diagnostic(gap.code, gap.message, subject=_subject(visit), span=gap.span)
 
 
 def _could_raise(gap: ir.Gap, visit: Visit, fault: Fault) -> bool:
@@ -153,7 +149,7 @@ def _relaxed(
 def _is_lost(rule: ir.Rule, loss: Diagnostic) -> bool:
     if loss.code == "loss/pattern":
         return any(isinstance(node, ir.Matches) for node in ir.subexpressions(rule.test))
-    return loss.code == "loss/rule" and f"`{describe(rule.test)}`" in loss.message
+    return loss.rule == describe(rule.test)
 
 
 def _keys_read(rule: ir.Rule, field: ir.Field) -> tuple[str, ...]:

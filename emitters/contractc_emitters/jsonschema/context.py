@@ -51,14 +51,14 @@ class Context:
     def shorten(self, what: str) -> None:
         self.lose("compact", f"{what} without a long pattern, so words stand in for one")
 
-    def lose(self, kind: str, what: str, way_out: str = ELSEWHERE, span: ir.Span | None = None) -> None:
+    def lose(self, kind: str, what: str, way_out: str = ELSEWHERE, rule: ir.Rule | None = None) -> None:
         """Report a loss. `what` completes "JSON Schema cannot check"."""
         message = f"JSON Schema cannot check {what}. {way_out}"
         if self.owner is None:
             loss = api.Diagnostic(f"loss/{kind}", message)
         else:
-            loss = api.loss(kind, message, self.owner, self.member)
-        self.losses.append(replace(loss, span=span) if span else loss)
+            loss = api.loss(kind, message, self.owner, self.member, rule=rule)
+        self.losses.append(replace(loss, span=rule.span) if rule and rule.span else loss)
 
 
 def in_words(*constraints: str) -> Schema:

@@ -246,5 +246,5 @@ def _checked(node: ir.Checked, context: Context) -> Schema:
 def _lost_rule(rule: ir.Rule, context: Context) -> Schema:
     words = rule_in_words(rule)
     place = "listed under `x-rules`" if context.style == "exact" else "given in words"
-    context.lose("rule", f"the rule `{words['rule']}`, so it is {place}", span=rule.span)
+    context.lose("rule", f"the rule `{words['rule']}`, so it is {place}", rule=rule)
     return {"x-rules": [words]}

@@ -38,6 +38,7 @@ def _is_carried(scope: Scope, rule: ir.Rule) -> bool:
             "rule",
             f"The rule `{describe(rule.test)}` is not checked, because Python cannot run its pattern ({reason}). "
             "Rewrite the pattern without that.",
+            rule,
         )
         return False
     return True

@@ -92,6 +92,6 @@ class Scope:
         self.uses_re = True
         return self.constant(pattern, "_PATTERN", lambda: call("re.compile", source))
 
-    def lose(self, kind: str, message: str) -> None:
+    def lose(self, kind: str, message: str, rule: ir.Rule | None = None) -> None:
         self.is_reusable = False
-        self.losses[loss(kind, message, self.definition, self.field)] = None
+        self.losses[loss(kind, message, self.definition, self.field, rule=rule)] = None
