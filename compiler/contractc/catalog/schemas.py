@@ -8,6 +8,7 @@ from typing import Any
 
 from contractc import ir
 from contractc.catalog.entries import Entry
+from contractc.ir.graph import reachable
 from contractc.plugins import Job
 
 _ROOT = "<root>"
@@ -37,11 +38,7 @@ def _emitted(contract: ir.Contract, emitter: Job, ending: str) -> dict[str, Any]
 
 def _reached(type_: ir.Type, contract: ir.Contract) -> tuple[ir.Definition, ...]:
     """The definitions that a type needs, nearest first. Each is marked as a tool's, and so gets no file."""
-    ids = ir.references(type_)
-    seen = set(ids)
-    for id_ in ids:
-        ids += [other for other in ir.references(contract.by_id[id_].type) if other not in seen]
-        seen.update(ids[len(seen) :])
+    ids = reachable(ir.references(type_), lambda id_: ir.references(contract.by_id[id_].type))
     return tuple(replace(_with_gaps_in_words(contract.by_id[id_]), tool=_ROOT) for id_ in ids)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from contractc import ir
 from contractc.diff.changes import Change, Difference, Effect, effect_of
 from contractc.diff.types import Comparison, deprecation, export_name, rule_differences
+from contractc.ir.graph import reachable
 
 _PARTS: dict[str, ir.View] = {
     "args": "input", "context": "input", "resume": "input", "result": "output", "interrupt_args": "output",
@@ -39,14 +40,12 @@ def _directions(contract: ir.Contract) -> set[tuple[str, ir.View]]:
     return by_tools | _reached(contract, others)
 
 
-def _reached(contract: ir.Contract, pending: list[tuple[str, ir.View]]) -> set[tuple[str, ir.View]]:
-    reached = set()
-    while pending:
-        id_, view = pending.pop()
-        if (id_, view) not in reached:
-            reached.add((id_, view))
-            pending += [(used, view) for used in ir.references(contract.by_id[id_].type)]
-    return reached
+def _reached(contract: ir.Contract, starts: list[tuple[str, ir.View]]) -> set[tuple[str, ir.View]]:
+    def uses(user: tuple[str, ir.View]) -> list[tuple[str, ir.View]]:
+        id_, view = user
+        return [(used, view) for used in ir.references(contract.by_id[id_].type)]
+
+    return set(reachable(starts, uses))
 
 
 def _types(comparison: Comparison, travelling: set[tuple[str, ir.View]]) -> Iterator[Difference]:

@@ -1,6 +1,6 @@
-"""Dependency order, in linear time and without recursion."""
+"""Dependency order and reachability, in linear time and without recursion."""
 
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import TypeVar
 
 Node = TypeVar("Node", bound=Hashable)
@@ -43,6 +43,18 @@ def components(graph: Mapping[Node, Iterable[Node]]) -> list[list[Node]]:
                 else:
                     low[trail[-1][0]] = min(low[trail[-1][0]], low[node])
     return groups
+
+
+def reachable(starts: Iterable[Node], edges: Callable[[Node], Iterable[Node]]) -> list[Node]:
+    """The starts and all that they lead to, each once, nearest first."""
+    found = list(dict.fromkeys(starts))
+    seen = set(found)
+    for node in found:
+        for target in edges(node):
+            if target not in seen:
+                seen.add(target)
+                found.append(target)
+    return found
 
 
 def cycle_through(group: Sequence[Node], graph: Mapping[Node, Iterable[Node]]) -> list[Node]:

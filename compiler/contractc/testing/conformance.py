@@ -11,6 +11,7 @@ from contractc.build.names import has_marker
 from contractc.build.plan import Tree, wanted_files
 from contractc.config import Target
 from contractc.emitting.emitter import Emitter, Output
+from contractc.ir.graph import reachable
 from contractc.testing.samples import SAMPLES, SOURCE, sample_contract
 
 Judge = Callable[[Mapping[str, str], list[tuple[str, Any]]], Sequence[bool]]
@@ -79,13 +80,9 @@ def _faults(output: Output, contract: ir.Contract, marked: bool) -> Iterator[str
 
 def _reach(contract: ir.Contract, name: str) -> set[str]:
     """The names of a type and of all that it refers to."""
-    reached: set[str] = set()
-    pending = [definition for definition in contract.definitions if definition.name == name]
-    while pending:
-        if (definition := pending.pop()).name not in reached:
-            reached.add(definition.name)
-            pending += [contract.by_id[id_] for id_ in ir.references(definition.type)]
-    return reached
+    starts = [definition.id for definition in contract.definitions if definition.name == name]
+    ids = reachable(starts, lambda id_: ir.references(contract.by_id[id_].type))
+    return {contract.by_id[id_].name for id_ in ids}
 
 
 def _fail(faults: list[str]) -> None:
