@@ -1,6 +1,7 @@
 import importlib
 import json
 import re
+import sys
 
 import jsonschema_rs
 import pytest
@@ -220,7 +221,7 @@ def test_every_name_has_a_usable_schema_and_a_real_example(sources, least):
             jsonschema_rs.meta.validate(schema)
             jsonschema_rs.validate(schema, example, validate_formats=True)
         assert catalog.validate(name, example)["valid"]
-        model = name in origins and getattr(importlib.import_module(origins[name][0]), origins[name][1], None)
+        model = name in origins and getattr(sys.modules.get(origins[name][0]), origins[name][1], None)
         if isinstance(model, type) and issubclass(model, BaseModel):
             model.model_validate_json(json.dumps(example))
             real += 1

@@ -5,6 +5,7 @@ from typing import Any, NotRequired, TypedDict
 from uuid import uuid4
 
 import mcp
+from langchain_core.runnables import RunnableConfig
 from langchain_core.tools import BaseTool
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.graph import START, StateGraph
@@ -56,9 +57,9 @@ class Call(TypedDict):
     result: NotRequired[Any]
 
 
-async def _run_tool(call: Call) -> Json:
-    guarded = TOOLS[call["name"]].guard(HANDLERS[call["name"]])
-    return {"result": await guarded(call["args"], context=CONTEXT, capabilities=CAPABILITIES)}
+async def _run_tool(state: Call) -> Json:
+    guarded = TOOLS[state["name"]].guard(HANDLERS[state["name"]])
+    return {"result": await guarded(state["args"], context=CONTEXT, capabilities=CAPABILITIES)}
 
 
 _GRAPH = StateGraph(Call).add_node("tool", _run_tool).add_edge(START, "tool").compile(checkpointer=InMemorySaver())
@@ -77,14 +78,14 @@ async def resume(call_id: str, answer: Any) -> Json:
     return await _advance(call_id, Command(resume={waiting[0].id: answer}))
 
 
-async def look_up(call_id: str) -> Call:
+async def look_up(call_id: str) -> Json:
     call = (await _GRAPH.aget_state(_thread(call_id))).values
     if "result" not in call:
         raise NoSuchCall("That call has no result.")
     return call
 
 
-async def _advance(call_id: str, step: Call | Command) -> Json:
+async def _advance(call_id: str, step: Call | Command[Any]) -> Json:
     try:
         state = await _GRAPH.ainvoke(step, _thread(call_id))
     except ContractError as error:
@@ -98,5 +99,5 @@ async def _advance(call_id: str, step: Call | Command) -> Json:
     return {"id": call_id, "status": "done", "result": state["result"]}
 
 
-def _thread(call_id: str) -> Json:
+def _thread(call_id: str) -> RunnableConfig:
     return {"configurable": {"thread_id": call_id}}
