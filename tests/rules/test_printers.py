@@ -9,7 +9,7 @@ import pytest
 
 from contractc import ir
 from contractc.reference import NoAnswer, evaluate, issues
-from contractc.rules import SortError, call, const, describe, each, get, item_of, matches, negate, nodes, sort_of
+from contractc.rules import SortError, call, const, describe, each, get, item_of, matches, negate, sort_of
 from contractc.rules.signatures import SIGNATURES
 from contractc_emitters import python, zod
 from tests.support.runtimes import check_python, check_typescript, run_python, run_typescript, write_tree
@@ -160,7 +160,9 @@ def differences(contract, samples, answers):
 def test_the_rules_use_every_operation_and_both_pass_and_fail(made):
     contract, samples = made
     type_ = contract.by_id["Subject"].type
-    used = {node.op for rule in type_.rules for node in nodes(rule.test) if isinstance(node, ir.Call | ir.Each)}
+    used = {
+        node.op for rule in type_.rules for node in ir.subexpressions(rule.test) if isinstance(node, ir.Call | ir.Each)
+    }
     assert used == {*typing.get_args(ir.Op), "all", "any", "map"}
     failures = sum(len(issues(type_, value, contract.by_id)) for value in samples)
     assert 0.5 <= failures / len(samples) / len(type_.rules) < 0.7

@@ -1,7 +1,7 @@
 """Building, rewriting and describing the rule language's expressions. `contractc.ir.rules` says what they mean."""
 
 from contractc.rules.build import call, const, each, get, item_of, matches
-from contractc.rules.rewrite import conjoin, disjoin, negate, nodes, rebuild, substitute
+from contractc.rules.rewrite import conjoin, disjoin, negate, rebuild, substitute
 from contractc.rules.sorts import SortError, sort_name, sort_of
 from contractc.rules.text import describe
 
@@ -17,7 +17,6 @@ __all__ = [
     "item_of",
     "matches",
     "negate",
-    "nodes",
     "rebuild",
     "sort_name",
     "sort_of",

@@ -1,6 +1,6 @@
 """Making expressions from others, with the same answers and the same lack of one."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Literal
 
@@ -8,13 +8,6 @@ from contractc import ir
 from contractc.rules.build import call, const
 
 _OPPOSITE: Mapping[ir.Op, ir.Op] = {"eq": "ne", "ne": "eq", "lt": "ge", "ge": "lt", "gt": "le", "le": "gt"}
-
-
-def nodes(expr: ir.Expr) -> Iterator[ir.Expr]:
-    """An expression and everything in it, parents first."""
-    yield expr
-    for operand in ir.operands(expr):
-        yield from nodes(operand)
 
 
 def rebuild(expr: ir.Expr, change: Callable[[ir.Expr], ir.Expr]) -> ir.Expr:
@@ -55,7 +48,8 @@ def substitute(expr: ir.Expr, variables: Mapping[str, ir.Expr]) -> ir.Expr:
 
 
 def _names(expr: ir.Expr) -> set[str]:
-    return {n.name if isinstance(n, ir.Var) else n.var for n in nodes(expr) if isinstance(n, ir.Var | ir.Each)}
+    found = ir.subexpressions(expr)
+    return {n.name if isinstance(n, ir.Var) else n.var for n in found if isinstance(n, ir.Var | ir.Each)}
 
 
 def negate(expr: ir.Expr) -> ir.Expr:

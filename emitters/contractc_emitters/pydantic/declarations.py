@@ -8,7 +8,6 @@ from contractc_emitters.pydantic import validators, values
 from contractc_emitters.pydantic.hints import Hint, Hints, subscript
 from contractc_emitters.pydantic.names import members
 from contractc_emitters.pydantic.scope import Scope
-from contractc_emitters.python.plan import object_of
 from contractc_emitters.python.syntax import INDENT, Doc, call, docstring, fit, literal, string
 
 
@@ -17,7 +16,7 @@ def declare(scope: Scope, group: list[ir.Definition]) -> Iterator[str]:
     for definition in group:
         scope.definition, scope.field = definition, None
         name = scope.plan.names.declared[definition.id]
-        if record := object_of(definition):
+        if record := ir.object_of(definition.type):
             block = _model(scope, name, record)
         elif enum := scope.plan.enum(definition.id):
             block = _enum(scope, name, enum)
@@ -26,7 +25,9 @@ def declare(scope: Scope, group: list[ir.Definition]) -> Iterator[str]:
         scope.declared.add(definition.id)
         yield from scope.take_hoisted()
         yield block
-    if len(group) > 1 and (models := [scope.refer(definition.id) for definition in group if object_of(definition)]):
+    if len(group) > 1 and (
+        models := [scope.refer(definition.id) for definition in group if ir.object_of(definition.type)]
+    ):
         yield "\n".join(f"{model}.model_rebuild()" for model in models)
 
 

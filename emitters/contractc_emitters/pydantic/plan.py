@@ -7,14 +7,15 @@ from contractc.api import ir
 from contractc_emitters.pydantic.guards import Guards
 from contractc_emitters.pydantic.names import Names
 from contractc_emitters.pydantic.sites import Reading, Site, choices, within
-from contractc_emitters.python.plan import object_of
 
 
 class Plan:
     def __init__(self, contract: ir.Contract, *, preconditions: bool) -> None:
         self.contract = contract
         self.names = Names(contract)
-        self.attributes = {d.id: self.names.attributes(node) for d in contract.definitions if (node := object_of(d))}
+        self.attributes = {
+            d.id: self.names.attributes(node) for d in contract.definitions if (node := ir.object_of(d.type))
+        }
         self.files: dict[str, list[list[ir.Definition]]] = {}
         """By stem, the groups of definitions that refer to each other, each after those that it uses."""
         self.file_of: dict[str, str] = {}
@@ -112,7 +113,7 @@ def _preconditions(contract: ir.Contract) -> Iterator[tuple[str, list[ir.Rule]]]
     """For each model that is one tool's arguments and nothing else, the clauses that need nothing from the host."""
     owners = ir.private_definitions(contract)
     for tool in contract.tools:
-        if owners.get(tool.args.id) == tool.full_name and object_of(contract.by_id[tool.args.id]):
+        if owners.get(tool.args.id) == tool.full_name and ir.object_of(contract.by_id[tool.args.id].type):
             yield tool.args.id, [rule for rule in tool.requires if not _needs_host(rule)]
 
 

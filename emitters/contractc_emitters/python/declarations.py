@@ -7,7 +7,6 @@ from contractc_emitters.python.annotations import Annotations
 from contractc_emitters.python.checks import Checks
 from contractc_emitters.python.fields import Fields, Printed, Templates, continuation, notes_text
 from contractc_emitters.python.names import Named, is_attribute
-from contractc_emitters.python.plan import object_of
 from contractc_emitters.python.scope import Scope
 from contractc_emitters.python.shapes import Shapes
 from contractc_emitters.python.syntax import (
@@ -51,7 +50,7 @@ class Declarations:
         scope = self._scope
         scope.enter(definition)
         names = scope.plan.names.of[definition.id]
-        node = object_of(definition)
+        node = ir.object_of(definition.type)
         parts = self._object(definition, names, node) if node else self._alias(definition, names)
         scope.declared.add(definition.id)
         return [

@@ -57,10 +57,5 @@ class Plan:
                     definition
                     for group in ir.components(members[module])
                     # In a cycle, classes go first, so that aliases need no quotes.
-                    for definition in sorted(map(by_id.__getitem__, group), key=lambda d: not object_of(d))
+                    for definition in sorted(map(by_id.__getitem__, group), key=lambda d: not ir.object_of(d.type))
                 ]
-
-
-def object_of(definition: ir.Definition) -> ir.Object | None:
-    node = definition.type.inner if isinstance(definition.type, ir.Checked) else definition.type
-    return node if isinstance(node, ir.Object) else None

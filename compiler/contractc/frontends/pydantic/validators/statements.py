@@ -30,7 +30,7 @@ from contractc.frontends.pydantic.validators.messages import raised, text_of
 from contractc.frontends.pydantic.validators.refusals import Trace, of_first
 from contractc.frontends.pydantic.validators.source import source_of
 from contractc.frontends.pydantic.validators.values import Data, Known, Text, Unreadable, Untranslatable, Value
-from contractc.rules import SortError, call, conjoin, negate, nodes
+from contractc.rules import SortError, call, conjoin, negate
 
 _DEEPEST_CALL = 8
 _LARGEST_VALUE = 1000
@@ -169,7 +169,7 @@ class _Body(Evaluator):
         return _Flow()
 
     def _assign(self, target: ast.expr, value: Value) -> None:
-        if isinstance(value, Data) and next(islice(nodes(value.expr), _LARGEST_VALUE, None), None):
+        if isinstance(value, Data) and next(islice(ir.subexpressions(value.expr), _LARGEST_VALUE, None), None):
             raise Untranslatable("the rule would be too large")
         self.bind(target, value)
 
