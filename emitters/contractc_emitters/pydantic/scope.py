@@ -71,8 +71,8 @@ class Scope:
             self._patterns[pattern] = self.hoist("_{SITE}_PATTERN", lambda to: fit([to, " = ", compiled], self.width))
         return self._patterns[pattern]
 
-    def lose(self, kind: str, message: str) -> None:
-        self.losses[loss(kind, message, self.definition, self.field)] = None
+    def lose(self, kind: str, message: str, rule: ir.Rule | None = None) -> None:
+        self.losses[loss(kind, message, self.definition, self.field, rule=rule)] = None
 
 
 def ascii_name(text: str) -> str:

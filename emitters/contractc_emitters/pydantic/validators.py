@@ -52,7 +52,8 @@ def _body(scope: Scope, rule: ir.Rule, node: ir.Type, variable: tuple[str, str],
         error = _error(printer, rule)
     except (Unsupported, patterns.Untranslatable) as reason:
         why = reason if isinstance(reason, Unsupported) else f"Python cannot run its pattern ({reason})"
-        scope.lose("rule", f"The rule `{describe(rule.test)}` is not checked, because {why}. Rewrite it without that.")
+        message = f"The rule `{describe(rule.test)}` is not checked, because {why}. Rewrite it without that."
+        scope.lose("rule", message, rule)
         return []
 
     test: Doc = ["if ", condition.statement, ":"]
