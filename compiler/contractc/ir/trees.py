@@ -38,8 +38,8 @@ def with_children(node: Type, new: tuple[Type, ...]) -> Type:
         case Union():
             return Union(new, node.tag)
         case Object():
-            fields = tuple(f if f.type is t else replace(f, type=t) for f, t in zip(node.fields, new, strict=False))
-            return Object(fields, node.extra, node.extra_type and new[-1])
+            fields = [f if f.type is t else replace(f, type=t) for f, t in zip(node.fields, new, strict=False)]
+            return Object(tuple(fields), node.extra, node.extra_type and new[-1])
         case Map():
             return replace(node, key=new[0], value=new[1])
         case Tuple():

@@ -11,6 +11,7 @@ WIDTH = 120
 DRAFT = "https://json-schema.org/draft/2020-12/schema"
 
 _flat = json.JSONEncoder(ensure_ascii=False, allow_nan=False, check_circular=False).encode
+_quoted = json.encoder.encode_basestring
 _UNPRINTABLE = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 _MEMBER = " " * 6
 """The indentation of a schema's keywords under `$defs`."""
@@ -18,7 +19,7 @@ _MEMBER = " " * 6
 
 def keywords_text(schema: Schema) -> str:
     """A schema's keywords, each after a line end, indented for `$defs`."""
-    lines = (_line(f"{_flat(key)}: ", value, _MEMBER, spread=key == "properties") for key, value in schema.items())
+    lines = (_line(f"{_quoted(key)}: ", value, _MEMBER, spread=key == "properties") for key, value in schema.items())
     return _escaped(",".join(lines))
 
 
@@ -44,7 +45,7 @@ def _line(label: str, value: object, indent: str, *, spread: bool = False) -> st
         if len(line) <= WIDTH or not value or not isinstance(value, dict | list):
             return line
     if isinstance(value, dict):
-        items = [_line(f"{_flat(key)}: ", item, indent + "  ") for key, item in value.items()]
+        items = [_line(f"{_quoted(key)}: ", item, indent + "  ") for key, item in value.items()]
         return f"\n{indent}{label}{{{','.join(items)}\n{indent}}}"
     assert isinstance(value, list)
     return f"\n{indent}{label}[{','.join(_line('', item, indent + '  ') for item in value)}\n{indent}]"
