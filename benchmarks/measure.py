@@ -60,4 +60,5 @@ def show(label: str, figure: str) -> None:
 
 def judge(label: str, value: float, unit: str = "x", *, most: float | None = None, least: float | None = None) -> None:
     is_met, goal = (value <= most, f"at most {most}") if least is None else (value >= least, f"at least {least}")
-    show(label, f"{f'{value:.2f} {unit}':<11}{'met' if is_met else 'MISSED'}: {goal}")
+    figure = f"{value:.2f} {unit}" if unit else str(value)
+    show(label, f"{figure:<11}{'met' if is_met else 'MISSED'}: {goal}")

@@ -24,7 +24,7 @@ def compiling(folder: Path) -> None:
 
 
 def bundling(folder: Path) -> None:
-    """one schema of 1,000 with a file per type, minified and gzipped, Zod included"""
+    """one schema of 1,000 with a file per type, minified and gzipped"""
     source = write_models(1000, folder)[-1]
     (folder / "package.json").write_text('{"sideEffects": false}', encoding="utf-8")
     sizes = {}
@@ -36,9 +36,10 @@ def bundling(folder: Path) -> None:
         _generate(folder, sources, out, f"--set=zod.layout={layout}")
         entry = f'export {{ {source.partition(":")[2]}Schema }} from "./{out}/index";'
         (folder / "entry.js").write_text(entry, encoding="utf-8")
-        sizes[out] = len(gzip.compress(_bundle(folder, "entry.js", "--minify").read_bytes()))
-        show(label, f"{sizes[out] / 1000:.1f} KB")
-    judge("a file per type / alone", sizes["types"] / sizes["alone"], most=1.1)
+        sizes[out] = _gzipped(folder), _gzipped(folder, "--external:zod")
+        show(label, "{:.1f} KB with Zod, {:.1f} KB without".format(*sizes[out]))
+    for label, among, alone in zip(("with", "without"), sizes["types"], sizes["alone"], strict=True):
+        judge(f"a file per type / alone, {label} Zod", among / alone, most=1.1)
 
 
 def parsing(folder: Path) -> None:
@@ -63,6 +64,10 @@ def _bundle(folder: Path, entry: str, *options: str) -> Path:
         modules.symlink_to(NODE / "node_modules")
     cost(folder, modules / ".bin" / "esbuild", entry, "--bundle", "--format=esm", "--outfile=bundle.mjs", *options)
     return folder / "bundle.mjs"
+
+
+def _gzipped(folder: Path, *options: str) -> float:
+    return len(gzip.compress(_bundle(folder, "entry.js", "--minify", *options).read_bytes())) / 1000
 
 
 def _run(folder: Path, name: str) -> Any:

@@ -4,19 +4,15 @@ import inspect
 import sys
 import time
 import typing
-from pathlib import Path
 
 from benchmethods import Service, WarmUp
 from pydantic import create_model
 
-from contractc.config import Settings
-from contractc.frontends.loader import load
-from contractc.passes import link
+import contractc
 
 
 def with_contractc(cls):
-    settings = Settings(sources=(f"benchmethods:{cls.__name__}",), root=Path.cwd())
-    return link(load(settings).drafts, settings)[0].tools
+    return contractc.compile(f"benchmethods:{cls.__name__}").contract.tools
 
 
 def with_create_model(cls):
