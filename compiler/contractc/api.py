@@ -3,12 +3,11 @@
 from contractc import ir, patterns
 from contractc.diagnostics import Diagnostic
 from contractc.emitting import layout, naming
-from contractc.emitting.emitter import API_VERSION, MARKER, Emitter, Feature, Output, loss
+from contractc.emitting.emitter import MARKER, Emitter, Feature, Output, loss
 from contractc.emitting.helpers import Helpers
 from contractc.rules import describe
 
 __all__ = [
-    "API_VERSION",
     "MARKER",
     "Diagnostic",
     "Emitter",

@@ -10,7 +10,7 @@ from contractc.diagnostics import Diagnostic, subject_of
 from contractc.rules import describe
 
 API_VERSION = 1
-"""The newest version of this API."""
+"""The newest version of this API. It is not public: an emitter that used it would claim every later version."""
 
 Feature: TypeAlias = Literal[
     "constraints", "patterns", "formats", "tuples", "sets", "tagged-unions", "lookups", "rules", "tools"
@@ -38,7 +38,7 @@ class Emitter(Generic[Options]):
     """A target. Register one under the entry point group `contractc.emitters`, by the target's name."""
 
     api_version: int
-    """The version that it was written for. Give the number itself, so that it stays true after an upgrade."""
+    """The version that it was written for."""
     summary: str
     options: type[Options]
     """A dataclass whose fields all have defaults, each described by `field(metadata={"help": ...})`."""

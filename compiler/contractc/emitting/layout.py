@@ -4,6 +4,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TypeAlias
 
+__all__ = [
+    "HARD_LINE", "LINE", "SOFT_LINE", "Doc", "bracketed", "flat", "group", "if_broken", "indent", "join", "render",
+]  # fmt: skip
+
 
 @dataclass(frozen=True, slots=True)
 class _Choice:

@@ -6,20 +6,22 @@ from collections.abc import Collection
 
 from contractc import ir
 
+__all__ = ["module_stems", "pascal_case", "snake_case"]
+
 _BOUNDARY = re.compile(r"[\W_]+|(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 
 
-def words(name: str) -> list[str]:
+def _words(name: str) -> list[str]:
     """Split a name at punctuation and changes of case: `HTTPError` is `HTTP` and `Error`."""
     return [word for word in _BOUNDARY.split(name) if word]
 
 
 def snake_case(name: str) -> str:
-    return "_".join(words(name)).lower()
+    return "_".join(_words(name)).lower()
 
 
 def pascal_case(name: str) -> str:
-    return "".join(word[0].upper() + word[1:] for word in words(name))
+    return "".join(word[0].upper() + word[1:] for word in _words(name))
 
 
 def module_stems(contract: ir.Contract, reserved: Collection[str] = ()) -> dict[str, str]:

@@ -52,27 +52,33 @@ def emit(contract: ir.Contract, options: Options) -> api.Output:
 
 
 def schema_for(
-    contract: ir.Contract,
-    type_: ir.Type,
-    *,
-    owner: ir.Definition | ir.Tool | None = None,
-    inline: bool = False,
-    style: Style = "exact",
-    traced: bool = False,
+    contract: ir.Contract, type_: ir.Type, *, owner: ir.Definition | ir.Tool | None = None, inline: bool = False
 ) -> tuple[Schema, list[api.Diagnostic]]:
     """A self-contained schema, the caller's to change, and the losses in it. It has no `$schema` or `$comment`.
 
     A reference is opened, so that an object stands at the root. Losses outside any definition name `owner`.
-    With `traced`, there are no made-up titles, and each object has its definition's id as `x-source`.
     """
-    catalog = Catalog(contract, style, traced=traced)
+    return _whole_schema(Catalog(contract), type_, owner, inline)
+
+
+def tool_schema(
+    contract: ir.Contract, type_: ir.Type, tool: ir.Tool, style: Style, *, inline: bool
+) -> tuple[Schema, list[api.Diagnostic]]:
+    """For the `tools` target: there are no made-up titles, and each object has its definition's id as `x-source`."""
+    return _whole_schema(Catalog(contract, style, traced=True), type_, tool, inline)
+
+
+def _whole_schema(
+    catalog: Catalog, type_: ir.Type, owner: ir.Definition | ir.Tool | None, inline: bool
+) -> tuple[Schema, list[api.Diagnostic]]:
+    contract = catalog.contract
     definition = contract.by_id[type_.id] if isinstance(type_, ir.Ref) else None
     if definition and not isinstance(definition.type, ir.Ref):
         root = definition.name
         catalog.add_definitions([definition])
     else:
         root = ""
-        catalog.add_root(root, type_, Context(contract, owner, style), {})
+        catalog.add_root(root, type_, Context(contract, owner, catalog.style), {})
     if inline:
         catalog.inline()
     schema = catalog.schema_under(root, root)

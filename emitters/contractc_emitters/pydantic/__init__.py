@@ -8,7 +8,7 @@ declarations, files               classes, aliases and modules; `helpers` is the
 
 from dataclasses import dataclass, field
 
-from contractc.api import API_VERSION, MARKER, Emitter, Output, ir
+from contractc.api import MARKER, Emitter, Output, ir
 from contractc_emitters.pydantic.files import index_file, module_file, runtime_file
 from contractc_emitters.pydantic.plan import Plan
 from contractc_emitters.pydantic.scope import Scope
@@ -36,7 +36,7 @@ def emit(contract: ir.Contract, options: Options) -> Output:
 
 
 EMITTER = Emitter(
-    api_version=API_VERSION,
+    api_version=1,
     summary="Pydantic models with their rules, for FastAPI or MCP.",
     options=Options,
     emit=emit,

@@ -6,7 +6,7 @@ runtime (`helpers`) walks to explain a value that the quick check has refused.
 
 from dataclasses import dataclass, field
 
-from contractc.api import API_VERSION, MARKER, Emitter, Output, ir
+from contractc.api import MARKER, Emitter, Output, ir
 from contractc_emitters.python.fields import Templates
 from contractc_emitters.python.files import index_file, module_file, registry_file, runtime_file
 from contractc_emitters.python.names import TOOLS
@@ -37,7 +37,7 @@ def emit(contract: ir.Contract, options: Options) -> Output:
 
 
 EMITTER = Emitter(
-    api_version=API_VERSION,
+    api_version=1,
     summary="Typed Python validators that need only the standard library.",
     options=Options,
     emit=emit,

@@ -4,7 +4,7 @@ from typing import Any
 
 from contractc import api
 from contractc.api import ir
-from contractc_emitters.jsonschema import schema_for
+from contractc_emitters.jsonschema.documents import tool_schema
 from contractc_emitters.jsonschema.keywords import Schema
 from contractc_emitters.jsonschema.tools import facts_of
 from contractc_emitters.jsonschema.types import annotations
@@ -18,7 +18,7 @@ def definition(contract: ir.Contract, tool: ir.Tool, name: str) -> tuple[dict[st
     description, diagnostics = tool_description(tool)
 
     def schema(type_: ir.Type, notes: Schema) -> Schema:
-        whole, losses = schema_for(contract, type_, owner=tool, inline=True, style="compact", traced=True)
+        whole, losses = tool_schema(contract, type_, tool, "compact", inline=True)
         diagnostics.extend(losses)
         if whole.get("description") == tool.notes.description:
             del whole["description"]

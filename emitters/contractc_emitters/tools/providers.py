@@ -5,7 +5,7 @@ from typing import Any
 
 from contractc import api
 from contractc.api import ir
-from contractc_emitters.jsonschema import schema_for
+from contractc_emitters.jsonschema.documents import tool_schema
 from contractc_emitters.jsonschema.keywords import Schema
 from contractc_emitters.tools.dialects import DIALECTS, Measure, Name, Subset
 from contractc_emitters.tools.names import with_legal_keys
@@ -77,7 +77,7 @@ class Request:
         return schema
 
     def _source(self, tool: ir.Tool, *, inline: bool) -> tuple[Schema, list[api.Diagnostic]]:
-        return schema_for(self.contract, tool.args, owner=tool, inline=inline, style="formats", traced=True)
+        return tool_schema(self.contract, tool.args, tool, "formats", inline=inline)
 
     def _warn(self, kind: str, message: str, tool: ir.Tool) -> None:
         self.diagnostics.append(api.Diagnostic(f"tools/{kind}", message, subject=tool.full_name, span=tool.span))

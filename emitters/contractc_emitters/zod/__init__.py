@@ -4,12 +4,14 @@
 `files` puts it together with the helpers from `runtime/` that were used.
 """
 
-from contractc.api import API_VERSION, Emitter
+from contractc.api import Emitter
 from contractc_emitters.zod.files import emit
 from contractc_emitters.zod.options import Options, detect
 
+__all__ = ["EMITTER", "Options"]
+
 EMITTER = Emitter(
-    api_version=API_VERSION,
+    api_version=1,
     summary="Zod schemas and TypeScript types",
     options=Options,
     emit=emit,
