@@ -9,7 +9,7 @@ import click
 
 from contractc.cli.compile import compiled, planned, summary
 from contractc.cli.console import Console, counted, reporting
-from contractc.cli.options import settings_from, source_options, target_options
+from contractc.cli.options import as_typed, settings_from, source_options, target_options
 
 _SHOWN = 20
 """How many files a person is shown. JSON lists them all."""
@@ -36,7 +36,7 @@ def check_command(console: Console, **arguments: Any) -> bool:
     console.report(drift(change, mend) for change in listed)
     console.say(summary(result) + ("" if result.ok else " Strict mode allows only accepted losses."))
     if changes:
-        unlisted = f" ({len(listed)} shown)" * (len(listed) < len(changes))
+        unlisted = f" ({len(listed)} shown)" if len(listed) < len(changes) else ""
         console.say(f"Out of date: {counted(len(changes), 'file')}{unlisted}. {mend}")
     else:
         console.say(f"Up to date: {counted(sum(map(len, result.files.values())), 'file')}.")
@@ -45,12 +45,5 @@ def check_command(console: Console, **arguments: Any) -> bool:
 
 def _compile_command(arguments: dict[str, Any]) -> str:
     """`contractc compile`, with the arguments that this command was given."""
-    words = ["contractc", "compile"]
-    for parameter in check_command.params:
-        value = arguments.get(parameter.name or "")
-        if isinstance(value, bool):
-            words += parameter.opts[:1] if value else parameter.secondary_opts[:1]
-        elif value is not None:
-            for item in value if isinstance(value, tuple) else (value,):
-                words += [parameter.opts[0], str(item)] if isinstance(parameter, click.Option) else [item]
+    words = ["contractc", "compile", *as_typed(arguments)]
     return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)

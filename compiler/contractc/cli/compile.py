@@ -87,12 +87,14 @@ def planned(settings: "Settings", result: "Result", *, complete: bool) -> "Plan"
 
 def summary(result: "Result") -> str:
     contract = result.contract
-    parts = [counted(len({d.origin for d in contract.definitions if not d.tool}), "type")]
-    parts += [counted(len(contract.tools), "tool")] * bool(contract.tools)
+    made = counted(len({d.origin for d in contract.definitions if not d.tool}), "type")
+    if contract.tools:
+        made += f" and {counted(len(contract.tools), 'tool')}"
     losses = [diagnostic for diagnostic in result.diagnostics if diagnostic.is_loss]
-    accepted = sum(loss.severity == "note" for loss in losses)
-    lost = counted(len(losses), "loss") + f" ({accepted} accepted)" * bool(accepted) if losses else "nothing lost"
-    return f"Compiled {' and '.join(parts)}; {lost}."
+    lost = counted(len(losses), "loss") if losses else "nothing lost"
+    if accepted := sum(loss.severity == "note" for loss in losses):
+        lost += f" ({accepted} accepted)"
+    return f"Compiled {made}; {lost}."
 
 
 def _say_written(console: Console, settings: "Settings", result: "Result", plan: "Plan") -> None:
@@ -101,6 +103,6 @@ def _say_written(console: Console, settings: "Settings", result: "Result", plan:
     for target in settings.targets:
         files, gone = counted(len(result.files[target.name]), "file"), removed.pop(target.name, 0)
         line = f"{target.name}: {files} in {shown(target.out or '')}, {changed[target.name]} changed"
-        console.say(line + f", {gone} removed" * bool(gone))
+        console.say(f"{line}, {gone} removed" if gone else line)
     for name, gone in removed.items():
         console.say(f"{name}: no longer a target, {counted(gone, 'file')} removed")

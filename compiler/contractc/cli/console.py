@@ -49,9 +49,13 @@ class Console:
 
         with tempfile.TemporaryFile("w+", 1, "utf-8", errors="backslashreplace") as held:
             try:
-                with _redirected(1, held.fileno()), _redirected(2, held.fileno()):  # noqa: SIM117
-                    with redirect_stdout(held), redirect_stderr(held):
-                        yield
+                with (
+                    _redirected(1, held.fileno()),
+                    _redirected(2, held.fileno()),
+                    redirect_stdout(held),
+                    redirect_stderr(held),
+                ):
+                    yield
             finally:
                 held.seek(0)
                 if report and (printed := held.read().strip()):

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from contractc.cli.console import Console, reporting
-from contractc.cli.options import settings_from, source_options
+from contractc.cli.options import as_typed, settings_from, source_options
 
 
 @click.command(
@@ -33,19 +33,7 @@ def diff_command(console: Console, sources: tuple[str, ...], against: str | None
     settings = settings_from(sources, **flags, strict=False)
     with console.running_user_code():
         current = run(settings).contract
-    base = base or baselines.at_revision(against or "", [*_retyped(flags), "--", *sources], current)
+    base = base or baselines.at_revision(against or "", [*as_typed(flags), "--", *sources], current)
     changes = compare(base, current)
     console.print({"text": reports.as_text, "json": reports.as_json, "markdown": reports.as_markdown}[style](changes))
     return not any(change.breaks for change in changes)
-
-
-def _retyped(flags: dict[str, Any]) -> list[str]:
-    """The options that say how to read the sources, as they would be typed."""
-    words = []
-    for option in click.get_current_context().command.params:
-        value = flags.get(option.name or "")
-        if isinstance(value, bool):
-            words += option.opts[:1] if value else option.secondary_opts[:1]
-        elif value:
-            words += [option.opts[0], str(value)]
-    return words

@@ -1,7 +1,7 @@
 """The arguments that commands share, and how they combine with the config file."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -73,6 +73,19 @@ def settings_from(
         )
         raise error("usage/targets", message)
     return replace(settings, targets=targets, partial=settings.partial or len(targets) < len(settings.targets))
+
+
+def as_typed(arguments: Mapping[str, Any]) -> list[str]:
+    """The words that would give the current command these arguments."""
+    words = []
+    for parameter in click.get_current_context().command.params:
+        value = arguments.get(parameter.name or "")
+        if isinstance(value, bool):
+            words += parameter.opts[:1] if value else parameter.secondary_opts[:1]
+        elif value is not None:
+            for item in value if isinstance(value, tuple) else (value,):
+                words += [parameter.opts[0], str(item)] if isinstance(parameter, click.Option) else [item]
+    return words
 
 
 def _from_root(source: str, here: Path, root: Path) -> str:

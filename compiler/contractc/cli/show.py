@@ -64,7 +64,8 @@ def show_command(
             answer = catalog.example(name, view) if example else catalog.get_schema(name, view)
     except LookupError as cause:
         is_local = name.partition(".")[0] in (path.stem for path in Path.cwd().iterdir())
-        raise error("usage/name", str(cause) + " To list a source, add `--list`." * is_local) from cause
+        hint = " To list a source, add `--list`." if is_local else ""
+        raise error("usage/name", f"{cause}{hint}") from cause
     except ValueError as cause:
         raise error("show/example", str(cause)) from cause
     console.print(json.dumps(answer, indent=2, ensure_ascii=False) + "\n")
