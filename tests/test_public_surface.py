@@ -39,8 +39,8 @@ def surface(path, value):
             yield from surface(f"{path}.{name}", getattr(value, name))
     elif typing.get_origin(value) is typing.Literal:
         yield from (f"{path}: {choice}" for choice in typing.get_args(value))
-    elif inspect.isfunction(inspect.unwrap(value)):
-        yield from parameters(path, value)
+    elif inspect.isfunction(function := inspect.unwrap(value)):
+        yield from parameters(path, function)
     elif inspect.isclass(value):
         if "__init__" in vars(value):
             yield from parameters(path, value.__init__)
