@@ -4,9 +4,9 @@ from dataclasses import replace
 from typing import Literal
 
 from contractc import ir
+from contractc.rules.printing import spelling
 from contractc.rules.signatures import SIGNATURES
 from contractc.rules.sorts import BOOLEAN, SortError, item_sort, sort_name, sort_of_value
-from contractc.rules.text import spelling
 
 
 def call(op: ir.Op, *args: ir.Expr) -> ir.Call:

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 
 from contractc import api
 from contractc.api import ir
-from contractc_emitters.jsonschema.catalog import Catalog
 from contractc_emitters.jsonschema.compact import Style
 from contractc_emitters.jsonschema.context import Context
 from contractc_emitters.jsonschema.keywords import Schema
+from contractc_emitters.jsonschema.library import Library
 from contractc_emitters.jsonschema.printing import definition_text, document_text, keywords_text
 from contractc_emitters.jsonschema.tools import add_tool
 
@@ -23,32 +23,32 @@ class Options:
 
 
 def emit(contract: ir.Contract, options: Options) -> api.Output:
-    catalog = Catalog(contract, "compact" if options.compact else "exact")
-    catalog.add_definitions(contract.definitions)
+    library = Library(contract, "compact" if options.compact else "exact")
+    library.add_definitions(contract.definitions)
     paths = {definition.name: f"{definition.name}.json" for definition in contract.definitions if not definition.tool}
     for tool in contract.tools:
-        paths |= add_tool(catalog, tool)
+        paths |= add_tool(library, tool)
     if options.inline:
-        catalog.inline()
+        library.inline()
 
     # Each entry is printed once, however many files hold it.
-    keywords = {name: keywords_text(entry.schema) for name, entry in catalog.entries.items()}
+    keywords = {name: keywords_text(entry.schema) for name, entry in library.entries.items()}
     texts = {name: definition_text(name, text) for name, text in keywords.items()}
 
     def document(root: str) -> str:
-        names = catalog.reached_from([root])
+        names = library.reached_from([root])
         if root not in names:
             return document_text(keywords[root], [texts[name] for name in names])
-        changed = {n: keywords_text(catalog.schema_under(root, n)) for n in names if root in catalog.entries[n].needs}
+        changed = {n: keywords_text(library.schema_under(root, n)) for n in names if root in library.entries[n].needs}
         others = [definition_text(n, changed[n]) if n in changed else texts[n] for n in names if n != root]
         return document_text(changed.get(root, keywords[root]), others)
 
     if options.bundle:
-        names = dict.fromkeys([*sorted(paths), *catalog.reached_from(paths)])
+        names = dict.fromkeys([*sorted(paths), *library.reached_from(paths)])
         files = {BUNDLE_FILE: document_text("", [texts[name] for name in names])}
     else:
         files = {path: document(name) for name, path in paths.items()}
-    return api.Output(files, list(catalog.diagnostics))
+    return api.Output(files, list(library.diagnostics))
 
 
 def schema_for(
@@ -58,32 +58,32 @@ def schema_for(
 
     A reference is opened, so that an object stands at the root. Losses outside any definition name `owner`.
     """
-    return _whole_schema(Catalog(contract), type_, owner, inline)
+    return _whole_schema(Library(contract), type_, owner, inline)
 
 
 def tool_schema(
     contract: ir.Contract, type_: ir.Type, tool: ir.Tool, style: Style, *, inline: bool
 ) -> tuple[Schema, list[api.Diagnostic]]:
     """For the `tools` target: there are no made-up titles, and each object has its definition's id as `x-source`."""
-    return _whole_schema(Catalog(contract, style, traced=True), type_, tool, inline)
+    return _whole_schema(Library(contract, style, traced=True), type_, tool, inline)
 
 
 def _whole_schema(
-    catalog: Catalog, type_: ir.Type, owner: ir.Definition | ir.Tool | None, inline: bool
+    library: Library, type_: ir.Type, owner: ir.Definition | ir.Tool | None, inline: bool
 ) -> tuple[Schema, list[api.Diagnostic]]:
-    contract = catalog.contract
+    contract = library.contract
     definition = contract.by_id[type_.id] if isinstance(type_, ir.Ref) else None
     if definition and not isinstance(definition.type, ir.Ref):
         root = definition.name
-        catalog.add_definitions([definition])
+        library.add_definitions([definition])
     else:
         root = ""
-        catalog.add_root(root, type_, Context(contract, owner, catalog.style), {})
+        library.add_root(root, type_, Context(contract, owner, library.style), {})
     if inline:
-        catalog.inline()
-    schema = catalog.schema_under(root, root)
-    table = {name: catalog.schema_under(root, name) for name in catalog.reached_from([root]) if name != root}
-    return _unshared(schema | {"$defs": table} if table else schema), list(catalog.diagnostics)
+        library.inline()
+    schema = library.schema_under(root, root)
+    table = {name: library.schema_under(root, name) for name in library.reached_from([root]) if name != root}
+    return _unshared(schema | {"$defs": table} if table else schema), list(library.diagnostics)
 
 
 def _unshared(schema: Schema) -> Schema:

@@ -4,13 +4,13 @@ from dataclasses import asdict
 from urllib.parse import quote
 
 from contractc.api import ir
-from contractc_emitters.jsonschema.catalog import Catalog
 from contractc_emitters.jsonschema.context import Context
 from contractc_emitters.jsonschema.keywords import Schema
+from contractc_emitters.jsonschema.library import Library
 from contractc_emitters.jsonschema.types import annotations, rule_in_words
 
 
-def add_tool(catalog: Catalog, tool: ir.Tool) -> dict[str, str]:
+def add_tool(library: Library, tool: ir.Tool) -> dict[str, str]:
     """Add a tool's schemas, and return the file for each by its name."""
     parts: dict[str, tuple[ir.Type | None, Schema]] = {
         "args": (tool.args, annotations(tool.notes) | {"x-tool": facts_of(tool)}),
@@ -23,11 +23,11 @@ def add_tool(catalog: Catalog, tool: ir.Tool) -> dict[str, str]:
     for part, (type_, notes) in parts.items():
         if type_ is None:
             continue
-        context = Context(catalog.contract, tool, catalog.style)
+        context = Context(library.contract, tool, library.style)
         if part == "args" and (tool.requires or tool.ensures):
             context.lose("clause", "a tool's `requires` and `ensures` clauses, so they are listed under `x-tool`")
         name = f"{tool.full_name}.{part}"
-        catalog.add_root(name, type_, context, {"title": name} | notes)
+        library.add_root(name, type_, context, {"title": name} | notes)
         files[name] = f"{stem}.{part}.json"
     return files
 

@@ -22,7 +22,7 @@ class Entry:
     """The names that it refers to directly."""
 
 
-class Catalog:
+class Library:
     """Translates each definition once, when something first needs it."""
 
     def __init__(self, contract: ir.Contract, style: Style = "exact", *, traced: bool = False) -> None:
