@@ -52,3 +52,8 @@ def test_bad_config_names_the_key_and_its_line(project, text, line, phrase):
     (found,) = run.diagnostics
     assert (run.status, found["file"], found["line"]) == (2, "contractc.toml", line)
     assert phrase in found["message"]
+
+
+def test_a_pasted_look_alike_is_named(project):
+    project.write("contractc.toml", "strict =\xa0true\n")
+    assert "The character here is NO-BREAK SPACE." in project.run("compile").stderr

@@ -3,6 +3,7 @@ from dataclasses import replace
 
 import pytest
 
+import contractc
 from contractc import ir
 from contractc.diff import compare, reports
 from contractc.rules import call, const
@@ -121,3 +122,17 @@ def test_against_a_revision_reads_the_old_code_even_when_the_new_is_installed(pr
     assert run("git", "status", "--short") == " M src/shop/__init__.py\n"
     missing = project.run("diff", "--against", "nowhere", "shop")
     assert (missing.status, "no revision `nowhere`" in missing.stderr) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        ("-> float", "-> int", [("type/changed", ())]),
+        ("-> float", "-> float | null", [("union/member-added", ("readers",))]),
+        ("= 5", "= 9", [("ensures/changed", ("readers",)), ("field/default", ())]),
+    ],
+)
+def test_a_rule_changes_with_its_fields_only_where_its_answer_may(project, old, new, expected):
+    text = "tool count(limit: int = 5) -> float { ensures result <= limit }"
+    before, after = (contractc.compile(project.write("a.contract", t)).contract for t in (text, text.replace(old, new)))
+    assert [(rule, breaks) for rule, _, breaks in changes(before, after)] == expected

@@ -49,3 +49,8 @@ def test_a_type_that_pydantic_cannot_read_is_skipped_unless_named(project):
     assert [(found.code, found.subject) for found in result.diagnostics] == [("source/skipped", "B")]
     with pytest.raises(contractc.CompileError, match="refers to `Gone`"):
         contractc.compile("m.py:B")
+
+
+def test_a_file_of_another_kind_is_not_taken_for_a_module(project):
+    project.write("base.json", "{}")
+    assert "neither a .py file nor a .contract file" in project.run("ir", "base.json").stderr

@@ -67,7 +67,7 @@ def generate(project, *targets, source=SHOP, flags=()):
 
 
 def plant(project, target, old, new):
-    files = [path for path in (project.root / "out" / target).iterdir() if old in path.read_text("utf-8")]
+    files = [path for path in (project.root / "out" / target).rglob("*.*") if old in path.read_text("utf-8")]
     assert files, f"no file has {old}"
     for path in files:
         path.write_text(path.read_text("utf-8").replace(old, new), "utf-8")
@@ -326,3 +326,40 @@ def test_nothing_is_unexplained_in_hard_cases(tmp_path, case):
 
 def test_nothing_is_unexplained_in_the_example(tmp_path):
     verified(tmp_path, cwd=ROOT / "examples" / "workbench")
+
+
+TOOLS = """
+from typing import Annotated, Literal
+from pydantic import Field
+import contractc
+
+@contractc.tool(cluster="stock", hidden=["user"], resume=Annotated[str, Field(max_length=44)])
+def search(user: str, limit: Annotated[int, Field(le=77)] = 5) -> list[Literal["mug", "jug"]]: ...
+"""
+
+
+@pytest.mark.parametrize("target", TARGETS)
+def test_each_part_of_a_tool_is_tested(project, target):
+    verify = generate(project, target, source=TOOLS)
+    assert verify().status == 0
+    for old, new in (("77", "78"), ("44", "43"), ("jug", "cup")):
+        plant(project, target, old, new)
+    run = verify()
+    said = sorted(found["message"] for found in coded(run, "mismatch"))
+    assert run.status == 1
+    assert said[0].startswith("`stock.search.args` accepts an input that Pydantic refuses")
+    assert said[0].endswith('{"limit": 78}')
+    assert {message.split("`")[1] for message in said[1:]} == {"stock.search.result", "stock.search.resume"}
+
+
+def test_pydantic_and_not_the_contract_judges_an_argument(project):
+    source = """
+        from typing import Annotated
+        from pydantic import AfterValidator
+        def short(text):
+            assert hash(len(text)) < 3
+            return text
+        def find(code: Annotated[str, AfterValidator(short)]): ...
+    """
+    run = generate(project, "python", source=source, flags=["--functions"])()
+    assert (run.status, [found["subject"] for found in coded(run, "explained")]) == (0, ["find.code"])

@@ -10,12 +10,14 @@ from contractc.cli.graph import graph_command
 from contractc.cli.init import init_command
 from contractc.cli.ir import ir_command
 from contractc.cli.lint import lint_command
+from contractc.cli.process import Program
 from contractc.cli.serve import serve_command
 from contractc.cli.show import show_command
 from contractc.cli.verify import verify_command
 
 
 @click.group(
+    cls=Program,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog="\b\nExample:\n  contractc compile app.models --emit zod=web/src/contracts",
 )

@@ -67,8 +67,10 @@ def _summary(report: "Report", targets: list[str], found: list["Diagnostic"], se
         return "Nothing was verified."
     codes = [each.code for each in found]
     mismatches, explained = codes.count("verify/mismatch"), codes.count("verify/explained")
-    tested = sum(count > 0 for count in report.valid.values())
-    types = counted(tested, "type") if tested == len(report.valid) else f"{tested} of {len(report.valid)} types"
+    counts = [count for origin, count in report.valid.items() if origin not in report.tools]
+    tested = sum(count > 0 for count in counts)
+    types = counted(tested, "type") if tested == len(counts) else f"{tested} of {len(counts)} types"
+    types += f" and {counted(len(set(report.tools.values())), 'tool')}" if report.tools else ""
     outcome = counted(mismatches, "unexplained disagreement") if mismatches else "no unexplained disagreements"
     outcome += f", {explained} explained by losses" * bool(explained)
     return f"Tried {counted(report.values, 'value')} of {types} on {', '.join(targets)} (seed {seed}): {outcome}."

@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+import unicodedata
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -58,11 +59,18 @@ def _table(file: Path, text: str) -> dict[str, Any] | None:
         place = re.search(r" \(at line (\d+), column (\d+)\)", str(cause))
         span = ir.Span(str(file), *(map(int, place.groups()) if place else (text.count("\n") or 1,)))
         reason = str(cause).partition(" (at ")[0]
-        raise error("config/syntax", f"`{file.name}` is not valid TOML: {reason}.", span=span) from None
+        message = f"`{file.name}` is not valid TOML: {reason}.{_look_alike(text, span)}"
+        raise error("config/syntax", message, span=span) from None
     tools = document.get("tool")
     if isinstance(tools, dict) and "contractc" in tools:
         return _as_table(tools["contractc"], "contractc", partial(locate_key, file))
     return None if file.name == "pyproject.toml" else document
+
+
+def _look_alike(text: str, span: ir.Span) -> str:
+    """Pasted text brings no-break spaces and curly quotes, which the excerpt cannot be seen to hold."""
+    found = text.split("\n")[span.line - 1][span.column - 1 : span.column]
+    return "" if found.isascii() else f" The character here is {unicodedata.name(found, f'U+{ord(found):04X}')}."
 
 
 def _as_table(value: object, key: str, locate: Locate) -> dict[str, Any]:

@@ -23,8 +23,9 @@ def validated(
     shape: type[T], table: Mapping[str, Any], where: str, locate: Locate = lambda key: None, also: tuple[str, ...] = ()
 ) -> T:
     """`where` names the table in messages, and `also` lists keys of it that the caller has already taken out."""
+    owner = where.replace("the ", "The ", 1) if where.startswith("the ") else where
     problems = [
-        Diagnostic("config/unknown", f"{where} has no `{path}`.{hint}", "error", span=locate(path.rpartition(".")[2]))
+        Diagnostic("config/unknown", f"{owner} has no `{path}`.{hint}", "error", span=locate(path.rpartition(".")[2]))
         for path, hint in _unknown_keys(shape, table, "", also)
     ]
     if problems:

@@ -1,13 +1,14 @@
 """Comparing two types in one view. Where it cannot be sure that a change is harmless, it does not call it so."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 from contractc import ir
 from contractc.diff.changes import Difference, Effect, effect_of
 from contractc.diff.constraints import constraint_differences
 from contractc.reference import accepts
-from contractc.rules import describe
+from contractc.rules import describe, rebuild
 
 Differences = Iterator[Difference]
 
@@ -210,18 +211,32 @@ def deprecation(old: ir.Notes, new: ir.Notes, subject: str) -> Differences:
 
 
 def rule_differences(old: Sequence[ir.Rule], new: Sequence[ir.Rule], subject: str, area: str) -> Differences:
-    gone = [rule for rule in old if rule.test not in [other.test for other in new]]
-    came = [rule for rule in new if rule.test not in [other.test for other in old]]
+    before, after = ([_meaning(rule.test) for rule in rules] for rules in (old, new))
+    gone = [rule for rule, test in zip(old, before, strict=True) if test not in after]
+    came = [rule for rule, test in zip(new, after, strict=True) if test not in before]
     for rule in came:
         if earlier := next((other for other in gone if other.code == rule.code), None):
             gone.remove(earlier)
-            message = f"`{rule.code}` changed from `{describe(earlier.test)}` to `{describe(rule.test)}`"
+            was, now = describe(earlier.test), describe(rule.test)
+            how = f"changed from `{was}` to `{now}`" if was != now else "reads a field whose default or type changed"
+            message = f"`{rule.code}` {how}"
             yield Difference(f"{area}/changed", subject, message, Effect.UNDECIDED)
         else:
             message = f"`{rule.code}` was added: `{describe(rule.test)}`"
             yield Difference(f"{area}/added", subject, message, Effect.NARROWER)
     for rule in gone:
         yield Difference(f"{area}/removed", subject, f"`{rule.code}` was removed", Effect.WIDER)
+
+
+def _meaning(expr: ir.Expr) -> ir.Expr:
+    """A test without those facts about its fields that cannot change its answer for a value that fits both sides."""
+    expr = rebuild(expr, _meaning)
+    expr = replace(expr, required=False) if isinstance(expr, ir.Get) else expr
+    return replace(expr, sort=_plain(expr.sort))
+
+
+def _plain(sort: ir.Sort) -> ir.Sort:
+    return ir.Sort("number" if sort.kind == "integer" else sort.kind, sort.item and _plain(sort.item))
 
 
 def _member(

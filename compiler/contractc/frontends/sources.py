@@ -32,7 +32,7 @@ def expand(text: str, root: Path) -> list[Source]:
         if name:
             return [Source(text, place if is_module else path / "__init__.py", name)]
         return [Source(text, file) for file in _files(path)] or _nothing_in(text)
-    if is_module:
+    if is_module and not (path.suffix and os.path.isfile(path)):  # noqa: PTH113
         return [Source(text, place, name or None)]
     if not os.path.isfile(path):  # noqa: PTH113
         beside = [file.name for file in path.parent.glob("*")] if os.path.isdir(path.parent) else []  # noqa: PTH112

@@ -30,7 +30,9 @@ def _faults(tools: Mapping[str, ir.Tool], places: Mapping[tuple[str, str], ir.Sp
     graph = {name: tool.depends for name, tool in tools.items()}
     for name, dependencies in graph.items():
         for unknown in (dependency for dependency in dependencies if dependency not in graph):
-            advice = suggestion(unknown, (other for other in graph if other != name))
+            sibling = f"{tools[name].cluster}.{unknown}"
+            others = (other for other in graph if other != name)
+            advice = f" Did you mean `{sibling}`?" if sibling in graph else suggestion(unknown, others)
             advice = advice or " Is its file or module among the sources?"
             yield fault("tool/unknown", f"There is no tool `{unknown}` to depend on.{advice}", name, unknown)
     for group in ir.components(graph):

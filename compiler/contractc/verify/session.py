@@ -20,6 +20,7 @@ from contractc.verify.oracle import ContractOracle, PydanticOracle
 from contractc.verify.probes import Probe, Trial
 from contractc.verify.targets.folders import Folders
 from contractc.verify.targets.runner import Answer
+from contractc.verify.tools import tool_trials
 from contractc.verify.visits import visits
 
 _SHOWN = 8
@@ -61,13 +62,16 @@ class Report:
     values: int = 0
     valid: Counter[str] = field(default_factory=Counter)
     """How many valid values were tried, by the origin of each type that was tested."""
+    tools: dict[str, str] = field(default_factory=dict)
+    """The tool's name, for each of those origins that is a part of one."""
 
 
 class Session:
     def __init__(self, settings: Settings, result: Compilation, folders: Folders, seed: int) -> None:
         # Dumps come from inputs, so those are needed even where only the output view was emitted.
         whole = run(replace(settings, view="both", targets=())) if settings.view == "output" else result
-        self._definitions = whole.contract.by_id
+        of_tools = list(tool_trials(settings, whole))
+        self._definitions = {**whole.contract.by_id, **{each.definition.id: each.definition for each in of_tools}}
         self._folders = folders
         self._emitted = result.contract
         self._seed = seed
@@ -80,7 +84,7 @@ class Session:
         self._tried: dict[str, list[Probe]] = {}
         self._shown: set[tuple[str, Diagnostic]] = set()
         self._faulty: set[tuple[str, str]] = set()
-        self.trials = _trials(settings, whole, result.contract)
+        self.trials = [*_trials(settings, whole, result.contract), *of_tools]
         self.report = Report()
 
     def run(self, trial: Trial, examples: int) -> None:
@@ -96,20 +100,22 @@ class Session:
         counted = [probe for probe in own + nested if probe.view in trial.tested]
         self.report.values += len(counted)
         self.report.valid[trial.definition.origin] += sum(not probe.faults for probe in counted)
+        if trial.definition.tool:
+            self.report.tools[trial.definition.origin] = trial.definition.tool
         for target in list(self._folders.runners):
             found = self._compare(trial, target, own + nested if target in copying else own)
             self.report.disagreements += self._distinct(trial, sorted(found, key=lambda each: len(each.probe.text)))
 
     def omissions(self) -> Iterator[Diagnostic]:
         """What a pass says nothing about."""
-        for origin, definition in {d.origin: d for d in self._emitted.definitions}.items():
+        for origin, definition in {d.origin: d for d in self._definitions.values()}.items():
             if self.report.valid.get(origin) == 0:
                 message = "No valid value was found, so only refusals were tested. Give it or its fields `examples`."
                 yield Diagnostic("verify/no-sample", message, subject=definition.source_name, span=definition.span)
         if self._folders.runners and not self.report.valid.total():
             yield Diagnostic("verify/no-sample", "No type got a valid value, so nothing was shown to work.", "error")
-        if self._emitted.tools:
-            message = "The named types that tools use were tested, but not their argument lists or clauses."
+        if any(tool.requires or tool.ensures for tool in self._emitted.tools):
+            message = "Tools' `requires` and `ensures` clauses were not tested."
             yield Diagnostic("verify/skipped", message, "note")
 
     def _compare(self, trial: Trial, target: str, probes: Sequence[Probe]) -> Iterator[Disagreement]:

@@ -11,10 +11,6 @@ checks them: it names a standard format even where the contract takes further sp
 LONGEST_GUARD = {"compact": 60, "formats": 0}
 """Limits in a pattern take lookaheads, which those who write from a schema refuse."""
 
-_DAY = "[0-9]{4}-[01][0-9]-[0-3][0-9]"
-_TIME = r"[0-2][0-9]:[0-5][0-9](:[0-5][0-9](\.[0-9]+)?)?"
-_ZONE = "(Z|[+-][0-9]{2}:[0-9]{2})"
-_CALENDAR = "that a day and an hour exist"
 _IPV6 = "^[0-9a-fA-F.]*:[0-9a-fA-F.:]+([%/]|$)"
 
 
@@ -26,9 +22,6 @@ class Short(NamedTuple):
 
 _COMPACT = {
     "iso-date": Short({"format": "date"}),
-    "iso-datetime": Short({"pattern": f"^{_DAY}T{_TIME}{_ZONE}?$"}, _CALENDAR),
-    "iso-datetime-zoned": Short({"pattern": f"^{_DAY}T{_TIME}{_ZONE}$"}, _CALENDAR),
-    "iso-datetime-local": Short({"pattern": f"^{_DAY}T{_TIME}$"}, _CALENDAR),
     "email-address": Short({"pattern": r"^[^@]+@[^@]+\.[^@]+$"}),
     "ipv4-address": Short({"format": "ipv4"}),
     **dict.fromkeys(("ipv4-network", "ipv4-interface"), Short({"pattern": "^[0-9.]+(/[0-9.]+)?$"}, "an IPv4 address")),
@@ -50,6 +43,8 @@ def shortened(name: str, keywords: Schema, style: Style) -> Short:
     """The short form of a named spelling."""
     if style == "formats" and name in _FORMATS:
         return Short({"format": _FORMATS[name]})
+    if name.startswith("iso-datetime"):  # Too common to warn about, so it keeps its calendar.
+        return Short({"pattern": keywords["pattern"].replace("(?:", "(")})
     # A bare line feed is ruled out only for the sake of Python's `$`.
     needless = keywords.get("not", {}).get("pattern") == r"\n"
     return _COMPACT.get(name) or Short({k: value for k, value in keywords.items() if not (needless and k == "not")})

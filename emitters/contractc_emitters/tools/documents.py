@@ -40,6 +40,10 @@ def emit(contract: ir.Contract, options: Options) -> api.Output:
     for tool in contract.tools:
         name = names[tool.full_name]
         calls[name] = {"tool": tool.full_name}
+        if name not in (tool.full_name, tool.full_name.replace(".", "_")):
+            message = f"{dialect.label} cannot take this name, and sees `{name}`. Give the tool another `name`, "
+            message += "or map calls back with `restore_call`."
+            diagnostics.append(api.Diagnostic("tools/renamed", message, subject=tool.full_name, span=tool.span))
         if options.dialect == "mcp":
             definition, found = mcp.definition(contract, tool, name)
             diagnostics += found

@@ -17,7 +17,7 @@ def legal_names(names: Iterable[str], spelling: Spelling) -> dict[str, str]:
     uses = Counter(plain.values())
 
     def chosen(name: str, text: str) -> str:
-        if 0 < len(text) <= spelling.longest and (text == name or (uses[text] == 1 and text.strip("_"))):
+        if 0 < len(text) <= spelling.longest and (text == name or (uses[text] == 1 and text.strip("_.-"))):
             return text
         return f"{text[: spelling.longest - 9]}_{sha256(ascii(name).encode('ascii')).hexdigest()[:8]}"
 
@@ -26,6 +26,7 @@ def legal_names(names: Iterable[str], spelling: Spelling) -> dict[str, str]:
 
 def _respelled(name: str, spelling: Spelling) -> str:
     unaccented = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", name))
+    unaccented = "".join(c if c.isascii() else c.casefold() for c in unaccented)  # As for ß, which is ss.
     text = re.sub(f"[^A-Za-z0-9_{re.escape(spelling.punctuation)}]", "_", unaccented)
     return f"_{text}" if spelling.starts_with_letter and not re.match("[A-Za-z_]", text) else text
 

@@ -1,4 +1,5 @@
 import json
+import re
 
 import jsonschema_rs
 import pytest
@@ -69,7 +70,7 @@ def test_a_shortened_pattern_accepts_more_and_says_so(result, tools):
     assert len(json.dumps(code)) < 200 and r"^\w+-\d{3}$" in code["description"]
     assert [accepts(code, text) for text in ("a-123", "é-١٢٣", "a-12", "é")] == [True, True, False, True]
     shortened = {found.subject for found in result.diagnostics if found.code == "loss/compact"}
-    assert shortened == {"book.at", "book.code", "Hit.seen"}
+    assert shortened == {"book.code"}
 
 
 def test_preconditions_are_in_the_description():
@@ -99,3 +100,21 @@ def test_bad_metadata_and_idle_options_are_reported(project):
 def test_sources_without_tools(project):
     result = project.compile("import enum\nclass Size(enum.Enum):\n    S = 's'", emit="tools")
     assert (result.files["tools"], result.diagnostics[0].code) == ({"mcp.json": "[]\n"}, "tools/empty")
+
+
+def test_a_changed_name_is_reported_unless_only_its_dots_changed(project):
+    project.write("a.contract", "tool größe() -> int  tool 店.検索() -> int  tool kg.search() -> int")
+    for dialect in ("mcp", "openai"):
+        result = contractc.compile("a.contract", emit="tools", options={"tools": {"dialect": dialect}})
+        said = {found.subject: found.message for found in result.diagnostics if found.code == "tools/renamed"}
+        assert said.keys() == {"größe", "店.検索"} and "`grosse`" in said["größe"]
+        assert re.search(r"_[0-9a-f]{8}`", said["店.検索"])
+
+
+def test_a_date_and_time_is_carried_with_its_calendar(project):
+    source = "from datetime import datetime\ndef book(at: datetime): ..."
+    result = project.compile(source, functions=True, emit="tools")
+    at = definitions(result)["book"]["inputSchema"]["properties"]["at"]
+    assert result.diagnostics == ()
+    assert all(accepts(at, text) for text in ("2024-02-29T09:30:00Z", "2024-12-31T23:59", "2000-02-29T00:00:00+02:00"))
+    assert not any(accepts(at, text) for text in ("2023-02-29T09:30:00Z", "2024-13-01T00:00", "2024-01-01T24:00"))

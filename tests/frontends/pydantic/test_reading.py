@@ -235,3 +235,18 @@ def test_a_long_chain_of_references_compiles(read):
     )
     result = read("class A0(BaseModel):\n    x: int = Field(exclude=True)\n" + links)
     assert len(result.contract.definitions) == 120
+
+
+@pytest.mark.parametrize(("bases", "losses"), [("Enum", ["Model.colour"]), ("str, Enum", [])])
+def test_a_literal_enum_member_that_json_cannot_spell_is_a_loss(project, bases, losses):
+    result = project.compile(f"""
+        from enum import Enum
+        from typing import Literal
+        from pydantic import BaseModel
+        class _Colour({bases}):
+            RED = "red"
+        class Model(BaseModel):
+            colour: Literal[_Colour.RED]
+    """)
+    assert [found.subject for found in result.diagnostics if found.code == "loss/type"] == losses
+    assert [definition.name for definition in result.contract.definitions] == ["Model"]

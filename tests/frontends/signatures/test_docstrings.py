@@ -28,6 +28,9 @@ CASES = [
     ("Do.\n\n:param dict[str, int] a: One.\n\nUsage::\n\n  f()", Documentation("Do.", ONE)),
     ("Do.\n\n:param a: Ratio x: y.\n:param b:\n:raises: Never", Documentation("Do.", {"a": "Ratio x: y."})),
     (":param a: One.\n:param \\*\\*more: Two.", Documentation("", {**ONE, "more": "Two."})),
+    ("Do.\n\n:param \\_a: One.\n:param b\\_: Two.", Documentation("Do.", {"_a": "One.", "b_": "Two."})),
+    ("Do.\n\n@param a: One.\n@type a: int\n@return: N.", Documentation("Do.", ONE, "N.")),
+    ("Do.\n\nArgs:\n    a: One.\n\n:returns: N.", Documentation("Do.", ONE, "N.")),
     (None, Documentation()),
 ]
 

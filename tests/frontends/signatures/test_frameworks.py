@@ -180,3 +180,8 @@ def test_langchain_drops_a_parameters_alias_and_other_arguments(project):
     tools = compile_tools(project, source)
     assert tools.accepts("echo", {"size": 1, "other": "text"})
     assert not tools.accepts("echo", {"n": 1})
+
+
+def test_one_function_on_two_servers_is_told_apart_by_framework():
+    with pytest.raises(contractc.CompileError, match="is the tool `one` twice, with mcp and with fastmcp"):
+        contractc.compile(MODULE)

@@ -232,3 +232,13 @@ def test_every_public_method_of_a_large_class_gets_a_contract(source):
     public = {name for name, _ in inspect.getmembers(cls, inspect.isroutine) if not name.startswith("_")}
     assert {tool.name for tool in result.contract.tools} == public
     assert " at 0x" not in repr(result)
+
+
+def test_words_on_the_one_member_of_an_optional_describe_the_parameter(project):
+    source = """
+        from typing import Annotated
+        from pydantic import Field
+        def f(a: Annotated[int, Field(description="One.")] | None, b: Annotated[int, "Half."] | str): ...
+    """
+    contract = project.compile(source, functions=True).contract
+    assert [field.notes.description for field in contract.resolve(contract.tools[0].args).fields] == ["One.", ""]

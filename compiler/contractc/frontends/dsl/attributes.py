@@ -34,6 +34,10 @@ class Attributes:
                 names = [f"@{name}" for name in fitting]
                 close = attribute.name not in _FORMS and suggestion(f"@{attribute.name}", names)
                 advice = close or f" It takes {quoted(names, 'and')}."
+                if attribute.name in ("strict", "closed", "open", "forbid", "allow") and "extra" in fitting:
+                    advice = " Write `@extra(forbid)` or `@extra(allow)`."
+                elif attribute.name == "cluster":
+                    advice = " The cluster goes in the name: `tool cluster.name`."
                 self._problems.add("attribute", f"{owner} has no `@{attribute.name}`.{advice}", attribute.span)
                 self._given.pop(f"@{attribute.name}", None)
 

@@ -33,7 +33,8 @@ _WORDS: Mapping[str, tuple[str, ...]] = {
     "when": ("past", "future"),
 }
 _ELSEWHERE = {"ge": "min", "gte": "min", "le": "max", "lte": "max", "regex": "pattern", "min": "min_length",
-              "max": "max_length", "min_items": "min_length", "max_items": "max_length"}  # fmt: skip
+              "max": "max_length", "min_items": "min_length", "max_items": "max_length",
+              "exclusive_min": "gt", "exclusive_max": "lt"}  # fmt: skip
 
 
 def constrained(base: Any, node: syntax.Named) -> ir.Type:

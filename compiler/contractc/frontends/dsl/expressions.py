@@ -13,9 +13,9 @@ from contractc.frontends.dsl.fields import Typed, field_names, read_field, recor
 from contractc.frontends.dsl.problems import MAX_NESTING, MAX_RULE_EXPANSION, hint, listed, problem, too_deep, too_large
 from contractc.reference.operations import identity
 from contractc.reference.spellings import READERS
+from contractc.rules.printing import spelling
 from contractc.rules.signatures import SIGNATURES
 from contractc.rules.sorts import DECIMAL, is_plain, join
-from contractc.rules.text import spelling
 
 _OPERATORS: Mapping[str, ir.Op] = {
     "==": "eq", "!=": "ne", "<": "lt", "<=": "le", ">": "gt", ">=": "ge",
@@ -24,7 +24,8 @@ _OPERATORS: Mapping[str, ir.Op] = {
 _FUNCTIONS = [op for op in SIGNATURES if spelling(op) == op and op not in ("and", "or", "not", "if")]
 _MATCHERS = {"matches": "none", "matches_start": "start", "matches_whole": "both"}
 _ELSEWHERE = {"length": "len(x)", "size": "len(x)", "contains": "item in whole", "includes": "item in whole",
-              "set": "distinct(x)", "every": "all(...)", "some": "any(...)"}  # fmt: skip
+              "set": "distinct(x)", "every": "all(...)", "some": "any(...)", "count": "len(x)",
+              "unique": "len(distinct(x)) == len(x)"}  # fmt: skip
 _VARIABLES = ("value", "args", "result", "context")
 
 
@@ -115,6 +116,8 @@ class Checker:
         advice = hint(node.text, [*members, *self._variables, *names])
         if node.text in ("None", "undefined", "True", "False"):
             advice = f" Write `{node.text.lower() if node.text in ('True', 'False') else 'null'}`."
+        elif (facts := self._variables.get("context")) and node.text in field_names(facts, self._catalog):
+            advice = f" Write `context.{node.text}`."
         elif node.text in ("result", "context") and subject.expr == ir.Var("args", subject.expr.sort):
             advice = (
                 " Only `ensures` sees it." if node.text == "result" else " Declare it, as in `context role: string`."
@@ -262,7 +265,7 @@ class Checker:
             raise rules.SortError(f"`{node.name}` takes {takes[node.name]}")
         known = [*takes, *_FUNCTIONS, *self._environment.predicates]
         advice = f" Write `{_ELSEWHERE[node.name]}`." if node.name in _ELSEWHERE else suggestion(node.name, known)
-        advice = advice or " If the host implements it, declare it as a `predicate`."
+        advice = advice or " If the host implements it, declare it, as in `predicate name(value: string)`."
         raise problem("unknown", f"There is no function `{node.name}`.{advice}", node.span)
 
     def _predicate(self, node: syntax.Call) -> Typed:

@@ -149,7 +149,7 @@ class _Feeder:
         if may_run_on and "PERCENT" in (earlier := self._accepted(fed[:-1])):
             fed, token, accepted = fed[:-1], fed[-1], earlier - {"NAME", "AT", "STRING", "RAW_STRING"}
         spellings = {terminal.name: terminal.pattern.value for terminal in _grammar().terminals}
-        message = mistakes.explain(token, str(fed[-1]) if fed else "", accepted, spellings, self._start == "file")
+        message = mistakes.explain(token, fed, accepted, spellings, self._start == "file")
         if token.type == "$END" and self._open:
             line = self._locate(self._open[-1].start_pos or 0).line
             message += f" The `{self._open[-1]}` on line {line} is not closed."

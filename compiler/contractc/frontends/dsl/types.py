@@ -8,6 +8,7 @@ from contractc.diagnostics import suggestion
 from contractc.frontends.dsl import syntax, values
 from contractc.frontends.dsl.catalog import SPOILT
 from contractc.frontends.dsl.constraints import constrained
+from contractc.frontends.dsl.mistakes import EXTRA_KEYS
 from contractc.frontends.dsl.problems import Problems, problem
 from contractc.frontends.dsl.scopes import Scope, Symbol
 
@@ -34,7 +35,7 @@ CONTAINERS = {"list": "list<Item>", "set": "set<Item>", "map": "map<Key, Value>"
 _ELSEWHERE = {
     "str": "string", "integer": "int", "number": "float", "double": "float", "boolean": "bool", "dict": "map",
     "record": "map", "array": "list", "object": "JsonObject", "none": "null", "void": "null", "undefined": "null",
-    "timedelta": "duration", "optional": "Type | null",
+    "timedelta": "duration", "json": "any", "optional": "Type | null",
 }  # fmt: skip
 
 
@@ -77,6 +78,7 @@ class Lowering:
             other = _ELSEWHERE.get(node.name.lower())
             known = [*SCALARS, *CONTAINERS, *self.scope.names()]
             advice = f" Did you mean `{other}`?" if other else suggestion(node.name, known)
+            advice = f" {EXTRA_KEYS}" if node.name in ("forbid", "allow", "ignore") else advice
             raise problem("unknown", f"There is no type `{node.name}`.{advice}", node.span)
         if node.arguments:
             raise problem("type", f"`{node.name}` takes nothing in `<...>`.", node.span)

@@ -3,7 +3,7 @@
 import datetime
 import decimal
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -11,6 +11,7 @@ from pydantic import TypeAdapter
 from pydantic_core import to_jsonable_python
 
 from contractc import ir
+from contractc.frontends.pydantic.scope import Scope
 
 _TEMPORAL = {"date": datetime.date, "time": datetime.time, "datetime": datetime.datetime}
 _BOUNDS = frozenset(("gt", "ge", "lt", "le"))
@@ -80,9 +81,27 @@ def _is_plain(type_: ir.Type) -> bool:
     return isinstance(type_, ir.Null | ir.Boolean | ir.Integer | ir.Number | ir.String | ir.Array | ir.Map)
 
 
-def loosened(type_: ir.Type) -> ir.Type:
-    """Only the shape, for a value that may have changed since it was checked. Named types stay as they are."""
-    return ir.transform(type_, _bare)
+def loosened(type_: ir.Type, scope: Scope | None = None) -> ir.Type:
+    """Only the shape, for a value that may have changed since it was checked. Classes stay as they are."""
+    return _through_aliases(type_, _bare, scope, ())
+
+
+def without_rules(type_: ir.Type, scope: Scope) -> ir.Type:
+    return _through_aliases(type_, lambda node: node.inner if isinstance(node, ir.Checked) else node, scope, ())
+
+
+def _through_aliases(
+    type_: ir.Type, change: Callable[[ir.Type], ir.Type], scope: Scope | None, opened: tuple[ir.Ref, ...]
+) -> ir.Type:
+    """Change every node. An alias that would change is written out, and any other keeps its name."""
+
+    def changed(node: ir.Type) -> ir.Type:
+        if scope and isinstance(node, ir.Ref) and node not in opened and (body := scope.alias_body(node)):
+            new = _through_aliases(body, change, scope, (*opened, node))
+            return node if new == body else new
+        return change(node)
+
+    return ir.transform(type_, changed)
 
 
 def _bare(node: ir.Type) -> ir.Type:

@@ -9,6 +9,8 @@ from contractc.frontends.pydantic.constraints import DoesNotApply, added, constr
 from contractc.frontends.pydantic.scalars import string_constraints
 from contractc.frontends.pydantic.schemas import followed, function_of
 from contractc.frontends.pydantic.scope import Node, Scope
+from contractc.frontends.pydantic.serializers import droppable
+from contractc.frontends.pydantic.validators.results import fields_cleared
 from contractc.frontends.python.outline import function_span
 
 # Pydantic's own checks that cannot be carried, on values that are strings in JSON.
@@ -41,8 +43,8 @@ def _validated(node: Node, inner: ir.Type, scope: Scope) -> ir.Type:
     translation = validators.translate(node, scope)
     if scope.view == "output":
         if translation.changes_value:
-            return ir.union(loosened(inner), translation.other_results)
-        inner = with_fields_loosened(inner, translation.changed_fields)
+            return ir.union(loosened(inner, scope), translation.other_results)
+        inner = with_fields_loosened(inner, translation.changed_fields, function_of(node), scope)
     elif stop := translation.stop:
         function = function_of(node)
         if known.library_name(function):
@@ -56,15 +58,24 @@ def _validated(node: Node, inner: ir.Type, scope: Scope) -> ir.Type:
     return ir.checked(inner, translation.rules)
 
 
-def with_fields_loosened(type_: ir.Type, names: frozenset[str] | None) -> ir.Type:
-    """An object after code has assigned to some of its fields; None for any of them."""
+def with_fields_loosened(type_: ir.Type, names: frozenset[str] | None, method: Any, scope: Scope) -> ir.Type:
+    """An object after a method has assigned to some of its fields; None for any of them."""
     if names is not None and not names:
         return type_
     rules, record = (type_.rules, type_.inner) if isinstance(type_, ir.Checked) else ((), type_)
     if names is None or not isinstance(record, ir.Object):
-        return loosened(type_)
+        return loosened(type_, scope)
     keys = {field.key for field in record.fields if field.name in names}
-    fields = tuple(replace(f, type=loosened(f.type)) if f.key in keys else f for f in record.fields)
+    cleared = fields_cleared(method)
+
+    def assigned(field: ir.Field) -> ir.Field:
+        field = replace(field, type=loosened(field.type, scope))
+        if field.name not in cleared:
+            return field
+        field = replace(field, type=ir.union(field.type, ir.Null()))
+        return droppable(field, {"type": "none"}, scope) if scope.dumping.exclude_none else field
+
+    fields = tuple(assigned(field) if field.key in keys else field for field in record.fields)
     kept = tuple(rule for rule in rules if keys.isdisjoint(ir.keys_read(rule.test) or keys))
     return ir.checked(replace(record, fields=fields), kept)
 
@@ -111,7 +122,7 @@ def around(node: Node, scope: Scope) -> ir.Type:
         return (
             inner
             if node["type"] == "function-before" or (isinstance(inner, ir.Object | ir.Checked) and scope.member is None)
-            else loosened(inner)
+            else ir.union(loosened(inner, scope), validators.wrap_results(node, scope))
         )
     report_around(node, scope)
     return inner
@@ -156,7 +167,7 @@ def chain(node: Node, scope: Scope) -> ir.Type:
     if step["type"] == "str":  # How Pydantic adds a pattern or stripping after a validator.
         wanted = {key: value for key, value in string_constraints(step, scope).items() if value not in (None, [])}
         if scope.view == "output" and validators.changes_value(step, scope):
-            return constrained(loosened(scope.lower(before, scope)), wanted)
+            return constrained(loosened(scope.lower(before, scope), scope), wanted)
         return (
             _constraint(node, before, wanted, scope)
             if wanted.keys() - {"strip_whitespace"}

@@ -4,14 +4,15 @@ from collections import deque
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 from pydantic import BaseModel
 
 from contractc import ir
 from contractc.diagnostics import error
-from contractc.frontends.pydantic import identity, settling
+from contractc.frontends.pydantic import identity, settling, validators
 from contractc.frontends.pydantic.annotations import Annotations, StandIn
+from contractc.frontends.pydantic.constraints import without_rules
 from contractc.frontends.pydantic.identity import Identity
 from contractc.frontends.pydantic.marks import marked
 from contractc.frontends.pydantic.memo import Memo
@@ -69,6 +70,8 @@ class Reader:
         self._reached: set[str] = set()
         self._roots: set[str] = set()
         self._plain_aliases: dict[str, Export] = {}
+        self._aliases: dict[str, _Family] = {}
+        self._alias_bodies: dict[ir.Ref, ir.Type | None] = {}
         self._sender: Sender | None = None  # Of the family being lowered, which hands it on to those that it reaches.
 
     def add_root(self, found: Export, *, only_data: bool = False) -> bool:
@@ -119,8 +122,9 @@ class Reader:
         self._sender = family.sender
         dumping = self._dumping_of(family)
         scope = Scope(
-            view, dumping, self.outlines, self._memo.lower, who.name, who.module, family.config, family.shared
-        )
+            view, dumping, self.outlines, self._memo.lower, self._alias_body, who.name, who.module, family.config,
+            family.shared,
+        )  # fmt: skip
         scope.span = who.span
         try:
             type_ = family.build(scope)
@@ -133,6 +137,14 @@ class Reader:
             tool=family.tool, semantic=family.semantic, notes=who.notes, gaps=tuple(scope.gaps), span=who.span,
         )  # fmt: skip
         return Draft(definition, family.key, family.user)
+
+    def _alias_body(self, ref: ir.Ref) -> ir.Type | None:
+        key, _, view = ref.id.partition("@")
+        if key in self._aliases and ref not in self._alias_bodies:
+            self._alias_bodies[ref], sender = None, self._sender  # Until it is known, since it may hold itself.
+            self._alias_bodies[ref] = self._draft(self._aliases[key], cast(ir.View, view)).definition.type
+            self._sender = sender
+        return self._alias_bodies.get(ref)
 
     def _dumping_of(self, family: _Family) -> Dumping:
         if family.sender is None:
@@ -156,7 +168,10 @@ class Reader:
         if "ref" in node or (node["type"] in RECORDS and node is not scope.record):
             family = self._family(node, scope.config, scope.shared, scope.name, scope.module, scope.member)
             if family:
-                return self._reach(family, scope.view)
+                ref = self._reach(family, scope.view)
+                # An alias's validators may not get to see what was sent.
+                is_bypassed = family.key in self._aliases and validators.is_rewritten(scope)
+                return without_rules(ref, scope) if is_bypassed else ref
         return lower_node(node, scope)
 
     def _replaced(self, node: Node, scope: Scope) -> ir.Type | None:
@@ -237,6 +252,8 @@ class Reader:
             self._families[key] = family
         elif owner or mark or "ref" in node:  # Any other node is of our own making, such as a NamedTuple's object form.
             self.originals[family.key] = Original(node, shared, config)
+        if not (owner or mark or node["type"] in RECORDS):
+            self._aliases[family.key] = family
         return family
 
     def _plain_alias(self, found: Export, node: Node, shared: Mapping[str, Node]) -> _Family:

@@ -82,10 +82,10 @@ def _sent(name: str, field: Node, scope: Scope) -> ir.Field:
     default = defaults.default_of(schema, scope)
     may_be_left_out = "serialization_exclude_if" in field or defaults.is_missing(schema)
     if default is None and defaults.is_unchecked(schema, scope) and not may_be_left_out:
-        type_ = loosened(type_)  # Nothing validates what a default factory makes.
+        type_ = loosened(type_, scope)  # Nothing validates what a default factory makes.
     if may_be_left_out and default is not None and default != ir.Json("null"):
         # What was left out need not be the default, but the default may still be sent.
-        type_, default = loosened(type_), None
+        type_, default = loosened(type_, scope), None
     optional = (
         may_be_left_out or default is not None or not (field.get("required", True) or defaults.has_default(schema))
     )
@@ -98,7 +98,7 @@ def _computed(field: Node, scope: Scope) -> ir.Field:
     name = field["property_name"]
     notes = _begin(name, field, scope)
     key = keys.output_key(name, field, by_alias=scope.dumping.by_alias)
-    type_ = loosened(scope.lower(field["return_schema"], scope))
+    type_ = loosened(scope.lower(field["return_schema"], scope), scope)
     sent = ir.Field(name, key, type_, "serialization_exclude_if" not in field, notes=notes, span=scope.span)
     return droppable(sent, field["return_schema"], scope) if scope.dumping.exclude_none else sent
 
@@ -125,7 +125,7 @@ def _hooks(node: Node, type_: ir.Type, scope: Scope) -> ir.Type:
     for name in building:
         for method in _overrides(cls, name):
             if scope.view == "output":
-                type_ = functions.with_fields_loosened(type_, validators.fields_assigned(method))
+                type_ = functions.with_fields_loosened(type_, validators.fields_assigned(method), method, scope)
             else:
                 message = f"`{name}` runs only in the backend, and may change what is accepted. "
                 message += "Move its checks to a `model_validator(mode='after')`."
@@ -155,7 +155,7 @@ def named_tuple(node: Node, scope: Scope) -> ir.Type:
         for schema in schemas:
             item = scope.lower(schema, scope)
             if defaults.has_default(schema):  # Which nothing has validated.
-                item = ir.union(loosened(item), ir.Null() if schema.get("default", ...) is None else ir.Never())
+                item = ir.union(loosened(item, scope), ir.Null() if schema.get("default", ...) is None else ir.Never())
             items.append(item)
         return ir.Tuple(tuple(items))
     array = ir.Tuple(tuple(scope.lower(schema, scope) for schema in schemas), sum(map(defaults.has_default, schemas)))

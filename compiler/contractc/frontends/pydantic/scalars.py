@@ -113,6 +113,10 @@ def literal(node: Node, scope: Scope) -> ir.Type:
     if None in values:
         scope.lose("type", "A value of this Literal has no JSON form, so anything is accepted. Use JSON values.")
         return ir.Opaque("Literal")
+    unread = (v for v in node["expected"] if isinstance(v, enum.Enum) and v != v.value)
+    if scope.view == "input" and (member := next(unread, None)):
+        message = f"Pydantic reads no JSON as `{type(member).__name__}.{member.name}` in a Literal, but its value is "
+        scope.lose("type", message + "accepted here. Derive the enum from `str` or `int`.")
     return ir.literal(*filter(None, values))
 
 

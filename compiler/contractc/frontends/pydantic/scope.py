@@ -28,6 +28,8 @@ class Scope:
     outlines: Outlines
     lower: Callable[[Node, "Scope"], ir.Type]
     """Lowers any node; one with a name becomes a reference."""
+    alias_body: Callable[[ir.Ref], ir.Type | None]
+    """What a named alias stands for; None for a class."""
     name: str
     """Of the definition."""
     module: str

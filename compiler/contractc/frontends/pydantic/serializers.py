@@ -44,7 +44,7 @@ def _sent(node: Node, serializer: Node, scope: Scope, declared: Callable[[], ir.
         scope.respelled = True
         return ir.String()
     if name and node["type"] in ("any", "function-plain") and "schema" in serializer:
-        return loosened(scope.lower(serializer["schema"], scope))  # Declared, but never checked.
+        return loosened(scope.lower(serializer["schema"], scope), scope)  # Declared, but never checked.
     if "return_schema" in serializer:
         scope.respelled = True
         return _unchecked(serializer["return_schema"], scope)
@@ -56,7 +56,7 @@ def _sent(node: Node, serializer: Node, scope: Scope, declared: Callable[[], ir.
 
 def _unchecked(node: Node, scope: Scope) -> ir.Type:
     """Nothing validates what a serializer or a computed field returns, so its constraints are only hopes."""
-    return loosened(scope.lower(node, scope))
+    return loosened(scope.lower(node, scope), scope)
 
 
 def _untyped(node: Node, serializer: Node, scope: Scope, declared: Callable[[], ir.Type]) -> ir.Type:

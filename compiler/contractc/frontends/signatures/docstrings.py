@@ -15,10 +15,12 @@ _TITLES = "|".join((*_PARAMETERS, *_RESULTS, "Raises", "Example", "Examples", "A
 
 _GOOGLE = re.compile(rf"^({_TITLES}):(?:[ \t]+(\S.*))?[ \t]*$", re.M | re.I)
 _NUMPY = re.compile(rf"^({_TITLES}|Notes?|See Also|References|Warns):?[ \t]*\n-{{3,}}[ \t]*$", re.M)
-_SPHINX = re.compile(r"^:(?:param|parameter|arg|argument|key|keyword|type|returns?|rtype|raises?|yields?)\b", re.M)
+_FIELDS = "param|parameter|arg|argument|key|keyword|type|returns?|rtype|raises?|yields?"
+_SPHINX = re.compile(rf"^[:@](?=(?:{_FIELDS})[\s:])", re.M)
+"""The mark before a field, which is `@` in Epydoc."""
 
 _GOOGLE_ENTRY = re.compile(r"(?:[-*] )?`*(?:\\?\*){0,2}(\w+(?:, ?\w+)*)`*\s*(?:\(.*?\))?\s*(?::(?!//)|\s--?\s)(.*)")
-_SPHINX_FIELD = re.compile(r":(\w+)(?:[^\n]*?\s(?:\\?\*){0,2}(\w+))??\s*:(?!`|\w+:`)")
+_SPHINX_FIELD = re.compile(r":(\w+)(?:[^\n]*?\s(?:\\?\*){0,2}((?:\w|\\_)+))??\s*:(?!`|\w+:`)")
 _LOOKS_LIKE_TYPE = re.compile(r"[\w.]+(?:\[.*?\])?(?: \| [\w.]+(?:\[.*?\])?)*:\s+")
 
 
@@ -35,7 +37,7 @@ def read_docstring(docstring: str | None) -> Documentation:
     if "\n--" in text and _NUMPY.search(text):
         style, mended = "numpy", _NUMPY.sub(lambda title: f"{title[1]}\n{'-' * len(title[1])}", text)
     elif _SPHINX.search(text):
-        style, mended = "sphinx", _mended_sphinx(text)
+        style, mended = "sphinx", _mended_sphinx(_SPHINX.sub(":", text))
     elif _GOOGLE.search(text):
         return _google(text)
     else:
@@ -45,13 +47,17 @@ def read_docstring(docstring: str | None) -> Documentation:
     except RuntimeError:  # Its ParseError. No docstring is bad enough to stop a build.
         return Documentation(text)
     parameters = {
-        name.strip(" *\\`"): _tidy(entry.description)
+        name.strip(" *`\\").replace("\\", ""): _tidy(entry.description)
         for entry in parsed.params
         if entry.description and entry.args[0] != "attribute"
         for name in entry.arg_name.split(",")
     }
     result = next((_tidy(entry.description) for entry in parsed.many_returns if entry.description), "")
-    return Documentation(_tidy(parsed.description), parameters, result)
+    description = _tidy(parsed.description)
+    if style == "sphinx" and _GOOGLE.search(description):  # Both styles in one.
+        lead = _google(description)
+        return Documentation(lead.description, {**lead.parameters, **parameters}, result or lead.result)
+    return Documentation(description, parameters, result)
 
 
 @cache

@@ -128,6 +128,8 @@ def parameter(
     """What is written on the parameter itself wins over `description`."""
     injected = is_injected(annotation, default)
     is_annotated = not isinstance(annotation, type) and typing.get_origin(annotation) is Annotated
+    if not is_annotated and (inner := _annotated_or_none(annotation)):
+        description = parameter(name, inner, EMPTY, description, span).description
     if injected or not (is_annotated or isinstance(default, FieldInfo)):
         return Parameter(name, annotation, default, None, description, span, injected)
     declared = Any if annotation is EMPTY else annotation
@@ -139,6 +141,13 @@ def parameter(
     texts = (getattr(extra, "documentation", extra) for extra in field.metadata)
     description = field.description or next((text for text in texts if isinstance(text, str)), description)
     return Parameter(name, annotation, default, field, inspect.cleandoc(description), span)
+
+
+def _annotated_or_none(annotation: Any) -> Any:
+    """The first member of `Annotated[...] | None`, whose words are meant for the whole parameter."""
+    members = typing.get_args(annotation) if getattr(annotation, "__origin__", None) is typing.Union else ()
+    given = [member for member in members if member is not type(None)]
+    return given[0] if len(given) == 1 and typing.get_origin(given[0]) is Annotated else None
 
 
 def _docstring(chain: list[Any], owner: type | None) -> str | None:

@@ -84,8 +84,13 @@ class Toolbox:
             other = self._built[name][0]
             if core_of(other) is core_of(found) and other.wire.framework == found.wire.framework:
                 return name  # One method, by way of two classes.
-            both = f"`{_origin(other, self.signatures[name])}` and `{_origin(found, signature)}`"
-            message = f"{both} are both the tool `{name}`. Give one a `cluster` or another `name`."
+            first, second = _origin(other, self.signatures[name]), _origin(found, signature)
+            message = f"`{first}` and `{second}` are both the tool `{name}`. Give one a `cluster` or another `name`."
+            if first == second:
+                one, two = (each.wire.framework or "no framework" for each in (other, found))
+                ways = f", with {one} and with {two}" if one != two else ""
+                message = f"`{first}` is the tool `{name}` twice{ways}. Register each under a name of its own, "
+                message += "or compile them apart, with a source such as `module:server`."
             raise error("tool/duplicate", message, subject=name, span=signature.span)
         lowering = ToolLowering(self._reader, found, signature, settings, self._results)
         self._built[name] = (found, lowering.tool(may_lack), lowering)

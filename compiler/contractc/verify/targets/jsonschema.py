@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, NoReturn
 from urllib.parse import quote, unquote
@@ -43,8 +43,14 @@ class _Schemas:
                 answers.append(Answer("refused", tuple(refusal.instance_path), f"it fails `{keyword}`"))
         return answers
 
+    @cached_property
+    def _tool_files(self) -> dict[str, str]:
+        """Such as `kg/search.args.json`, by `kg.search.args`."""
+        files = (path.relative_to(self._folder).as_posix() for path in self._folder.rglob("*.*.json"))
+        return {unquote(file.removesuffix(".json").replace("/", ".")): file for file in files}
+
     def _compile(self, name: str) -> Any:
-        file = f"{name}.json"
+        file = self._tool_files.get(name, f"{name}.json")
         if self._bundled or ((self._folder / _BUNDLE).is_file() and not (self._folder / file).is_file()):
             file, schema = _BUNDLE, _from_bundle(self._read(_BUNDLE), name)
         else:

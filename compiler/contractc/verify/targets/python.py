@@ -44,11 +44,20 @@ def _importing() -> Iterator[None]:
 class _Package:
     def __init__(self, exports: dict[str, Any]) -> None:
         self._refusal: Any = exports.get("ValidationError", ())
+        self._tools = exports.get("TOOLS", {})
         self._functions = {_folded(key): item for key, item in exports.items() if key.startswith(("is_", "validate_"))}
 
     def judge(self, name: str, texts: Sequence[str]) -> list[Answer]:
-        check, validate = self._function("is", name), self._function("validate", name)
+        check, validate = self._part(name) if "." in name else (self._function(v, name) for v in ("is", "validate"))
         return [self._answer(check, validate, text) for text in texts]
+
+    def _part(self, name: str) -> tuple[Any, Any]:
+        tool, _, part = name.rpartition(".")
+        with _importing():  # A tool is loaded on first use.
+            found = getattr(self._tools.get(tool), "interrupt_args" if part == "interrupt" else part, None)
+        if found is None:
+            raise BrokenFiles(f"have no `{name}` in `TOOLS`")
+        return found.is_valid, found.validate
 
     def _function(self, verb: str, name: str) -> Any:
         if function := self._functions.get(_folded(verb + name)):

@@ -24,7 +24,10 @@ class BrokenFiles(Exception):
 
 class Runner(Protocol):
     def judge(self, name: str, texts: Sequence[str]) -> list[Answer]:
-        """An answer for each JSON text, from the validator of the type with this exported name."""
+        """An answer for each JSON text, from the validator of the type with this exported name.
+
+        A name with a dot is a tool's, and then `.args`, `.result`, `.interrupt` or `.resume`.
+        """
 
 
 def open_runner(emitter: str, folder: Path, options: object) -> AbstractContextManager[Runner] | None:

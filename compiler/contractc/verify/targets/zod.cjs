@@ -1,5 +1,5 @@
 // Loads the generated TypeScript from a folder, then answers requests, one line of JSON each way.
-// A request is [type name, JSON texts]. A reply has `answers`, or says what is `missing` or `broken`.
+// A request is [name, JSON texts]. A reply has `answers`, or says what is `missing` or `broken`.
 "use strict";
 const { spawnSync } = require("node:child_process");
 const fs = require("node:fs");
@@ -141,8 +141,10 @@ async function main() {
   reply({ answers: [] });
   for await (const line of readline.createInterface({ input: process.stdin })) {
     const [name, texts] = JSON.parse(line);
-    const schema = exported[`${name}Schema`];
-    reply(schema ? { answers: texts.map((text) => answer(schema, text)) } : { broken: `export no \`${name}Schema\`` });
+    const [, tool, part] = /^(.*)\.(\w+)$/s.exec(name) ?? [];
+    const schema = part ? exported.tools?.[tool]?.[part === "interrupt" ? "interruptArgs" : part] : exported[`${name}Schema`];
+    const broken = part ? `have no \`${name}\` in \`tools\`` : `export no \`${name}Schema\``;
+    reply(schema ? { answers: texts.map((text) => answer(schema, text)) } : { broken });
   }
 }
 

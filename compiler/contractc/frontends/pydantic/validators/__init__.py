@@ -14,6 +14,7 @@ from contractc.frontends.pydantic import known
 from contractc.frontends.pydantic.scalars import string_constraints
 from contractc.frontends.pydantic.schemas import fields_of, function_of
 from contractc.frontends.pydantic.scope import Node, Scope
+from contractc.frontends.pydantic.validators import results
 from contractc.frontends.pydantic.validators.constraints import constraint_rules
 from contractc.frontends.pydantic.validators.effects import WHOLE, effect_of, only_converts
 from contractc.frontends.pydantic.validators.layers import earlier_steps, last_text_step, rewritten
@@ -74,14 +75,17 @@ def _validator(node: Node, value: Value, sort: ir.Sort, place: Place) -> Transla
     trace = Trace()
     try:
         result = place.run(node, value, trace)
-        others = ir.Never() if is_model_validator else _other_results(value, result)
+        others = ir.Never() if is_model_validator else _other_results(node, sort, value, result)
         outcome = Translation(changes_value=result != value, other_results=others)
     except Untranslatable as cause:
         effect = place.effect(node)
         is_contained = is_model_validator and WHOLE not in effect.alters
-        is_harmless = only_converts(function_of(node)) and not (effect.alters and _checks_assignments(place))
+        is_replaced = effect.replaces and not is_model_validator
+        may_refuse_assignment = effect.alters and _checks_assignments(place)
+        is_harmless = only_converts(function_of(node), cause.rest) and not may_refuse_assignment
         outcome = Translation(
             changes_value=effect.replaces or bool(effect.alters and not is_contained),
+            other_results=results.other_results(function_of(node), sort) if is_replaced else ir.Never(),
             changed_fields=effect.alters,
             stop=None if is_harmless else _stop(cause),
         )
@@ -98,12 +102,14 @@ def _validator(node: Node, value: Value, sort: ir.Sort, place: Place) -> Transla
     return replace(outcome, rules=rules, record_rules=tuple(moved))
 
 
-def _other_results(given: Value, result: Value) -> ir.Type:
+def _other_results(node: Node, sort: ir.Sort, given: Value, result: Value) -> ir.Type:
     """A validator that forgets to return, or returns another type, has its result sent all the same."""
     if isinstance(result, Known) and result.value is None:
         return ir.Null()
-    if not (isinstance(given, Data) and isinstance(result, Data)) or given.fields is not None:
+    if result == given:
         return ir.Never()
+    if not (isinstance(given, Data) and isinstance(result, Data)) or given.fields is not None:
+        return results.other_results(function_of(node), sort)
     if result.expr.sort.kind not in (given.expr.sort.kind, "null") and given.cls not in (float, Real):
         return ir.Unknown()
     return ir.Never() if simplify(is_null(result.expr), {}) == FALSE else ir.Null()
@@ -112,6 +118,16 @@ def _other_results(given: Value, result: Value) -> ir.Type:
 def changes_value(node: Node, scope: Scope) -> bool:
     """Whether what a node gives may differ from what was sent, beyond becoming its Python type."""
     return _place(scope).reading(node).changed
+
+
+def wrap_results(node: Node, scope: Scope) -> ir.Type:
+    """What a `wrap` validator is known to return besides its declared type, such as None for a bad value."""
+    return results.other_results(function_of(node), _place(scope).reading(node["schema"]).sort)
+
+
+def is_rewritten(scope: Scope) -> bool:
+    """Whether the value being lowered may not be the one that was sent."""
+    return _is_rewritten(_place(scope))
 
 
 def fields_assigned(method: Any) -> frozenset[str] | None:

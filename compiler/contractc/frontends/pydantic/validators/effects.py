@@ -15,7 +15,7 @@ from functools import partial
 from types import FunctionType, MethodType, ModuleType
 from typing import Any
 
-from contractc.frontends.pydantic.validators.source import MUTATORS, Source, changed_by, source_of
+from contractc.frontends.pydantic.validators.source import MUTATORS, Source, changed_by, is_standard, source_of
 from contractc.frontends.pydantic.validators.values import Untranslatable
 
 WHOLE = "*"
@@ -38,7 +38,7 @@ _TOTAL_FUNCTIONS += [re.sub, datetime.now, date.today]
 _TOTAL_METHODS = frozenset({
     "capitalize", "casefold", "endswith", "get", "items", "join", "keys", "lower", "lstrip", "removeprefix",
     "removesuffix", "replace", "rstrip", "sort", "split", "splitlines", "startswith", "strip", "swapcase", "title",
-    "upper", "values", "zfill",
+    "upper", "values", "zfill", "quantize",
 })  # fmt: skip
 _DEEPEST_CALL = 4
 
@@ -54,10 +54,10 @@ class Effect:
 _ANYTHING = Effect(True, frozenset({WHOLE}))
 
 
-def _unbound(function: Any) -> tuple[Any, int, Any]:
+def unbound(function: Any) -> tuple[Any, int, Any]:
     """The plain function, the position of its first free parameter, and the class that it is bound to."""
     if isinstance(function, partial):
-        plain, position, owner = _unbound(function.func)
+        plain, position, owner = unbound(function.func)
         return plain, position + len(function.args), owner
     return (function.__func__, 1, function.__self__) if isinstance(function, MethodType) else (function, 0, None)
 
@@ -66,7 +66,7 @@ def effect_of(
     function: Any, cls: type | None = None, mutable: Mapping[str, bool] | None = None, position: int = 0, depth: int = 0
 ) -> Effect:
     """For an argument of class `cls`, whose fields are each `mutable` or not."""
-    function, skipped, owner = _unbound(function)
+    function, skipped, owner = unbound(function)
     if _among(function, [*_SUMMARIES, *_READERS]) or getattr(function, "__objclass__", None) is str:
         return Effect(True, frozenset())
     if not isinstance(function, FunctionType) or depth > _DEEPEST_CALL:
@@ -86,14 +86,14 @@ def _among(function: Any, functions: list[Any]) -> bool:
     return callable(function) and function in functions
 
 
-def _resolved(node: ast.expr, source: Source, owners: Mapping[str, Any]) -> Any:
+def resolved(node: ast.expr, source: Source, owners: Mapping[str, Any]) -> Any:
     """What a dotted name means, where that is fixed; otherwise None."""
     if isinstance(node, ast.Name):
         try:
             return owners.get(node.id) if source.is_local(node.id) else source.lookup(node.id)
         except Untranslatable:
             return None
-    space = _resolved(node.value, source, owners) if isinstance(node, ast.Attribute) else None
+    space = resolved(node.value, source, owners) if isinstance(node, ast.Attribute) else None
     return getattr(space, node.attr, None) if isinstance(space, type | ModuleType | logging.Logger) else None  # type: ignore[attr-defined]
 
 
@@ -151,7 +151,7 @@ class _Analysis:
                 return frozenset({name} if self.mutable[name] else ())
             case ast.Compare() | ast.JoinedStr():
                 return frozenset()
-            case ast.Call() if _among(_resolved(node.func, self.source, self.owners), _SUMMARIES):
+            case ast.Call() if _among(resolved(node.func, self.source, self.owners), _SUMMARIES):
                 return frozenset()
         return frozenset().union(*map(self.held, ast.iter_child_nodes(node)))
 
@@ -177,7 +177,7 @@ class _Analysis:
                 yield from self.altered_by(node)
 
     def altered_by(self, node: ast.Call) -> Iterator[str]:
-        function = _resolved(node.func, self.source, self.owners)
+        function = resolved(node.func, self.source, self.owners)
         if function is None and isinstance(node.func, ast.Attribute):
             owner, name = node.func.value, node.func.attr
             member = getattr(self.cls, name, None) if self.is_argument(owner) else None
@@ -221,7 +221,7 @@ class _Analysis:
             last = ends and statement is body[-1]
             match statement:
                 case ast.Return(ast.Call(function, [first, *_])) if self.is_argument(first):
-                    return not self.callee(_resolved(function, self.source, self.owners), 0, whole=True).replaces
+                    return not self.callee(resolved(function, self.source, self.owners), 0, whole=True).replaces
                 case ast.Return():
                     return self.is_argument(statement.value)
                 case ast.Raise():
@@ -277,16 +277,16 @@ def _bindings(node: ast.AST) -> Iterator[tuple[str, ast.AST | None, bool]]:
 
 def writes_info(function: Any) -> bool:
     """Whether a validator assigns to other fields through `info.data`."""
-    function, _, _ = _unbound(function)
+    function, _, _ = unbound(function)
     with suppress(Untranslatable):
         nodes = ast.walk(source_of(function).tree) if isinstance(function, FunctionType) else ()
         return any(isinstance(target := changed_by(node), ast.Attribute) and target.attr == "data" for node in nodes)
     return False
 
 
-def only_converts(function: Any) -> bool:
-    """Whether a function plainly refuses nothing, so that there is no check to lose."""
-    function, _, _ = _unbound(function)
+def only_converts(function: Any, rest: list[ast.stmt] | None = None, depth: int = 0) -> bool:
+    """Whether a function, or the `rest` of its body, plainly refuses nothing, so that there is no check to lose."""
+    function, _, _ = unbound(function)
     if not isinstance(function, FunctionType):
         is_text = getattr(function, "__objclass__", None) is str and function.__name__ in _TOTAL_METHODS
         return is_text or _among(function, _TOTAL_FUNCTIONS)
@@ -294,22 +294,25 @@ def only_converts(function: Any) -> bool:
         source = source_of(function)
     except Untranslatable:
         return False
-    for node in (node for statement in source.body for node in ast.walk(statement)):
+    for node in (node for statement in rest or source.body for node in ast.walk(statement)):
         if isinstance(node, ast.Raise | ast.Assert | ast.With | ast.While | ast.Lambda):
             return False
         if isinstance(node, ast.Assign) and not all(isinstance(t, ast.Name | ast.Attribute) for t in node.targets):
             return False
-        if isinstance(node, ast.Call) and not _is_total(node, source):
+        if isinstance(node, ast.Call) and not _is_total(node, source, depth):
             return False
     return True
 
 
-def _is_total(node: ast.Call, source: Source) -> bool:
+def _is_total(node: ast.Call, source: Source, depth: int) -> bool:
     # A `key` runs other code, and `replace(day=31)` may fail.
     if any(keyword.arg not in ("tzinfo", "microsecond", "second", "reverse", "flags") for keyword in node.keywords):
         return False
-    if _among(_resolved(node.func, source, {}), _TOTAL_FUNCTIONS):
+    function = resolved(node.func, source, {})
+    if _among(function, _TOTAL_FUNCTIONS) or (_among(function, [min, max]) and len(node.args) > 1):
         return True
+    if isinstance(function, FunctionType):
+        return depth < _DEEPEST_CALL and not is_standard(function) and only_converts(function, None, depth + 1)
     if not isinstance(node.func, ast.Attribute) or node.func.attr not in _TOTAL_METHODS:
         return False
     root = node.func.value

@@ -1,6 +1,7 @@
 """Patterns of statements that are read as one thing."""
 
 import ast
+import copy
 from dataclasses import dataclass
 
 from contractc.frontends.pydantic.validators.values import Untranslatable
@@ -92,3 +93,17 @@ def as_conditions(node: ast.Match) -> list[ast.stmt]:
         condition = ast.BoolOp(ast.And(), [test(case.pattern), case.guard]) if case.guard else test(case.pattern)
         statements = [ast.fix_missing_locations(ast.copy_location(ast.If(condition, case.body, statements), node))]
     return statements
+
+
+def without_leading_assignment(statement: ast.stmt) -> list[ast.stmt]:
+    """`if not (v := v.strip())` as two statements, which it can be because nothing is evaluated before the `:=`."""
+    if not isinstance(statement, ast.If | ast.Assert):
+        return [statement]
+    first = statement.test
+    while isinstance(first, ast.UnaryOp | ast.BoolOp | ast.Compare):
+        first = next(child for child in ast.iter_child_nodes(first) if isinstance(child, ast.expr))
+    if not isinstance(first, ast.NamedExpr):
+        return [statement]
+    rest = copy.copy(statement)
+    rest.test = copy.deepcopy(statement.test, {id(first): first.target})
+    return [ast.copy_location(ast.Assign([first.target], first.value), first), rest]

@@ -36,6 +36,7 @@ from contractc.frontends.pydantic.validators.reading import (
     or_null,
     plainly,
     shared_fields,
+    shared_item,
     unreadable,
     without_fields,
 )
@@ -207,6 +208,8 @@ class Place:
         if any(member.changed for member in members):
             return unreadable(sort=sort)
         classes = {getattr(member.sample(), "cls", None) for member in members}
+        if classes in ({list}, {tuple}) and (item := shared_item(members)):
+            return Reading(sort, partial(Data, cls=classes.pop(), item=item))
         if classes == {int, float}:
             return plainly(sort, Real)
         return plainly(sort, classes.pop() if classes in ({str}, {int}) else None)

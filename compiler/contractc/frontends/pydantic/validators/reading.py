@@ -12,7 +12,7 @@ from pydantic import BaseModel
 
 from contractc import ir
 from contractc.frontends.pydantic.scope import Node
-from contractc.frontends.pydantic.validators.conversions import choose, lift, whole
+from contractc.frontends.pydantic.validators.conversions import NUMBERS, as_items, choose, lift, loop, whole
 from contractc.frontends.pydantic.validators.effects import WHOLE
 from contractc.frontends.pydantic.validators.logic import is_null
 from contractc.frontends.pydantic.validators.values import (
@@ -90,6 +90,18 @@ def shared_fields(members: list[Reading]) -> Reading:
 
     fields = {name: partial(read, name) for model in models for name in model.fields or ()}
     return Reading(ir.Sort("object"), lambda expr: Data(expr, Truthy, fields=fields))
+
+
+def shared_item(members: list[Reading]) -> Reader | None:
+    """For a union of sequences, if all their items are scalars of one class."""
+    items: list[Value] = []
+    for sequence in (lift(member.sample()) for member in members):
+        if sequence.item is None and sequence.fields is None:
+            return None
+        items += [loop(sequence).item] if sequence.item else [item for _, item in as_items(sequence).entries]
+    kinds = {(item.cls, item.expr.sort) if isinstance(item, Data) else (None, ANY) for item in items}
+    cls = kinds.pop()[0] if len(kinds) == 1 else None
+    return (lambda expr: Data(expr, cls)) if cls in (*NUMBERS, str, bool) else None
 
 
 def _is_closed(cls: Any) -> bool:

@@ -23,6 +23,7 @@ from contractc.frontends.pydantic.validators.idioms import (
     is_private,
     repeat_check,
     without_continue,
+    without_leading_assignment,
 )
 from contractc.frontends.pydantic.validators.library import length, summed
 from contractc.frontends.pydantic.validators.logic import FALSE, TRUE, either
@@ -95,8 +96,13 @@ class _Body(Evaluator):
         flow = _Flow()
         pending = list(statements)
         while pending and flow.goes_on != FALSE:
-            with self.trace.given(flow.goes_on), self.blaming(pending[0]):
-                step = self._next(pending)
+            rest = list(pending)
+            try:
+                with self.trace.given(flow.goes_on), self.blaming(pending[0]):
+                    step = self._next(pending)
+            except Untranslatable as stop:
+                stop.rest = rest
+                raise
             if step.always_raises:
                 return _Flow(FALSE, flow.result)
             flow = _Flow(conjoin(flow.goes_on, step.goes_on), _merge(flow.goes_on, step.result, flow.result))
@@ -109,6 +115,7 @@ class _Body(Evaluator):
             del pending[: check.statements]
             self._refuse_repeats(check.seen, check.key, check.failure)
             return _Flow()
+        pending[:1] = without_leading_assignment(pending[0])
         match pending:
             case [ast.Assign(targets=[ast.Name(id=name)], value=text), ast.Raise(), *_]:
                 self.names[name] = Text(text, replace(self, names=dict(self.names)))

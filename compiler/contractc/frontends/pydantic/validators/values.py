@@ -16,6 +16,8 @@ class Untranslatable(Exception):
         self.why = why
         self.construct = ""
         self.span: ir.Span | None = None
+        self.rest: list[ast.stmt] | None = None
+        """The statements of the outermost function that were not read to their end."""
 
 
 class Truthy:

@@ -1,0 +1,36 @@
+"""What the command does when it owns the process, and not when it is called from other code."""
+
+import atexit
+import os
+import sys
+from contextlib import suppress
+from typing import Any
+
+import click
+
+
+class Program(click.Group):
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        if args or "args" in kwargs:
+            return super().__call__(*args, **kwargs)
+        _restart_in_utf8()
+        try:
+            return super().__call__(**kwargs)
+        finally:
+            atexit.register(_fall_silent)  # The last to be registered is the first to run.
+
+
+def _restart_in_utf8() -> None:
+    """Python reads file names and arguments by the locale, which would make the output depend on it."""
+    if sys.getfilesystemencoding() != "utf-8" and "utf8" not in sys._xoptions:
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
+
+
+def _fall_silent() -> None:
+    """The sources' exit handlers and finalizers may print, which would spoil JSON output."""
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        with suppress(OSError, ValueError):  # It may be closed.
+            stream.flush()
+    with open(os.devnull, "wb") as nowhere:  # noqa: PTH123
+        for descriptor in (1, 2):
+            os.dup2(nowhere.fileno(), descriptor)
