@@ -23,6 +23,7 @@ INEXACT = {
         "Ownership": "a rule sums a list",
         "Poll": "a rule looks for one field in another",
         "GlossaryVolume": "a rule orders two strings",
+        "Boundary": "a rule compares two items",
         "Squad": "a rule compares two fields",
         "Switches": "a rule masks bits",
         "DosageStep": "`multipleOf` has no tolerance for floats",

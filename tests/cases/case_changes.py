@@ -9,7 +9,6 @@ from pydantic import (
     BaseModel,
     BeforeValidator,
     Field,
-    ValidationError,
     WrapValidator,
     computed_field,
     model_validator,
@@ -47,10 +46,7 @@ def closed(ring):
 
 
 def or_none(value, handler):
-    try:
-        return handler(value)
-    except ValidationError:
-        return None
+    return handler(value) or None
 
 
 Count = TypeAliasType("Count", Annotated[int, Field(gt=0)])
@@ -106,13 +102,13 @@ class Service(BaseModel):
         return self
 
 
-class Outline(BaseModel):
+class Boundary(BaseModel):
     ring: Annotated[list[tuple[float, float] | tuple[float, float, float]], Field(min_length=1), AfterValidator(closed)]
 
 
 SAMPLES: dict[type[BaseModel], list[object]] = {
     Retyped: [
-        {"terms": "a b", "title": "", "code": "", "day": "2024-05-01", "extra": "[1]", "size": "many"},
+        {"terms": "a b", "title": "", "code": "", "day": "2024-05-01", "extra": "[1]", "size": 0},
         {"terms": "", "title": "a", "code": "7", "size": 2},
         {"terms": ["a"]},
     ],
@@ -120,5 +116,5 @@ SAMPLES: dict[type[BaseModel], list[object]] = {
     Countdown: [{"left": 1, "laps": [1, 2]}, {"left": 0}, {"left": 1, "laps": [0]}],
     Caption: [{"label": " a ", "fallback": ""}, {"label": " "}],
     Service: [{"url": "http://a/"}, {"url": "a"}, {"url": "http://a", "name": ""}],
-    Outline: [{"ring": ring} for ring in ([[0, 0], [1, 1], [0, 0]], [[0, 0], [0, 1]], [[0, 0], [1, 1, 1], [0, 0]])],
+    Boundary: [{"ring": ring} for ring in ([[0, 0], [1, 1], [0, 0]], [[0, 0], [0, 1]], [[0, 0], [1, 1, 1], [0, 0]])],
 }

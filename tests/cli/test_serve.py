@@ -95,7 +95,7 @@ def test_the_stream_holds_nothing_but_messages(project):
         send(method="notifications/initialized")
         assert send(id=2, method="tools/call", params=call)["result"]["structuredContent"]["valid"]
         rest, log = server.communicate(timeout=60)
-    assert (server.returncode, rest, log.count("NOISE")) == (0, "", 9)
+    assert (server.returncode, rest, log.count("NOISE")) == (0, "", 6)  # Exit handlers are silenced.
 
 
 def test_a_missing_extra_is_named(project, monkeypatch):

@@ -83,6 +83,14 @@ export function decimalRange(bounds: Bounds) {
   );
 }
 
+/** The text without the characters at either end that `space` matches. */
+export function trimEnds(text: string, space: RegExp): string {
+  let [start, end] = [0, text.length];
+  while (start < end && space.test(text.charAt(start))) start++;
+  while (start < end && space.test(text.charAt(end - 1))) end--;
+  return text.slice(start, end);
+}
+
 /** The pattern of a calendar date from year 1 on. */
 export function datePattern(): string {
   return `(?!0000)${z.regexes.date.source.slice(1, -1)}`;
@@ -176,4 +184,55 @@ export function aliased<S extends z.ZodObject>(
   // This is how z.discriminatedUnion finds a member's tag.
   Object.defineProperty(schema.in._zod, "propValues", { get: () => object._zod.propValues });
   return schema as typeof schema & { _zod: { propValues: z.core.util.PropValues } };
+}
+
+/** A test that a value must pass, and what to say when it does not. */
+export type Rule<T> = {
+  /** Given to the issue as `params.code`. */
+  code: string;
+  /** The fields that the test reads. It then runs even if other fields are invalid. */
+  reads?: string[];
+  test: (value: T) => boolean;
+  message: string | ((value: T) => string);
+  path?: (string | number)[];
+  /** Whether later rules on the same value still run when this one fails. */
+  continues?: boolean;
+};
+
+/** The value that each failed rule which `continues` was about, by its issue's `params`. */
+export const continuing = new WeakMap<object, unknown>();
+
+/** The result of `compute`, or `fallback` if it has no answer. */
+export function attempt<T, F>(compute: () => T, fallback: F): T | F {
+  try {
+    return compute();
+  } catch {
+    return fallback;
+  }
+}
+
+/** A refinement that runs only on valid data, and fails where its test has no answer. */
+export function rule<T>({ code, reads, test, message, path = [], continues }: Rule<NoInfer<T>>) {
+  const blocks = (issue: z.core.$ZodRawIssue, value: T) => {
+    if (issue.code === "custom" && continuing.get(issue.params ?? {}) === value) return false;
+    if (!reads) return true;
+    const key = issue.path?.[0];
+    return key === undefined ? issue.code !== "unrecognized_keys" : reads.includes(String(key));
+  };
+  return z.superRefine<T>(
+    (value, context) => {
+      if (context.issues.some((issue) => blocks(issue, value))) return;
+      if (attempt(() => test(value), false)) return;
+      const text = typeof message === "string" ? message : attempt(() => message(value), code);
+      const params = { code };
+      if (continues) continuing.set(params, value);
+      context.addIssue({ code: "custom", message: text, path: [...path], params });
+    },
+    reads && { when: () => true },
+  );
+}
+
+/** The text without its outer white space, as by Python's `str.strip()`. */
+export function strip(text: string): string {
+  return trimEnds(text, /[\p{White_Space}\x1c-\x1f]/u);
 }

@@ -373,13 +373,17 @@ class Tagged(Shape):
 
 
 class Rule(NamedTuple):
-    """`reads` lists the fields that `test` reads, and is None if it uses the whole value."""
+    """`reads` lists the fields that `test` reads, and is None if it uses the whole value.
+
+    A rule that `continues` does not hold back later ones when it fails.
+    """
 
     test: Reading
     code: str
     message: str | Sequence[str | Reading]
     at: Path = ()
     reads: Sequence[Place] | None = None
+    continues: bool = False
 
     def holds(self, value: object) -> bool:
         try:
@@ -420,9 +424,12 @@ class Checked(Shape):
 
     def issues(self, value: Any, memo: Memo) -> Issues:
         issues = built(self.part).issues(value, memo)
+        blocking = issues.copy()
         for rule in self.rules:
-            if not any(map(rule.is_blocked_by, issues)) and not rule.holds(value):
+            if not any(map(rule.is_blocked_by, blocking)) and not rule.holds(value):
                 issues.append(rule.issue(value))
+                if not rule.continues:
+                    blocking.append(issues[-1])
         return issues
 
 

@@ -48,7 +48,12 @@ export type Rule<T> = {
   test: (value: T) => boolean;
   message: string | ((value: T) => string);
   path?: (string | number)[];
+  /** Whether later rules on the same value still run when this one fails. */
+  continues?: boolean;
 };
+
+/** The value that each failed rule which `continues` was about, by its issue's `params`. */
+export const continuing = new WeakMap<object, unknown>();
 
 /** The result of `compute`, or `fallback` if it has no answer. */
 export function attempt<T, F>(compute: () => T, fallback: F): T | F {
@@ -60,17 +65,21 @@ export function attempt<T, F>(compute: () => T, fallback: F): T | F {
 }
 
 /** A refinement that runs only on valid data, and fails where its test has no answer. */
-export function rule<T>({ code, reads, test, message, path = [] }: Rule<NoInfer<T>>) {
-  const blocks = (issue: z.core.$ZodRawIssue) => {
+export function rule<T>({ code, reads, test, message, path = [], continues }: Rule<NoInfer<T>>) {
+  const blocks = (issue: z.core.$ZodRawIssue, value: T) => {
+    if (issue.code === "custom" && continuing.get(issue.params ?? {}) === value) return false;
     if (!reads) return true;
     const key = issue.path?.[0];
     return key === undefined ? issue.code !== "unrecognized_keys" : reads.includes(String(key));
   };
   return z.superRefine<T>(
     (value, context) => {
-      if (context.issues.some(blocks) || attempt(() => test(value), false)) return;
+      if (context.issues.some((issue) => blocks(issue, value))) return;
+      if (attempt(() => test(value), false)) return;
       const text = typeof message === "string" ? message : attempt(() => message(value), code);
-      context.addIssue({ code: "custom", message: text, path: [...path], params: { code } });
+      const params = { code };
+      if (continues) continuing.set(params, value);
+      context.addIssue({ code: "custom", message: text, path: [...path], params });
     },
     reads && { when: () => true },
   );

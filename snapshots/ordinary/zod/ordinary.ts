@@ -32,7 +32,7 @@ export const CommentSchema = z.object({
   /** @deprecated Count the replies instead. */
   score: z.number().default(0),
   get replies(): z.ZodDefault<z.ZodArray<typeof CommentSchema>> {
-    return z.array(CommentSchema).default(() => []);
+    return z.array(CommentSchema).default([]);
   },
 });
 limitDepth(CommentSchema);

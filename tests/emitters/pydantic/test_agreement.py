@@ -9,7 +9,7 @@ import pytest
 from pydantic import AnyUrl, TypeAdapter, ValidationError
 
 import contractc
-from contractc import ir, reference, rules
+from contractc import ir, reference
 from tests.emitters.pydantic.packages import (
     HERE,
     built,
@@ -26,7 +26,7 @@ MODELS = {path.stem: path for path in sorted(CASES.glob("case_*.py"))} | {"mcp":
 # The types whose checks do not all translate back. Nothing else may lose any.
 ONE_WAY = {
     "one_way": "Anything Flags Grid Keyed Link Mail Numbered Patch Quoted Rows Version VersionInput",
-    "corners": "By HasU Opt Rec Var",
+    "corners": "By HasU Rec Var",
     "case_edges": "Pet",
 }
 
@@ -55,7 +55,7 @@ def get(folder):
 
 def test_the_contracts_use_every_type_and_operation(get):
     nodes = [node for name in ("types", "rules") for d in get(name)[0].contract.definitions for node in ir.walk(d.type)]
-    tests = [e for node in nodes for rule in getattr(node, "rules", ()) for e in rules.nodes(rule.test)]
+    tests = [e for node in nodes for rule in getattr(node, "rules", ()) for e in ir.subexpressions(rule.test)]
     assert {type(node) for node in nodes} == set(get_args(ir.Type)) - {ir.Opaque}
     assert {type(expr) for expr in tests} == set(get_args(ir.Expr)) - {ir.Predicate}
     assert {expr.op for expr in tests if isinstance(expr, ir.Call)} == set(get_args(ir.Op))

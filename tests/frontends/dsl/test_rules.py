@@ -76,7 +76,7 @@ def test_rules_mean_what_they_look_like_in_every_runtime(compiled, tmp_path):
 
 
 def test_every_operation_can_be_written(compiled):
-    nodes = [node for rule in compiled(TRUE)[1].rules for node in rules.nodes(rule.test)]
+    nodes = [node for rule in compiled(TRUE)[1].rules for node in ir.subexpressions(rule.test)]
     assert {node.op for node in nodes if isinstance(node, ir.Call)} == set(get_args(ir.Op))
 
 

@@ -147,3 +147,9 @@ def test_a_validator_without_source_is_reported(project):
             n: Annotated[int, AfterValidator(eval("lambda n: n"))]
     """)
     assert "its source is not available" in definition(result.contract, "Model").gaps[0].message
+
+
+def test_a_loss_for_a_standard_function_points_at_the_field():
+    result = contractc.compile("tests.cases.case_changes:Retyped")
+    (loss,) = [each for each in result.diagnostics if each.subject == "Retyped.extra"]
+    assert loss.span.file.endswith("case_changes.py")

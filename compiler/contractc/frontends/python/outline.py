@@ -42,8 +42,15 @@ class Outlines:
 
 
 def function_span(function: object) -> ir.Span | None:
-    code = getattr(inspect.unwrap(function) if callable(function) else None, "__code__", None)
-    return ir.Span(code.co_filename, code.co_firstlineno) if code else None
+    """Where a function is written. None for the standard library's, since the place to mend is where it is used."""
+    plain = inspect.unwrap(function) if callable(function) else None
+    code = getattr(plain, "__code__", None)
+    return ir.Span(code.co_filename, code.co_firstlineno) if code and not is_standard(plain) else None
+
+
+def is_standard(function: object) -> bool:
+    """Whether it is the standard library's, whose source changes with the version."""
+    return str(function.__module__).partition(".")[0] in sys.stdlib_module_names
 
 
 def _lineage(cls: type) -> Iterator[type]:

@@ -15,8 +15,9 @@ from functools import partial
 from types import FunctionType, MethodType, ModuleType
 from typing import Any
 
-from contractc.frontends.pydantic.validators.source import MUTATORS, Source, changed_by, is_standard, source_of
+from contractc.frontends.pydantic.validators.source import MUTATORS, Source, changed_by, source_of
 from contractc.frontends.pydantic.validators.values import Untranslatable
+from contractc.frontends.python.outline import is_standard
 
 WHOLE = "*"
 """Among the names of fields, any part of the value."""

@@ -32,7 +32,7 @@ from contractc.frontends.pydantic.validators.library import call_library, withou
 from contractc.frontends.pydantic.validators.logic import FALSE, TRUE
 from contractc.frontends.pydantic.validators.members import builtin_attribute, call_method
 from contractc.frontends.pydantic.validators.refusals import Trace
-from contractc.frontends.pydantic.validators.source import Source, excerpt, is_standard
+from contractc.frontends.pydantic.validators.source import Source, excerpt
 from contractc.frontends.pydantic.validators.values import (
     Data,
     Items,
@@ -44,6 +44,7 @@ from contractc.frontends.pydantic.validators.values import (
     Value,
     refuse,
 )
+from contractc.frontends.python.outline import is_standard
 from contractc.rules import SortError, conjoin, disjoin, negate
 
 Comprehension = ast.ListComp | ast.SetComp | ast.GeneratorExp

@@ -12,8 +12,9 @@ from typing import Any
 
 from contractc import ir
 from contractc.frontends.pydantic.validators.effects import resolved, unbound
-from contractc.frontends.pydantic.validators.source import Source, is_standard, source_of
+from contractc.frontends.pydantic.validators.source import Source, source_of
 from contractc.frontends.pydantic.validators.values import Untranslatable
+from contractc.frontends.python.outline import is_standard
 
 _TEXT, _LIST, _MAP = ir.String(), ir.Array(ir.Unknown()), ir.Map(ir.String(), ir.Unknown())
 _MADE_BY: Mapping[Any, ir.Type] = {

@@ -4,7 +4,6 @@ import ast
 import builtins
 import inspect
 import linecache
-import sys
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -132,11 +131,6 @@ def changed_by(node: ast.AST) -> ast.expr | None:
     while isinstance(target, ast.Subscript):
         target = target.value
     return target
-
-
-def is_standard(function: FunctionType) -> bool:
-    """Whether it is the standard library's, whose source changes with the version."""
-    return str(function.__module__).partition(".")[0] in sys.stdlib_module_names
 
 
 def excerpt(node: ast.AST) -> str:
