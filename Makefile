@@ -3,8 +3,9 @@ PYTHON ?= python3
 BIN := $(CURDIR)/.venv/bin
 export PATH := $(BIN):$(PATH)
 EXAMPLE := examples/workbench
+IN_PARALLEL := --numprocesses auto --dist loadfile
 
-.PHONY: demo ui page test test-ui check-example chromium lint snapshots bench
+.PHONY: demo ui page test test-oldest test-ui check-example chromium lint snapshots bench
 
 demo: .venv/.example
 	cd $(EXAMPLE) && contractc compile
@@ -25,7 +26,14 @@ page: $(EXAMPLE)/ui/node_modules/.installed
 	cd $(EXAMPLE)/ui && npm run --silent build
 
 test: lint check-example tests/node_modules/.installed
-	pytest
+	pytest $(IN_PARALLEL)
+
+# The same tests, on the oldest releases that pyproject.toml allows.
+test-oldest: .venv/.tools tests/node_modules/.installed
+	uv venv --quiet --clear --python $(BIN)/python .venv/oldest
+	uv pip install --quiet --python .venv/oldest --requirements requirements-dev.txt --editable '.[all]' \
+		--overrides tests/oldest.txt
+	PATH="$(CURDIR)/.venv/oldest/bin:$$PATH" .venv/oldest/bin/pytest $(IN_PARALLEL) -m "not mcp_server"
 
 check-example: .venv/.tools
 	cd $(EXAMPLE) && contractc check

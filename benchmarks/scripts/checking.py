@@ -21,7 +21,7 @@ for model, value in PAYLOADS.items():
     for rival, check in rivals.items():
         assert check(value)
         timer = timeit.Timer("check(value)", timer=time.process_time, globals={"check": check, "value": value})
-        timers[rival] = timer, max(1, timer.autorange()[0] // 20)
-    rounds = [{rival: timer.timeit(calls) / calls for rival, (timer, calls) in timers.items()} for _ in range(30)]
+        timers[rival] = timer, max(1, timer.autorange()[0] // 200)
+    rounds = [{rival: timer.timeit(calls) / calls for rival, (timer, calls) in timers.items()} for _ in range(300)]
     results[model.__name__] = {rival: min(times[rival] for times in rounds) for rival in rivals}
 print(json.dumps(results))

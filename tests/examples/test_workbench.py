@@ -70,6 +70,7 @@ def test_verify_finds_no_disagreement():
     assert "verify/no-sample" not in done.stderr
 
 
+@pytest.mark.mcp_server
 def test_zod_keeps_all_of_each_real_reply_and_refuses_a_drifted_one(api, results, tmp_path):
     shutil.copytree(EXAMPLE / "ui" / "src" / "generated", tmp_path / "generated")
     script = """
@@ -87,6 +88,7 @@ def test_zod_keeps_all_of_each_real_reply_and_refuses_a_drifted_one(api, results
     assert [hit["score"] for hit in results["kg.search"]["result"]] == [0.31, 0.29, 0.22], "a list, as MCP wraps it"
 
 
+@pytest.mark.mcp_server
 def test_json_schemas_and_tool_definitions_fit_each_real_call(results):
     definitions = json.loads((EXAMPLE / "generated" / "tools" / "mcp.json").read_bytes())
     assert {definition["name"] for definition in definitions} == set(CALLS)
@@ -119,6 +121,7 @@ def test_the_guard_asks_for_a_capability(api, monkeypatch):
     assert codes(call(api, "cases.escalate")) == ["MISSING_CAPABILITY"]
 
 
+@pytest.mark.mcp_server
 def test_the_guard_holds_back_a_result_that_breaks_a_postcondition(api, monkeypatch):
     monkeypatch.setitem(sys.modules["workbench.data"].OWNERS["eu.nl.tulip_trading"], "eu.nl.subject_a", 26)
     assert codes(call(api, "kg.ownership")) == ["OVER_OWNED"]

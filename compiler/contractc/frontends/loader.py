@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from contractc.config import Settings
 from contractc.decorator import CLAUSES
-from contractc.diagnostics import Diagnostic, error, suggestion
+from contractc.diagnostics import CompileError, Diagnostic, error, suggestion
 from contractc.frontends.pydantic import Dumping, Reader, UnreadableType
 from contractc.frontends.pydantic.originals import Original
 from contractc.frontends.python.exports import Export, export, is_type, public_exports
@@ -51,7 +51,8 @@ def load(settings: Settings) -> Loaded:
             if not any(found):
                 could_have = not (settings.functions or text.endswith(".contract"))
                 hint = " `--functions` takes its functions as tools." if could_have else ""
-                raise error("source/empty", f"`{text}` has no public models, enums, type aliases or tools.{hint}")
+                message = f"`{text}` has no public models, enums, type aliases or tools.{hint}"
+                raise CompileError(*loader.diagnostics, Diagnostic("source/empty", message, "error"))
         loader.reader.types = mapped_types(settings)
         drafts = loader.finish()
     return Loaded(drafts, loader.diagnostics, loader.reader.originals, loader.toolbox.signatures)

@@ -30,6 +30,7 @@ async def calls(server, arguments):
         return {tool.name: (tool, await call(tool.name, arguments(tool.name))) for tool in listed}
 
 
+@pytest.mark.mcp_server
 @pytest.mark.parametrize("server", ["official", "fast"])
 @pytest.mark.parametrize("settings", [{}, {"by_alias": False, "exclude_none": True, "view": "input"}])
 def test_real_replies_fit_the_result_schemas(server, settings):
@@ -46,6 +47,7 @@ def test_real_replies_fit_the_result_schemas(server, settings):
             assert not tools.accepts(name, {"result": {"other": "shape"}}, "result"), name
 
 
+@pytest.mark.mcp_server
 @pytest.mark.parametrize("server", ["official", "fast"])
 def test_extra_arguments_fare_as_on_the_server(server):
     tools = compiled(server)

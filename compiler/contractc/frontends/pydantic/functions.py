@@ -142,8 +142,9 @@ def plain(node: Node, scope: Scope) -> ir.Type:
     name = known.describe_function(function)
     if format_ := known.format_of(function):
         return ir.String(format=format_)
-    if known.library_name(function) == "fraction_validator":
-        return scope.lower({"type": "fraction"}, scope)
+    if known.library_name(function) == "fraction_validator":  # Before Pydantic 2.14, when even strict mode took `true`.
+        fraction = scope.lower({"type": "fraction"}, scope)
+        return ir.union(fraction, ir.Boolean()) if scope.view == "input" else fraction
     if (known.library_name(function) or "").startswith(_STRING_PARSERS):
         if scope.view == "input":
             scope.lose("format", f"Pydantic's check {name} runs only in the backend. Use a Literal or a pattern.")

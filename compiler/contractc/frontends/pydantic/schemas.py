@@ -11,6 +11,7 @@ from pydantic import BaseModel, ConfigDict, PydanticUndefinedAnnotation, TypeAda
 
 from contractc import ir
 from contractc.diagnostics import CompileError, Diagnostic, error
+from contractc.frontends.pydantic.limits import TooLarge, check_size, sizes_checked
 from contractc.frontends.pydantic.scope import Node
 from contractc.frontends.python.exports import is_pydantic_1
 
@@ -28,7 +29,9 @@ def schema_of(value: Any, name: str, module: str, span: ir.Span | None) -> tuple
         message = f"`{name}` is a Pydantic 1 model. Derive it from Pydantic 2's `pydantic.BaseModel`."
         raise error("source/pydantic-1", message, subject=name, span=span)
     try:
-        schema = _model_schema(value) if is_model(value) else _adapted_schema(value, module)
+        schema = _model_schema(value) if is_model(value) else _adapted_schema(value, name, module, span)
+    except TooLarge:
+        raise
     except Exception as cause:
         if isinstance(cause, PydanticUndefinedAnnotation | NameError):
             code, reason = "source/unresolved", f"refers to `{cause.name}`, which is not defined at run time."
@@ -52,10 +55,11 @@ def _model_schema(model: type[BaseModel]) -> Node:
     return model.__pydantic_core_schema__
 
 
-def _adapted_schema(annotation: Any, module: str) -> Node:
+def _adapted_schema(annotation: Any, name: str, module: str, span: ir.Span | None) -> Node:
+    check_size(annotation, name, span)
     # Inside a list, a dataclass or TypedDict takes our config, so an unknown class spoils only its own field.
     config = ConfigDict(arbitrary_types_allowed=True, defer_build=True)
-    with warnings.catch_warnings(action="ignore"):
+    with warnings.catch_warnings(action="ignore"), sizes_checked(name, span):
         adapter = TypeAdapter(list[annotation], config=config)
         adapter.rebuild(_types_namespace=vars(sys.modules[module]) if module in sys.modules else {})
     return adapter.core_schema

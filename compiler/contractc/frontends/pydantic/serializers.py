@@ -28,7 +28,7 @@ def serialized(node: Node, scope: Scope, declared: Callable[[], ir.Type]) -> ir.
 def _sent(node: Node, serializer: Node, scope: Scope, declared: Callable[[], ir.Type]) -> ir.Type:
     kind, function = serializer["type"], serializer.get("function")
     name = known.library_name(function) if function else None
-    if kind == "any":
+    if kind == "any" or name == "SerializeAsAny.<lambda>":  # The second is how Pydantic 2.11 says it.
         config, scope.config = scope.config, {**scope.config, DUCK_TYPED: True}
         sent = declared()
         scope.config = config

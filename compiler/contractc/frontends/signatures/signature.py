@@ -18,6 +18,7 @@ from pydantic_core import PydanticUndefined
 
 from contractc import ir
 from contractc.diagnostics import error
+from contractc.frontends.pydantic.limits import check_size
 from contractc.frontends.signatures.docstrings import read_docstring
 from contractc.frontends.signatures.hints import Hints
 from contractc.frontends.signatures.injection import is_injected
@@ -90,10 +91,13 @@ def read_signature(function: Any, hints: Hints, owner: type | None = None, *, un
     span, spans = _places(core)
 
     def read(name: str, annotation: Any, default: Any, text: str) -> Parameter:
+        called, place = "result" if name == "->" else name, spans.get(name, span)
+        if not isinstance(annotation, type):
+            check_size(annotation, called, place)
         annotation = annotation if annotation is EMPTY else hints.resolve(annotation, names, local)
         annotation = _awaited(annotation) if name == "->" else annotation
         annotation = owner if owner and annotation is typing.Self else annotation
-        return parameter("result" if name == "->" else name, annotation, default, text, spans.get(name, span))
+        return parameter(called, annotation, default, text, place)
 
     fixed = {name for layer in chain for name in getattr(layer, "keywords", ()) if hasattr(layer, "func")}
     parameters: list[Parameter] = []

@@ -135,6 +135,8 @@ class Place:
                 return unreadable(sort=inner.sort) if rewritten(node) and (self.is_input or "wrap" in kind) else inner
             case "chain" if (step := last_text_step(node)) is not None:
                 return self._text(step, self.reading(earlier_steps(node)))
+            case "chain" if "function" in (last := node["steps"][-1]) and known.is_transparent(function_of(last)):
+                return replace(plainly(ANY, None), changed=self.reading(earlier_steps(node)).changed)
             case "chain" | "function-plain" | "json" | "missing-sentinel":
                 return unreadable()
         return plainly(ANY, None)

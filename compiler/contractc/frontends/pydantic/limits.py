@@ -1,0 +1,60 @@
+"""Refusing an annotation that is too large, before Pydantic spends for ever on it."""
+
+import typing
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from pydantic._internal._generate_schema import GenerateSchema
+
+from contractc import ir
+from contractc.diagnostics import CompileError, Diagnostic
+
+MAX_NESTING = 200
+MAX_PARTS = 30_000
+
+
+class TooLarge(CompileError):
+    """Unlike a type that Pydantic cannot read, it is never skipped."""
+
+
+def check_size(annotation: Any, name: str, span: ir.Span | None) -> None:
+    """Count its parts as if written out. One that is used twice is visited once, so this is quick at any size."""
+    sizes: dict[int, int] = {}
+
+    def refusal(code: str, rest: str) -> TooLarge:
+        return TooLarge(Diagnostic(code, f"`{name}` {rest}", "error", name, span))
+
+    def size(part: Any, depth: int) -> int:
+        if depth > MAX_NESTING:
+            raise refusal("limit/nesting", "is nested too deeply. Name some of its inner types.")
+        if id(part) not in sizes:
+            sizes[id(part)] = 1 + sum([size(inner, depth + 1) for inner in _parts(part)])
+        return sizes[id(part)]
+
+    if size(annotation, 0) > MAX_PARTS:
+        advice = "Name some of its inner types, and let a recursive generic pass its parameters on unchanged."
+        raise refusal("limit/expansion", f"expands to more than {MAX_PARTS:,} types. {advice}")
+
+
+def _parts(annotation: Any) -> tuple[Any, ...]:
+    origin = None if type(annotation) is type else typing.get_origin(annotation)
+    if origin is None or origin is typing.Literal:
+        return ()
+    return (annotation.__origin__,) if origin is typing.Annotated else getattr(annotation, "__args__", ())
+
+
+@contextmanager
+def sizes_checked(name: str, span: ir.Span | None) -> Iterator[None]:
+    """A generic may grow each time that it holds itself, which shows only as Pydantic expands it."""
+    generate = GenerateSchema.generate_schema
+
+    def checked(self: GenerateSchema, annotation: Any, *args: Any, **kwargs: Any) -> Any:
+        check_size(annotation, name, span)
+        return generate(self, annotation, *args, **kwargs)
+
+    GenerateSchema.generate_schema = checked  # type: ignore[method-assign,assignment]
+    try:
+        yield
+    finally:
+        GenerateSchema.generate_schema = generate  # type: ignore[method-assign]
