@@ -30,7 +30,7 @@ test: lint check-example tests/node_modules/.installed
 
 # The same tests, on the oldest releases that pyproject.toml allows.
 test-oldest: .venv/.tools tests/node_modules/.installed
-	uv venv --quiet --clear --python $(BIN)/python .venv/oldest
+	uv venv --quiet --clear --seed --python $(BIN)/python .venv/oldest
 	uv pip install --quiet --python .venv/oldest --requirements requirements-dev.txt --editable '.[all]' \
 		--overrides tests/oldest.txt
 	PATH="$(CURDIR)/.venv/oldest/bin:$$PATH" .venv/oldest/bin/pytest $(IN_PARALLEL) -m "not mcp_server"

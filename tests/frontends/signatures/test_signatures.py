@@ -117,7 +117,7 @@ def test_a_default_is_kept_only_where_its_json_gives_it_back(project):
 
 def test_a_field_that_pydantic_refuses_is_an_error_at_its_parameter(project):
     with pytest.raises(contractc.CompileError, match="parameter `a`: cannot specify both"):
-        code = "def f(a: Annotated[int, Field(default_factory=int), Field(default=3)]): ..."
+        code = "def f(a: Annotated[int, Field(default_factory=int)] = Field(3)): ..."
         compile_tools(project, PRELUDE + code, "shop.py:f")
 
 
