@@ -8,6 +8,7 @@ from click.testing import CliRunner
 
 import contractc
 from contractc.cli import main
+from tests.support.snapshots import FileTree
 
 
 @dataclass
@@ -57,3 +58,9 @@ def project(tmp_path, monkeypatch):
     project = Project(tmp_path)
     yield project
     project.forget_modules()
+
+
+@pytest.fixture
+def snapshot_file(snapshot):
+    """Use as `text == snapshot_file(name="case/target/file.ts")`. An extension given per call finds no stale file."""
+    return snapshot.use_extension(FileTree)

@@ -1,10 +1,14 @@
 """Generated files as real trees under snapshots/<case>/<target>/. `make snapshots` rewrites them."""
 
+import shutil
+import subprocess
+import sys
+
 import pytest
 
 import contractc
 from tests.support.agreement import CASES, TARGETS
-from tests.support.snapshots import FileTree
+from tests.support.runtimes import ROOT
 
 SOURCES = {path.stem: path for path in sorted((CASES / "snapshots").glob("*.py"))}
 SOURCES["graph"] = CASES / "graph.contract"
@@ -12,13 +16,25 @@ SOURCES["graph"] = CASES / "graph.contract"
 
 @pytest.mark.parametrize("target", TARGETS)
 @pytest.mark.parametrize("case", SOURCES)
-def test_output_is_unchanged(case, target, snapshot):
+def test_output_is_unchanged(case, target, snapshot_file):
     for name, text in contractc.compile(SOURCES[case], emit=target).files[target].items():
-        assert text == snapshot(name=f"{case}/{target}/{name}", extension_class=FileTree)
+        assert text == snapshot_file(name=f"{case}/{target}/{name}")
 
 
 @pytest.mark.parametrize("dialect", ["mcp", "openai", "openai-responses", "anthropic", "gemini"])
-def test_tool_definitions_are_unchanged(dialect, snapshot):
+def test_tool_definitions_are_unchanged(dialect, snapshot_file):
     result = contractc.compile(SOURCES["graph"], emit="tools", options={"tools": {"dialect": dialect}})
     for name, text in result.files["tools"].items():
-        assert text == snapshot(name=f"graph/tools/{name}", extension_class=FileTree)
+        assert text == snapshot_file(name=f"graph/tools/{name}")
+
+
+def test_a_stale_snapshot_fails_a_parallel_run(project):
+    shutil.copytree(ROOT / "tests" / "support", project.root / "tests" / "support")
+    for name in ("pyproject.toml", "tests/conftest.py"):
+        shutil.copy(ROOT / name, project.root / name)
+    project.write("tests/test_one.py", 'def test(snapshot_file): assert "text" == snapshot_file(name="case/used.ts")')
+    project.write("snapshots/case/used.ts", "text")
+    project.write("snapshots/gone/zod/stale.ts", "text")
+    done = subprocess.run([sys.executable, "-m", "pytest", "--numprocesses=2"], capture_output=True, encoding="utf-8")
+    assert done.returncode == 1
+    assert "1 snapshot passed. 1 snapshot unused." in done.stdout

@@ -11,10 +11,7 @@ SNAPSHOTS = ROOT / "snapshots"
 
 
 class FileTree(SingleFileSnapshotExtension):
-    """Use as `text == snapshot(name="case/target/file.ts", extension_class=FileTree)`.
-
-    It owns the whole folder, so a bare `pytest` fails on any file there that no test asked for.
-    """
+    """It owns the whole folder, so a run of all the tests fails on any file there that none asked for."""
 
     file_extension = ""
     _write_mode = WriteMode.TEXT
@@ -22,6 +19,8 @@ class FileTree(SingleFileSnapshotExtension):
     @classmethod
     def dirname(cls, *, test_location):
         return str(SNAPSHOTS)
+
+    discovery_dirname = dirname
 
     @classmethod
     def get_snapshot_name(cls, *, test_location, index=0):

@@ -15,7 +15,6 @@ from tests.emitters.pydantic.packages import accepts, built, imported
 from tests.emitters.python.packages import define, field, record
 from tests.support.agreement import CASES
 from tests.support.runtimes import check_python, run, write_tree
-from tests.support.snapshots import FileTree
 
 GRAPH = CASES / "graph.contract"
 
@@ -24,10 +23,10 @@ def emit(*definitions):
     return EMITTER.emit(ir.Contract(definitions), Options())
 
 
-def test_the_files_for_a_first_contract(snapshot, tmp_path):
+def test_the_files_for_a_first_contract(snapshot_file, tmp_path):
     files = contractc.compile(GRAPH, emit="pydantic", strict=True).files["pydantic"]
     for name, text in files.items():
-        assert text == snapshot(name=f"graph/pydantic/{name}", extension_class=FileTree)
+        assert text == snapshot_file(name=f"graph/pydantic/{name}")
     write_tree(tmp_path, files)
     ruff = [sys.executable, "-m", "ruff"]
     run(*ruff, "format", "--isolated", "--line-length=100", "--diff", tmp_path)

@@ -5,8 +5,6 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.snapshots import FileTree
-
 
 def sections(text, mark):
     first, *rest = re.split(rf"^{mark} (\S+)\n", text, flags=re.M)
@@ -17,11 +15,11 @@ CASES = sections(Path(__file__).with_name("mistakes.txt").read_text(encoding="ut
 
 
 @pytest.mark.parametrize("case", CASES)
-def test_a_mistake_is_explained(case, project, snapshot):
+def test_a_mistake_is_explained(case, project, snapshot_file):
     main, others = sections(CASES[case], "---")
     for name, text in {"main.contract": main, **others}.items():
         project.write(name, text)
     run = project.run("ir", *([] if "contractc.toml" in others else ["main.contract"]))
     assert (run.status, run.stdout) == (2, "")
     assert "internal/error" not in run.stderr
-    assert run.stderr == snapshot(name=f"diagnostics/{case}.txt", extension_class=FileTree)
+    assert run.stderr == snapshot_file(name=f"diagnostics/{case}.txt")
