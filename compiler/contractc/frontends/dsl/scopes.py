@@ -90,7 +90,7 @@ class Files:
 
     def _file(self, importer: Path, source: syntax.Name) -> Scope:
         if not source.text.endswith(".contract") or "\\" in source.text or not source.text.isprintable():
-            message = 'An import names a .contract file, with `/` between folders, as in "../shared/ids.contract".'
+            message = 'An import names a .contract file, with `/` between folders, as in "../common/ids.contract".'
             raise problem("import", message, source.span)
         file = Path(os.path.realpath(importer.parent / source.text))
         if not os.path.isfile(file):  # noqa: PTH113
