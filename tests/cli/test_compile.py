@@ -60,6 +60,8 @@ def test_what_sources_print_stays_out_of_json(project):
         (b"x = 1\n", "source/empty", None, "has no public models"),
         (b"\x89PNG\0\0\xff", "source/syntax", None, "not valid Python"),
         (b"x = 1\nraise KeyError('DB_URL')\n", "source/import", 2, "KeyError: 'DB_URL'"),
+        (b"import asyncio\nraise asyncio.CancelledError\n", "source/import", 2, "raised CancelledError."),
+        (b"class E(Exception): __str__ = None\nraise E\n", "source/import", 2, "raised E."),
         (b"import no_such_library\n", "source/import", 1, "no_such_library"),
         (b"x = 1\nclass A(:\n", "source/syntax", 2, "not valid Python"),
         (b"import sys\nsys.exit(0)\n", "source/exit", 2, "sys.exit(0)"),

@@ -48,6 +48,7 @@ _TESTS: dict[str, tuple[str | None, Callable[[Any, Any], object]]] = {
     "not": (None, lambda value, schema: not accepts(schema, value)),
     "allOf": (None, lambda value, schemas: all(accepts(schema, value) for schema in schemas)),
     "anyOf": (None, lambda value, schemas: any(accepts(schema, value) for schema in schemas)),
+    "oneOf": (None, lambda value, schemas: sum(accepts(schema, value) for schema in schemas) == 1),
     "minimum": ("number", operator.ge),
     "maximum": ("number", operator.le),
     "exclusiveMinimum": ("number", operator.gt),

@@ -8,6 +8,7 @@ A place is a variable, or a field of a place. A schema here is about one place, 
 
 from contractc.api import ir
 from contractc_emitters.jsonschema import paths
+from contractc_emitters.jsonschema.choices import by_cases, counted
 from contractc_emitters.jsonschema.comparisons import JSON_TYPES, compare, is_place, may_be_null
 from contractc_emitters.jsonschema.defaults import accepts
 from contractc_emitters.jsonschema.keywords import ANY, NEVER, Schema, all_of, any_of, choose, negate
@@ -45,6 +46,10 @@ class _Translation:
             case ir.Call("eq" | "ne", (left, right)) if _is_test(left) and _is_test(right):
                 same = verdict == (test.op == "eq")
                 return self.branch(left, (right, same), (right, not same), here)
+        if simpler := by_cases(test):
+            return self.schema(simpler, verdict, here)
+        if tally := counted(test):
+            return self.count(tally[0], [answer == verdict for answer in tally[1]], here)
         if any(_address(place) != here for place in _places(test)):
             return self.give_up()
         match test:
@@ -85,10 +90,24 @@ class _Translation:
         self, condition: ir.Expr, then: tuple[ir.Expr, bool], otherwise: tuple[ir.Expr, bool], here: tuple[str, ...]
     ) -> Schema:
         if_true, if_false = self.schema(*then, here), self.schema(*otherwise, here)
+        if not (self.exact or if_true or if_false):
+            return ANY
         holds = self.schema(condition, True, here)
         if self.exact and _always_answers(condition):
             return choose(holds, if_true, if_false)
         return any_of([all_of(holds, if_true), all_of(self.schema(condition, False, here), if_false)])
+
+    def count(self, tests: list[ir.Expr], wanted: list[bool], here: tuple[str, ...]) -> Schema:
+        """`wanted` is by the number of tests that hold. Keywords can tell none, one and more apart."""
+        own = _Translation()
+        parts = [own.schema(test, True, here) for test in tests]
+        if not own.exact or len(set(wanted[2:])) > 1 or not all(map(_always_answers, tests)):
+            return self.give_up()
+        none, one = negate(any_of(parts)), {"oneOf": parts}
+        unlike_more = any_of(
+            schema for schema, is_wanted in zip((none, one), wanted, strict=False) if is_wanted != wanted[2]
+        )
+        return negate(unlike_more) if wanted[2] else unlike_more
 
     def each(self, test: ir.Each, verdict: bool) -> Schema:
         match test.over:

@@ -90,7 +90,7 @@ class Expressions:
             case ir.Has():
                 return comparison(string(expr.field.key), " in ", self._atom(expr.field.target))
             case ir.Matches():
-                search = call(f"{self.host.pattern(expr.pattern)}.search", self.value(expr.text).alone)
+                search = call(f"{self.host.pattern(expr.pattern)}.search", self._needed(expr.text).alone)
                 return comparison(search, " is not None")
             case ir.Predicate():
                 arguments = [self.shown(arg).alone for arg in expr.args]
@@ -104,7 +104,11 @@ class Expressions:
         return call(self.host.helper(helper), *arguments, **keywords)
 
     def _atom(self, expr: ir.Expr) -> Doc:
-        return self.value(expr).within(Binding.ATOM)
+        return self._needed(expr).within(Binding.ATOM)
+
+    def _needed(self, expr: ir.Expr) -> Code:
+        """Using None raises anyway, but a type checker objects where it can see one."""
+        return Code(self._call("not_null", self.value(expr).alone)) if _shows_null(expr) else self.value(expr)
 
     def _reader(self, *sorts: ir.Sort) -> str | None:
         """The helper that reads the scalars in values of these sorts, if they need one."""
@@ -119,7 +123,7 @@ class Expressions:
         is_computed = isinstance(expr, ir.Call) and expr.op in (*_DECIMAL_ARITHMETIC, "sum")
         if expr.sort.kind in READERS and not is_computed:
             return Code(self._call(READERS[expr.sort.kind], self.value(expr).alone))
-        return self.value(expr)
+        return self._needed(expr)
 
     def _get(self, get: ir.Get) -> Doc:
         target = self._atom(get.target)
@@ -138,7 +142,7 @@ class Expressions:
         while self.host.is_taken(name) or name in (text.partition(".")[0] for text in self.variables.values()):
             name += "_"
         inner = replace(self, variables={**self.variables, each.var: name})
-        over = self.value(each.over).within(Binding.OR)
+        over = self._needed(each.over).within(Binding.OR)
         where = inner.test(each.where) if each.where else None
         if each.op == "map":
             return comprehension("[", inner.value(each.body), name, over, "]", where)
@@ -167,18 +171,21 @@ class Expressions:
             if isinstance(constant, ir.Const) and constant.value.text == "null" and not isinstance(other, ir.Const):
                 return comparison(self.value(other).within(Binding.SUM), " is not None" if negated else " is None")
         if _compares_natively(left.sort, right.sort):
-            return _infix(self._meaning(left), "!=" if negated else "==", self._meaning(right))
+            a, b = (self._meaning(side) if side.sort.kind in READERS else self.value(side) for side in (left, right))
+            return _infix(a, "!=" if negated else "==", b)
         read = self._reader(left.sort, right.sort)
         return _unless(negated, self._call("equal", self.value(left).alone, self.value(right).alone, read=read))
 
     def _contains(self, whole: ir.Expr, part: ir.Expr, *, negated: bool) -> Code:
         word = "not in" if negated else "in"
         if whole.sort.kind != "list":
-            return _infix(self.test(part) if whole.sort.kind == "map" else self.value(part), word, self.value(whole))
+            return _infix(
+                self.test(part) if whole.sort.kind == "map" else self._needed(part), word, self._needed(whole)
+            )
         item = whole.sort.item or _ANY
         read = self._reader(item, part.sort)
         if not read and _compares_natively(item, part.sort):
-            return _infix(self.value(part), word, self.value(whole))
+            return _infix(self.value(part), word, self._needed(whole))
         return _unless(negated, self._call("has_item", self.value(whole).alone, self.value(part).alone, read=read))
 
     def _collection(self, expr: ir.Call) -> Code | None:
@@ -228,6 +235,12 @@ class Expressions:
             return comparison(target, ".tzinfo is not None")
         assert op == "neg", op
         return Code(["-", target], Binding.SIGN)
+
+
+def _shows_null(expr: ir.Expr) -> bool:
+    if isinstance(expr, ir.Call) and expr.op == "if":
+        return any(map(_shows_null, expr.args[1:]))
+    return isinstance(expr, ir.Const) and expr.value.text == "null"
 
 
 def _infix(left: Code, operator: str, right: Code) -> Code:

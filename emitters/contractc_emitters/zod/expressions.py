@@ -247,20 +247,33 @@ class Expressions:
                 term = self._read(test.field)[0]
                 return frozenset({(term.path, "present")} if term.path and not term.nullable else ())
             case ir.Call(op="eq" | "ne", args=(other, ir.Const() as const) | (ir.Const() as const, other)):
-                if isinstance(other, ir.Var | ir.Get) and (path := self._path(other)):
-                    if (test.op == "eq") == holds:
-                        return frozenset({(path, "fixed")})
-                    return frozenset({(path, "present" if const.value.text == "null" else _text(const.value))})
+                term = self._looked_at(other)
+                if term.path and (test.op == "eq") == holds:
+                    # What it then is not may outlast the rest, once two branches meet.
+                    values = map(ir.Json.of, Operations(self.scope).constants(other, term) or ())
+                    return frozenset(
+                        (term.path, "fixed" if v == const.value else _text(v)) for v in (const.value, *values)
+                    )
+                if term.path:
+                    return frozenset({(term.path, "present" if const.value.text == "null" else _text(const.value))})
+            case ir.Call(op="eq" | "ne") if (test.op == "eq") == holds:
+                return frozenset((path, "fixed") for side in test.args if (path := self._looked_at(side).path))
+            case ir.Var() | ir.Get() if path := self._looked_at(test).path:
+                return frozenset({(path, "fixed")})
         return frozenset()
 
-    def _path(self, expr: ir.Expr) -> str | None:
+    def _looked_at(self, expr: ir.Expr) -> Term:
+        if not isinstance(expr, ir.Var | ir.Get) and getattr(expr, "op", "") not in ("len", "index"):
+            return Term("")
         # What is only looked at must not be imported.
         probe = copy(self)
         probe.scope = Scope(self.scope.plan)
-        return probe.value(expr).path
+        return probe.value(expr)
 
     def _is_settled(self, a: Term, b: Term) -> bool:
         """Whether TypeScript may already know how `a === b` comes out, which it takes for a mistake."""
+        if a.path and b.path:
+            return any(path in (a.path, b.path) and fact != "present" for path, fact in self._facts)
         pairs = ((a.path, b), (b.path, a))
         return any((path, fact) in self._facts for path, other in pairs for fact in ("fixed", layout.flat(other.doc)))
 

@@ -67,7 +67,7 @@ class Operations:
             case "abs":
                 return invoke("Math.abs", first)
             case "len":
-                return attribute(self._elements(first, sort), ".length")
+                return replace(attribute(self._elements(first, sort), ".length"), type=self._length_type(first))
             case "keys":
                 return invoke("Object.keys", first)
             case "values":
@@ -118,12 +118,12 @@ class Operations:
         kind = _PRIMITIVES.get(expr.sort.kind)
         if kind is None or kind != _PRIMITIVES.get(other.sort.kind):
             return False
-        ours, theirs = self._constants(expr, term), self._constants(other, other_term)
+        ours, theirs = self.constants(expr, term), self.constants(other, other_term)
         if ours is None or theirs is None:
             return not (self.scope.plan.options.brand and term.type and ir.references(term.type))
         return not ours.isdisjoint(theirs)
 
-    def _constants(self, expr: ir.Expr, term: Term) -> set[object] | None:
+    def constants(self, expr: ir.Expr, term: Term) -> set[object] | None:
         """The values of an operand whose TypeScript type lists them: empty if unsure, and None for an open type."""
         if isinstance(expr, ir.Const):
             return {expr.value.value}
@@ -136,7 +136,16 @@ class Operations:
     def _elements(self, term: Term, sort: ir.Sort) -> Term:
         if sort.kind == "string":
             return Term(["[...", term.at(Level.ATOM), "]"])
-        return invoke("Object.keys", term) if sort.kind == "map" else Term(term.doc, term.level)
+        return invoke("Object.keys", term) if sort.kind == "map" else Term(term.doc, term.level, path=term.path)
+
+    def _length_type(self, term: Term) -> ir.Type | None:
+        """TypeScript knows the lengths of tuples."""
+        lengths: list[int] = []
+        for shape in alternatives(self.contract, ir.without_null(term.type) or term.type) if term.type else ():
+            if not isinstance(shape, ir.Tuple) or shape.rest:
+                return None
+            lengths += range(len(shape.items) - shape.optional, len(shape.items) + 1)
+        return ir.literal(*map(ir.Json.of, lengths)) if lengths else None
 
     def _lengths(self, expr: ir.Call, a: Term, b: Term) -> tuple[Term, Term]:
         """Against zero, the length of a string needs no count of code points."""

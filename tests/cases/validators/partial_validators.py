@@ -361,7 +361,7 @@ class Assigns(BaseModel):
     def check(self):
         assert self.a > 0
         assert self.b > 0
-        self.a = -self.a
+        setattr(self, "a", -self.a)  # noqa: B010
         assert self.a < 0
         return self
 

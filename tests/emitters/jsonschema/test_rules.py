@@ -2,6 +2,7 @@
 
 import json
 import random
+from functools import partial, reduce
 
 import pytest
 
@@ -49,7 +50,10 @@ class Dice(random.Random):
     def test(self, places, depth):
         if depth == 0 or self.random() < 0.2:
             return self.atom(self.choice(places), depth)
-        op = self.choice(["and", "or", "and", "or", "not", "if", "eq", "ne"])
+        op = self.choice(["and", "or", "and", "or", "not", "if", "eq", "ne", "count"])
+        if op == "count":
+            ones = [call("if", self.test(places, 0), const(1), const(0)) for _ in range(self.randint(2, 3))]
+            return call(self.choice(ORDER), reduce(partial(call, "add"), ones), const(self.randint(0, 2)))
         count = {"not": 1, "if": 3, "eq": 2, "ne": 2}.get(op) or self.randint(2, 3)
         return call(op, *(self.test(places, depth - 1) for _ in range(count)))
 
@@ -73,6 +77,7 @@ class Dice(random.Random):
                 yield self.compare(place, number)
                 yield self.compare(place, const(2))
                 yield self.compare(place, FIELDS["size"])
+                yield self.compare(call("if", call("gt", FIELDS["size"], const(0)), place, const(1)), number)
                 yield call("contains", const([1, 4]), place)
                 yield call("eq", call("mod", place, const(2)), const(self.choice([0, 1])))
             case "string":
@@ -81,6 +86,7 @@ class Dice(random.Random):
                 yield call(self.choice(["eq", "ne"]), cleaned, text)
                 yield call("contains", const(["ab", "k", "Ab"]), call("lower", cleaned))
                 yield call(self.choice(["contains", "starts_with", "ends_with"]), place, text)
+                yield self.compare(FIELDS["size"], call("index", const({"a": 1, "ab": 2}), place))
                 yield rules.matches(place, ir.Pattern("a[a-z]"))
             case "date":
                 yield self.compare(place, const("2024-03-10", ir.Sort("date")))
@@ -108,7 +114,7 @@ def checked(*tests, at=()):
 def test_keywords_agree_with_the_reference_or_accept_more_with_a_loss():
     dice = Dice(2020)
     cases, jobs = [], []
-    for _ in range(300):
+    for _ in range(330):
         places = dice.sample(list(FIELDS.values()), dice.randint(1, 3))
         rule = ir.Rule(dice.test(places, dice.randint(0, 3)), "rule", ("no",))
         # Only the fields that the rule reads, which keeps the three validators quick.

@@ -2,7 +2,7 @@
 
 import pytest
 
-from contractc import ir
+from contractc import CompileError, ir
 from contractc.ir.codec import dumps
 
 HEAD = """
@@ -227,6 +227,90 @@ def test_plain_aliases_are_exported_and_used_by_name(read):
         ir.Ref("models:Role"), ir.Union((block, ir.Array(block))), ir.Union((ir.Integer(), ir.String())),
     ]  # fmt: skip
     assert "Handler" not in {definition.name for definition in result.contract.definitions}
+
+
+def test_a_plain_alias_with_a_pattern_is_used_by_name(read):
+    result = read("""
+        Key = Annotated[str, Field(pattern="^K")]
+        Age = Annotated[int, Field(ge=0)]
+        class Case(BaseModel):
+            links: list[Key]
+            count: int = Field(ge=0)
+    """)
+    types = [field.type for field in fields(result, "Case").values()]
+    assert types == [ir.Array(ir.Ref("models:Key")), ir.Integer(ir.Bound(0))]
+
+
+@pytest.mark.parametrize(
+    ("body", "is_open"),
+    [("return cls.RED", False), ("return str.__new__(cls, value)", True), ("return invent(cls, value)", True)],
+)
+def test_an_enum_sends_any_value_only_if_it_makes_up_members(read, body, is_open):
+    result = read(f"""
+        import enum
+        def invent(cls, value):
+            return str.__new__(cls, value)
+        class Colour(enum.StrEnum):
+            RED = "red"
+            @classmethod
+            def _missing_(cls, value):
+                {body}
+    """)
+    (sent,) = [each.type for each in result.contract.definitions if "output" in each.views]
+    assert (sent == ir.String()) is is_open
+
+
+@pytest.mark.parametrize("annotation", ["Literal[b'a', 'b']", "enum.Enum('Size', {'SMALL': (1, 2)})"])
+def test_a_choice_that_pydantic_cannot_read_from_json_is_reported(read, annotation):
+    result = read(f"""
+        import enum
+        class Model(BaseModel):
+            choice: {annotation}
+    """)
+    assert [each.code for each in result.diagnostics] == ["loss/type"]
+
+
+def test_a_field_that_skips_validation_may_send_null(read):
+    result = read(
+        """
+        from pydantic import SkipValidation
+        class Model(BaseModel):
+            size: SkipValidation[int]
+        """,
+        view="output",
+    )
+    assert fields(result, "Model")["size"].type == ir.union(ir.Integer(), ir.Null())
+
+
+@pytest.mark.parametrize(
+    ("type_", "function"),
+    [
+        ("Decimal", "lambda d: d.quantize(Decimal('0.01'), rounding='ROUND_UP')"),
+        ("datetime", "lambda t: t.astimezone(UTC)"),
+        ("str", "Name"),
+    ],
+)
+def test_a_conversion_that_refuses_nothing_is_no_loss(read, type_, function):
+    result = read(f"""
+        from datetime import UTC, datetime
+        from decimal import Decimal
+        from pydantic import AfterValidator
+        class Name(str): ...
+        class Model(BaseModel):
+            value: Annotated[{type_}, AfterValidator({function})]
+    """)
+    assert not result.diagnostics
+
+
+def test_a_pydantic_1_model_in_a_field_is_an_error(read):
+    with pytest.raises(CompileError) as raised, pytest.warns(UserWarning, match="Mixing"):
+        read("""
+            import pydantic.v1
+            class _Old(pydantic.v1.BaseModel): ...
+            class New(BaseModel):
+                old: _Old
+        """)
+    assert [(each.code, each.subject) for each in raised.value.diagnostics] == [("source/pydantic-1", "New.old")]
 
 
 def test_a_long_chain_of_references_compiles(read):

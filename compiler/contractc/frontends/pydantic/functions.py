@@ -7,10 +7,11 @@ from contractc import ir
 from contractc.frontends.pydantic import known, validators
 from contractc.frontends.pydantic.constraints import DoesNotApply, added, constrained, loosened
 from contractc.frontends.pydantic.scalars import string_constraints
-from contractc.frontends.pydantic.schemas import followed, function_of
+from contractc.frontends.pydantic.schemas import followed, function_of, outdated
 from contractc.frontends.pydantic.scope import Node, Scope
 from contractc.frontends.pydantic.serializers import droppable
 from contractc.frontends.pydantic.validators.results import fields_cleared
+from contractc.frontends.python.exports import is_pydantic_1
 from contractc.frontends.python.outline import function_span
 
 # Pydantic's own checks that cannot be carried, on values that are strings in JSON.
@@ -46,7 +47,7 @@ def _validated(node: Node, inner: ir.Type, scope: Scope) -> ir.Type:
             return ir.union(loosened(inner, scope), translation.other_results)
         inner = with_fields_loosened(inner, translation.changed_fields, function_of(node), scope)
     elif stop := translation.stop:
-        function = function_of(node)
+        function = known.authored(function_of(node))
         if known.library_name(function):
             message = f"Pydantic's check {known.describe_function(function)} runs only in the backend."
             scope.lose("validator", f"{message} Use a plain type with constraints.")
@@ -55,7 +56,23 @@ def _validated(node: Node, inner: ir.Type, scope: Scope) -> ir.Type:
             message += "Rewrite it with what docs/rules.md lists, or use a Field constraint."
             scope.lose("validator", message, stop.span or function_span(function), known.digest(function))
     scope.record_rules += translation.record_rules
-    return ir.checked(inner, translation.rules)
+    return with_rules(inner, translation.rules)
+
+
+def with_rules(type_: ir.Type, rules: tuple[ir.Rule, ...]) -> ir.Type:
+    """A rule that asks whether a field was sent cannot tell once a parser has filled it in, so none may."""
+    tests = ir.subexpressions(*(part for rule in rules for part in (rule.test, *rule.holes)))
+    if unfilled := {test.field.key for test in tests if isinstance(test, ir.Has)}:
+
+        def unfill(node: ir.Type) -> ir.Type:
+            if not isinstance(node, ir.Object):
+                return node
+            return replace(
+                node, fields=tuple(replace(f, default=None) if f.key in unfilled else f for f in node.fields)
+            )
+
+        type_ = ir.transform(type_, unfill)
+    return ir.checked(type_, rules)
 
 
 def with_fields_loosened(type_: ir.Type, names: frozenset[str] | None, method: Any, scope: Scope) -> ir.Type:
@@ -129,7 +146,7 @@ def around(node: Node, scope: Scope) -> ir.Type:
 
 
 def report_around(node: Node, scope: Scope) -> None:
-    function = function_of(node)
+    function = known.authored(function_of(node))
     message = f"The `{node['type'].removeprefix('function-')}` validator {known.describe_function(function)} runs only "
     message += "in the backend, so the model may take other spellings than the declared type, or refuse some. "
     message += "Declare them in the type, or use an `after` validator."
@@ -140,6 +157,8 @@ def plain(node: Node, scope: Scope) -> ir.Type:
     """A function that replaces validation altogether."""
     function = function_of(node)
     name = known.describe_function(function)
+    if is_pydantic_1(model := getattr(function, "__self__", object)):  # Pydantic 2 takes it for a custom type.
+        raise outdated(model.__name__, ".".join(filter(None, (scope.name, scope.member))), scope.span)
     if format_ := known.format_of(function):
         return ir.String(format=format_)
     if known.library_name(function) == "fraction_validator":

@@ -79,6 +79,13 @@ def encoding_of(function: Any) -> str | None:
     return names.get(encoder.__name__) if encoder.__module__ == "pydantic.types" else None
 
 
+def authored(function: Any) -> Any:
+    """The user's own function, where Pydantic has wrapped it to keep the signature of its first version."""
+    if getattr(function, "__module__", None) != "pydantic._internal._decorators_v1":
+        return function
+    return inspect.getclosurevars(function).nonlocals.get("validator", function)
+
+
 def describe_function(function: Any) -> str:
     function = function.func if isinstance(function, functools.partial) else function
     name = library_name(function) or getattr(function, "__name__", type(function).__name__)

@@ -2,7 +2,6 @@
 
 import inspect
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Any
 
 from contractc import ir
@@ -39,12 +38,8 @@ def record(node: Node, scope: Scope) -> ir.Type:
         extra, extra_type = "allow", None
 
     rules, scope.record_rules = tuple(scope.record_rules), []
-    # A rule that asks whether a field was sent cannot tell once a parser has filled it in.
-    tests = ir.subexpressions(*(rule.test for rule in rules))
-    unfilled = {test.field.key for test in tests if isinstance(test, ir.Has)}
-    fields = [replace(field, default=None) if field.key in unfilled else field for field in fields]
     shape = ir.Object(tuple(fields), extra, None if extra_type == ir.Unknown() else extra_type)
-    return _hooks(node, ir.checked(shape, rules), scope)
+    return _hooks(node, functions.with_rules(shape, rules), scope)
 
 
 def _fields(node: Node, scope: Scope) -> Iterator[ir.Field]:

@@ -12,6 +12,7 @@ from contractc.frontends.pydantic.scope import Node, Scope
 _NON_FINITE = ir.Literal(tuple(map(ir.Json.of, ("Infinity", "-Infinity", "NaN"))))
 _FLAGS = {"a": re.ASCII, "i": re.IGNORECASE, "m": re.MULTILINE, "s": re.DOTALL, "x": re.VERBOSE}
 _MOST_LISTED_FLAGS = 8
+_MAKING_MEMBERS = frozenset({"__new__", "_new_member_", "extend_enum"})
 
 
 def integer(node: Node, scope: Scope) -> ir.Type:
@@ -117,7 +118,18 @@ def literal(node: Node, scope: Scope) -> ir.Type:
     if scope.view == "input" and (member := next(unread, None)):
         message = f"Pydantic reads no JSON as `{type(member).__name__}.{member.name}` in a Literal, but its value is "
         scope.lose("type", message + "accepted here. Derive the enum from `str` or `int`.")
+    _report_unread([value for value in node["expected"] if not isinstance(value, enum.Enum)], scope)
     return ir.literal(*filter(None, values))
+
+
+def _report_unread(values: list[Any], scope: Scope) -> None:
+    """Pydantic compares what it receives with each value as it is, so one that is not JSON is never found."""
+    for value in values if scope.view == "input" else ():
+        if (sent := plain_json(value)) and sent.value != value:
+            message = (
+                f"Pydantic sends a {type(value).__name__} among these values but reads no JSON as one, while it is "
+            )
+            scope.lose("type", message + "accepted here. Use strings or numbers.")
 
 
 def enumeration(node: Node, scope: Scope) -> ir.Type:
@@ -130,12 +142,26 @@ def enumeration(node: Node, scope: Scope) -> ir.Type:
         return ir.Opaque(cls.__name__)
     values = tuple(filter(None, members))
     listed = ir.literal(*values) if ir.Json("null") in values else ir.Literal(values, tuple(members.values()))
-    if cls._missing_.__module__ == "enum" or scope.view == "output":
+    if cls._missing_.__module__ == "enum":
+        _report_unread([member.value for member in node["members"]], scope)
         return listed
-    message = "`_missing_` may take values that are not members, so any are accepted. List them as members instead."
-    scope.lose("validator", message)
+    if scope.view == "input":
+        message = "`_missing_` may take values that are not members, so any are accepted. List them as members instead."
+        scope.lose("validator", message)
+    elif not _makes_members(cls._missing_):
+        return listed
     kinds = {type(value.value) for value in values}
     return ir.String() if kinds == {str} else ir.Integer() if kinds == {int} else ir.Opaque(cls.__name__)
+
+
+def _makes_members(function: Any, depth: int = 0) -> bool:
+    """Whether `_missing_`, or a function that it names, makes a member for an unknown value, which is then sent."""
+    names = getattr(getattr(function, "__code__", None), "co_names", ())
+    if not _MAKING_MEMBERS.isdisjoint(names):
+        return True
+    owner, globals_ = getattr(function, "__self__", None), getattr(function, "__globals__", {})
+    named = (globals_.get(name) or getattr(owner, name, None) for name in names)
+    return depth < 2 and any(_makes_members(other, depth + 1) for other in named)
 
 
 def _flags(cls: type[enum.Flag]) -> ir.Type:

@@ -25,8 +25,7 @@ class UnreadableType(CompileError):
 def schema_of(value: Any, name: str, module: str, span: ir.Span | None) -> tuple[Node, dict[str, Node]]:
     """A type's top node, and the nodes that it shares by `ref`."""
     if is_pydantic_1(value):
-        message = f"`{name}` is a Pydantic 1 model. Derive it from Pydantic 2's `pydantic.BaseModel`."
-        raise error("source/pydantic-1", message, subject=name, span=span)
+        raise outdated(name, name, span)
     try:
         schema = _model_schema(value) if is_model(value) else _adapted_schema(value, module)
     except Exception as cause:
@@ -39,6 +38,11 @@ def schema_of(value: Any, name: str, module: str, span: ir.Span | None) -> tuple
     shared = {node["ref"]: node for node in schema.get("definitions", ())}
     top = schema["schema"] if schema["type"] == "definitions" else schema
     return (top if is_model(value) else top["items_schema"]), shared
+
+
+def outdated(name: str, subject: str, span: ir.Span | None) -> CompileError:
+    message = f"`{name}` is a Pydantic 1 model. Derive it from Pydantic 2's `pydantic.BaseModel`."
+    return error("source/pydantic-1", message, subject=subject, span=span)
 
 
 def is_model(value: object) -> bool:

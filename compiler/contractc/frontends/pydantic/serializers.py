@@ -44,7 +44,9 @@ def _sent(node: Node, serializer: Node, scope: Scope, declared: Callable[[], ir.
         scope.respelled = True
         return ir.String()
     if name and node["type"] in ("any", "function-plain") and "schema" in serializer:
-        return loosened(scope.lower(serializer["schema"], scope), scope)  # Declared, but never checked.
+        unchecked = loosened(scope.lower(serializer["schema"], scope), scope)
+        # Under `SkipValidation`, null is taken and sent on without even a warning.
+        return ir.union(unchecked, ir.Null()) if node["type"] == "any" else unchecked
     if "return_schema" in serializer:
         scope.respelled = True
         return _unchecked(serializer["return_schema"], scope)

@@ -104,8 +104,8 @@ def _with_fitting_defaults(definition: ir.Definition, definitions: Definitions) 
 
 
 def _reuse_aliases(definitions: Definitions, aliases: list[tuple[Export, ir.Definition]]) -> None:
-    """Python forgets where a plain alias was used. A union or literal that equals one in scope gets its name back."""
-    choices = [(found, alias) for found, alias in aliases if len(_alternatives(alias.type)) > 1]
+    """Python forgets where a plain alias was used. A distinctive type that equals one in scope gets its name back."""
+    choices = [(found, alias) for found, alias in aliases if _is_distinctive(alias.type)]
     in_scope: dict[tuple[str, ir.View], list[ir.Definition]] = {}
     for id_, definition in list(definitions.items()) if choices else ():
         key = (definition.module, definition.views[0])
@@ -119,12 +119,18 @@ def _reuse_aliases(definitions: Definitions, aliases: list[tuple[Export, ir.Defi
             definitions[id_] = replace(definition, type=_named(definition.type, usable))
 
 
+def _is_distinctive(type_: ir.Type) -> bool:
+    """Bounds are not: `Field(ge=0)` on a count does not make it an `Age`."""
+    has_pattern = isinstance(type_, ir.String) and bool(type_.patterns)
+    return has_pattern or isinstance(type_, ir.Checked) or len(_alternatives(type_)) > 1
+
+
 def _alternatives(type_: ir.Type) -> tuple[object, ...]:
     return type_.members if isinstance(type_, ir.Union) else type_.values if isinstance(type_, ir.Literal) else ()
 
 
 def _named(type_: ir.Type, aliases: list[ir.Definition]) -> ir.Type:
-    for alias in aliases if isinstance(type_, ir.Union | ir.Literal) else ():
+    for alias in aliases if _is_distinctive(type_) or isinstance(type_, ir.Union) else ():
         if alias.type == type_:
             return ir.Ref(alias.id)
         # Python flattens `Alias | Other`. Only a union of named types is distinctive enough to be found in there.

@@ -6,7 +6,7 @@ import sys
 import sysconfig
 import traceback
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from types import ModuleType
 
@@ -83,7 +83,7 @@ def running(source: str) -> Iterator[None]:
     """Turn whatever the user's code raises into an error that names the cause and the place."""
     try:
         yield
-    except CompileError:
+    except (CompileError, KeyboardInterrupt):
         raise
     except SyntaxError as cause:
         span = ir.Span(cause.filename, cause.lineno or 1, cause.offset or 1) if cause.filename else _blame(cause)
@@ -92,12 +92,19 @@ def running(source: str) -> Iterator[None]:
         message = f"`{source}` called sys.exit({cause.code!r}) while it was imported. "
         message += 'Put what runs it under `if __name__ == "__main__":`.'
         raise error("source/exit", message, span=_blame(cause)) from cause
-    except Exception as cause:
+    except BaseException as cause:
         if isinstance(cause, ModuleNotFoundError) and f"{source}.".startswith(f"{cause.name}."):
             message = f"There is no file, folder or module `{source}`. Is it installed beside contractc?"
             raise error("source/missing", message) from cause
-        message = f"Importing `{source}` raised {type(cause).__name__}: {str(cause).strip()}"
+        message = f"Importing `{source}` raised {_described(cause)}"
         raise error("source/import", message, span=_blame(cause)) from cause
+
+
+def _described(cause: BaseException) -> str:
+    text = ""
+    with suppress(Exception):  # Its `__str__` is the user's code too.
+        text = str(cause).strip()
+    return f"{type(cause).__name__}: {text}" if text else f"{type(cause).__name__}."
 
 
 def _blame(cause: BaseException) -> ir.Span | None:

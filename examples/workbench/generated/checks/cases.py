@@ -63,7 +63,7 @@ def status_shape() -> rt.Shape:
 class Case(TypedDict):
     """An investigation into a group of payments."""
 
-    key: str
+    key: CaseKey
     title: str
     severity: NotRequired[Severity]
     """Defaults to "medium"."""
@@ -77,7 +77,6 @@ class Case(TypedDict):
     """Defaults to []."""
 
 
-_CASE_KEY_PATTERN_2 = re.compile(r"^CASE-[0-9]{4}\Z")
 _CASE_EXPOSURE = rt.Decimal(ge="0", decimal_places=2, numbers=False)
 
 
@@ -85,7 +84,7 @@ def is_case(value: object) -> TypeGuard[Case]:
     try:
         return (
             type(value) is dict
-            and (type(v := value["key"]) is str and _CASE_KEY_PATTERN_2.search(v) is not None)
+            and is_case_key(value["key"])
             and (type(v := value["title"]) is str and 1 <= len(v) <= 120)
             and ("severity" not in value or is_severity(value["severity"]))
             and ("status" not in value or is_status(value["status"]))
@@ -111,7 +110,7 @@ def validate_case(value: object) -> Case:
 
 def case_shape() -> rt.Shape:
     return rt.Object(
-        rt.Field("key", rt.String(_CASE_KEY_PATTERN_2)),
+        rt.Field("key", case_key_shape),
         rt.Field("title", rt.String(min_length=1, max_length=120)),
         rt.Field("severity", severity_shape, required=False),
         rt.Field("status", status_shape, required=False),
@@ -159,7 +158,7 @@ def page_of_case_shape() -> rt.Shape:
 class CaseInput(TypedDict):
     """An investigation into a group of payments."""
 
-    key: str
+    key: CaseKey
     title: str
     severity: NotRequired[Severity]
     """Defaults to "medium"."""
@@ -173,7 +172,6 @@ class CaseInput(TypedDict):
     """Defaults to []."""
 
 
-_CASE_INPUT_KEY_PATTERN = re.compile(r"^CASE-[0-9]{4}\Z")
 _CASE_INPUT_EXPOSURE = rt.Decimal(ge="0", decimal_places=2)
 
 
@@ -181,7 +179,7 @@ def is_case_input(value: object) -> TypeGuard[CaseInput]:
     try:
         return (
             type(value) is dict
-            and (type(v := value["key"]) is str and _CASE_INPUT_KEY_PATTERN.search(v) is not None)
+            and is_case_key(value["key"])
             and (type(v := value["title"]) is str and 1 <= len(v) <= 120)
             and ("severity" not in value or is_severity(value["severity"]))
             and ("status" not in value or is_status(value["status"]))
@@ -207,7 +205,7 @@ def validate_case_input(value: object) -> CaseInput:
 
 def case_input_shape() -> rt.Shape:
     return rt.Object(
-        rt.Field("key", rt.String(_CASE_INPUT_KEY_PATTERN)),
+        rt.Field("key", case_key_shape),
         rt.Field("title", rt.String(min_length=1, max_length=120)),
         rt.Field("severity", severity_shape, required=False),
         rt.Field("status", status_shape, required=False),

@@ -6,6 +6,7 @@ A function is read, never run. Its arguments are `values` that stand for any inp
 """
 
 from dataclasses import dataclass, replace
+from functools import partial
 from numbers import Real
 from typing import Any
 
@@ -22,7 +23,7 @@ from contractc.frontends.pydantic.validators.logic import FALSE, is_null, simpli
 from contractc.frontends.pydantic.validators.placement import RECORD, finished, on_record, sole_field, split
 from contractc.frontends.pydantic.validators.places import Place
 from contractc.frontends.pydantic.validators.refusals import Trace
-from contractc.frontends.pydantic.validators.values import Data, Known, Unreadable, Untranslatable, Value
+from contractc.frontends.pydantic.validators.values import FIELDS_SET, Data, Known, Unreadable, Untranslatable, Value
 from contractc.rules import SortError
 
 
@@ -72,23 +73,20 @@ def translate(node: Node, scope: Scope) -> Translation:
 
 def _validator(node: Node, value: Value, sort: ir.Sort, place: Place) -> Translation:
     is_model_validator = place.member is None and place.record is not None and sort.kind == "object"
-    trace = Trace()
+    trace = Trace(may_assign=is_model_validator and not _checks_assignments(place))
+    if is_model_validator:
+        value = _with_fields_set(value, place)
     try:
         result = place.run(node, value, trace)
         others = ir.Never() if is_model_validator else _other_results(node, sort, value, result)
         outcome = Translation(changes_value=result != value, other_results=others)
+        if trace.has_assigned:
+            outcome = _bounded(node, sort, place, is_model_validator)
     except Untranslatable as cause:
-        effect = place.effect(node)
-        is_contained = is_model_validator and WHOLE not in effect.alters
-        is_replaced = effect.replaces and not is_model_validator
-        may_refuse_assignment = effect.alters and _checks_assignments(place)
-        is_harmless = only_converts(function_of(node), cause.rest) and not may_refuse_assignment
-        outcome = Translation(
-            changes_value=effect.replaces or bool(effect.alters and not is_contained),
-            other_results=results.other_results(function_of(node), sort) if is_replaced else ir.Never(),
-            changed_fields=effect.alters,
-            stop=None if is_harmless else _stop(cause),
-        )
+        outcome = _bounded(node, sort, place, is_model_validator)
+        may_refuse_assignment = outcome.changed_fields and _checks_assignments(place)
+        if may_refuse_assignment or not only_converts(function_of(node), cause.rest):
+            outcome = replace(outcome, stop=_stop(cause))
 
     own, shared = split(trace.refusals, node, place)
     moved = on_record(shared, node, sort, place) if shared else []
@@ -100,6 +98,28 @@ def _validator(node: Node, value: Value, sort: ir.Sort, place: Place) -> Transla
         own, moved = [rule for rule in own if keys.isdisjoint(ir.keys_read(rule.test) or keys)], []
     rules = tuple(finished(rule, sole_field(rule) if is_model_validator else ()) for rule in own)
     return replace(outcome, rules=rules, record_rules=tuple(moved))
+
+
+def _with_fields_set(model: Value, place: Place) -> Value:
+    """Only an input shows which fields were sent, and only where extra keys do not count among them."""
+    record = place.record
+    if not (isinstance(model, Data) and model.fields and record and record["type"] == "model" and place.is_input):
+        return model
+    if record["cls"].model_config.get("extra") == "allow":
+        return model
+    return replace(model, fields={**model.fields, FIELDS_SET: partial(place.fields_set, record, model)})
+
+
+def _bounded(node: Node, sort: ir.Sort, place: Place, is_model_validator: bool) -> Translation:
+    """What a validator may do to its value, where translating it does not tell."""
+    effect = place.effect(node)
+    is_contained = is_model_validator and WHOLE not in effect.alters
+    is_replaced = effect.replaces and not is_model_validator
+    return Translation(
+        changes_value=effect.replaces or bool(effect.alters and not is_contained),
+        other_results=results.other_results(function_of(node), sort) if is_replaced else ir.Never(),
+        changed_fields=effect.alters,
+    )
 
 
 def _other_results(node: Node, sort: ir.Sort, given: Value, result: Value) -> ir.Type:
@@ -149,7 +169,8 @@ def _stop(cause: Untranslatable) -> Stop:
 
 def _checks_assignments(place: Place) -> bool:
     config = getattr(place.record and place.record.get("cls"), "model_config", place.config)
-    return bool(config.get("validate_assignment") or config.get("frozen"))
+    has_frozen_field = place.record and any(field.get("frozen") for field in fields_of(place.record).values())
+    return bool(config.get("validate_assignment") or config.get("frozen") or has_frozen_field)
 
 
 def _is_rewritten(place: Place) -> bool:

@@ -19,6 +19,7 @@ CLASSES = {
     "isdecimal": r"\d",
     "isdigit": rf"\d{_OTHER_DIGITS}",
     "islower": r"\p{Lowercase}",
+    "isprintable": r"\p{L}\p{M}\p{N}\p{P}\p{S} ",
     "isspace": r"\s\x1C-\x1F",
     "isupper": r"\p{Uppercase}",
 }
@@ -52,7 +53,7 @@ def method_pattern(method: str, ignored: str = "") -> ir.Pattern:
         return ir.Pattern(f"^[^{wanted}{banned}]*{wanted}[^{banned}]*$")
     if ignored:
         return ir.Pattern(f"^[{skipped}]*[{wanted}][{wanted}{skipped}]*$")
-    return ir.Pattern(f"^[{wanted}]{'*' if method == 'isascii' else '+'}$")
+    return ir.Pattern(f"^[{wanted}]{'*' if method in ('isascii', 'isprintable') else '+'}$")
 
 
 _CLASS_OF = {method_pattern(method): inside for method, inside in CLASSES.items()}
@@ -74,6 +75,13 @@ def _class(test: ir.Expr, var: ir.Var) -> tuple[bool, str]:
             characters = [option for option in options if isinstance(option, str) and len(option) == 1]
             if other == var and characters and (test.op != "contains" or test.args[1] == var):
                 return test.op == "ne", _listed(characters)
+        case ir.Call("lt" | "le" | "gt" | "ge", (ir.Const() as fixed, other) | (other, ir.Const() as fixed)):
+            if other == var and len(bound := fixed.value.value) == 1:
+                is_below = (test.op in ("lt", "le")) == (test.args[0] == var)
+                is_strict = test.op in ("lt", "gt")
+                last = ord(bound) - (is_below == is_strict)  # Of the characters on the lower side.
+                if last >= 0 and not 0xD800 <= last <= 0xDFFF:
+                    return not is_below, rf"\x00-{_one(chr(last))}"
         case ir.Call("not", (inner,)):
             negated, inside = _class(inner, var)
             return not negated, inside

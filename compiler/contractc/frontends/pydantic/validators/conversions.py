@@ -19,6 +19,7 @@ from contractc.frontends.pydantic.validators.logic import FALSE, NULL, TRUE, eit
 from contractc.frontends.pydantic.validators.values import (
     Data,
     Items,
+    Keyed,
     Known,
     Reader,
     Truthy,
@@ -234,14 +235,14 @@ class Loop:
 
 def loop(value: Value, name: str = "") -> Loop:
     """Without a name, the variable keeps that of the comprehension that made the list."""
-    data = lift(value)
+    data = lift(value.keys if isinstance(value, Keyed) else value)
     if data.expr.sort.kind == "string" and data.cls in (str, *SETS):
         var = fresh(name or "character", ir.Sort("string"))
         return Loop(var, data.expr, Data(var, str), ordered=data.ordered)
     if data.item is None:
         raise Untranslatable
     if data.cls is dict:
-        return loop(Data(call("keys", data.expr), list, like(Data(NULL, str)), ordered=False), name)
+        return loop(Data(call("keys", data.expr), list, like(Data(NULL, data.key)), ordered=False), name)
     over, repeats = data.expr, data.cls in SETS
     if isinstance(over, ir.Each):
         var = fresh(name or over.var.partition("#")[0], over.over.sort.item or NULL.sort)
@@ -276,7 +277,7 @@ def is_comparable(data: Data) -> bool:
 
 def listed(value: Value) -> Data:
     """The list of what a `for` would meet."""
-    data = lift(value)
+    data = lift(value.keys if isinstance(value, Keyed) else value)
     if data.cls not in SETS:
         each_item = loop(data)
         return each_item.collect(each_item.item)
@@ -291,6 +292,8 @@ def truth(value: Value) -> ir.Expr:
         return const(bool(value.value))
     if isinstance(value, Items):
         return disjoin(*(test for test, _ in value.entries))
+    if isinstance(value, Keyed):
+        return truth(value.keys)
     if isinstance(value, Unreadable) and value.truth:
         return value.truth
     if isinstance(value, Data) and value.expr == NULL:
@@ -308,6 +311,8 @@ def truth(value: Value) -> ir.Expr:
         filled = call("ne", expr, lift(Known("" if cls is str else timedelta() if cls is timedelta else 0)).expr)
     elif isinstance(expr, ir.Each) and expr.where:
         filled = loop(value).test("any", TRUE)
+    elif cls is tuple and value.fields:
+        filled = TRUE
     elif cls in COLLECTIONS or (cls is dict and value.fields is None):
         filled = call("gt", call("len", expr), const(0))
     elif hasattr(cls, "__bool__") or hasattr(cls, "__len__"):
@@ -325,7 +330,16 @@ def choose(test: ir.Expr, then: Value, otherwise: Value) -> Value:
         return then
     if all(_is_display(value) for value in (then, otherwise)) and as_items(then).cls is as_items(otherwise).cls:
         return _spliced(test, as_items(then), as_items(otherwise))
+    match then, otherwise:
+        case Data(fields=dict(ours)), Data(fields=dict(theirs)) if (then.expr, then.cls) == (
+            otherwise.expr,
+            otherwise.cls,
+        ):
+            # One model, after an assignment to it.
+            return replace(then, fields={name: _either(test, read, theirs[name]) for name, read in ours.items()})
     try:
+        if all(isinstance(value, Known) and type(value.value) is tuple for value in (then, otherwise)):
+            raise Untranslatable  # Their items are of more use as constants.
         a, b = lift(then, otherwise), lift(otherwise, then)
         # `if value is None: return None`
         for none, kept, when in ((a, b, test), (b, a, negate(test))):
@@ -346,9 +360,13 @@ def choose(test: ir.Expr, then: Value, otherwise: Value) -> Value:
     except (Untranslatable, SortError):
         why = next((value.why for value in (then, otherwise) if isinstance(value, Unreadable)), "its type varies")
     try:
-        return Unreadable(why, either(test, truth(then), truth(otherwise)))
+        return Unreadable(why, either(test, truth(then), truth(otherwise)), (test, then, otherwise))
     except (Untranslatable, SortError):
-        return Unreadable(why)
+        return Unreadable(why, None, (test, then, otherwise))
+
+
+def _either(test: ir.Expr, then: Reader, otherwise: Reader) -> Reader:
+    return then if then is otherwise else lambda expr: choose(test, then(expr), otherwise(expr))
 
 
 def _is_display(value: Value) -> bool:
@@ -375,6 +393,6 @@ def _is_empty(data: Data) -> bool:
 
 
 def _same_shape(a: Data, b: Data) -> bool:
-    if a.cls is not b.cls or a.fields is not b.fields:
+    if a.cls is not b.cls or a.fields is not b.fields or a.key is not b.key:
         return False
     return a.item == b.item or (a.cls is not dict and item_class(a) is item_class(b) and item_class(a) in SCALARS)

@@ -39,8 +39,9 @@ _TOTAL_FUNCTIONS += [re.sub, datetime.now, date.today]
 _TOTAL_METHODS = frozenset({
     "capitalize", "casefold", "endswith", "get", "items", "join", "keys", "lower", "lstrip", "removeprefix",
     "removesuffix", "replace", "rstrip", "sort", "split", "splitlines", "startswith", "strip", "swapcase", "title",
-    "upper", "values", "zfill", "quantize",
+    "upper", "values", "zfill", "quantize", "astimezone",
 })  # fmt: skip
+_TOTAL_KEYWORDS = ("tzinfo", "microsecond", "second", "reverse", "flags", "rounding")
 _DEEPEST_CALL = 4
 
 
@@ -290,6 +291,8 @@ def only_converts(function: Any, rest: list[ast.stmt] | None = None, depth: int 
     function, _, _ = unbound(function)
     if not isinstance(function, FunctionType):
         is_text = getattr(function, "__objclass__", None) is str and function.__name__ in _TOTAL_METHODS
+        if isinstance(function, type) and issubclass(function, str):  # A subclass that adds no check.
+            is_text = function.__new__ is str.__new__ and function.__init__ is str.__init__ and type(function) is type
         return is_text or _among(function, _TOTAL_FUNCTIONS)
     try:
         source = source_of(function)
@@ -307,11 +310,13 @@ def only_converts(function: Any, rest: list[ast.stmt] | None = None, depth: int 
 
 def _is_total(node: ast.Call, source: Source, depth: int) -> bool:
     # A `key` runs other code, and `replace(day=31)` may fail.
-    if any(keyword.arg not in ("tzinfo", "microsecond", "second", "reverse", "flags") for keyword in node.keywords):
+    if any(keyword.arg not in _TOTAL_KEYWORDS for keyword in node.keywords):
         return False
     function = resolved(node.func, source, {})
     if _among(function, _TOTAL_FUNCTIONS) or (_among(function, [min, max]) and len(node.args) > 1):
         return True
+    if function is Decimal:
+        return all(isinstance(arg, ast.Constant) for arg in node.args)
     if isinstance(function, FunctionType):
         return depth < _DEEPEST_CALL and not is_standard(function) and only_converts(function, None, depth + 1)
     if not isinstance(node.func, ast.Attribute) or node.func.attr not in _TOTAL_METHODS:

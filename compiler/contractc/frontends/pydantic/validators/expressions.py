@@ -7,13 +7,15 @@ import typing
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from enum import Enum
 from functools import partial
-from types import FunctionType, MethodDescriptorType, MethodType, ModuleType
-from typing import Any, Literal
+from types import FunctionType, MethodDescriptorType, MethodType
+from typing import Any, Literal, TypeVar
+
+from pydantic import BaseModel
 
 from contractc import ir
 from contractc.frontends.pydantic.validators import operators
+from contractc.frontends.pydantic.validators.constants import constant_attribute, is_namespace
 from contractc.frontends.pydantic.validators.conversions import (
     SETS,
     Loop,
@@ -22,13 +24,14 @@ from contractc.frontends.pydantic.validators.conversions import (
     choose,
     collected,
     has_fixed_length,
-    is_plain,
+    lift,
     listed,
     loop,
     members,
     truth,
 )
-from contractc.frontends.pydantic.validators.library import call_library, without_repeats
+from contractc.frontends.pydantic.validators.idioms import with_generators
+from contractc.frontends.pydantic.validators.library import call_library, length, without_repeats
 from contractc.frontends.pydantic.validators.logic import FALSE, TRUE
 from contractc.frontends.pydantic.validators.members import builtin_attribute, call_method
 from contractc.frontends.pydantic.validators.refusals import Trace
@@ -36,10 +39,12 @@ from contractc.frontends.pydantic.validators.source import Source, excerpt
 from contractc.frontends.pydantic.validators.values import (
     Data,
     Items,
+    Keyed,
     Known,
     Record,
     Text,
     Truthy,
+    Unreadable,
     Untranslatable,
     Value,
     refuse,
@@ -50,7 +55,10 @@ from contractc.rules import SortError, conjoin, disjoin, negate
 Comprehension = ast.ListComp | ast.SetComp | ast.GeneratorExp
 Run = Callable[[FunctionType, list[Value], Mapping[str, Value], Trace], Value]
 
+T = TypeVar("T")
+
 _MOST_UNROLLED = 64
+_DEEPEST_CASE = 70
 _DISPLAYS: Mapping[type, type] = {ast.List: list, ast.Tuple: tuple, ast.Set: set}
 
 
@@ -77,8 +85,35 @@ class Evaluator:
             raise
 
     def value(self, node: ast.expr) -> Value:
+        def split(test: ir.Expr) -> Value:
+            return self._branch(test, lambda: self.value(node), lambda: self.value(node))
+
         with self.blaming(node):
-            return self._value(node)
+            value = self.by_cases(lambda: self._value(node), split)
+        while isinstance(value, Unreadable) and value.cases:
+            test, then, otherwise = value.cases
+            if self.trace.rules_out(negate(test)):
+                value = then
+            elif self.trace.rules_out(test):
+                value = otherwise
+            else:
+                self.trace.undecided.append(test)
+                break
+        return value
+
+    def by_cases(self, read: Callable[[], T], split: Callable[[ir.Expr], T]) -> T:
+        """Read some syntax. If that fails on an operand whose type varies, read it once for each case."""
+        undecided, start, found = self.trace.undecided, len(self.trace.undecided), len(self.trace.refusals)
+        try:
+            return read()
+        except Untranslatable as stop:
+            if stop.construct or len(undecided) == start or len(self.trace.guards) > _DEEPEST_CASE:
+                raise
+            test = undecided[start]
+        finally:
+            del undecided[start:]
+        del self.trace.refusals[found:]
+        return split(test)
 
     def test(self, node: ast.expr) -> ir.Expr:
         """An expression's truth, which may translate where its value does not."""
@@ -113,8 +148,11 @@ class Evaluator:
             case ast.List() | ast.Tuple() | ast.Set():
                 return collected([(TRUE, self.value(item)) for item in node.elts], _DISPLAYS[type(node)])
             case ast.Dict() if all(node.keys):
-                pairs = zip(map(self.constant, filter(None, node.keys)), map(self.constant, node.values), strict=True)
-                return operators.computed(dict, list(pairs))
+                keys = map(self.constant, filter(None, node.keys))
+                return _dictionary(dict(zip(keys, map(self.value, node.values), strict=True)))
+            case ast.DictComp(key, ast.Name() | ast.Attribute(ast.Name()) as entry, clauses):
+                self._comprehension(ast.copy_location(ast.ListComp(entry, clauses), node))
+                return Keyed(lift(self._comprehension(ast.copy_location(ast.SetComp(key, clauses), node))))
             case ast.UnaryOp(op=ast.Not()):
                 return boolean(self.test(node))
             case ast.UnaryOp(op=ast.USub()):
@@ -149,11 +187,25 @@ class Evaluator:
     def bind(self, target: ast.expr, value: Value) -> None:
         if isinstance(target, ast.Name) and target.id not in self.source.function.__code__.co_freevars:
             self.names[target.id] = value
-        elif isinstance(target, ast.Tuple | ast.List) and len(items := members(value)) == len(target.elts):
+        elif isinstance(target, ast.Tuple | ast.List) and len(items := self._unpacked(value, target)) == len(
+            target.elts
+        ):
             for part, item in zip(target.elts, items, strict=True):
                 self.bind(part, item)
         else:
             raise Untranslatable
+
+    def _unpacked(self, value: Value, target: ast.Tuple | ast.List) -> list[Value]:
+        if has_fixed_length(value) or not all(isinstance(part, ast.Name) for part in target.elts):
+            return members(value)
+        size = len(target.elts)
+        items = [operators.subscript(value, Known(index)) for index in range(size)]
+        if not any(isinstance(node, ast.Assign) and target in node.targets for node in ast.walk(self.source.tree)):
+            raise Untranslatable
+        # Any other length is a `ValueError`, and so a refusal.
+        with self.trace.given(negate(operators.equal(length(value), Known(size)))):
+            self.trace.refuse([f"must have {size} items"], None, self.source.span(target))
+        return items
 
     def _branch(self, test: ir.Expr, then: Callable[[], Value], otherwise: Callable[[], Value]) -> Value:
         if test in (TRUE, FALSE):
@@ -275,6 +327,8 @@ class Evaluator:
                 if name in fields:
                     return fields[name](owner.expr)
                 member = inspect.getattr_static(cls, name, None)
+                if hasattr(BaseModel, name) and member is inspect.getattr_static(BaseModel, name, None):
+                    raise Untranslatable
                 if isinstance(member, property) and member.fget:
                     return self.call(member.fget, [owner], {})
                 if isinstance(member, FunctionType):
@@ -283,14 +337,8 @@ class Evaluator:
                     return self.attribute(Known(cls), name)
             case Data():
                 return builtin_attribute(owner, name)
-            case Known(value=Enum() as member) if name in ("name", "value"):
-                return Known(getattr(member, name))
-            case Known(value=ModuleType() | type() as space) if hasattr(space, name):
-                member = inspect.getattr_static(space, name, None)
-                if isinstance(member, classmethod | staticmethod | Enum) or name == "__name__":
-                    return Known(getattr(space, name))
-                if member is not None and (is_plain(member) or callable(member)):
-                    return Known(self.source.constant(f".{name}", member))
+            case Known():
+                return constant_attribute(owner.value, name, self.source)
         raise refuse(owner)
 
     def _call(self, node: ast.Call) -> Value:
@@ -298,7 +346,7 @@ class Evaluator:
         function: Value | None = None
         if isinstance(node.func, ast.Attribute):
             owner = self.value(node.func.value)
-            is_space = isinstance(owner, Known) and isinstance(owner.value, ModuleType | type)
+            is_space = isinstance(owner, Known) and is_namespace(owner.value, node.func.attr)
             if is_space or (isinstance(owner, Data) and owner.fields is not None and owner.cls not in (dict, tuple)):
                 function = self.attribute(owner, node.func.attr)
             callee = partial(call_method, owner, node.func.attr)
@@ -308,7 +356,11 @@ class Evaluator:
             if not isinstance(function, Known):
                 raise refuse(function)
             callee = partial(self.call, function.value)
+            node = with_generators(node, self.constant)
             match node:
+                case ast.Call(args=[ast.GeneratorExp() as inner, default]) if function.value is next:
+                    found = self._comprehension(inner)
+                    return choose(truth(found), operators.subscript(found, Known(0)), self.value(default))
                 case ast.Call(args=[ast.GeneratorExp() | ast.ListComp() as inner]) if (
                     function.value is all or function.value is any
                 ):
@@ -318,7 +370,7 @@ class Evaluator:
                 ):
                     return without_repeats(self.value(items))
         # A generator can be read only once, so it must go straight to a builtin.
-        is_builtin = function is None or getattr(function.value, "__module__", "") == "builtins"
+        is_builtin = function is None or getattr(function.value, "__module__", "") in ("builtins", "collections")
         args = []
         for arg in node.args:
             with self.blaming(arg):
@@ -337,6 +389,13 @@ class Evaluator:
                     raise Untranslatable
                 return self.attribute(owner, name)
         return call_any(function, args, keywords, self.trace, self.run)
+
+
+def _dictionary(entries: Mapping[Any, Value]) -> Value:
+    constants = {key: entry.value for key, entry in entries.items() if isinstance(entry, Known)}
+    if len(constants) == len(entries):
+        return operators.computed(dict, constants)
+    return Record({key: partial(entries.__getitem__, key) for key in entries}, is_dict=True)
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import ast
 import copy
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from contractc.frontends.pydantic.validators.values import Untranslatable
@@ -14,6 +15,14 @@ def addition(node: ast.AST) -> tuple[str, ast.expr] | None:
             return name, value
         case ast.Expr(ast.Call(ast.Attribute(ast.Name(name), "append" | "add"), [value], [])):
             return name, value
+    return None
+
+
+def flag(node: ast.AST) -> str | None:
+    """The name in `name = True`, or in the like with any other literal."""
+    match node:
+        case ast.Assign([ast.Name(name)], ast.Constant()):
+            return name
     return None
 
 
@@ -107,3 +116,19 @@ def without_leading_assignment(statement: ast.stmt) -> list[ast.stmt]:
     rest = copy.copy(statement)
     rest.test = copy.deepcopy(statement.test, {id(first): first.target})
     return [ast.copy_location(ast.Assign([first.target], first.value), first), rest]
+
+
+def with_generators(call: ast.Call, constant: Callable[[ast.expr], object]) -> ast.Call:
+    """A call, with each `map` and `filter` among its arguments as the generator expression that it stands for."""
+
+    def spelled_out(arg: ast.expr) -> ast.expr:
+        match arg:
+            case ast.Call(ast.Name("map" | "filter") as name, [applied, items], []) if constant(name) in (map, filter):
+                item = ast.Name("item#", ast.Load())  # No identifier, so it hides none of the author's.
+                result: ast.expr = item if ast.unparse(applied) == "None" else ast.Call(applied, [item], [])
+                element, tests = (item, [result]) if constant(name) is filter else (result, [])
+                return ast.copy_location(ast.GeneratorExp(element, [ast.comprehension(item, items, tests, 0)]), arg)
+        return arg
+
+    rewritten = ast.Call(call.func, list(map(spelled_out, call.args)), call.keywords)
+    return ast.fix_missing_locations(ast.copy_location(rewritten, call))

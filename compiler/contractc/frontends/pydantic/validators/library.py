@@ -4,6 +4,8 @@ import ast
 import inspect
 import math
 import re
+import typing
+from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from datetime import date, datetime, time, timedelta
@@ -39,21 +41,23 @@ from contractc.frontends.pydantic.validators.conversions import (
     unwrapped,
     whole,
 )
-from contractc.frontends.pydantic.validators.logic import TRUE, is_null
-from contractc.frontends.pydantic.validators.operators import binary, computed, counted, order, signed
+from contractc.frontends.pydantic.validators.logic import FALSE, TRUE, either, is_null
+from contractc.frontends.pydantic.validators.operators import binary, computed, counted, equal, order, signed
 from contractc.frontends.pydantic.validators.values import (
+    CodePoint,
     Data,
     Items,
+    Keyed,
     Known,
     Truthy,
     Unreadable,
     Untranslatable,
     Value,
 )
-from contractc.rules import call, conjoin, disjoin, matches, negate
+from contractc.rules import call, conjoin, const, disjoin, matches, negate
 
 _PURE = (
-    abs, all, any, bool, dict, float, frozenset, int, len, list, max, min, range, round, set, sorted, str, tuple,
+    abs, all, any, bool, dict, float, frozenset, int, len, list, max, min, ord, range, round, set, sorted, str, tuple,
     Decimal, date, datetime, time, timedelta, UUID, re.compile, re.escape,
 )  # fmt: skip
 
@@ -86,6 +90,7 @@ def invoke(translate: Callable[..., Value], args: list[Value], keywords: Mapping
 
 
 def length(value: Value, /) -> Value:
+    value = value.keys if isinstance(value, Keyed) else value
     if has_fixed_length(value) and as_items(value).cls not in SETS:
         return _total(Items(tuple((test, Known(1)) for test, _ in as_items(value).entries), list))
     data = lift(unwrapped(value))
@@ -133,6 +138,21 @@ def summed(value: Value) -> Data:
     return Data(call("sum", each_item.collect(item).expr), Real if item.cls is float else item.cls)
 
 
+def count(items: Value, wanted: Value, /) -> Value:
+    if has_fixed_length(items):
+        entries = as_items(items).entries
+        return length(collected([(conjoin(test, equal(item, wanted)), item) for test, item in entries], list))
+    each_item = loop(items)
+    return length(each_item.only(equal(each_item.item, wanted)).collect(each_item.item))
+
+
+def _counter(value: Value, /) -> Value:
+    items = listed(value)
+    if getattr(value, "cls", None) not in COLLECTIONS:  # A dict would give the counts themselves.
+        raise Untranslatable
+    return Keyed(lift(_converted(set, items)), partial(count, items))
+
+
 def _sortable(value: Value) -> tuple[Data, Data]:
     """A list that `lt` can order, and its item."""
     items = listed(value)
@@ -142,9 +162,10 @@ def _sortable(value: Value) -> tuple[Data, Data]:
     return items, item
 
 
-def _extreme(op: ir.Op, first: Value, /, *others: Value) -> Value:
+def _extreme(op: ir.Op, first: Value, /, *others: Value, default: Value | None = None) -> Value:
     items, item = _sortable(Items(tuple((TRUE, v) for v in (first, *others)), list) if others else first)
-    return replace(item, expr=call(op, items.expr))
+    found = replace(item, expr=call(op, items.expr))
+    return choose(truth(items), found, default) if default else found
 
 
 def _sorted(value: Value, /) -> Value:
@@ -216,6 +237,33 @@ def _rounded(value: Value, /) -> Value:
     return Data(call("round", _number(value).expr), int)
 
 
+def _floor(value: Value, /) -> Value:
+    return Data(call("round", lift(binary(ast.FloorDiv(), _number(value), Known(1))).expr), int)
+
+
+def _ceiling(value: Value, /) -> Value:
+    return signed("neg", _floor(signed("neg", value)))
+
+
+def _integer(value: Value, /) -> Value:
+    if lift(value).cls in (float, Real):
+        return choose(order("lt", value, Known(0)), _ceiling(value), _floor(value))
+    return _same(int, (int,), value)
+
+
+def _code_point(character: Value, /) -> Value:
+    data = lift(character)
+    if data.cls is not str:
+        raise Untranslatable
+    return CodePoint(data)
+
+
+def _type_arguments(annotation: Value, /) -> Value:
+    if not isinstance(annotation, Known):
+        raise Untranslatable
+    return Known(typing.get_args(annotation.value))
+
+
 def _number(value: Value) -> Data:
     data = lift(value)
     if data.cls not in NUMBERS:
@@ -240,6 +288,12 @@ def _is_finite(answer: bool, value: Value, /) -> Value:
 def searched(
     anchor: Literal["none", "start", "both"], pattern: Value, string: Value, flags: Value | None = None
 ) -> Value:
+    if isinstance(pattern, Data) and pattern.cls is str:
+
+        def search(source: str) -> ir.Expr:
+            return truth(searched(anchor, Known(source), string, flags))
+
+        return present_if(_for_each_text(pattern.expr, search))
     options = [pattern, flags or Known(0)]
     if not all(isinstance(option, Known) for option in options):
         raise Untranslatable("the pattern is not a constant")
@@ -257,6 +311,21 @@ def searched(
     return present_if(matches(text.expr, found))
 
 
+def _for_each_text(pattern: ir.Expr, test: Callable[[str], ir.Expr]) -> ir.Expr:
+    """A test with whichever of some constants an expression picks. Python gives no verdict on None."""
+    match pattern:
+        case ir.Const(value):
+            return FALSE if value.value is None else test(value.value)
+        case ir.Call("if", (condition, then, otherwise)):
+            return either(condition, _for_each_text(then, test), _for_each_text(otherwise, test))
+        case ir.Call("index", (ir.Const(table, ir.Sort("map")), key)):
+            entries = table.value.items()
+            return disjoin(
+                *(conjoin(call("eq", key, const(name)), test(text)) for name, text in entries if text is not None)
+            )
+    raise Untranslatable("the pattern is not a constant")
+
+
 ANCHORS: Mapping[str, Literal["none", "start", "both"]] = {"search": "none", "match": "start", "fullmatch": "both"}
 
 _FUNCTIONS: Mapping[Any, Callable[..., Value]] = {
@@ -272,7 +341,12 @@ _FUNCTIONS: Mapping[Any, Callable[..., Value]] = {
     isinstance: _is_instance,
     bool: lambda value, /: boolean(truth(value)),
     str: partial(_same, str, (str,)),
-    int: partial(_same, int, (int,)),
+    int: _integer,
+    ord: _code_point,
+    Counter: _counter,
+    typing.get_args: _type_arguments,
+    math.floor: _floor,
+    math.ceil: _ceiling,
     float: partial(_same, float, (int, float, Real)),
     abs: lambda value, /: signed("abs", _number(value)),
     round: _rounded,

@@ -5,9 +5,11 @@ Where Python would throw, the model gives no verdict, so these may drop an opera
 
 import itertools
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 
 from contractc import ir
+from contractc.reference import NoAnswer, evaluate
 from contractc.rules import call, conjoin, const, disjoin, negate, rebuild
 
 TRUE, FALSE, NULL = const(True), const(False), const(None)
@@ -67,7 +69,26 @@ def simplify(expr: ir.Expr, facts: Mapping[ir.Expr, ir.Expr]) -> ir.Expr:
             return negate(simplify(test, facts))
         case ir.Call(op="le", args=(ir.Call(op="len") as size, ir.Const(ir.Json("0")) as zero)):
             return call("eq", simplify(size, facts), zero)
+        case ir.Call(op="eq" | "ne" | "lt" | "le" | "gt" | "ge", args=(left, ir.Const() as right)):
+            return _compared(expr, simplify(left, facts), right, facts)
     return rebuild(expr, lambda operand: simplify(operand, facts))
+
+
+def _compared(test: ir.Call, left: ir.Expr, right: ir.Const, facts: Mapping[ir.Expr, ir.Expr]) -> ir.Expr:
+    """A comparison with a constant, worked out where the other side is one too, or a choice of them."""
+    if isinstance(left, ir.Const):
+        with suppress(NoAnswer):
+            return const(evaluate(replace(test, args=(left, right)), {}))
+    elif isinstance(left, ir.Call) and left.op == "if" and _is_tabled(left):
+        condition, *branches = left.args
+        return simplify(either(condition, *(_compared(test, branch, right, facts) for branch in branches)), facts)
+    return replace(test, args=(left, right))
+
+
+def _is_tabled(expr: ir.Expr) -> bool:
+    if isinstance(expr, ir.Call) and expr.op == "if":
+        return all(map(_is_tabled, expr.args[1:]))
+    return isinstance(expr, ir.Const) and expr != NULL
 
 
 def finish(expr: ir.Expr) -> ir.Expr:

@@ -5,8 +5,11 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from datetime import date, datetime, time, timedelta
+from enum import Enum
 from functools import partial
+from itertools import starmap
 from numbers import Real
+from typing import cast
 
 from pydantic import SecretStr
 
@@ -29,12 +32,21 @@ from contractc.frontends.pydantic.validators.conversions import (
     truth,
     unwrapped,
 )
-from contractc.frontends.pydantic.validators.library import ANCHORS, call_now, invoke, length, pair, searched
-from contractc.frontends.pydantic.validators.logic import FALSE, NULL
-from contractc.frontends.pydantic.validators.operators import binary, computed, equal, filtered, looked_up, subset
+from contractc.frontends.pydantic.validators.library import ANCHORS, call_now, count, invoke, pair, searched
+from contractc.frontends.pydantic.validators.logic import FALSE, NULL, TRUE
+from contractc.frontends.pydantic.validators.operators import (
+    binary,
+    computed,
+    equal,
+    filtered,
+    looked_up,
+    subset,
+    tabled,
+)
 from contractc.frontends.pydantic.validators.source import MUTATORS
 from contractc.frontends.pydantic.validators.values import (
     Data,
+    Keyed,
     Known,
     Record,
     Untranslatable,
@@ -43,7 +55,7 @@ from contractc.frontends.pydantic.validators.values import (
     refuse,
 )
 from contractc.reference.spellings import WHITE_SPACE
-from contractc.rules import call, conjoin, const, disjoin, matches, negate
+from contractc.rules import call, const, disjoin, matches, negate
 
 _ATTRIBUTES: Mapping[str, tuple[ir.Op, tuple[type, ...]]] = {
     "year": ("year", (date, datetime)),
@@ -60,6 +72,9 @@ def builtin_attribute(data: Data, name: str) -> Value:
         return present_if(call("has_zone", data.expr))
     if name == "value" and is_enum(data.cls):
         return Data(data.expr, str if data.expr.sort.kind == "string" else int)
+    if name == "name" and is_enum(data.cls):
+        *others, last = cast(type[Enum], data.cls)
+        return tabled({member: member.name for member in others}, data, Known(last.name))
     raise Untranslatable
 
 
@@ -77,7 +92,7 @@ def call_method(receiver: Value, name: str, args: list[Value], keywords: Mapping
         cls = dict if receiver.is_dict else None
     else:
         receiver = unwrapped(receiver)
-        cls = Without if isinstance(receiver, Without) else getattr(receiver, "cls", None)
+        cls = type(receiver) if isinstance(receiver, Without | Keyed) else getattr(receiver, "cls", None)
     if cls is None or name not in _METHODS.get(cls, ()):
         raise refuse(receiver)
     return invoke(_METHODS[cls][name], [receiver, *args], keywords)
@@ -139,26 +154,37 @@ def _joined(separator: Value, parts: Value, /) -> Value:
     return Data(text or const(""), str)
 
 
-def _count(items: Value, wanted: Value, /) -> Value:
-    if has_fixed_length(items):
-        entries = as_items(items).entries
-        return length(collected([(conjoin(test, equal(item, wanted)), item) for test, item in entries], list))
-    each_item = loop(items)
-    return length(each_item.only(equal(each_item.item, wanted)).collect(each_item.item))
-
-
 def _entries(part: str, value: Value, /) -> Value:
+    if isinstance(value, Record):
+        entries = {Known(name): read() for name, read in value.members.items()}
+        found = starmap(pair, entries.items()) if part == "items" else getattr(entries, part)()
+        return collected([(TRUE, entry) for entry in found], set if part == "keys" else list)
+    if isinstance(value, Keyed):
+        return _keyed_entries(part, value)
     data = lift(value)
     if (item := data.item) is None:
         raise Untranslatable
     if part == "keys":
-        return Data(call("keys", data.expr), set, like(Data(NULL, str)), ordered=False)
+        return Data(call("keys", data.expr), set, like(Data(NULL, data.key)), ordered=False)
     if part == "values":
         return Data(call("values", data.expr), list, item, ordered=False)
-    return replace(listed(data), item=lambda key: pair(Data(key, str), item(call("index", data.expr, key))))
+    return replace(listed(data), item=lambda key: pair(Data(key, data.key), item(call("index", data.expr, key))))
+
+
+def _keyed_entries(part: str, entries: Keyed) -> Value:
+    if part == "keys":
+        return entries.keys
+    keys, value_at = listed(entries.keys), entries.value_at
+    if value_at is None or (key := keys.item) is None:
+        raise Untranslatable
+    if part == "values":
+        each_key = loop(keys)
+        return each_key.collect(value_at(each_key.item))
+    return replace(keys, item=lambda expr: pair(key(expr), value_at(key(expr))))
 
 
 _TESTS = {method: partial(_is_made_of, method) for method in CLASSES}
+_ENTRIES = {part: partial(_entries, part) for part in ("keys", "values", "items")}
 _WEEKDAYS: Mapping[str, Callable[..., Value]] = {
     "weekday": partial(_plain, "weekday", int),
     "isoweekday": lambda day, /: binary(ast.Add(), _plain("weekday", int, day), Known(1)),
@@ -184,14 +210,18 @@ _METHODS: Mapping[type, Mapping[str, Callable[..., Value]]] = {
     Without: {"replace": _without, **_TESTS},
     SecretStr: {"get_secret_value": lambda secret, /: Data(lift(secret).expr, str)},
     re.Pattern: {name: partial(lambda how, p, text, /: searched(how, p, text), how) for name, how in ANCHORS.items()},
-    float: {"is_integer": lambda x, /: boolean(equal(binary(ast.Mod(), x, Known(1)), Known(0)))},
-    list: {"count": _count},
-    tuple: {"count": _count},
+    **{
+        cls: {"is_integer": lambda x, /: boolean(equal(binary(ast.Mod(), x, Known(1)), Known(0)))}
+        for cls in (float, Real)
+    },
+    list: {"count": count},
+    tuple: {"count": count},
+    Keyed: _ENTRIES,
     set: _SET_METHODS,
     frozenset: _SET_METHODS,
     dict: {
         "get": lambda entries, key, default=None, /: looked_up(entries, key, default or Known(None)),
-        **{part: partial(_entries, part) for part in ("keys", "values", "items")},
+        **_ENTRIES,
     },
     date: _WEEKDAYS,
     datetime: {

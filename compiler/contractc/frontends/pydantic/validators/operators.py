@@ -16,9 +16,11 @@ from contractc import ir
 from contractc.frontends.pydantic.validators.conversions import (
     COLLECTIONS,
     NUMBERS,
+    SCALARS,
     SETS,
     as_items,
     choose,
+    collected,
     has_fixed_length,
     is_comparable,
     is_enum,
@@ -27,13 +29,16 @@ from contractc.frontends.pydantic.validators.conversions import (
     loop,
     members,
     select,
+    truth,
     unwrapped,
     whole,
 )
-from contractc.frontends.pydantic.validators.logic import FALSE, NULL, is_null
+from contractc.frontends.pydantic.validators.logic import FALSE, NULL, either, is_null
 from contractc.frontends.pydantic.validators.values import (
+    CodePoint,
     Data,
     Items,
+    Keyed,
     Known,
     Record,
     Shifted,
@@ -48,6 +53,7 @@ _MIRRORED: Mapping[ir.Op, ir.Op] = {"lt": "gt", "le": "ge", "gt": "lt", "ge": "l
 _ARITHMETIC: Mapping[type, ir.Op] = {
     ast.Add: "add", ast.Sub: "sub", ast.Mult: "mul", ast.Div: "div", ast.FloorDiv: "floordiv", ast.Mod: "mod",
 }  # fmt: skip
+_LARGEST_TABLE = 64
 _IN_PYTHON: Mapping[type, Callable[[Any, Any], Any]] = {
     ast.Add: operator.add, ast.Sub: operator.sub, ast.Mult: operator.mul, ast.Div: operator.truediv,
     ast.FloorDiv: operator.floordiv, ast.Mod: operator.mod, ast.Pow: operator.pow, ast.LShift: operator.lshift,
@@ -66,6 +72,8 @@ def computed(function: Callable[..., Any], *args: Any, **keywords: Any) -> Known
 
 
 def compare(op: ast.cmpop, a: Value, b: Value) -> ir.Expr:
+    if isinstance(a, CodePoint) or isinstance(b, CodePoint):
+        a, b = _as_character(a), _as_character(b)
     if type(op) in _ORDERINGS:
         return order(_ORDERINGS[type(op)], a, b)
     if isinstance(op, ast.In | ast.NotIn):
@@ -75,10 +83,21 @@ def compare(op: ast.cmpop, a: Value, b: Value) -> ir.Expr:
     return negate(test) if isinstance(op, ast.NotIn | ast.NotEq | ast.IsNot) else test
 
 
+def _as_character(value: Value) -> Value:
+    match value:
+        case CodePoint():
+            return value.character
+        case Known(int(code)) if 0 <= code < 0xD800 or 0xDFFF < code <= 0x10FFFF:
+            return Known(chr(code))
+        case Known() if type(value.value) in COLLECTIONS:
+            return collected([(test, _as_character(item)) for test, item in as_items(value).entries], list)
+    raise Untranslatable
+
+
 def is_none(value: Value) -> ir.Expr:
     if isinstance(value, Known):
         return const(value.value is None)
-    if isinstance(value, Items | Record):
+    if isinstance(value, Items | Record | Keyed):
         return FALSE
     return is_null(lift(value).expr)
 
@@ -109,10 +128,11 @@ def equal(a: Value, b: Value) -> ir.Expr:
     if isinstance(a, Data) and is_enum(a.cls) and isinstance(b, Known) and is_plain(b.value):
         return select(a, lambda member: member == b.value)
     if has_fixed_length(a) and has_fixed_length(b) and as_items(a).cls is as_items(b).cls not in SETS:
-        if not any(isinstance(side, Data) and side.expr.sort.nullable for side in (a, b)):
-            left, right = members(a), members(b)
-            return conjoin(*map(equal, left, right)) if len(left) == len(right) else FALSE
-        raise Untranslatable
+        left, right, nulls = members(a), members(b), (is_none(a), is_none(b))
+        same = conjoin(*map(negate, nulls), *map(equal, left, right)) if len(left) == len(right) else FALSE
+        return disjoin(conjoin(*nulls) if FALSE not in nulls else FALSE, same)
+    if isinstance(a, Data) and a.cls is dict and isinstance(b, Known) and b.value == {}:
+        return conjoin(negate(is_none(a)), negate(truth(a)))
     if _is_set(a) and _is_set(b):
         return conjoin(subset(a, b), subset(b, a))
     x, y = _pair(a, b)
@@ -145,13 +165,25 @@ def order(op: ir.Op, a: Value, b: Value) -> ir.Expr:
     if isinstance(a, Shifted) and not isinstance(b, Shifted):
         return order(_MIRRORED[op], b, a)
     if isinstance(b, Shifted):
-        return order(op, binary(ast.Sub(), a, b.moment), Known(b.by))
-    if _is_set(a) and _is_set(b) and op in ("le", "ge"):
-        return subset(a, b) if op == "le" else subset(b, a)
+        return order(op, binary(ast.Sub(), a, b.moment), b.by)
+    if _is_set(a) and _is_set(b):
+        part, container = (a, b) if op in ("lt", "le") else (b, a)
+        return conjoin(subset(part, container), *[negate(subset(container, part))] * (op in ("lt", "gt")))
+    if all(has_fixed_length(side) and as_items(side).cls is tuple for side in (a, b)):
+        return _in_sequence(op, members(a), members(b))
     x, y = _pair(unwrapped(a), unwrapped(b))
     if not _alike(x, y) or is_enum(x.cls):
         raise Untranslatable
     return call(op, x.expr, y.expr)
+
+
+def _in_sequence(op: ir.Op, a: list[Value], b: list[Value]) -> ir.Expr:
+    """Tuples are ordered by the first items that differ."""
+    if not (a and b):
+        return order(op, Known(len(a)), Known(len(b)))
+    if len(a) == len(b) == 1:
+        return order(op, a[0], b[0])
+    return either(equal(a[0], b[0]), _in_sequence(op, a[1:], b[1:]), order(op, a[0], b[0]))
 
 
 def _is_set(value: Value) -> bool:
@@ -166,6 +198,8 @@ def subset(part: Value, container: Value) -> ir.Expr:
 
 
 def contains(container: Value, item: Value) -> ir.Expr:
+    if isinstance(container, Keyed):
+        return contains(container.keys, item)
     if isinstance(container, Record) and container.is_dict and isinstance(item, Known):
         return const(item.value in container.members)
     if isinstance(container, Known) and isinstance(item, Known):
@@ -219,7 +253,9 @@ def binary(op: ast.operator, a: Value, b: Value) -> Value:
     if isinstance(a, Data) and a.cls in (date, datetime) and isinstance(b, Known) and type(b.value) is timedelta:
         by = b.value if a.cls is datetime else timedelta(b.value.days)
         if isinstance(op, ast.Add | ast.Sub):
-            return Shifted(a, by if isinstance(op, ast.Add) else -by)
+            return Shifted(a, Known(by if isinstance(op, ast.Add) else -by))
+    if isinstance(op, ast.Add) and (getattr(a, "cls", None), getattr(b, "cls", None)) == (datetime, timedelta):
+        return Shifted(lift(a), b)
     x, y = _pair(unwrapped(a), unwrapped(b))
     if x.cls is y.cls is bool and isinstance(op, ast.BitXor):
         return Data(call("ne", x.expr, y.expr), bool)
@@ -251,6 +287,8 @@ def filtered(items: Value, others: Value, *, inside: bool) -> Value:
 
 
 def subscript(container: Value, key: Value) -> Value:
+    if isinstance(container, Keyed) and container.value_at:
+        return container.value_at(key)
     if isinstance(key, Known):
         if isinstance(container, Known):
             return computed(operator.getitem, container.value, key.value)
@@ -261,8 +299,9 @@ def subscript(container: Value, key: Value) -> Value:
         if has_fixed_length(container) and as_items(container).cls not in SETS:
             items = members(container)
             return items[int(computed(operator.getitem, range(len(items)), key.value).value)]
-    if isinstance(container, Known) and type(container.value) is dict and is_enum(getattr(key, "cls", None)):
-        return looked_up(container, key, Known(None))
+    if table := _table(container, key):
+        *others, (_, last) = table.items()  # For a key that is not there, Python gives no verdict.
+        return tabled(dict(others), key, Known(last))
     data, index = lift(container), lift(unwrapped(key))
     if index.cls is not (str if data.cls is dict else int) or not data.ordered:
         raise Untranslatable
@@ -275,16 +314,33 @@ def subscript(container: Value, key: Value) -> Value:
 
 def looked_up(container: Value, key: Value, default: Value) -> Value:
     """`dict.get`."""
-    if isinstance(container, Known) and type(container.value) is dict and is_enum(getattr(key, "cls", None)):
-        for option, entry in reversed(container.value.items()):
-            default = choose(equal(key, Known(option)), Known(entry), default)
-        return default
+    if table := _table(container, key):
+        return tabled(table, key, default)
     if isinstance(container, Data) and container.fields is not None:
         if not (isinstance(default, Known) and default.value is None):
             raise Untranslatable
         return subscript(container, key)
     present = contains(container, key)
     return default if present == FALSE else choose(present, subscript(container, key), default)
+
+
+def _table(container: Value, key: Value) -> Mapping[Any, Any] | None:
+    """A constant dict, unless a rule can hold it as a map from strings to scalars of one class."""
+    if not (isinstance(container, Known) and type(container.value) is dict and isinstance(key, Data)):
+        return None
+    classes = {type(entry) for entry in container.value.values()} - {type(None)}
+    is_uniform = classes <= {int, float} or (len(classes) == 1 and classes <= set(SCALARS))
+    is_large = len(container.value) > _LARGEST_TABLE
+    return None if key.cls is str and (is_uniform or is_large) else container.value
+
+
+def tabled(table: Mapping[Any, Any], key: Value, default: Value) -> Value:
+    """Look a key up by trying each entry in turn."""
+    if len(table) > _LARGEST_TABLE:
+        raise Untranslatable("it has too many items")
+    for option, entry in reversed(list(table.items())):
+        default = choose(equal(key, Known(option)), Known(entry), default)
+    return default
 
 
 def signed(op: ir.Op, value: Value) -> Value:

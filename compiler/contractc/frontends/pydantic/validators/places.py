@@ -15,7 +15,7 @@ from contractc import ir
 from contractc.frontends.pydantic import defaults, keys, known
 from contractc.frontends.pydantic.schemas import WRAPPERS, fields_of, function_of
 from contractc.frontends.pydantic.scope import Node, Scope
-from contractc.frontends.pydantic.validators.conversions import is_enum, lift
+from contractc.frontends.pydantic.validators.conversions import collected, is_enum, lift
 from contractc.frontends.pydantic.validators.effects import WHOLE, Effect, effect_of, writes_info
 from contractc.frontends.pydantic.validators.expressions import call_any
 from contractc.frontends.pydantic.validators.layers import (
@@ -27,6 +27,7 @@ from contractc.frontends.pydantic.validators.layers import (
     rewritten,
     validators_with_info,
 )
+from contractc.frontends.pydantic.validators.logic import TRUE
 from contractc.frontends.pydantic.validators.reading import (
     CHANGED,
     Reading,
@@ -198,9 +199,9 @@ class Place:
         keys_schema = node.get("keys_schema", {"type": "any"})
         key, item = self.reading(keys_schema), self.reading(node.get("values_schema", {"type": "any"}))
         # Keys of another type, or that are changed, may turn out to be the same.
-        is_plain = keys_schema["type"] == "any" or (not key.changed and getattr(key.sample(), "cls", None) is str)
-        read = item.read if is_plain else None
-        return Reading(ir.Sort("map", item.sort), lambda expr: Data(expr, dict, read), key.changed or item.changed)
+        cls = str if keys_schema["type"] == "any" else getattr(key.sample(), "cls", None) or object
+        read = partial(Data, cls=dict, item=item.read if issubclass(cls, str) and not key.changed else None, key=cls)
+        return Reading(ir.Sort("map", item.sort), read, key.changed or item.changed)
 
     def _union(self, node: Node) -> Reading:
         members = [self.reading(choice[0] if isinstance(choice, tuple) else choice) for choice in node["choices"]]
@@ -322,6 +323,16 @@ class Place:
         if default == ir.Json("null") or (default is None and not required):
             sort = replace(sort, nullable=True)
         return ir.Get(owner, key, sort, lookup, required, default)
+
+    def fields_set(self, record: Node, model: Data, owner: ir.Expr) -> Value:
+        """`model_fields_set`, for a model's own validator."""
+        entries: list[tuple[ir.Expr, Value]] = []
+        for name in fields_of(record):
+            if self.is_rewritten(record, name) or (model.fields or {})[name](owner) == Unreadable(CHANGED):
+                return Unreadable(CHANGED)
+            get = self.get(record, name, owner, self.reading(fields_of(record)[name]["schema"]).sort)
+            entries.append((TRUE if get.required else ir.Has(replace(get, default=None)), Known(name)))
+        return collected(entries, set)
 
     def field(self, record: Node, name: str, owner: ir.Expr) -> Value:
         field = fields_of(record)[name]

@@ -26,6 +26,17 @@ class Trace:
     """The tests and loops around the current statement. Earlier raises leave none, as their rules come first."""
     calls: list[FunctionType] = field(default_factory=list)
     refusals: list[ir.Rule] = field(default_factory=list)
+    undecided: list[ir.Expr] = field(default_factory=list)
+    """The tests on which the type of some value has depended."""
+    may_assign: bool = False
+    """Whether the validator is given a model on which an assignment runs no checks."""
+    has_assigned: bool = False
+
+    def rules_out(self, test: ir.Expr) -> bool:
+        """Whether the way to the current statement plainly contradicts a test."""
+        tests = [guard for guard in reversed(self.guards) if not isinstance(guard, Loop)]
+        tests += [rule.test for rule in self.refusals]
+        return any(simplify(conjoin(*parts), {}) == FALSE for parts in ([test, *tests], [*tests, test]))
 
     @contextmanager
     def given(self, guard: Guard) -> Iterator[None]:

@@ -8,7 +8,7 @@ import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from types import CodeType, FunctionType
+from types import CodeType, FunctionType, MappingProxyType
 from typing import Any
 
 from contractc import ir
@@ -59,6 +59,7 @@ class Source:
 
     def constant(self, name: str, value: Any) -> Any:
         """A name's value, unless it may be another by the time that the validator runs."""
+        value = dict(value) if isinstance(value, MappingProxyType) else value
         is_registry = isinstance(value, list | set | dict) and not value
         if is_registry or name in self.variables:
             raise Untranslatable("it can change while the program runs")

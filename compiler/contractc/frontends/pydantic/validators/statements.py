@@ -10,35 +10,46 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from importlib import import_module
 from itertools import islice
-from numbers import Real
 from types import FunctionType
 
 from contractc import ir
 from contractc.frontends.pydantic.validators import operators
 from contractc.frontends.pydantic.validators.conversions import SCALARS, Loop, as_items, choose, collected, lift, whole
 from contractc.frontends.pydantic.validators.expressions import Evaluator
+from contractc.frontends.pydantic.validators.growth import IN_LOOP, Step, appended, flagged, grown
 from contractc.frontends.pydantic.validators.idioms import (
     addition,
     as_conditions,
+    flag,
     is_private,
     repeat_check,
     without_continue,
     without_leading_assignment,
 )
-from contractc.frontends.pydantic.validators.library import length, summed
+from contractc.frontends.pydantic.validators.library import length
 from contractc.frontends.pydantic.validators.logic import FALSE, TRUE, either
 from contractc.frontends.pydantic.validators.messages import raised, text_of
+from contractc.frontends.pydantic.validators.reading import unreadable
 from contractc.frontends.pydantic.validators.refusals import Trace, of_first
 from contractc.frontends.pydantic.validators.source import source_of
-from contractc.frontends.pydantic.validators.values import Data, Known, Text, Unreadable, Untranslatable, Value
+from contractc.frontends.pydantic.validators.values import (
+    FIELDS_SET,
+    Data,
+    Known,
+    Text,
+    Untranslatable,
+    Value,
+)
 from contractc.rules import SortError, call, conjoin, negate
 
+_MODEL = ir.Var("value", ir.Sort("object"))
 _DEEPEST_CALL = 8
 _LARGEST_VALUE = 1000
 _EXACT_DIGITS = 10_000
 _LOG_LEVELS = frozenset({"debug", "info", "warning", "error", "critical"})
 _IMPORTABLE = frozenset({"datetime", "decimal", "math", "re", "string"})
-_IN_LOOP = Unreadable("a loop changes it")
+_BREAK = "break"
+"""Leaving a loop counts as a flag of this name."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,8 +96,8 @@ def _merge(test: ir.Expr, a: Value | None, b: Value | None) -> Value | None:
 
 @dataclass
 class _Body(Evaluator):
-    growing: dict[str, tuple[Loop, Value] | None] = field(default_factory=dict)
-    """The totals and lists of the loop being read, with what it adds to each."""
+    growing: dict[str, list[Step]] = field(default_factory=dict)
+    """The totals, lists and flags of the loop being read, with what it does to each."""
     before: Mapping[str, Value] = field(default_factory=dict)
     """The names as they were before that loop."""
     loop_depth: int = 0
@@ -123,7 +134,8 @@ class _Body(Evaluator):
             case [ast.With(items=items, body=body), ast.Raise(), *_] if all(map(self._is_arithmetic, items)):
                 del pending[0]
                 return self.block(body)
-        return self._statement(pending.pop(0))
+        node = pending.pop(0)
+        return self.by_cases(lambda: self._statement(node), lambda test: self._if(test, [node], [node]))
 
     def _is_arithmetic(self, item: ast.withitem) -> bool:
         """Whether a context only makes arithmetic as a rule's is: exact, and a refusal when it has no answer."""
@@ -156,8 +168,15 @@ class _Body(Evaluator):
                 return self.block(as_conditions(node))
             case ast.For():
                 return self._for(node)
-            case ast.Assign(targets=[target], value=value) | ast.AnnAssign(target=target, value=ast.expr() as value):
+            case ast.Break() if _BREAK in self.growing:
+                self.growing[_BREAK].append((self._here(), Known(True)))
+            case ast.Assign() if (name := flag(node)) in self.growing:
+                self.growing[name].append((self._here(), self.value(node.value)))
+            case ast.Assign([target], value) | ast.AnnAssign(target=target, value=ast.expr() as value):
                 self._assign(target, self.value(value))
+            case ast.Assign() if isinstance(node.value, ast.Constant):
+                for target in node.targets:
+                    self._assign(target, self.value(node.value))
             case _ if found := addition(node):
                 self._add(found[0], self.value(found[1]), is_sum=isinstance(node, ast.AugAssign))
             case ast.AugAssign(target=ast.Name(id=name) as target) if name in self.names:
@@ -178,7 +197,23 @@ class _Body(Evaluator):
     def _assign(self, target: ast.expr, value: Value) -> None:
         if isinstance(value, Data) and next(islice(ir.subexpressions(value.expr), _LARGEST_VALUE, None), None):
             raise Untranslatable("the rule would be too large")
-        self.bind(target, value)
+        if isinstance(target, ast.Attribute):
+            self._set_field(target, value)
+        else:
+            self.bind(target, value)
+
+    def _set_field(self, target: ast.Attribute, value: Value) -> None:
+        """`self.name = value` in a model validator, where nothing else refers to the model."""
+        model, name = self.value(target.value), ast.unparse(target.value)
+        holders = [other for other, held in self.names.items() if isinstance(held, Data) and held.expr == _MODEL]
+        is_direct = len(self.trace.calls) == 1 and not any(isinstance(guard, Loop) for guard in self.trace.guards)
+        if not (self.trace.may_assign and is_direct and holders == [name] and isinstance(model, Data)):
+            raise Untranslatable
+        if target.attr not in (fields := model.fields or {}):
+            raise Untranslatable
+        changed = {target.attr: lambda _: value} | dict.fromkeys({FIELDS_SET} & fields.keys(), unreadable().read)
+        self.names[name] = replace(model, fields={**fields, **changed})
+        self.trace.has_assigned = True
 
     def _only_reports(self, node: ast.Call) -> bool:
         """Logging changes no verdict, provided that its arguments do nothing."""
@@ -220,6 +255,8 @@ class _Body(Evaluator):
         items, body = self.value(node.iter), without_continue(node.body)
 
         def unrolled() -> _Flow:
+            if node.orelse or any(isinstance(inner, ast.Break) for inner in ast.walk(node)):
+                raise Untranslatable("it may leave the loop early")
             flow = _Flow()
             for present, item in as_items(items).entries:
                 self.bind(node.target, item)
@@ -232,8 +269,6 @@ class _Body(Evaluator):
 
         found = len(self.trace.refusals)
         try:
-            if node.orelse:
-                raise Untranslatable
             flow: _Flow = self.passes(items, node.target, lambda each: self._pass(each, node, body), unrolled)
         except (Untranslatable, SortError):
             # What was not read might have left the loop early.
@@ -243,25 +278,33 @@ class _Body(Evaluator):
 
     def _pass(self, each_item: Loop, node: ast.For, body: list[ast.stmt]) -> _Flow:
         """Read a loop's body once, for all its items."""
-        inside = list(ast.walk(node))
+        inside = [inner for part in (node.target, *node.body) for inner in ast.walk(part)]
         added = {name for name, _ in filter(None, map(addition, inside))}
         stored = [inner.id for inner in inside if isinstance(inner, ast.Name) and isinstance(inner.ctx, ast.Store)]
         sums = [inner for inner in inside if isinstance(inner, ast.AugAssign) and addition(inner)]
         growing = [n for n in sorted(added) if stored.count(n) == sum(getattr(s.target, "id", "") == n for s in sums)]
-        before, changed = self.names, dict.fromkeys([*stored, *added], _IN_LOOP)
+        flags = [name for name in map(flag, inside) if name and stored.count(name) == 1 and name not in added]
+        before, changed = self.names, dict.fromkeys([*stored, *added], IN_LOOP)
         frame = replace(self, names=before | changed, before=before, loop_depth=len(self.trace.guards))
-        frame.growing = dict.fromkeys(name for name in growing if name in before)
+        frame.growing = {name: [] for name in (*growing, *flags) if name in before} | {_BREAK: []}
         frame.bind(node.target, each_item.item)
         found = len(self.trace.refusals)
         with self.trace.given(each_item):
             flow = frame.block(body)
 
         self.names = before | changed
+        breaks = frame.growing.pop(_BREAK)
+        steps = [(name, step) for name, each in frame.growing.items() for step in each]
+        # Stopping early makes no difference to a loop that only notes that it has stopped.
+        only_notes = len(breaks) == 1 and all(name in flags and at == breaks[0][0] for name, (at, _) in steps)
+        if breaks and (not only_notes or flow.result or len(self.trace.refusals) > found):
+            raise Untranslatable("it may leave the loop early")
         if flow.result is None:
-            for name, growth in frame.growing.items():
-                if growth:
-                    self.names[name] = _grown(before[name], *growth)
-            return _Flow()
+            for name, each in frame.growing.items():
+                self.names[name] = (flagged if name in flags else grown)(before[name], each)
+            return self._if(breaks[0][0].test("all", FALSE) if breaks else TRUE, node.orelse, [])
+        if node.orelse:
+            raise Untranslatable
         is_fixed = isinstance(flow.result, Known) or any(flow.result is value for value in before.values())
         if not is_fixed or len(self.trace.refusals) > found:
             raise Untranslatable("it returns from inside a loop")
@@ -284,21 +327,18 @@ class _Body(Evaluator):
         if is_sum:
             _immutable(self.before[name] if name in self.growing else self.names[name])
         if name in self.growing:
-            if self.growing[name]:
-                raise Untranslatable
-            self.growing[name] = self._here(), value
+            self.growing[name].append((self._here(), value))
         elif is_sum:
             self._assign(ast.Name(name), operators.binary(ast.Add(), self.names[name], value))
         else:
-            items = as_items(self.names[name])
-            self.names[name] = collected([*items.entries, (TRUE, value)], items.cls)
+            self.names[name] = appended(self.names[name], value)
 
     def _refuse_repeats(self, seen: str, key: ast.expr, failure: list[ast.stmt]) -> None:
         start = self.before[seen]
         if self.growing[seen] or not is_private(seen, self.source.tree) or not isinstance(start, Known) or start.value:
             raise Untranslatable
         each_item = replace(self._here(), item=self.value(key))
-        self.growing[seen] = each_item, each_item.item
+        self.growing[seen].append((each_item, each_item.item))
         keys = each_item.collect(each_item.item)
         repeats = negate(operators.equal(length(replace(keys, cls=set)), length(keys)))
         aside = replace(self, trace=Trace(calls=self.trace.calls), names=dict(self.names), growing={})
@@ -316,21 +356,3 @@ def _immutable(value: Value) -> Value:
     if lift(value).cls not in SCALARS:
         raise Untranslatable
     return value
-
-
-def _grown(start: Value, each_item: Loop, added: Value) -> Value:
-    """A list or a total, after a loop has added to it."""
-    try:
-        if isinstance(start, Known) and type(start.value) in (list, set):
-            return _IN_LOOP if start.value else each_item.collect(added, type(start.value))
-        total = summed(each_item.collect(added))
-        if isinstance(start, Known) and start.value == 0:
-            return total
-        # Floats added in another order may round differently.
-        return (
-            _IN_LOOP
-            if total.cls is Real or lift(start).cls is not total.cls
-            else operators.binary(ast.Add(), start, total)
-        )
-    except (Untranslatable, SortError):
-        return _IN_LOOP

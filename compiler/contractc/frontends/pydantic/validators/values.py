@@ -3,10 +3,11 @@
 import ast
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from datetime import timedelta
 from typing import Any, TypeAlias
 
 from contractc import ir
+
+FIELDS_SET = "model_fields_set"
 
 
 class Untranslatable(Exception):
@@ -46,6 +47,8 @@ class Data:
     """Whether `expr` has the items in Python's order. That of a set may also hold repeats."""
     rough: bool = False
     """Whether it comes from `sum` on floats, whose last digits depend on the version of Python."""
+    key: type = str
+    """The class of a dict's keys: `str`, or an enum that derives from it."""
 
 
 @dataclass(frozen=True)
@@ -58,7 +61,7 @@ class Items:
 
 @dataclass(frozen=True)
 class Record:
-    """A namespace or dict with fixed keys: a `ValidationInfo` and its `data`."""
+    """A namespace or dict with fixed keys: a `ValidationInfo`, its `data`, or a dict that is written out."""
 
     members: "Mapping[str, Callable[[], Value]]" = field(hash=False)
     is_dict: bool = False
@@ -66,10 +69,26 @@ class Record:
 
 @dataclass(frozen=True)
 class Shifted:
-    """A date or datetime plus a constant, which can only be compared."""
+    """A date or datetime plus a duration, which can only be compared."""
 
     moment: Data
-    by: timedelta
+    by: "Value"
+
+
+@dataclass(frozen=True)
+class CodePoint:
+    """`ord` of a character, which can only be compared with a constant."""
+
+    character: Data
+
+
+@dataclass(frozen=True)
+class Keyed:
+    """A dict that was built from a list."""
+
+    keys: Data
+    """As a set."""
+    value_at: "Callable[[Value], Value] | None" = None
 
 
 @dataclass(frozen=True)
@@ -95,9 +114,11 @@ class Unreadable:
     why: str
     truth: ir.Expr | None = None
     """Where that much can be told."""
+    cases: "tuple[ir.Expr, Value, Value] | None" = None
+    """For one of two values that no expression can be both of: a test, and the value if it holds and if not."""
 
 
-Value: TypeAlias = Known | Data | Items | Record | Shifted | Without | Text | Unreadable
+Value: TypeAlias = Known | Data | Items | Record | Shifted | CodePoint | Keyed | Without | Text | Unreadable
 
 Reader: TypeAlias = Callable[[ir.Expr], Value]
 """From an expression for a value as it travels, to what Python holds once the model has read it."""

@@ -27,7 +27,7 @@ export type Status = z.infer<typeof StatusSchema>;
 
 /** An investigation into a group of payments. */
 export const CaseSchema = z.object({
-  key: z.string().regex(/^CASE-[0-9]{4}$/),
+  key: CaseKeySchema,
   title: z.string().min(1).max(120),
   severity: SeveritySchema.default("medium"),
   status: StatusSchema.default("open"),
@@ -49,7 +49,7 @@ export type PageOfCase = z.infer<typeof PageOfCaseSchema>;
 
 /** An investigation into a group of payments. */
 export const CaseInputSchema = z.object({
-  key: z.string().regex(/^CASE-[0-9]{4}$/),
+  key: CaseKeySchema,
   title: z.string().min(1).max(120),
   severity: SeveritySchema.default("medium"),
   status: StatusSchema.default("open"),
