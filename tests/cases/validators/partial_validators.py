@@ -448,6 +448,15 @@ class NullIsNotAbsent(BaseModel):
         return self
 
 
+class CountedOrNull(BaseModel):
+    words: Annotated[str, AfterValidator(lambda text: text.split())] | None = None
+
+    @model_validator(mode="after")
+    def check(self):
+        assert self.words is None or len(self.words) > 1
+        return self
+
+
 class RecursiveChange(BaseModel):
     size: int
     child: "RecursiveChange | None" = None
@@ -460,6 +469,7 @@ class RecursiveChange(BaseModel):
 
 
 POOLS = {
+    CountedOrNull: {"words": [None, "a", "a b"]},
     NullIsNotAbsent: {"name": [*WORDS, None]},
     RecursiveChange: {"size": INTEGERS, "child": [None, {"size": 1}, {"size": -1}]},
     OpaqueCheck: {"code": TEXTS},

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 from contractc import ir
-from contractc.frontends.pydantic.validators.values import Untranslatable
-from contractc.rules import matches, negate
+from contractc.frontends.pydantic.validators.values import Parts, Tally, Untranslatable
+from contractc.rules import const, matches, negate
 
 # Digits that are not decimal, such as superscripts. Unicode has promised to add no more.
 _OTHER_DIGITS = (
@@ -24,6 +24,8 @@ CLASSES = {
     "isupper": r"\p{Uppercase}",
 }
 """What each method of `str` accepts in a string of one character, as the inside of a Rust class."""
+_KEPT = {r"\D": r"\d", r"[^\d]": r"\d", "[^0-9]": "0-9"}
+_MOST_COUNTED = 1000
 
 
 def _listed(characters: Iterable[str]) -> str:
@@ -65,9 +67,48 @@ def any_character(text: ir.Expr, var: ir.Var, test: ir.Expr) -> ir.Expr:
     return matches(text, ir.Pattern(f"[{'^' * negated}{inside}]"))
 
 
+def occurrences(text: ir.Expr, var: ir.Var, test: ir.Expr) -> Tally:
+    """For how many characters of a string a test of `var` holds."""
+    return _tally(text, *_class(test, var))
+
+
+def occurrences_of(text: ir.Expr, characters: str, *, negated: bool = False) -> Tally:
+    return _tally(text, negated, _listed(characters))
+
+
+def left_after_removing(text: ir.Expr, pattern: str) -> Tally:
+    """The length of `re.sub(pattern, "", text)`, for the usual ways to keep only digits."""
+    if (kept := _KEPT.get(pattern.removesuffix("+"))) is None:
+        raise Untranslatable
+    return _tally(text, False, kept)
+
+
+def words(text: ir.Expr) -> Tally:
+    space = CLASSES["isspace"]
+    return Tally(text, f"[{space}]*[^{space}]+(?:[{space}]|$)")
+
+
+def _tally(text: ir.Expr, negated: bool, inside: str) -> Tally:
+    return Tally(text, f"[{'^' * (not negated)}{inside}]*[{'^' * negated}{inside}]")
+
+
+def at_least(tally: Tally, count: int) -> ir.Expr:
+    count -= tally.extra
+    if count > _MOST_COUNTED:
+        raise Untranslatable("it counts too far")
+    steps = tally.step if count == 1 else f"(?:{tally.step}){{{count}}}"
+    return matches(tally.text, ir.Pattern(f"^{steps}")) if count > 0 else const(True)
+
+
+def parts(size: Tally, total: Tally | None = None) -> Parts:
+    return Parts("rules can only count the parts of a string", at_least(size, 1), None, size, total)
+
+
 def _class(test: ir.Expr, var: ir.Var) -> tuple[bool, str]:
     """Whether the class is negated, and its inside."""
     match test:
+        case ir.Const(ir.Json("true")):
+            return False, r"\s\S"
         case ir.Matches(text, pattern) if text == var and pattern in _CLASS_OF:
             return False, _CLASS_OF[pattern]
         case ir.Call("contains" | "eq" | "ne", (ir.Const() as fixed, other) | (other, ir.Const() as fixed)):

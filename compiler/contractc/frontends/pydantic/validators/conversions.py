@@ -14,7 +14,7 @@ from uuid import UUID
 from pydantic import SecretStr
 
 from contractc import ir
-from contractc.frontends.pydantic.validators.characters import any_character
+from contractc.frontends.pydantic.validators.characters import any_character, at_least, occurrences, parts
 from contractc.frontends.pydantic.validators.logic import FALSE, NULL, TRUE, either, fresh, is_null
 from contractc.frontends.pydantic.validators.values import (
     Data,
@@ -22,6 +22,7 @@ from contractc.frontends.pydantic.validators.values import (
     Keyed,
     Known,
     Reader,
+    Tally,
     Truthy,
     Unreadable,
     Untranslatable,
@@ -222,6 +223,17 @@ class Loop:
             raise Untranslatable
         return Data(expr, cls, like(item), ordered=self.ordered and cls not in SETS)
 
+    def gather(self, value: Value, cls: type) -> Value:
+        """As `collect`, but also for the characters of a string."""
+        if self.over.sort.kind != "string" or cls in SETS or not self.ordered:
+            return self.collect(value, cls)
+        tests = [self.where]
+        if isinstance(value, Data) and value.cls is bool:
+            tests.append(value.expr)
+        is_summable = len(tests) > 1 or (isinstance(value, Known) and type(value.value) is int and value.value == 1)
+        total = occurrences(self.over, self.var, conjoin(*tests)) if is_summable else None
+        return replace(parts(occurrences(self.over, self.var, self.where), total), are_characters=value == self.item)
+
     def copy(self) -> "Loop":
         """The same pass with a variable of its own, to nest inside this one."""
         var = fresh("other", self.var.sort)
@@ -292,6 +304,8 @@ def truth(value: Value) -> ir.Expr:
         return const(bool(value.value))
     if isinstance(value, Items):
         return disjoin(*(test for test, _ in value.entries))
+    if isinstance(value, Tally):
+        return at_least(value, 1)
     if isinstance(value, Keyed):
         return truth(value.keys)
     if isinstance(value, Unreadable) and value.truth:

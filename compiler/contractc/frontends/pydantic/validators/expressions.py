@@ -295,7 +295,7 @@ class Evaluator:
             with self.trace.given(each_item):
                 kept, element = visit(each_item.item)
             chosen = each_item.only(kept)
-            return boolean(chosen.test(quantifier, truth(element))) if quantifier else chosen.collect(element, cls)
+            return boolean(chosen.test(quantifier, truth(element))) if quantifier else chosen.gather(element, cls)
 
         def unrolled() -> Value:
             entries = []
@@ -344,6 +344,7 @@ class Evaluator:
     def _call(self, node: ast.Call) -> Value:
         callee: Callable[[list[Value], Mapping[str, Value]], Value]
         function: Value | None = None
+        node = with_generators(node, self.constant)
         if isinstance(node.func, ast.Attribute):
             owner = self.value(node.func.value)
             is_space = isinstance(owner, Known) and is_namespace(owner.value, node.func.attr)
@@ -356,7 +357,6 @@ class Evaluator:
             if not isinstance(function, Known):
                 raise refuse(function)
             callee = partial(self.call, function.value)
-            node = with_generators(node, self.constant)
             match node:
                 case ast.Call(args=[ast.GeneratorExp() as inner, default]) if function.value is next:
                     found = self._comprehension(inner)

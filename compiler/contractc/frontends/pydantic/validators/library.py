@@ -19,6 +19,7 @@ from pydantic import SecretStr
 
 from contractc import ir, patterns
 from contractc.frontends.pydantic.scalars import pattern as pattern_of
+from contractc.frontends.pydantic.validators.characters import left_after_removing, occurrences_of, parts
 from contractc.frontends.pydantic.validators.conversions import (
     COLLECTIONS,
     NUMBERS,
@@ -49,10 +50,12 @@ from contractc.frontends.pydantic.validators.values import (
     Items,
     Keyed,
     Known,
+    Parts,
     Truthy,
     Unreadable,
     Untranslatable,
     Value,
+    Without,
 )
 from contractc.rules import call, conjoin, const, disjoin, matches, negate
 
@@ -90,6 +93,10 @@ def invoke(translate: Callable[..., Value], args: list[Value], keywords: Mapping
 
 
 def length(value: Value, /) -> Value:
+    if isinstance(value, Parts) and value.size:
+        return value.size
+    if isinstance(value, Without):
+        return occurrences_of(value.text.expr, value.characters, negated=True)
     value = value.keys if isinstance(value, Keyed) else value
     if has_fixed_length(value) and as_items(value).cls not in SETS:
         return _total(Items(tuple((test, Known(1)) for test, _ in as_items(value).entries), list))
@@ -115,6 +122,8 @@ def _quantified(op: Literal["all", "any"], value: Value, /) -> Value:
 
 
 def _total(value: Value, /, start: Value | None = None) -> Value:
+    if isinstance(value, Parts) and value.total and start is None:
+        return value.total
     if has_fixed_length(value) and as_items(value).cls not in SETS:
         terms = [choose(test, item, Known(0)) for test, item in as_items(value).entries] or [Known(0)]
         terms = [counted(term) if isinstance(term, Data) else term for term in terms]
@@ -311,6 +320,13 @@ def searched(
     return present_if(matches(text.expr, found))
 
 
+def _substituted(pattern: Value, replacement: Value, text: Value, /) -> Value:
+    match pattern, replacement, text:
+        case Known(str(source)), Known(""), Data(expr, cls) if cls is str:
+            return parts(left_after_removing(expr, source))
+    raise Untranslatable
+
+
 def _for_each_text(pattern: ir.Expr, test: Callable[[str], ir.Expr]) -> ir.Expr:
     """A test with whichever of some constants an expression picks. Python gives no verdict on None."""
     match pattern:
@@ -343,6 +359,7 @@ _FUNCTIONS: Mapping[Any, Callable[..., Value]] = {
     str: partial(_same, str, (str,)),
     int: _integer,
     ord: _code_point,
+    re.sub: _substituted,
     Counter: _counter,
     typing.get_args: _type_arguments,
     math.floor: _floor,

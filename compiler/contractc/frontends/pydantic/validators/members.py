@@ -14,7 +14,7 @@ from typing import cast
 from pydantic import SecretStr
 
 from contractc import ir
-from contractc.frontends.pydantic.validators.characters import CLASSES, method_pattern
+from contractc.frontends.pydantic.validators.characters import CLASSES, method_pattern, occurrences_of, parts, words
 from contractc.frontends.pydantic.validators.conversions import (
     SETS,
     as_items,
@@ -48,7 +48,9 @@ from contractc.frontends.pydantic.validators.values import (
     Data,
     Keyed,
     Known,
+    Parts,
     Record,
+    Tally,
     Untranslatable,
     Value,
     Without,
@@ -140,16 +142,29 @@ def _without(text: Value, old: Value, new: Value, /) -> Value:
     raise Untranslatable
 
 
-def _joined(separator: Value, parts: Value, /) -> Value:
-    if not has_fixed_length(parts):
+def _occurrences(text: Value, wanted: Value, /) -> Tally:
+    match wanted:
+        case Known(str(character)) if len(character) == 1:
+            return occurrences_of(_string(text), character)
+    raise Untranslatable
+
+
+def _split(text: Value, separator: Value | None = None, /) -> Value:
+    return parts(replace(_occurrences(text, separator), extra=1) if separator else words(_string(text)))
+
+
+def _joined(separator: Value, pieces: Value, /) -> Value:
+    if isinstance(pieces, Parts) and pieces.are_characters and isinstance(separator, Known) and separator.value == "":
+        return pieces
+    if not has_fixed_length(pieces):
         raise Untranslatable
     text: ir.Expr | None = None
     started: ir.Expr = FALSE
-    for test, part in as_items(parts).entries:
+    for test, part in as_items(pieces).entries:
         piece = choose(started, binary(ast.Add(), separator, part), part)
         added = _string(choose(test, piece, Known("")))
         text, started = added if text is None else call("add", text, added), disjoin(started, test)
-    if as_items(parts).cls in SETS:
+    if as_items(pieces).cls in SETS:
         return Data(text or const(""), None)  # Its order is unknown, but a message may show it.
     return Data(text or const(""), str)
 
@@ -205,6 +220,8 @@ _METHODS: Mapping[type, Mapping[str, Callable[..., Value]]] = {
         "endswith": partial(_has_affix, "ends_with"),
         "replace": _without,
         "join": _joined,
+        "count": _occurrences,
+        "split": _split,
         **_TESTS,
     },
     Without: {"replace": _without, **_TESTS},

@@ -13,6 +13,7 @@ from typing import Any
 from pydantic import SecretStr
 
 from contractc import ir
+from contractc.frontends.pydantic.validators.characters import at_least
 from contractc.frontends.pydantic.validators.conversions import (
     COLLECTIONS,
     NUMBERS,
@@ -40,8 +41,10 @@ from contractc.frontends.pydantic.validators.values import (
     Items,
     Keyed,
     Known,
+    Parts,
     Record,
     Shifted,
+    Tally,
     Untranslatable,
     Value,
     refuse,
@@ -74,6 +77,9 @@ def computed(function: Callable[..., Any], *args: Any, **keywords: Any) -> Known
 def compare(op: ast.cmpop, a: Value, b: Value) -> ir.Expr:
     if isinstance(a, CodePoint) or isinstance(b, CodePoint):
         a, b = _as_character(a), _as_character(b)
+    if isinstance(a, Tally) and isinstance(op, ast.In | ast.NotIn) and has_fixed_length(b):
+        found = disjoin(*(compare(ast.Eq(), a, option) for option in members(b)))
+        return found if isinstance(op, ast.In) else negate(found)
     if type(op) in _ORDERINGS:
         return order(_ORDERINGS[type(op)], a, b)
     if isinstance(op, ast.In | ast.NotIn):
@@ -97,7 +103,7 @@ def _as_character(value: Value) -> Value:
 def is_none(value: Value) -> ir.Expr:
     if isinstance(value, Known):
         return const(value.value is None)
-    if isinstance(value, Items | Record | Keyed):
+    if isinstance(value, Items | Record | Keyed | Tally | Parts):
         return FALSE
     return is_null(lift(value).expr)
 
@@ -125,6 +131,8 @@ def equal(a: Value, b: Value) -> ir.Expr:
         a, b = b, a
     if isinstance(b, Known) and b.value is None:
         return is_none(a)
+    if isinstance(a, Tally):
+        return conjoin(order("ge", a, b), order("le", a, b))
     if isinstance(a, Data) and is_enum(a.cls) and isinstance(b, Known) and is_plain(b.value):
         return select(a, lambda member: member == b.value)
     if has_fixed_length(a) and has_fixed_length(b) and as_items(a).cls is as_items(b).cls not in SETS:
@@ -162,6 +170,11 @@ def _alike(a: Data, b: Data) -> bool:
 def order(op: ir.Op, a: Value, b: Value) -> ir.Expr:
     if isinstance(a, Known) and isinstance(b, Known):
         return const(computed(getattr(operator, op), a.value, b.value).value)
+    if isinstance(a, Known) and isinstance(b, Tally):
+        return order(_MIRRORED[op], b, a)
+    if isinstance(a, Tally) and isinstance(b, Known) and type(b.value) is int:
+        reached = at_least(a, b.value + (op in ("gt", "le")))
+        return reached if op in ("gt", "ge") else negate(reached)
     if isinstance(a, Shifted) and not isinstance(b, Shifted):
         return order(_MIRRORED[op], b, a)
     if isinstance(b, Shifted):

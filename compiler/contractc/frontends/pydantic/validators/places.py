@@ -245,6 +245,8 @@ class Place:
                 result = self.run(node, given, Trace())
             except Untranslatable:
                 return Unreadable(CHANGED) if effect.replaces else without_fields(given, effect.alters)
+            if isinstance(result, Unreadable):  # The little that is known of it would not hold of null or a default.
+                return Unreadable(result.why)
             if self.is_input or result == given:
                 return result
             is_same_type = isinstance(result, Data) and isinstance(given, Data) and result.cls is given.cls
@@ -362,9 +364,5 @@ class Place:
             and not is_validated
             and not keeps(reading, get.default or ir.Json("null"))
         ):
-            return (
-                value
-                if isinstance(value, Unreadable)
-                else Unreadable("its default is not normalised as its values are")
-            )
+            return Unreadable(getattr(value, "why", "its default is not normalised as its values are"))
         return value

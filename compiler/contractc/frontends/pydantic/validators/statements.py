@@ -293,6 +293,8 @@ class _Body(Evaluator):
             flow = frame.block(body)
 
         self.names = before | changed
+        for name in changed:  # An outer loop cannot follow what an inner one does.
+            self.growing.pop(name, None)
         breaks = frame.growing.pop(_BREAK)
         steps = [(name, step) for name, each in frame.growing.items() for step in each]
         # Stopping early makes no difference to a loop that only notes that it has stopped.

@@ -118,7 +118,27 @@ class Unreadable:
     """For one of two values that no expression can be both of: a test, and the value if it holds and if not."""
 
 
-Value: TypeAlias = Known | Data | Items | Record | Shifted | CodePoint | Keyed | Without | Text | Unreadable
+@dataclass(frozen=True)
+class Tally:
+    """How many times something occurs in a string, which can only be compared with a constant."""
+
+    text: ir.Expr
+    step: str
+    """A Rust pattern that goes to the end of the next occurrence, in just one way."""
+    extra: int = 0
+
+
+@dataclass(frozen=True)
+class Parts(Unreadable):
+    """Some parts or characters of a string, which can only be counted."""
+
+    size: Tally | None = None
+    total: Tally | None = None
+    """What `sum` gives."""
+    are_characters: bool = False
+
+
+Value: TypeAlias = Known | Data | Items | Record | Shifted | CodePoint | Tally | Keyed | Without | Text | Unreadable
 
 Reader: TypeAlias = Callable[[ir.Expr], Value]
 """From an expression for a value as it travels, to what Python holds once the model has read it."""
