@@ -25,7 +25,7 @@ CONTRACTS = {path.stem: path for path in [CASES / "graph.contract", *sorted(HERE
 MODELS = {path.stem: path for path in sorted(CASES.glob("case_*.py"))} | {"mcp": "mcp.types"}
 # The types whose checks do not all translate back. Nothing else may lose any.
 ONE_WAY = {
-    "one_way": "Anything Flags Grid Keyed Link Mail Numbered Patch Quoted Rows Version VersionInput",
+    "one_way": "Anything Flags Grid Link Mail Numbered Quoted Rows Version VersionInput",
     "corners": "By HasU Rec Var",
     "case_edges": "Pet",
 }
