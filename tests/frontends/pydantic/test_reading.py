@@ -270,6 +270,21 @@ def test_a_choice_that_pydantic_cannot_read_from_json_is_reported(read, annotati
     assert [each.code for each in result.diagnostics] == ["loss/type"]
 
 
+@pytest.mark.parametrize(
+    ("when_null", "sent"), [("return value", ir.union(ir.Integer(), ir.Null())), ("raise ValueError", ir.Integer())]
+)
+def test_a_wrap_validator_may_let_null_past_the_declared_type(read, when_null, sent):
+    source = f"""
+        def check(value, handler):
+            if value is None:
+                {when_null}
+            return handler(value)
+        class Model(BaseModel):
+            size: Annotated[int, WrapValidator(check)]
+    """
+    assert fields(read(source, view="output"), "Model")["size"].type == sent
+
+
 def test_a_field_that_skips_validation_may_send_null(read):
     result = read(
         """

@@ -142,7 +142,8 @@ def changes_value(node: Node, scope: Scope) -> bool:
 
 def wrap_results(node: Node, scope: Scope) -> ir.Type:
     """What a `wrap` validator is known to return besides its declared type, such as None for a bad value."""
-    return results.other_results(function_of(node), _place(scope).reading(node["schema"]).sort)
+    others = results.other_results(function_of(node), _place(scope).reading(node["schema"]).sort)
+    return ir.union(others, ir.Null()) if results.lets_null_through(function_of(node)) else others
 
 
 def is_rewritten(scope: Scope) -> bool:

@@ -42,6 +42,18 @@ def other_results(function: Any, declared: ir.Sort) -> ir.Type:
     return ir.union(*(type_ for type_ in found if declared.kind not in _SORTS.get(type_, ())))
 
 
+def lets_null_through(function: Any) -> bool:
+    """Whether a `wrap` validator, which sees what was sent whatever the declared type, hands a null straight back."""
+    body = _body_of(function, 0)
+    return body is not None and any(
+        isinstance(node, ast.If | ast.IfExp)
+        and ast.unparse(node.test) in (f"{body.parameter} is None", f"not {body.parameter}")
+        and ast.unparse(node.body[-1] if isinstance(node, ast.If) else ast.Return(node.body))
+        in ("return", "return None", f"return {body.parameter}")
+        for node in ast.walk(body.source.tree)
+    )
+
+
 def fields_cleared(method: Any) -> frozenset[str]:
     """The fields that a model validator or hook may set to None."""
     body = _body_of(method, 0)
