@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 from contractc import ir
-from contractc.frontends.pydantic.validators.values import Untranslatable
-from contractc.rules import matches, negate
+from contractc.frontends.pydantic.validators.values import Parts, Tally, Untranslatable
+from contractc.rules import const, matches, negate
 
 # Digits that are not decimal, such as superscripts. Unicode has promised to add no more.
 _OTHER_DIGITS = (
@@ -19,10 +19,13 @@ CLASSES = {
     "isdecimal": r"\d",
     "isdigit": rf"\d{_OTHER_DIGITS}",
     "islower": r"\p{Lowercase}",
+    "isprintable": r"\p{L}\p{M}\p{N}\p{P}\p{S} ",
     "isspace": r"\s\x1C-\x1F",
     "isupper": r"\p{Uppercase}",
 }
 """What each method of `str` accepts in a string of one character, as the inside of a Rust class."""
+_KEPT = {r"\D": r"\d", r"[^\d]": r"\d", "[^0-9]": "0-9"}
+_MOST_COUNTED = 1000
 
 
 def _listed(characters: Iterable[str]) -> str:
@@ -52,7 +55,7 @@ def method_pattern(method: str, ignored: str = "") -> ir.Pattern:
         return ir.Pattern(f"^[^{wanted}{banned}]*{wanted}[^{banned}]*$")
     if ignored:
         return ir.Pattern(f"^[{skipped}]*[{wanted}][{wanted}{skipped}]*$")
-    return ir.Pattern(f"^[{wanted}]{'*' if method == 'isascii' else '+'}$")
+    return ir.Pattern(f"^[{wanted}]{'*' if method in ('isascii', 'isprintable') else '+'}$")
 
 
 _CLASS_OF = {method_pattern(method): inside for method, inside in CLASSES.items()}
@@ -64,9 +67,48 @@ def any_character(text: ir.Expr, var: ir.Var, test: ir.Expr) -> ir.Expr:
     return matches(text, ir.Pattern(f"[{'^' * negated}{inside}]"))
 
 
+def occurrences(text: ir.Expr, var: ir.Var, test: ir.Expr) -> Tally:
+    """For how many characters of a string a test of `var` holds."""
+    return _tally(text, *_class(test, var))
+
+
+def occurrences_of(text: ir.Expr, characters: str, *, negated: bool = False) -> Tally:
+    return _tally(text, negated, _listed(characters))
+
+
+def left_after_removing(text: ir.Expr, pattern: str) -> Tally:
+    """The length of `re.sub(pattern, "", text)`, for the usual ways to keep only digits."""
+    if (kept := _KEPT.get(pattern.removesuffix("+"))) is None:
+        raise Untranslatable
+    return _tally(text, False, kept)
+
+
+def words(text: ir.Expr) -> Tally:
+    space = CLASSES["isspace"]
+    return Tally(text, f"[{space}]*[^{space}]+(?:[{space}]|$)")
+
+
+def _tally(text: ir.Expr, negated: bool, inside: str) -> Tally:
+    return Tally(text, f"[{'^' * (not negated)}{inside}]*[{'^' * negated}{inside}]")
+
+
+def at_least(tally: Tally, count: int) -> ir.Expr:
+    count -= tally.extra
+    if count > _MOST_COUNTED:
+        raise Untranslatable("it counts too far")
+    steps = tally.step if count == 1 else f"(?:{tally.step}){{{count}}}"
+    return matches(tally.text, ir.Pattern(f"^{steps}")) if count > 0 else const(True)
+
+
+def parts(size: Tally, total: Tally | None = None) -> Parts:
+    return Parts("rules can only count the parts of a string", at_least(size, 1), None, size, total)
+
+
 def _class(test: ir.Expr, var: ir.Var) -> tuple[bool, str]:
     """Whether the class is negated, and its inside."""
     match test:
+        case ir.Const(ir.Json("true")):
+            return False, r"\s\S"
         case ir.Matches(text, pattern) if text == var and pattern in _CLASS_OF:
             return False, _CLASS_OF[pattern]
         case ir.Call("contains" | "eq" | "ne", (ir.Const() as fixed, other) | (other, ir.Const() as fixed)):
@@ -74,6 +116,13 @@ def _class(test: ir.Expr, var: ir.Var) -> tuple[bool, str]:
             characters = [option for option in options if isinstance(option, str) and len(option) == 1]
             if other == var and characters and (test.op != "contains" or test.args[1] == var):
                 return test.op == "ne", _listed(characters)
+        case ir.Call("lt" | "le" | "gt" | "ge", (ir.Const() as fixed, other) | (other, ir.Const() as fixed)):
+            if other == var and len(bound := fixed.value.value) == 1:
+                is_below = (test.op in ("lt", "le")) == (test.args[0] == var)
+                is_strict = test.op in ("lt", "gt")
+                last = ord(bound) - (is_below == is_strict)  # Of the characters on the lower side.
+                if last >= 0 and not 0xD800 <= last <= 0xDFFF:
+                    return not is_below, rf"\x00-{_one(chr(last))}"
         case ir.Call("not", (inner,)):
             negated, inside = _class(inner, var)
             return not negated, inside

@@ -14,13 +14,15 @@ from uuid import UUID
 from pydantic import SecretStr
 
 from contractc import ir
-from contractc.frontends.pydantic.validators.characters import any_character
+from contractc.frontends.pydantic.validators.characters import any_character, at_least, occurrences, parts
 from contractc.frontends.pydantic.validators.logic import FALSE, NULL, TRUE, either, fresh, is_null
 from contractc.frontends.pydantic.validators.values import (
     Data,
     Items,
+    Keyed,
     Known,
     Reader,
+    Tally,
     Truthy,
     Unreadable,
     Untranslatable,
@@ -221,6 +223,17 @@ class Loop:
             raise Untranslatable
         return Data(expr, cls, like(item), ordered=self.ordered and cls not in SETS)
 
+    def gather(self, value: Value, cls: type) -> Value:
+        """As `collect`, but also for the characters of a string."""
+        if self.over.sort.kind != "string" or cls in SETS or not self.ordered:
+            return self.collect(value, cls)
+        tests = [self.where]
+        if isinstance(value, Data) and value.cls is bool:
+            tests.append(value.expr)
+        is_summable = len(tests) > 1 or (isinstance(value, Known) and type(value.value) is int and value.value == 1)
+        total = occurrences(self.over, self.var, conjoin(*tests)) if is_summable else None
+        return replace(parts(occurrences(self.over, self.var, self.where), total), are_characters=value == self.item)
+
     def copy(self) -> "Loop":
         """The same pass with a variable of its own, to nest inside this one."""
         var = fresh("other", self.var.sort)
@@ -234,14 +247,14 @@ class Loop:
 
 def loop(value: Value, name: str = "") -> Loop:
     """Without a name, the variable keeps that of the comprehension that made the list."""
-    data = lift(value)
+    data = lift(value.keys if isinstance(value, Keyed) else value)
     if data.expr.sort.kind == "string" and data.cls in (str, *SETS):
         var = fresh(name or "character", ir.Sort("string"))
         return Loop(var, data.expr, Data(var, str), ordered=data.ordered)
     if data.item is None:
         raise Untranslatable
     if data.cls is dict:
-        return loop(Data(call("keys", data.expr), list, like(Data(NULL, str)), ordered=False), name)
+        return loop(Data(call("keys", data.expr), list, like(Data(NULL, data.key)), ordered=False), name)
     over, repeats = data.expr, data.cls in SETS
     if isinstance(over, ir.Each):
         var = fresh(name or over.var.partition("#")[0], over.over.sort.item or NULL.sort)
@@ -276,7 +289,7 @@ def is_comparable(data: Data) -> bool:
 
 def listed(value: Value) -> Data:
     """The list of what a `for` would meet."""
-    data = lift(value)
+    data = lift(value.keys if isinstance(value, Keyed) else value)
     if data.cls not in SETS:
         each_item = loop(data)
         return each_item.collect(each_item.item)
@@ -291,6 +304,10 @@ def truth(value: Value) -> ir.Expr:
         return const(bool(value.value))
     if isinstance(value, Items):
         return disjoin(*(test for test, _ in value.entries))
+    if isinstance(value, Tally):
+        return at_least(value, 1)
+    if isinstance(value, Keyed):
+        return truth(value.keys)
     if isinstance(value, Unreadable) and value.truth:
         return value.truth
     if isinstance(value, Data) and value.expr == NULL:
@@ -308,6 +325,8 @@ def truth(value: Value) -> ir.Expr:
         filled = call("ne", expr, lift(Known("" if cls is str else timedelta() if cls is timedelta else 0)).expr)
     elif isinstance(expr, ir.Each) and expr.where:
         filled = loop(value).test("any", TRUE)
+    elif cls is tuple and value.fields:
+        filled = TRUE
     elif cls in COLLECTIONS or (cls is dict and value.fields is None):
         filled = call("gt", call("len", expr), const(0))
     elif hasattr(cls, "__bool__") or hasattr(cls, "__len__"):
@@ -325,7 +344,16 @@ def choose(test: ir.Expr, then: Value, otherwise: Value) -> Value:
         return then
     if all(_is_display(value) for value in (then, otherwise)) and as_items(then).cls is as_items(otherwise).cls:
         return _spliced(test, as_items(then), as_items(otherwise))
+    match then, otherwise:
+        case Data(fields=dict(ours)), Data(fields=dict(theirs)) if (then.expr, then.cls) == (
+            otherwise.expr,
+            otherwise.cls,
+        ):
+            # One model, after an assignment to it.
+            return replace(then, fields={name: _either(test, read, theirs[name]) for name, read in ours.items()})
     try:
+        if all(isinstance(value, Known) and type(value.value) is tuple for value in (then, otherwise)):
+            raise Untranslatable  # Their items are of more use as constants.
         a, b = lift(then, otherwise), lift(otherwise, then)
         # `if value is None: return None`
         for none, kept, when in ((a, b, test), (b, a, negate(test))):
@@ -346,9 +374,13 @@ def choose(test: ir.Expr, then: Value, otherwise: Value) -> Value:
     except (Untranslatable, SortError):
         why = next((value.why for value in (then, otherwise) if isinstance(value, Unreadable)), "its type varies")
     try:
-        return Unreadable(why, either(test, truth(then), truth(otherwise)))
+        return Unreadable(why, either(test, truth(then), truth(otherwise)), (test, then, otherwise))
     except (Untranslatable, SortError):
-        return Unreadable(why)
+        return Unreadable(why, None, (test, then, otherwise))
+
+
+def _either(test: ir.Expr, then: Reader, otherwise: Reader) -> Reader:
+    return then if then is otherwise else lambda expr: choose(test, then(expr), otherwise(expr))
 
 
 def _is_display(value: Value) -> bool:
@@ -375,6 +407,6 @@ def _is_empty(data: Data) -> bool:
 
 
 def _same_shape(a: Data, b: Data) -> bool:
-    if a.cls is not b.cls or a.fields is not b.fields:
+    if a.cls is not b.cls or a.fields is not b.fields or a.key is not b.key:
         return False
     return a.item == b.item or (a.cls is not dict and item_class(a) is item_class(b) and item_class(a) in SCALARS)
