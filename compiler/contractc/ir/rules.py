@@ -53,6 +53,8 @@ Op: TypeAlias = typing.Literal[
     "abs",
     "len",  # code points of a string, items of a list, keys of a map
     "index",  # (list or string, integer), negative from the end; or (map, string)
+    "slice",  # (list or string, start, stop): a negative bound counts from the end, and one out of range is clamped
+    "indices",  # of a list: 0, 1 and so on, one for each item
     "contains",  # (list, item) by `eq`; (string, substring); (map, key)
     "list",  # a list of its arguments
     "keys",
@@ -64,6 +66,7 @@ Op: TypeAlias = typing.Literal[
     "max",
     "starts_with",
     "ends_with",
+    "split",  # (text, separator), from the left; no answer for an empty separator
     "strip",  # as Python's str.strip()
     "trim",  # Unicode White_Space only, as Pydantic's strip_whitespace
     "lower",
@@ -74,6 +77,8 @@ Op: TypeAlias = typing.Literal[
     "month",
     "day",
     "weekday",  # Monday is 0
+    "hour",  # of a time or datetime, as written
+    "minute",
     "has_zone",  # of a time or datetime
 ]
 
@@ -102,7 +107,7 @@ class Get:
     key: str
     sort: Sort
     lookup: tuple[Path, ...] = ()
-    """As `Field.lookup`."""
+    """As `Field.lookup`, except that a path may begin with an index."""
     required: bool = True
     default: Json | None = None
     kind: typing.Literal["get"] = "get"
@@ -111,6 +116,11 @@ class Get:
     def places(self) -> tuple[Path, ...]:
         """As `Field.places`."""
         return self.lookup or ((self.key,),)
+
+    @property
+    def is_positional(self) -> bool:
+        """Whether its target may be an array, as that of a NamedTuple's item may."""
+        return any(isinstance(path[0], int) for path in self.lookup)
 
 
 @dataclass(frozen=True, slots=True)
@@ -216,7 +226,12 @@ def keys_read(expr: Expr, var: str = "value") -> tuple[str, ...] | None:
     pending = [expr]
     while pending:
         node = pending.pop()
-        if isinstance(node, Get) and isinstance(node.target, Var) and node.target.name == var:
+        if (
+            isinstance(node, Get)
+            and isinstance(node.target, Var)
+            and node.target.name == var
+            and not node.is_positional
+        ):
             keys[node.key] = None
         elif isinstance(node, Var) and node.name == var:
             return None

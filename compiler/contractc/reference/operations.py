@@ -66,11 +66,14 @@ _ON_MEANINGS: Mapping[ir.Op, Callable[..., Any]] = {
     "abs": abs,
     "len": len,
     "index": operator.getitem,
+    "slice": lambda whole, start, stop: whole[start:stop],
+    "indices": lambda items: list(range(len(items))),
     "contains": operator.contains,
     "keys": list,
     "values": lambda entries: list(entries.values()),
     "starts_with": str.startswith,
     "ends_with": str.endswith,
+    "split": str.split,
     "strip": str.strip,
     "trim": lambda text: text.strip(WHITE_SPACE),
     "lower": str.lower,
@@ -81,6 +84,8 @@ _ON_MEANINGS: Mapping[ir.Op, Callable[..., Any]] = {
     "month": lambda moment: moment.month,
     "day": lambda moment: moment.day,
     "weekday": lambda moment: moment.weekday(),
+    "hour": lambda moment: moment.hour,
+    "minute": lambda moment: moment.minute,
     "has_zone": lambda moment: moment.tzinfo is not None,
 }
 

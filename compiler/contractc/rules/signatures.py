@@ -78,6 +78,11 @@ def _index(target: ir.Sort, key: ir.Sort) -> ir.Sort | None:
     return STRING if (target.kind, key.kind) == ("string", "integer") else None
 
 
+def _slice(whole: ir.Sort, start: ir.Sort, stop: ir.Sort) -> ir.Sort | None:
+    fits = whole.kind in ("list", "string") and start.kind == stop.kind == "integer"
+    return replace(whole, nullable=False) if fits else None
+
+
 def _contains(whole: ir.Sort, part: ir.Sort) -> ir.Sort | None:
     if whole.kind == "list":
         return BOOLEAN if equatable(item_sort(whole), part) else None
@@ -111,6 +116,7 @@ _ORDERED_ITEMS = "a list of numbers, strings or times"
 _AFFIX = _fixed(2, "two strings", "string", BOOLEAN)
 _TEXT = _fixed(1, "a string", "string", STRING)
 _CALENDAR = _fixed(1, "a date or datetime", "date datetime", INTEGER)
+_CLOCK = _fixed(1, "a time or datetime", "time datetime", INTEGER)
 
 SIGNATURES: Mapping[ir.Op, Signature] = {
     "not": _fixed(1, "a boolean", "boolean", BOOLEAN),
@@ -134,6 +140,8 @@ SIGNATURES: Mapping[ir.Op, Signature] = {
     "abs": _SIGN,
     "len": _fixed(1, "a string, list or map", "string list map", INTEGER),
     "index": Signature(2, "a list or string and an integer, or a map and a string", _index),
+    "slice": Signature(3, "a list or string and two integers", _slice),
+    "indices": _fixed(1, "a list", "list", ir.Sort("list", INTEGER)),
     "contains": Signature(2, "a list and an item, a string and a substring, or a map and a key", _contains),
     "list": Signature(None, "values of one kind", _list),
     "keys": _fixed(1, "a map", "map", ir.Sort("list", STRING)),
@@ -147,6 +155,7 @@ SIGNATURES: Mapping[ir.Op, Signature] = {
     "max": _of_list(_ORDERED_ITEMS, _extreme),
     "starts_with": _AFFIX,
     "ends_with": _AFFIX,
+    "split": _fixed(2, "two strings", "string", ir.Sort("list", STRING)),
     "strip": _TEXT,
     "trim": _TEXT,
     "lower": _TEXT,
@@ -157,5 +166,7 @@ SIGNATURES: Mapping[ir.Op, Signature] = {
     "month": _CALENDAR,
     "day": _CALENDAR,
     "weekday": _CALENDAR,
+    "hour": _CLOCK,
+    "minute": _CLOCK,
     "has_zone": _fixed(1, "a time or datetime", "time datetime", BOOLEAN),
 }

@@ -66,7 +66,7 @@ class _Translation:
     def lift(self, field: ir.Get, schema: Schema) -> Schema:
         """From a schema about a field to one about its object."""
         places = field.places
-        if any(map(paths.from_end, places)):
+        if field.is_positional or any(map(paths.from_end, places)):
             return self.give_up()
         if schema == NEVER:
             return NEVER

@@ -53,8 +53,11 @@ class OnModels(Expressions):
         is_narrowed = present(expr) in self.facts and _is_narrowable(expr)
         return self._untyped(self.value(expr)) if expr.sort.nullable and not is_narrowed else self.value(expr)
 
-    def _atom(self, expr: ir.Expr) -> Doc:
-        return self._meaning(expr).within(Binding.ATOM)
+    def _given(self, expr: ir.Expr) -> Code:
+        return self._meaning(expr)
+
+    def _needed(self, expr: ir.Expr) -> Code:
+        return self._meaning(expr)
 
     def _matches(self, expr: ir.Matches, outcome: str) -> Code:
         search = call(f"{self.scope.pattern(expr.pattern)}.search", self._meaning(expr.text).alone)
@@ -67,6 +70,8 @@ class OnModels(Expressions):
         return names.pop()
 
     def _get(self, get: ir.Get) -> Doc:
+        if get.is_positional:
+            raise Unsupported(f"it reads `{get.key}` of a value that may be a tuple or a model")
         is_everywhere = len(self.reading.fields(get)) == len(self.reading.sites(get.target))
         target = self._atom(get.target) if is_everywhere else self._untyped(self.value(get.target)).doc
         return [target, f".{self._attribute(get)}"]
@@ -85,7 +90,7 @@ class OnModels(Expressions):
         where = inner.value(each.where) if each.where else None
         body = (inner.given(each.where) if each.where else inner).value(each.body)
         opening, closing = ("[", "]") if each.op == "map" else (f"{each.op}(", ")")
-        return comprehension(opening, body, name, self._meaning(each.over).within(Binding.OR), closing, where)
+        return comprehension(opening, body, name, self._looped(each.over), closing, where)
 
     def _logic(self, expr: ir.Call) -> Code | None:
         match expr.op, expr.args:
@@ -180,7 +185,9 @@ class OnModels(Expressions):
                 function = self.scope.helper("add_up") if (expr.op, item.kind) == ("sum", "number") else expr.op
                 listed = self._untyped(self.value(whole)) if item.nullable else self._meaning(whole)
                 return Code(call(function, listed.alone))
-            case "list" | "values", _:
+            case "slice", [whole, _, _] if self._is_tuple(whole):
+                return Code([call("list", self._meaning(whole).alone), self._bounds(expr)])
+            case "list" | "values" | "slice" | "indices" | "split", _:
                 return super()._collection(expr)
         return None
 

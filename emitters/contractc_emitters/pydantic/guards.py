@@ -11,6 +11,7 @@ from contractc.api import ir
 from contractc_emitters.pydantic.logic import (
     BOOLEAN,
     INTEGER,
+    STRING,
     TRUE,
     Facts,
     conjoin,
@@ -26,6 +27,7 @@ from contractc_emitters.pydantic.sites import Reading, Site, Sources, items
 from contractc_emitters.python.helpers.times import to_datetime, to_time
 
 _ZONED = ("time", "datetime")
+_NEARBY = 4
 
 
 @dataclass(frozen=True)
@@ -52,7 +54,8 @@ class Guards:
                 return conjoin(guard, disjoin(first, self.given(guard).given(negate(first)).holds(disjoin(*rest))))
             case ir.Each(op="all") if expr.where is None or self.needed(expr.where) == TRUE:
                 guard = self.needed(expr.over)
-                return conjoin(guard, replace(expr, body=self.given(guard).given(expr.where or TRUE).holds(expr.body)))
+                inner = self.given(guard).given(_of_position(expr)).given(expr.where or TRUE)
+                return conjoin(guard, replace(expr, body=inner.holds(expr.body)))
         return conjoin(self.needed(expr), expr)
 
     def needed(self, expr: ir.Expr) -> ir.Expr:
@@ -72,7 +75,7 @@ class Guards:
                 return conjoin(guard, *(_implies(when, inner.given(when).answered(it)) for when, it in branches))
             case ir.Each():
                 guard = self.needed(expr.over)
-                return conjoin(guard, self.given(guard)._loop(expr))
+                return conjoin(guard, self.given(guard).given(_of_position(expr))._loop(expr))
             case ir.Call(op="eq" | "ne" | "list") | ir.Has():
                 return conjoin(*map(self.answered, ir.operands(expr)))
             case ir.Call(op="contains", args=(whole, part)) if whole.sort.kind == "list":
@@ -114,8 +117,9 @@ class Guards:
                 if self._fewest(whole) < least:
                     yield test("ge" if least > 1 else "ne", length(whole), integer(least if least > 1 else 0))
             case "index", (whole, index):
-                yield test("le", ir.Call("neg", (length(whole),), INTEGER), index)
-                yield test("lt", index, length(whole))
+                yield from _in_range(whole, index)
+            case "split", (_, separator) if not (isinstance(separator, ir.Const) and separator.value.value):
+                yield test("ne", separator, ir.Const(ir.Json.of(""), STRING))
             case "lt" | "le" | "gt" | "ge" | "sub", (a, b) if a.sort.kind in _ZONED:
                 yield self._same_zoning(a, b)
             case "sum" | "sorted" | "min" | "max", (whole,):
@@ -135,6 +139,8 @@ class Guards:
     def _fewest(self, whole: ir.Expr) -> int:
         if isinstance(whole, ir.Call) and whole.op == "list":
             return len(whole.args)
+        if isinstance(whole, ir.Call) and whole.op == "split":
+            return 1
         if isinstance(whole, ir.Const):
             return len(whole.value.value or ())
         if not isinstance(whole, ir.Get | ir.Var):
@@ -156,6 +162,31 @@ class Guards:
         if isinstance(expr, ir.Const) and expr.value.value:
             return (to_time if expr.sort.kind == "time" else to_datetime)(expr.value.value).tzinfo is not None
         return _zoning(self.reading.sources(expr)) if isinstance(expr, ir.Get | ir.Var) else None
+
+
+def _in_range(whole: ir.Expr, index: ir.Expr) -> tuple[ir.Expr, ir.Expr]:
+    return test("le", ir.Call("neg", (length(whole),), INTEGER), index), test("lt", index, length(whole))
+
+
+def _of_position(each: ir.Each) -> ir.Expr:
+    """Which lookups are in range, in a loop over the indices of a list."""
+    indices, _, cut = _window(each.over)
+    if not (isinstance(indices, ir.Call) and indices.op == "indices"):
+        return TRUE
+    (listed,), position = indices.args, ir.Var(each.var, INTEGER)
+    whole, skipped, dropped = _window(listed)
+    nearby: list[ir.Expr] = [position, ir.Call("sub", (position, integer(1)), INTEGER)]
+    ahead = [ir.Call("add", (position, integer(n + 1)), INTEGER) for n in range(min(cut + skipped + dropped, _NEARBY))]
+    lookups = [*((listed, at) for at in nearby), *((whole, at) for at in nearby + ahead)]
+    return conjoin(*(known for lookup in lookups for known in _in_range(*lookup)))
+
+
+def _window(items: ir.Expr) -> tuple[ir.Expr, int, int]:
+    """The list that another is a slice of, and how many of its first and last items are sure to be left out."""
+    if not (isinstance(items, ir.Call) and items.op == "slice"):
+        return items, 0, 0
+    start, stop = (bound.value.value or 0 if isinstance(bound, ir.Const) else 0 for bound in items.args[1:])
+    return items.args[0], max(start, 0), max(-stop, 0)
 
 
 def _zoning(sources: Sources) -> bool | None:

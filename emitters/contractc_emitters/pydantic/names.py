@@ -32,7 +32,8 @@ MODULES = {"decimal": "decimal", "dt": "datetime", "json": "json", "re": "re"}
 
 # Fixed lists, so that output is the same under every Python and Pydantic.
 _TYPES = frozenset({"bool", "bytes", "dict", "float", "int", "list", "set", "str", "tuple"})
-BUILTINS = _TYPES | {"OverflowError", "abs", "all", "any", "len", "map", "max", "min", "round", "sorted", "sum"}
+_FUNCTIONS = frozenset({"abs", "all", "any", "len", "map", "max", "min", "range", "round", "sorted", "sum"})
+BUILTINS = _TYPES | _FUNCTIONS | {"OverflowError"}
 _LOCALS = frozenset({"annotations", "self", "value"})
 _IN_CLASS_BODIES = frozenset({"dt", "re", "model_validator", "valid_as", "with_tag"})
 _INHERITED = frozenset({

@@ -114,7 +114,7 @@ class Reading:
                 return operands[1] + operands[2]
             case ir.Call(op="list"):
                 return (Computed(tuple(source for sources in operands for source in sources)),)
-            case ir.Call(op="values" | "sorted" | "distinct"):
+            case ir.Call(op="values" | "sorted" | "distinct" | "slice") if expr.sort.kind == "list":
                 return (Computed(items(self.contract, operands[0])),)
             case ir.Call(op="index" | "min" | "max"):
                 return items(self.contract, operands[0])
@@ -134,7 +134,7 @@ class Reading:
                     pass
                 case ir.Each():
                     yield from self.sites(expr.over)
-                case ir.Call(op="len" | "index" | "values" | "keys"):
+                case ir.Call(op="len" | "index" | "slice" | "indices" | "values" | "keys"):
                     yield from (site for arg in expr.args for site in self.sites(arg))
                 case ir.Call(op="contains", args=(whole, part)) if whole.sort.kind == "list":
                     yield from within(self.contract, items(self.contract, self.sources(whole)) + self.sources(part))

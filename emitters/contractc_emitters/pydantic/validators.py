@@ -88,7 +88,7 @@ def _may_overflow(expr: ir.Call) -> bool:
 def _is_small(expr: ir.Expr) -> bool:
     if isinstance(expr, ir.Const):
         return len(expr.value.text) < 300
-    return isinstance(expr, ir.Call) and expr.op in ("len", "days", "year", "month", "day", "weekday")
+    return isinstance(expr, ir.Call) and expr.op in ("len", "days", "year", "month", "day", "weekday", "hour", "minute")
 
 
 def _error(printer: OnModels, rule: ir.Rule) -> Doc:

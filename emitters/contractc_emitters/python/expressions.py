@@ -40,7 +40,7 @@ _METHODS = {
     "seconds": "total_seconds",
     "weekday": "weekday",
 }
-_ATTRIBUTES = {"days", "year", "month", "day"}
+_ATTRIBUTES = {"days", "year", "month", "day", "hour", "minute"}
 _ANY = ir.Sort("any", nullable=True)
 
 
@@ -68,7 +68,7 @@ class Expressions:
 
     def test(self, expr: ir.Expr) -> Code:
         """A boolean. Null has no answer, though Python would take it for false."""
-        return Code(self._call("not_null", self.value(expr).alone)) if expr.sort.nullable else self.value(expr)
+        return self._given(expr)
 
     def shown(self, expr: ir.Expr) -> Code:
         """A value for a message or a predicate, as JSON would hold it."""
@@ -110,6 +110,26 @@ class Expressions:
         """Using None raises anyway, but a type checker objects where it can see one."""
         return Code(self._call("not_null", self.value(expr).alone)) if _shows_null(expr) else self.value(expr)
 
+    def _given(self, expr: ir.Expr) -> Code:
+        """A value in a place where Python gives None a meaning, such as the bound of a slice."""
+        return Code(self._call("not_null", self.value(expr).alone)) if expr.sort.nullable else self.value(expr)
+
+    def _looped(self, expr: ir.Expr) -> Doc:
+        """A list that is only gone through, for which a `range` will do."""
+        match expr:
+            case ir.Call(op="indices", args=[items]):
+                return call("range", call("len", self._needed(items).alone))
+            case ir.Call(op="slice", args=[ir.Call(op="indices", args=[items]) as whole, ir.Const(start), _]):
+                if _is_open(expr) and start.value is not None and start.value >= 0:
+                    return call("range", start.text, call("len", self._needed(items).alone))
+                return [self._looped(whole), self._bounds(expr)]
+        return self._meaning(expr).within(Binding.OR)
+
+    def _bounds(self, expr: ir.Call) -> Doc:
+        _, start, stop = expr.args
+        first = "" if isinstance(start, ir.Const) and start.value.text == "0" else self._given(start).alone
+        return ["[", first, ":", "" if _is_open(expr) else self._given(stop).alone, "]"]
+
     def _reader(self, *sorts: ir.Sort) -> str | None:
         """The helper that reads the scalars in values of these sorts, if they need one."""
         for sort in sorts:
@@ -142,7 +162,7 @@ class Expressions:
         while self.host.is_taken(name) or name in (text.partition(".")[0] for text in self.variables.values()):
             name += "_"
         inner = replace(self, variables={**self.variables, each.var: name})
-        over = self._needed(each.over).within(Binding.OR)
+        over = self._looped(each.over)
         where = inner.test(each.where) if each.where else None
         if each.op == "map":
             return comprehension("[", inner.value(each.body), name, over, "]", where)
@@ -196,6 +216,12 @@ class Expressions:
         match expr.op:
             case "index":
                 return Code([self._atom(first), "[", self.value(expr.args[1]).alone, "]"])
+            case "slice":
+                return Code([self._atom(first), self._bounds(expr)])
+            case "indices":
+                return Code(call("list", self._looped(expr)))
+            case "split":
+                return Code([self._atom(first), call(".split", self._given(expr.args[1]).alone)])
             case "values":
                 return Code(call("list", [self._atom(first), ".values()"]))
             case "distinct":
@@ -235,6 +261,12 @@ class Expressions:
             return comparison(target, ".tzinfo is not None")
         assert op == "neg", op
         return Code(["-", target], Binding.SIGN)
+
+
+def _is_open(part: ir.Call) -> bool:
+    """Whether a slice goes to the end."""
+    whole, _, stop = part.args
+    return isinstance(stop, ir.Call) and (stop.op, stop.args) == ("len", (whole,))
 
 
 def _shows_null(expr: ir.Expr) -> bool:

@@ -30,7 +30,7 @@ Fact = tuple[str, str]
 
 def places(field: ir.Field | ir.Get) -> list[object]:
     """Where a field may be, as the runtime takes it."""
-    return [path[0] if len(path) == 1 else path for path in field.places]
+    return [path[0] if len(path) == 1 and isinstance(path[0], str) else path for path in field.places]
 
 
 @dataclass(frozen=True)
@@ -93,7 +93,11 @@ class Expressions:
         """A value that must not be null."""
         term = self.value(expr)
         if term.nullable or term.absent:
-            return replace(invoke(self.scope.helper("need"), term), type=term.type)
+            term = replace(invoke(self.scope.helper("need"), term), type=term.type)
+        if isinstance(expr, ir.Call) and expr.op == "if" and expr.sort.kind == "list":
+            # TypeScript cannot infer one type of item from `A[] | B[]`.
+            items = {branch.sort.item.kind for branch in expr.args[1:] if branch.sort.item}
+            return Term(["[...", term.at(Level.ATOM), "]"]) if len(items - {"any"}) > 1 else term
         return term
 
     def value(self, expr: ir.Expr) -> Term:
@@ -199,13 +203,14 @@ class Expressions:
         # Inside a callback, TypeScript forgets what it knew about properties.
         inner._facts = frozenset(fact for fact in self._facts if fact[0].isidentifier())
 
-        def callback(body: Term, *parts: ir.Expr) -> Term:
-            used = any(isinstance(node, ir.Var) and node.name == expr.var for node in ir.subexpressions(*parts))
-            return function(name if used else "", body)
+        def callback(body: Term, part: ir.Expr, *, selects: bool = False) -> Term:
+            used = any(isinstance(node, ir.Var) and node.name == expr.var for node in ir.subexpressions(part))
+            # Left to infer a type guard, TypeScript would narrow the list, and take later tests of it for mistakes.
+            return function(name if used else "", body, "boolean" if selects and inner._narrows(part, item) else "")
 
         if expr.op == "map":
             if expr.where:
-                items = method(items, "filter", callback(inner.test(expr.where), expr.where))
+                items = method(items, "filter", callback(inner.test(expr.where), expr.where, selects=True))
             body = inner.value(expr.body)
             if body.absent:
                 body = replace(body, doc=[body.at(Level.EQUALITY), " ?? null"])
@@ -220,7 +225,8 @@ class Expressions:
             test = ir.Call("or", (ir.Call("not", (expr.where,), expr.sort), test), expr.sort)
         elif expr.where:
             test = ir.Call("and", (expr.where, test), expr.sort)
-        return method(items, "every" if expr.op == "all" else "some", callback(inner.test(test), test))
+        is_all = expr.op == "all"
+        return method(items, "every" if is_all else "some", callback(inner.test(test), test, selects=is_all))
 
     def _is_bound(self, name: str) -> bool:
         is_ask = name == ASK and self._predicates is not None
@@ -261,6 +267,17 @@ class Expressions:
             case ir.Var() | ir.Get() if path := self._looked_at(test).path:
                 return frozenset({(path, "fixed")})
         return frozenset()
+
+    def _narrows(self, test: ir.Expr, item: Term) -> bool:
+        """Whether an item that passes has a narrower type, other than by not being null."""
+        kinds = list(alternatives(self.contract, item.type)) if item.type else []
+        is_union = sum(not isinstance(kind, ir.Null) for kind in kinds) > 1
+        is_closed = is_union or any(isinstance(kind, ir.Literal | ir.Boolean) for kind in kinds)
+        return any(
+            (fact == "fixed" or is_closed) if path == item.path else is_union and path.startswith(f"{item.path}.")
+            for path, fact in self._learnt(test, True)
+            if fact != "present"
+        )
 
     def _looked_at(self, expr: ir.Expr) -> Term:
         if not isinstance(expr, ir.Var | ir.Get) and getattr(expr, "op", "") not in ("len", "index"):

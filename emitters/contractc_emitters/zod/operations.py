@@ -75,10 +75,20 @@ class Operations:
                 return replace(invoke("Object.values", first), type=item and ir.Array(item))
             case "index":
                 return self._index(expr, *operands)
+            case "slice":
+                return self._slice(expr, *operands)
+            case "indices":
+                return Term(["[...", method(first, "keys").doc, "]"], type=ir.Array(ir.Integer()))
+            case "split":
+                is_safe = isinstance(separator := expr.args[1], ir.Const) and separator.value.value
+                parts = method(first, "split", operands[1]) if is_safe else self._helper("splitText", *operands)
+                return replace(parts, type=ir.Array(ir.String()))
             case "contains":
                 return self._contains(expr, *operands)
             case "year" | "month" | "day" | "weekday":
                 return attribute(self._helper("dateParts", first), f".{op}")
+            case "hour" | "minute":
+                return attribute(self._helper("clockParts", first), f".{op}")
         return self._of_items(op, first, sort.item or _ANY)
 
     def equality(self, expr: ir.Call, a: Term, b: Term, *, settled: bool) -> Term:
@@ -178,6 +188,14 @@ class Operations:
                 return replace(attribute(target, f"[{index}]"), type=shape.items[index])
         found = self._helper("valueAt" if sort.kind == "map" else "itemAt", target, key)
         return replace(found, type=self.item_type(target), nullable=expr.sort.nullable)
+
+    def _slice(self, expr: ir.Call, target: Term, start: Term, stop: Term) -> Term:
+        whole, _, end = expr.args
+        is_open = isinstance(end, ir.Call) and (end.op, end.args) == ("len", (whole,))
+        part = method(self._elements(target, whole.sort), "slice", start, *[stop] * (not is_open))
+        if whole.sort.kind == "string":
+            return method(part, "join", Term('""'))
+        return replace(part, type=self._list_of(target))
 
     def _contains(self, expr: ir.Call, whole: Term, part: Term) -> Term:
         sort, wanted = expr.args[0].sort, expr.args[1].sort

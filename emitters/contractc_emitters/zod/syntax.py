@@ -110,8 +110,8 @@ def hugging_call(callee: str, *arguments: Doc) -> Doc:
     return [f"{callee}(", *layout.join(", ", arguments), ")"]
 
 
-def arrow(parameters: str, body: Doc) -> Doc:
-    return layout.group(f"({parameters}) =>", layout.indent(layout.LINE, body))
+def arrow(parameters: str, body: Doc, returns: str = "") -> Doc:
+    return layout.group(f"({parameters}){returns and f': {returns}'} =>", layout.indent(layout.LINE, body))
 
 
 def doc_comment(notes: ir.Notes, room: int) -> list[str]:

@@ -71,5 +71,5 @@ def attribute(target: Term, accessor: str) -> Term:
     return Term([target.at(Level.ATOM), accessor], path=target.path and target.path + accessor)
 
 
-def function(parameter: str, body: Term) -> Term:
-    return Term(syntax.arrow(parameter, body.doc), Level.CHOICE)
+def function(parameter: str, body: Term, returns: str = "") -> Term:
+    return Term(syntax.arrow(parameter, body.doc, returns), Level.CHOICE)

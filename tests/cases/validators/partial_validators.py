@@ -296,7 +296,7 @@ class Tuples(BaseModel):
     @field_validator("pair")
     @classmethod
     def check(cls, v):
-        assert v[0] < v[1]
+        assert v.index(1) == 0
         return v
 
 
@@ -328,7 +328,7 @@ class Decorated(BaseModel):
 
 
 class Sliced(BaseModel):
-    text: Annotated[str, AfterValidator(lambda s: s[:1]), AfterValidator(short)]
+    text: Annotated[str, AfterValidator(lambda s: s[::2]), AfterValidator(short)]
 
 
 class Before(BaseModel):

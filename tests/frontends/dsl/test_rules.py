@@ -40,6 +40,8 @@ TRUE = [
     'price == 0.3 and 0.1 + price == decimal("0.4") and price in [0.3, 5] and (price if n > 9 else 0) == 0',
     'day > "2030-01-30" and day - date("2030-01-30") == 1d and wait > 90m and days(wait) == 1 and seconds(wait) > 0',
     "year(day) == 2030 and month(at) == 1 and day(day) == 31 and weekday(day) == 3 and has_zone(at)",
+    'slice(xs, -2, 9) == [1, 3] and slice(s, 1, -1) == "Ab" and indices(xs) == [0, 1, 2] and split(s, "A")[1] == "b "',
+    "hour(at) == 0 and minute(at) == 0 and [f.size for f in slice(filters, 1, 2)] == [7]",
     'order == oldest and newest != order and order in [oldest] and order == "old"',
     'gone == null and not has(gone) and usual == 4 and value["odd-key"] == 1',
     "[f.size for f in filters] == [1, 7] and [f.end for f in filters] == [2, null]",

@@ -1,5 +1,6 @@
 """Short validator bodies against Pydantic itself, in the reference interpreter and in each target."""
 
+import itertools
 import json
 import re
 import sys
@@ -13,14 +14,14 @@ from tests.support.agreement import TARGETS, Probe, disagreements
 from tests.support.runtimes import check_python, check_typescript
 
 MODULE = """
-import math, re
+import itertools, math, re
 from collections import Counter
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import datetime, time, timedelta
 from enum import StrEnum
 from types import MappingProxyType, SimpleNamespace
-from typing import Literal, NamedTuple, get_args
-from pydantic import BaseModel, model_validator
+from typing import Annotated, Literal, NamedTuple, get_args
+from pydantic import AfterValidator, BaseModel, Discriminator, model_validator
 
 class Plan(StrEnum):
     FREE, PRO, TEAM = "free", "pro", "team"
@@ -29,12 +30,36 @@ class Part(BaseModel):
     name: str = "a"
     count: int = 1
 
+class Cat(BaseModel):
+    kind: Literal["cat"]
+
+class Dog(BaseModel):
+    kind: Literal["dog"]
+
+class Flat(NamedTuple):
+    x: float
+    y: float
+
+class Solid(NamedTuple):
+    x: float
+    y: float
+    z: float
+
+class Turned(NamedTuple):
+    y: float
+    x: float
+    z: float
+
 @dataclass(frozen=True)
 class _Limits:
     most: int = 2
 
 class _Span(NamedTuple):
     low: int
+
+def upright(point):
+    assert point.y > 0
+    return point
 
 Kind = Literal["free", "pro", "team"]
 LIMITS, SPAN, LOOSE, FROZEN = _Limits(), _Span(0), SimpleNamespace(most=2), MappingProxyType({"free": 1, "pro": 2})
@@ -48,6 +73,7 @@ COMPILED = {kind: re.compile(source) for kind, source in SOURCES.items()}
 """
 PLANS, PARTS = ["free", "pro", "team"], [{}, {"count": 0}, {"name": "b", "count": 5}]
 MOMENTS = ["2024-01-01T10:00:00Z", "2024-01-01T13:00:00+02:00"]
+POINTS = [[0, 1], [1, 0], {"y": 1.0, "x": 0}, [0, 1, 0], {"x": 0, "y": 1, "z": 0}, [0, 1, 2]]
 TEXTS = ["", " ", "a", "ab", "c", "a1", "12", "a\n", "é", "free", "a.b", "a..b", " a b ", "A1b2", "a\x1cb", "😀.😀"]
 FIELDS = {
     "n": ("int", [-3, 0, 1, 2, 7]),
@@ -67,6 +93,17 @@ FIELDS = {
     "parts": ("list[Part] = []", [[], PARTS[:1], PARTS[:2], PARTS[1:], PARTS[::-1], [{"name": "c"}]]),
     "start": ("datetime", MOMENTS),
     "end": ("datetime", MOMENTS),
+    "kinds": ("list[Kind] = []", [[], ["free"], ["pro", "team"]]),
+    "pets": ("list[Annotated[Cat | Dog, Discriminator('kind')]] = []", [[], [{"kind": "cat"}], [{"kind": "dog"}]]),
+    "spot": ("Flat", POINTS),
+    "goal": ("Flat | None = None", [None, *POINTS]),
+    "ring": ("list[Flat | Solid]", [list(two) for two in itertools.product(POINTS, repeat=2)]),
+    "mixed": ("list[Flat | Turned]", [list(two) for two in itertools.product(POINTS, repeat=2)]),
+    "corner": ("Annotated[Flat, AfterValidator(upright)]", POINTS),
+    "clock": ("time", ["00:00", "09:30:59", "17:45+02:00"]),
+    "address": ("str", ["", "@", "a", "a@b", "a@", "@b.c", "a@b@c.d", "😀@😀.c", "a::b", "a:::b", "a=1,b=2", "a=1,b"]),
+    "names": ("list[str] = []", [[], ["a"], ["a", "b"], ["b", "a", "a"]]),
+    "row": ("tuple[int, ...] = ()", [[], [1], [1, 2], [2, 1, 1]]),
     "length": ("timedelta", ["PT0S", "PT1H", "PT1H1S", "-PT1H"]),
 }
 

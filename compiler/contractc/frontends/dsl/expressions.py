@@ -253,7 +253,7 @@ class Checker:
                 operands = [self.check(argument) for argument in arguments]
                 operands = [self._list(operands)] if name in ("min", "max") and len(operands) > 1 else operands
                 made = rules.call(cast(ir.Op, name), *(operand.expr for operand in operands))
-                keeps_items = name in ("values", "distinct", "sorted")
+                keeps_items = name in ("values", "distinct", "sorted", "slice") and made.sort.kind == "list"
                 return Typed(made, ir.Array(self._catalog.item(operands[0].type)) if keeps_items else ir.Unknown())
         takes = {
             **dict.fromkeys(("all", "any"), "a loop, such as `x > 0 for x in items`"),

@@ -137,6 +137,12 @@ export function strip(text: string): string {
   return trimEnds(text, /[\p{White_Space}\x1c-\x1f]/u);
 }
 
+/** The parts of a text between separators. The rule fails if the separator is empty. */
+export function splitText(text: string, separator: string): string[] {
+  if (separator === "") throw new RangeError("No answer");
+  return text.split(separator);
+}
+
 /** Orders text by code point. The `<` operator goes by UTF-16 unit. */
 export function compareText(a: string, b: string): number {
   let index = 0;
@@ -253,6 +259,12 @@ export function dateParts(text: string) {
     day: date.getUTCDate(),
     weekday: (date.getUTCDay() + 6) % 7,
   };
+}
+
+/** The hour and minute of a time or datetime as it is written, whatever its zone. */
+export function clockParts(text: string) {
+  const [, hour, minute] = /(\d\d):(\d\d)/.exec(text) ?? [];
+  return { hour: Number(hour), minute: Number(minute) };
 }
 
 /** A map with the same keys, and each value changed. Null stays null. */

@@ -130,9 +130,10 @@ def _other_results(node: Node, sort: ir.Sort, given: Value, result: Value) -> ir
         return ir.Never()
     if not (isinstance(given, Data) and isinstance(result, Data)) or given.fields is not None:
         return results.other_results(function_of(node), sort)
+    null = ir.Never() if simplify(is_null(result.expr), {}) == FALSE else ir.Null()
     if result.expr.sort.kind not in (given.expr.sort.kind, "null") and given.cls not in (float, Real):
-        return ir.Unknown()
-    return ir.Never() if simplify(is_null(result.expr), {}) == FALSE else ir.Null()
+        return ir.union(ir.Array(ir.Unknown()), null) if result.cls in (list, tuple) else ir.Unknown()
+    return null
 
 
 def changes_value(node: Node, scope: Scope) -> bool:

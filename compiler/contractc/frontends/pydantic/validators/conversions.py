@@ -15,7 +15,7 @@ from pydantic import SecretStr
 
 from contractc import ir
 from contractc.frontends.pydantic.validators.characters import any_character, at_least, occurrences, parts
-from contractc.frontends.pydantic.validators.logic import FALSE, NULL, TRUE, either, fresh, is_null
+from contractc.frontends.pydantic.validators.logic import FALSE, NULL, TRUE, are_positions, either, fresh, is_null
 from contractc.frontends.pydantic.validators.values import (
     Data,
     Items,
@@ -74,6 +74,8 @@ def lift(value: Value, beside: Value | None = None) -> Data:
         return value
     if isinstance(value, Known):
         return _constant(value.value, isinstance(beside, Data) and beside.cls is Decimal)
+    if isinstance(value, Tally) and value.number:
+        return Data(value.number, int)
     if not isinstance(value, Items):
         raise refuse(value)
     values = members(value)
@@ -155,7 +157,9 @@ def has_fixed_length(value: Value) -> bool:
         return type(value.value) in (*COLLECTIONS, dict, str, range) or _is_enum_class(value)
     if isinstance(value, Items):
         return value.cls not in SETS or all(isinstance(item, Known) for _, item in value.entries)
-    return isinstance(value, Data) and value.cls is tuple and value.fields is not None
+    if not isinstance(value, Data) or value.fields is None:
+        return False
+    return value.cls is tuple or (value.is_row and value.cls is not Truthy)
 
 
 def as_items(value: Value) -> Items:
@@ -236,7 +240,7 @@ class Loop:
 
     def copy(self) -> "Loop":
         """The same pass with a variable of its own, to nest inside this one."""
-        var = fresh("other", self.var.sort)
+        var = fresh("other", self.over)
         item = lift(self.item)
         item = replace(item, expr=substitute(item.expr, {self.var.name: var}))
         return replace(self, var=var, item=item, where=substitute(self.where, {self.var.name: var}))
@@ -249,7 +253,7 @@ def loop(value: Value, name: str = "") -> Loop:
     """Without a name, the variable keeps that of the comprehension that made the list."""
     data = lift(value.keys if isinstance(value, Keyed) else value)
     if data.expr.sort.kind == "string" and data.cls in (str, *SETS):
-        var = fresh(name or "character", ir.Sort("string"))
+        var = fresh(name or "character", data.expr)
         return Loop(var, data.expr, Data(var, str), ordered=data.ordered)
     if data.item is None:
         raise Untranslatable
@@ -257,10 +261,11 @@ def loop(value: Value, name: str = "") -> Loop:
         return loop(Data(call("keys", data.expr), list, like(Data(NULL, data.key)), ordered=False), name)
     over, repeats = data.expr, data.cls in SETS
     if isinstance(over, ir.Each):
-        var = fresh(name or over.var.partition("#")[0], over.over.sort.item or NULL.sort)
+        var = fresh(name or over.var.partition("#")[0], over.over)
         body, where = (substitute(part, {over.var: var}) for part in (over.body, over.where or TRUE))
         return Loop(var, over.over, data.item(body), where, data.ordered, repeats)
-    var = fresh(name or ("key" if getattr(over, "op", "") == "keys" else "item"), over.sort.item or NULL.sort)
+    usual = "i" if are_positions(over) else "key" if getattr(over, "op", "") == "keys" else "item"
+    var = fresh(name or usual, over)
     return Loop(var, over, data.item(var), TRUE, data.ordered, repeats)
 
 
@@ -325,7 +330,7 @@ def truth(value: Value) -> ir.Expr:
         filled = call("ne", expr, lift(Known("" if cls is str else timedelta() if cls is timedelta else 0)).expr)
     elif isinstance(expr, ir.Each) and expr.where:
         filled = loop(value).test("any", TRUE)
-    elif cls is tuple and value.fields:
+    elif has_fixed_length(value) and value.fields:
         filled = TRUE
     elif cls in COLLECTIONS or (cls is dict and value.fields is None):
         filled = call("gt", call("len", expr), const(0))

@@ -27,14 +27,15 @@ from contractc.frontends.pydantic.validators.conversions import (
     lift,
     listed,
     loop,
-    members,
     truth,
 )
 from contractc.frontends.pydantic.validators.idioms import with_generators
-from contractc.frontends.pydantic.validators.library import call_library, length, without_repeats
+from contractc.frontends.pydantic.validators.iteration import is_iterator, iterated, unpacked
+from contractc.frontends.pydantic.validators.library import call_library, without_repeats
 from contractc.frontends.pydantic.validators.logic import FALSE, TRUE
 from contractc.frontends.pydantic.validators.members import builtin_attribute, call_method
 from contractc.frontends.pydantic.validators.refusals import Trace
+from contractc.frontends.pydantic.validators.sequences import OPEN, sliced
 from contractc.frontends.pydantic.validators.source import Source, excerpt
 from contractc.frontends.pydantic.validators.values import (
     Data,
@@ -143,6 +144,8 @@ class Evaluator:
                 return self.names[name]
             case ast.Attribute():
                 return self.attribute(self.value(node.value), node.attr)
+            case ast.Subscript(whole, ast.Slice(start, stop, step)):
+                return sliced(self.value(whole), *(self.value(part) if part else OPEN for part in (start, stop, step)))
             case ast.Subscript():
                 return operators.subscript(self.value(node.value), self.value(node.slice))
             case ast.List() | ast.Tuple() | ast.Set():
@@ -187,25 +190,11 @@ class Evaluator:
     def bind(self, target: ast.expr, value: Value) -> None:
         if isinstance(target, ast.Name) and target.id not in self.source.function.__code__.co_freevars:
             self.names[target.id] = value
-        elif isinstance(target, ast.Tuple | ast.List) and len(items := self._unpacked(value, target)) == len(
-            target.elts
-        ):
-            for part, item in zip(target.elts, items, strict=True):
+        elif isinstance(target, ast.Tuple | ast.List):
+            for part, item in unpacked(value, target, self.source, self.trace):
                 self.bind(part, item)
         else:
             raise Untranslatable
-
-    def _unpacked(self, value: Value, target: ast.Tuple | ast.List) -> list[Value]:
-        if has_fixed_length(value) or not all(isinstance(part, ast.Name) for part in target.elts):
-            return members(value)
-        size = len(target.elts)
-        items = [operators.subscript(value, Known(index)) for index in range(size)]
-        if not any(isinstance(node, ast.Assign) and target in node.targets for node in ast.walk(self.source.tree)):
-            raise Untranslatable
-        # Any other length is a `ValueError`, and so a refusal.
-        with self.trace.given(negate(operators.equal(length(value), Known(size)))):
-            self.trace.refuse([f"must have {size} items"], None, self.source.span(target))
-        return items
 
     def _branch(self, test: ir.Expr, then: Callable[[], Value], otherwise: Callable[[], Value]) -> Value:
         if test in (TRUE, FALSE):
@@ -356,7 +345,8 @@ class Evaluator:
         if function is not None:
             if not isinstance(function, Known):
                 raise refuse(function)
-            callee = partial(self.call, function.value)
+            make = partial(iterated, node, self.source, self.trace) if is_iterator(function.value) else self.call
+            callee = partial(make, function.value)
             match node:
                 case ast.Call(args=[ast.GeneratorExp() as inner, default]) if function.value is next:
                     found = self._comprehension(inner)

@@ -2,6 +2,7 @@
 
 import ast
 import inspect
+import itertools
 import math
 import re
 import typing
@@ -36,7 +37,6 @@ from contractc.frontends.pydantic.validators.conversions import (
     like,
     listed,
     loop,
-    members,
     present_if,
     truth,
     unwrapped,
@@ -44,6 +44,7 @@ from contractc.frontends.pydantic.validators.conversions import (
 )
 from contractc.frontends.pydantic.validators.logic import FALSE, TRUE, either, is_null
 from contractc.frontends.pydantic.validators.operators import binary, computed, counted, equal, order, signed
+from contractc.frontends.pydantic.validators.sequences import counted_to, enumerated, neighbours, zipped
 from contractc.frontends.pydantic.validators.values import (
     CodePoint,
     Data,
@@ -52,7 +53,6 @@ from contractc.frontends.pydantic.validators.values import (
     Known,
     Parts,
     Truthy,
-    Unreadable,
     Untranslatable,
     Value,
     Without,
@@ -108,6 +108,9 @@ def length(value: Value, /) -> Value:
     expr = data.expr
     while isinstance(expr, ir.Each) and expr.where is None:
         expr = expr.over
+    match expr:
+        case ir.Call("split", (text, ir.Const(separator))) if len(separator.value) == 1:
+            return replace(occurrences_of(text, separator.value), extra=1, number=call("len", expr))
     return Data(call("len", expr), int)
 
 
@@ -199,19 +202,6 @@ def without_repeats(value: Value) -> Value:
     if not is_comparable(item):
         raise Untranslatable
     return Data(call("distinct", whole(items).expr), list, like(item), ordered=items.ordered)
-
-
-def _enumerated(value: Value, /, start: Value | None = None) -> Value:
-    if has_fixed_length(value) and as_items(value).cls not in SETS and start is None:
-        return collected([(TRUE, pair(Known(n), item)) for n, item in enumerate(members(value))], list)
-    data = lift(value)
-    if data.cls not in (list, tuple) or (item := data.item) is None:
-        raise Untranslatable
-    return replace(data, cls=list, item=lambda expr: pair(Unreadable("rules cannot count positions"), item(expr)))
-
-
-def pair(first: Value, second: Value) -> Items:
-    return Items(((TRUE, first), (TRUE, second)), tuple)
 
 
 def _is_instance(value: Value, classes: Value, /) -> Value:
@@ -353,7 +343,10 @@ _FUNCTIONS: Mapping[Any, Callable[..., Value]] = {
     max: partial(_extreme, "max"),
     sorted: _sorted,
     **{cls: partial(_converted, cls) for cls in COLLECTIONS},
-    enumerate: _enumerated,
+    enumerate: enumerated,
+    range: counted_to,
+    zip: zipped,
+    itertools.pairwise: neighbours,
     isinstance: _is_instance,
     bool: lambda value, /: boolean(truth(value)),
     str: partial(_same, str, (str,)),

@@ -15,12 +15,32 @@ from contractc.rules import call, conjoin, const, disjoin, negate, rebuild
 TRUE, FALSE, NULL = const(True), const(False), const(None)
 
 _RESERVED = frozenset({"value", "args", "result", "context"})
+_POSITION = "@"
+"""Ends the name of a variable that goes over positions."""
 _serial = itertools.count()
 
 
-def fresh(name: str, sort: ir.Sort) -> ir.Var:
-    """A loop variable unlike any other, until `finish` gives it back its name."""
-    return ir.Var(f"{name}#{next(_serial)}", sort)
+def fresh(name: str, over: ir.Expr) -> ir.Var:
+    """A variable for a loop over a list or string, unlike any other until `finish` gives it back its name."""
+    sort = ir.Sort("string") if over.sort.kind == "string" else over.sort.item or NULL.sort
+    return ir.Var(f"{name}#{next(_serial)}{_POSITION * are_positions(over)}", sort)
+
+
+def are_positions(items: ir.Expr) -> bool:
+    """Whether a list is another's indices, or some of them."""
+    if isinstance(items, ir.Call) and items.op == "slice":
+        return are_positions(items.args[0])
+    return isinstance(items, ir.Call) and items.op == "indices"
+
+
+def is_natural(number: ir.Expr) -> bool:
+    """Whether an integer is plainly never negative."""
+    match number:
+        case ir.Const(value):
+            return value.value is not None and value.value >= 0
+        case ir.Var(name):
+            return name.endswith(_POSITION)
+    return isinstance(number, ir.Call) and number.op == "add" and all(map(is_natural, number.args))
 
 
 def either(test: ir.Expr, then: ir.Expr, otherwise: ir.Expr) -> ir.Expr:
@@ -71,7 +91,23 @@ def simplify(expr: ir.Expr, facts: Mapping[ir.Expr, ir.Expr]) -> ir.Expr:
             return call("eq", simplify(size, facts), zero)
         case ir.Call(op="eq" | "ne" | "lt" | "le" | "gt" | "ge", args=(left, ir.Const() as right)):
             return _compared(expr, simplify(left, facts), right, facts)
+        case ir.Call(op="len", args=(ir.Call(op="if", args=(test, *branches)),)) if all(map(_is_display, branches)):
+            return simplify(either(test, *(const(len(ir.operands(branch))) for branch in branches)), facts)
     return rebuild(expr, lambda operand: simplify(operand, facts))
+
+
+def _is_display(expr: ir.Expr) -> bool:
+    return isinstance(expr, ir.Call) and expr.op == "list"
+
+
+def item_at(items: ir.Expr, index: ir.Expr) -> ir.Expr:
+    """`items[index]`, taken straight from either of two lists that are written out."""
+    match items, index:
+        case ir.Call("if", (test, *branches)), ir.Const(at) if all(map(_is_display, branches)) and at.value is not None:
+            found = [each[at.value] for each in map(ir.operands, branches) if -len(each) <= at.value < len(each)]
+            if found:
+                return either(test, found[0], found[-1])
+    return call("index", items, index)
 
 
 def _compared(test: ir.Call, left: ir.Expr, right: ir.Const, facts: Mapping[ir.Expr, ir.Expr]) -> ir.Expr:
@@ -93,7 +129,22 @@ def _is_tabled(expr: ir.Expr) -> bool:
 
 def finish(expr: ir.Expr) -> ir.Expr:
     """An expression as it goes into the IR."""
-    return _named(simplify(expr, {}), {})
+    return _named(_by_item(simplify(expr, {})), {})
+
+
+def _by_item(expr: ir.Expr) -> ir.Expr:
+    """A loop over positions that only looks up their items, as one over the items."""
+    expr = rebuild(expr, _by_item)
+    if not (isinstance(expr, ir.Each) and isinstance(expr.over, ir.Call) and expr.over.op == "indices"):
+        return expr
+    (items,), position = expr.over.args, ir.Var(expr.var, ir.Sort("integer"))
+    item, lookup = fresh("item", items), call("index", items, position)
+
+    def direct(part: ir.Expr) -> ir.Expr:
+        return item if part == lookup else rebuild(part, direct)
+
+    changed = replace(expr, var=item.name, over=items, body=direct(expr.body), where=expr.where and direct(expr.where))
+    return expr if position in ir.subexpressions(changed) else changed
 
 
 def _named(expr: ir.Expr, names: Mapping[str, str], taken: frozenset[str] = _RESERVED) -> ir.Expr:

@@ -14,7 +14,7 @@ from typing import cast
 from pydantic import SecretStr
 
 from contractc import ir
-from contractc.frontends.pydantic.validators.characters import CLASSES, method_pattern, occurrences_of, parts, words
+from contractc.frontends.pydantic.validators.characters import CLASSES, method_pattern, parts, words
 from contractc.frontends.pydantic.validators.conversions import (
     SETS,
     as_items,
@@ -32,7 +32,7 @@ from contractc.frontends.pydantic.validators.conversions import (
     truth,
     unwrapped,
 )
-from contractc.frontends.pydantic.validators.library import ANCHORS, call_now, count, invoke, pair, searched
+from contractc.frontends.pydantic.validators.library import ANCHORS, call_now, count, invoke, length, searched
 from contractc.frontends.pydantic.validators.logic import FALSE, NULL, TRUE
 from contractc.frontends.pydantic.validators.operators import (
     binary,
@@ -43,6 +43,7 @@ from contractc.frontends.pydantic.validators.operators import (
     subset,
     tabled,
 )
+from contractc.frontends.pydantic.validators.sequences import grouped, partitioned, split
 from contractc.frontends.pydantic.validators.source import MUTATORS
 from contractc.frontends.pydantic.validators.values import (
     Data,
@@ -63,6 +64,8 @@ _ATTRIBUTES: Mapping[str, tuple[ir.Op, tuple[type, ...]]] = {
     "year": ("year", (date, datetime)),
     "month": ("month", (date, datetime)),
     "day": ("day", (date, datetime)),
+    "hour": ("hour", (time, datetime)),
+    "minute": ("minute", (time, datetime)),
     "days": ("days", (timedelta,)),
 }
 
@@ -142,15 +145,17 @@ def _without(text: Value, old: Value, new: Value, /) -> Value:
     raise Untranslatable
 
 
-def _occurrences(text: Value, wanted: Value, /) -> Tally:
-    match wanted:
-        case Known(str(character)) if len(character) == 1:
-            return occurrences_of(_string(text), character)
-    raise Untranslatable
+def _occurrences(text: Value, wanted: Value, /) -> Value:
+    pieces = split(_string(text), wanted, None, from_right=False)
+    number = call("sub", call("len", pieces.expr), const(1))
+    size = length(pieces)
+    return replace(size, extra=0, number=number) if isinstance(size, Tally) else Data(number, int)
 
 
-def _split(text: Value, separator: Value | None = None, /) -> Value:
-    return parts(replace(_occurrences(text, separator), extra=1) if separator else words(_string(text)))
+def _split(from_right: bool, text: Value, /, sep: Value | None = None, maxsplit: Value | None = None) -> Value:
+    if sep is None and maxsplit is None:
+        return parts(words(_string(text)))
+    return split(_string(text), sep or Known(None), maxsplit, from_right=from_right)
 
 
 def _joined(separator: Value, pieces: Value, /) -> Value:
@@ -172,7 +177,7 @@ def _joined(separator: Value, pieces: Value, /) -> Value:
 def _entries(part: str, value: Value, /) -> Value:
     if isinstance(value, Record):
         entries = {Known(name): read() for name, read in value.members.items()}
-        found = starmap(pair, entries.items()) if part == "items" else getattr(entries, part)()
+        found = starmap(grouped, entries.items()) if part == "items" else getattr(entries, part)()
         return collected([(TRUE, entry) for entry in found], set if part == "keys" else list)
     if isinstance(value, Keyed):
         return _keyed_entries(part, value)
@@ -183,7 +188,7 @@ def _entries(part: str, value: Value, /) -> Value:
         return Data(call("keys", data.expr), set, like(Data(NULL, data.key)), ordered=False)
     if part == "values":
         return Data(call("values", data.expr), list, item, ordered=False)
-    return replace(listed(data), item=lambda key: pair(Data(key, data.key), item(call("index", data.expr, key))))
+    return replace(listed(data), item=lambda key: grouped(Data(key, data.key), item(call("index", data.expr, key))))
 
 
 def _keyed_entries(part: str, entries: Keyed) -> Value:
@@ -195,7 +200,7 @@ def _keyed_entries(part: str, entries: Keyed) -> Value:
     if part == "values":
         each_key = loop(keys)
         return each_key.collect(value_at(each_key.item))
-    return replace(keys, item=lambda expr: pair(key(expr), value_at(key(expr))))
+    return replace(keys, item=lambda expr: grouped(key(expr), value_at(key(expr))))
 
 
 _TESTS = {method: partial(_is_made_of, method) for method in CLASSES}
@@ -221,7 +226,10 @@ _METHODS: Mapping[type, Mapping[str, Callable[..., Value]]] = {
         "replace": _without,
         "join": _joined,
         "count": _occurrences,
-        "split": _split,
+        "split": partial(_split, False),
+        "rsplit": partial(_split, True),
+        "partition": lambda text, separator, /: partitioned(_string(text), separator, from_right=False),
+        "rpartition": lambda text, separator, /: partitioned(_string(text), separator, from_right=True),
         **_TESTS,
     },
     Without: {"replace": _without, **_TESTS},

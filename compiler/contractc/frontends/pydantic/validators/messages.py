@@ -17,7 +17,7 @@ from contractc import ir
 from contractc.frontends.pydantic.validators.conversions import SCALARS, SETS, in_order, is_enum, is_plain
 from contractc.frontends.pydantic.validators.expressions import Evaluator
 from contractc.frontends.pydantic.validators.refusals import ELIDED, Parts, Trace
-from contractc.frontends.pydantic.validators.values import Data, Known, Text, Unreadable, Untranslatable, Value
+from contractc.frontends.pydantic.validators.values import Data, Known, Tally, Text, Unreadable, Untranslatable, Value
 
 # Raising one of these accepts the value.
 _SIGNALS = (pydantic_core.PydanticOmit, pydantic_core.PydanticUseDefault)
@@ -134,6 +134,8 @@ def _shown(value: Value, conversion: str, spec: str) -> list[str | ir.Expr]:
     match value:
         case Text():
             return text_of(value.node, value.frame)
+        case Tally() if value.number:
+            return [value.number]
         case Known() if is_plain(value.value):
             with suppress(TypeError, ValueError):
                 return [format(value.value, spec) if spec else _spelled(value.value, conversion in "ra")]

@@ -34,7 +34,7 @@ from contractc.frontends.pydantic.validators.conversions import (
     unwrapped,
     whole,
 )
-from contractc.frontends.pydantic.validators.logic import FALSE, NULL, either, is_null
+from contractc.frontends.pydantic.validators.logic import FALSE, NULL, either, is_null, item_at
 from contractc.frontends.pydantic.validators.values import (
     CodePoint,
     Data,
@@ -131,12 +131,12 @@ def equal(a: Value, b: Value) -> ir.Expr:
         a, b = b, a
     if isinstance(b, Known) and b.value is None:
         return is_none(a)
-    if isinstance(a, Tally):
+    if isinstance(a, Tally) and isinstance(b, Known):
         return conjoin(order("ge", a, b), order("le", a, b))
     if isinstance(a, Data) and is_enum(a.cls) and isinstance(b, Known) and is_plain(b.value):
         return select(a, lambda member: member == b.value)
-    if has_fixed_length(a) and has_fixed_length(b) and as_items(a).cls is as_items(b).cls not in SETS:
-        left, right, nulls = members(a), members(b), (is_none(a), is_none(b))
+    if aligned := _aligned(a, b):
+        (left, right), nulls = aligned, (is_none(a), is_none(b))
         same = conjoin(*map(negate, nulls), *map(equal, left, right)) if len(left) == len(right) else FALSE
         return disjoin(conjoin(*nulls) if FALSE not in nulls else FALSE, same)
     if isinstance(a, Data) and a.cls is dict and isinstance(b, Known) and b.value == {}:
@@ -147,6 +147,17 @@ def equal(a: Value, b: Value) -> ir.Expr:
     if x.cls is y.cls is SecretStr or _alike(x, y):
         return call("eq", whole(x).expr, whole(y).expr)
     raise Untranslatable
+
+
+def _aligned(a: Value, b: Value) -> tuple[list[Value], list[Value]] | None:
+    """The items of two sequences that can be compared one by one."""
+    if has_fixed_length(a) and has_fixed_length(b) and as_items(a).cls is as_items(b).cls not in SETS:
+        return members(a), members(b)
+    if isinstance(a, Data) and isinstance(b, Data) and a.is_row and b.is_row:
+        left, right = ([read(row.expr) for read in (row.fields or {}).values()] for row in (a, b))
+        if a.cls is b.cls and len(left) == len(right):
+            return left, right
+    return None
 
 
 def _pair(a: Value, b: Value) -> tuple[Data, Data]:
@@ -231,7 +242,7 @@ def contains(container: Value, item: Value) -> ir.Expr:
             raise Untranslatable
         found = call("contains", data.expr, part.expr)
         return found if data.cls is str else conjoin(negate(is_null(part.expr)), found)
-    if data.cls not in COLLECTIONS:
+    if data.cls not in (*COLLECTIONS, range):
         raise Untranslatable
     each_item = loop(data)
     test = equal(each_item.item, item)
@@ -322,7 +333,7 @@ def subscript(container: Value, key: Value) -> Value:
         return Data(call("index", data.expr, index.expr), str)
     if data.item is None:
         raise Untranslatable
-    return data.item(call("index", data.expr, index.expr))
+    return data.item(item_at(data.expr, index.expr))
 
 
 def looked_up(container: Value, key: Value, default: Value) -> Value:

@@ -31,11 +31,13 @@ from contractc.frontends.pydantic.validators.logic import TRUE
 from contractc.frontends.pydantic.validators.reading import (
     CHANGED,
     Reading,
+    any_row,
     choice_of,
     fits,
     keeps,
     or_null,
     plainly,
+    row,
     shared_fields,
     shared_item,
     unreadable,
@@ -68,6 +70,9 @@ _PLAIN: Mapping[str, tuple[ir.SortKind, type]] = {
     "multi-host-url": ("string", Truthy),
 }
 _CONTAINERS: Mapping[str, type] = {"list": list, "set": set, "frozenset": frozenset}
+_TUPLE_BEHAVIOUR = {
+    f"__{name}__" for name in ("eq", "ne", "lt", "le", "gt", "ge", "bool", "len", "iter", "getitem", "contains")
+}
 _THROUGH = {"json-or-python": "json_schema", "lax-or-strict": "strict_schema", "custom-error": "schema"}
 
 
@@ -129,6 +134,8 @@ class Place:
                 return shared_fields([self.reading(choice) for choice in node["choices"].values()])
             case "model" | "dataclass" | "typed-dict":
                 return self._record(node)
+            case "named-tuple" | "call":
+                return self._row(node)
             case "function-after":
                 return self._after(node)
             case "function-before" | "function-wrap":
@@ -213,9 +220,23 @@ class Place:
         classes = {getattr(member.sample(), "cls", None) for member in members}
         if classes in ({list}, {tuple}) and (item := shared_item(members)):
             return Reading(sort, partial(Data, cls=classes.pop(), item=item))
+        if all(getattr(member.sample(), "is_row", False) for member in members):
+            return any_row(members)
         if classes == {int, float}:
             return plainly(sort, Real)
         return plainly(sort, classes.pop() if classes in ({str}, {int}) else None)
+
+    def _row(self, node: Node) -> Reading:
+        """A NamedTuple that is built and compared as any other, and whose every item must be sent."""
+        cls: Any = node.get("cls") or node["function"]
+        fields = node["fields"] if "fields" in node else node["arguments_schema"].get("arguments_schema")
+        is_ordinary = getattr(cls, "__bases__", ())[:1] == (tuple,) and not vars(cls).keys() & _TUPLE_BEHAVIOUR
+        if not (fields and is_ordinary) or any(
+            field.get("validation_alias") or field.get("alias") or defaults.has_default(field["schema"])
+            for field in fields
+        ):
+            return plainly(ANY, None)
+        return row(cls, {field["name"]: self.reading(field["schema"]) for field in fields})
 
     def _after(self, node: Node) -> Reading:
         function, inner = function_of(node), replace(self, inside=(*self.inside, id(node))).reading(node["schema"])

@@ -2,6 +2,7 @@
 
 import enum
 import inspect
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import partial
@@ -12,7 +13,7 @@ from pydantic import BaseModel
 
 from contractc import ir
 from contractc.frontends.pydantic.scope import Node
-from contractc.frontends.pydantic.validators.conversions import NUMBERS, as_items, choose, lift, loop, whole
+from contractc.frontends.pydantic.validators.conversions import NUMBERS, SCALARS, as_items, choose, lift, loop, whole
 from contractc.frontends.pydantic.validators.effects import WHOLE
 from contractc.frontends.pydantic.validators.logic import is_null
 from contractc.frontends.pydantic.validators.values import (
@@ -29,6 +30,7 @@ from contractc.rules import SortError
 from contractc.rules.sorts import ANY, join_all, sort_of_value
 
 CHANGED = "earlier code may have changed it"
+_ROW = ir.Sort("any")
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,6 +104,36 @@ def shared_item(members: list[Reading]) -> Reader | None:
     kinds = {(item.cls, item.expr.sort) if isinstance(item, Data) else (None, ANY) for item in items}
     cls = kinds.pop()[0] if len(kinds) == 1 else None
     return (lambda expr: Data(expr, cls)) if cls in (*NUMBERS, str, bool) else None
+
+
+def row(cls: type, items: Mapping[str, Reading]) -> Reading:
+    """A NamedTuple, which may be sent as an array or as an object."""
+
+    def read(at: int, name: str, expr: ir.Expr) -> Value:
+        if items[name].sort.kind in ("any", "list", "map", "object"):
+            return Unreadable("rules read only the scalars in a NamedTuple")
+        return items[name].read(ir.Get(expr, name, items[name].sort, ((at,), (name,))))
+
+    fields = {name: partial(read, at, name) for at, name in enumerate(items)}
+    return Reading(_ROW, partial(Data, cls=cls, fields=fields, is_row=True), any(i.changed for i in items.values()))
+
+
+def any_row(members: list[Reading]) -> Reading:
+    """A union of NamedTuples of scalars, each of which is the start of the longest, as 2D and 3D points are."""
+    samples = [lift(member.sample()) for member in members]
+    rows = [[read(ir.Var("value", _ROW)) for read in (sample.fields or {}).values()] for sample in samples]
+    longest, fewest = max(rows, key=len), min(map(len, rows))
+    items = [(item, item.expr) for item in longest if isinstance(item, Data) and isinstance(item.expr, ir.Get)]
+    is_plain = len(items) == len(longest) and all(item.cls in SCALARS and not get.sort.nullable for item, get in items)
+    if not is_plain or any(each != longest[: len(each)] for each in rows) or Truthy in (one.cls for one in samples):
+        return plainly(ANY, None)
+
+    def read(item: Data, get: ir.Get, is_shared: bool, expr: ir.Expr) -> Value:
+        sort = replace(get.sort, nullable=not is_shared)
+        return replace(item, expr=replace(get, target=expr, sort=sort, required=is_shared))
+
+    fields = {get.key: partial(read, item, get, at < fewest) for at, (item, get) in enumerate(items)}
+    return Reading(_ROW, partial(Data, cls=Truthy, fields=fields, is_row=True))
 
 
 def _is_closed(cls: Any) -> bool:

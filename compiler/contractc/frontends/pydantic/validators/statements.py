@@ -47,7 +47,7 @@ _DEEPEST_CALL = 8
 _LARGEST_VALUE = 1000
 _EXACT_DIGITS = 10_000
 _LOG_LEVELS = frozenset({"debug", "info", "warning", "error", "critical"})
-_IMPORTABLE = frozenset({"datetime", "decimal", "math", "re", "string"})
+_IMPORTABLE = frozenset({"datetime", "decimal", "itertools", "math", "re", "string"})
 _BREAK = "break"
 """Leaving a loop counts as a flag of this name."""
 

@@ -49,6 +49,8 @@ class Data:
     """Whether it comes from `sum` on floats, whose last digits depend on the version of Python."""
     key: type = str
     """The class of a dict's keys: `str`, or an enum that derives from it."""
+    is_row: bool = False
+    """Whether `fields` are a NamedTuple's. In a union of them, those that a shorter member lacks read as None."""
 
 
 @dataclass(frozen=True)
@@ -120,12 +122,14 @@ class Unreadable:
 
 @dataclass(frozen=True)
 class Tally:
-    """How many times something occurs in a string, which can only be compared with a constant."""
+    """How many times something occurs in a string, which a pattern can compare with a constant."""
 
     text: ir.Expr
     step: str
     """A Rust pattern that goes to the end of the next occurrence, in just one way."""
     extra: int = 0
+    number: ir.Expr | None = None
+    """For any other use, where a rule can count them."""
 
 
 @dataclass(frozen=True)
