@@ -54,3 +54,8 @@ def test_a_type_that_pydantic_cannot_read_is_skipped_unless_named(project):
 def test_a_file_of_another_kind_is_not_taken_for_a_module(project):
     project.write("base.json", "{}")
     assert "neither a .py file nor a .contract file" in project.run("ir", "base.json").stderr
+
+
+def test_a_link_that_leads_nowhere_is_not_suggested(project):
+    (project.root / "loop.py").symlink_to("loop.py")
+    assert project.run("ir", "loop.py").stderr == "error[source/missing]: There is no file or folder `loop.py`.\n"

@@ -35,8 +35,9 @@ def expand(text: str, root: Path) -> list[Source]:
     if is_module and not (path.suffix and os.path.isfile(path)):  # noqa: PTH113
         return [Source(text, place, name or None)]
     if not os.path.isfile(path):  # noqa: PTH113
-        beside = [file.name for file in path.parent.glob("*")] if os.path.isdir(path.parent) else []  # noqa: PTH112
-        raise error("source/missing", f"There is no file or folder `{place}`.{suggestion(path.name, beside)}")
+        beside = filter(os.path.exists, path.parent.glob("*") if os.path.isdir(path.parent) else ())  # noqa: PTH112
+        hint = suggestion(path.name, [file.name for file in beside])
+        raise error("source/missing", f"There is no file or folder `{place}`.{hint}")
     if path.suffix not in _SUFFIXES:
         raise error("source/kind", f"`{place}` is neither a .py file nor a .contract file.")
     return [Source(text, path, name or None)]
