@@ -1,6 +1,6 @@
 """The language-neutral form that front-ends write and emitters read: frozen data, with no live Python objects."""
 
-from contractc.ir.contract import Contract, Definition, Gap, Limits, Tool
+from contractc.ir.contract import Contract, Definition, Gap, HostPredicate, Limits, Tool
 from contractc.ir.graph import components
 from contractc.ir.rules import (
     Call,
@@ -20,8 +20,8 @@ from contractc.ir.rules import (
     operands,
     subexpressions,
 )
-from contractc.ir.tools import predicate_calls, predicate_keys, private_definitions
-from contractc.ir.trees import children, references, tool_types, transform, walk, with_children
+from contractc.ir.tools import predicate_keys, private_definitions
+from contractc.ir.trees import children, references, tool_references, tool_types, transform, walk, with_children
 from contractc.ir.types import (
     Array,
     Boolean,
@@ -75,6 +75,7 @@ __all__ = [
     "Gap",
     "Get",
     "Has",
+    "HostPredicate",
     "Integer",
     "Json",
     "Limits",
@@ -114,11 +115,11 @@ __all__ = [
     "literal",
     "object_of",
     "operands",
-    "predicate_calls",
     "predicate_keys",
     "private_definitions",
     "references",
     "subexpressions",
+    "tool_references",
     "tool_types",
     "transform",
     "union",

@@ -6,7 +6,7 @@ from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from contractc.ir.contract import Contract
-from contractc.ir.trees import references, tool_types
+from contractc.ir.trees import references, tool_references
 
 if TYPE_CHECKING:
     from pydantic import TypeAdapter
@@ -60,8 +60,8 @@ def _plain(value: Any) -> Any:
 
 
 def _check_references(contract: Contract) -> None:
-    types = [d.type for d in contract.definitions] + [t for tool in contract.tools for t in tool_types(tool).values()]
-    for id_ in (id_ for type_ in types for id_ in references(type_)):
+    ids = [id_ for definition in contract.definitions for id_ in references(definition.type)]
+    for id_ in ids + [id_ for tool in contract.tools for id_ in tool_references(tool)]:
         if id_ not in contract.by_id:
             raise UnreadableIr(f"is damaged: it refers to `{id_}`, which it does not define")
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from contractc.ir.rules import Rule
-from contractc.ir.types import Checked, Ref, Type
+from contractc.ir.types import Checked, Field, Ref, Type
 from contractc.ir.values import NO_NOTES, Json, Notes, Span, View
 
 
@@ -59,6 +59,15 @@ class Limits:
 
 
 @dataclass(frozen=True, slots=True)
+class HostPredicate:
+    """What a `Predicate` calls. Its types are for the host's type checker: no value is validated against them."""
+
+    name: str
+    parameters: tuple[Field, ...]
+    notes: Notes = NO_NOTES
+
+
+@dataclass(frozen=True, slots=True)
 class Tool:
     """A callable contract. `args` and `resume` are input views; `result` and `interrupt_args` are output views."""
 
@@ -88,6 +97,8 @@ class Tool:
     limits: Limits = Limits()
     gaps: tuple[Gap, ...] = ()
     span: Span | None = field(default=None, compare=False)
+    predicates: tuple[HostPredicate, ...] = ()
+    """Those that the clauses call."""
 
     @property
     def full_name(self) -> str:

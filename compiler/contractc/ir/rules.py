@@ -160,6 +160,8 @@ class Predicate:
     args: tuple["Expr", ...]
     sort: Sort = Sort("boolean")
     kind: typing.Literal["predicate"] = "predicate"
+    needs: tuple[int, ...] = ()
+    """The positions of the arguments that may be null, but must not: the host is then not asked."""
 
 
 Expr: TypeAlias = Const | Var | Get | Has | Call | Each | Matches | Predicate

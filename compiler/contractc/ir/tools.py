@@ -1,28 +1,15 @@
 """What follows from a contract's tools, and must come out the same in every target."""
 
 from contractc.ir.contract import Contract, Tool
-from contractc.ir.rules import Predicate, operands
 from contractc.ir.trees import references, tool_types
 from contractc.ir.types import Object
-
-
-def predicate_calls(tool: Tool) -> dict[str, list[Predicate]]:
-    """Each call in a tool's clauses, by the predicate's name, in order."""
-    calls: dict[str, list[Predicate]] = {}
-    pending = [rule.test for rule in reversed((*tool.requires, *tool.ensures))]
-    while pending:
-        node = pending.pop()
-        if isinstance(node, Predicate):
-            calls.setdefault(node.name, []).append(node)
-        pending.extend(reversed(operands(node)))
-    return calls
 
 
 def predicate_keys(contract: Contract, tool: Tool) -> dict[str, str]:
     """Where the host puts each predicate in the context: under its name, plus `_` while a fact has that."""
     context = tool.context and contract.resolve(tool.context)
     facts = {field.key for field in context.fields} if isinstance(context, Object) else set()
-    keys = {name: name for name in predicate_calls(tool)}
+    keys = {predicate.name: predicate.name for predicate in tool.predicates}
     for name in [name for name in keys if name in facts]:
         key = name
         while key in facts or key in keys.values():

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from operator import is_not
+from typing import Any
 
 from contractc.ir.contract import Tool
 from contractc.ir.types import Array, Checked, Map, Object, Ref, Tuple, Type, Union
@@ -79,3 +80,19 @@ def tool_types(tool: Tool) -> dict[str, Type]:
     """The types that a tool has, by attribute name."""
     parts = ("args", "result", "interrupt_args", "resume", "context")
     return {part: type_ for part in parts if (type_ := getattr(tool, part)) is not None}
+
+
+def tool_references(tool: Tool) -> list[str]:
+    """The ids that a tool's types and its predicates' parameters refer to."""
+    types = [*tool_types(tool).values(), *(field.type for one in tool.predicates for field in one.parameters)]
+    return list({id_: None for type_ in types for id_ in references(type_)})
+
+
+def with_tool_types(tool: Tool, change: Callable[[Type], Type]) -> Tool:
+    """The tool with `change` applied to each of its types, and to those of its predicates' parameters."""
+    parts: dict[str, Any] = {part: change(type_) for part, type_ in tool_types(tool).items()}
+    predicates = (
+        replace(one, parameters=tuple(replace(field, type=change(field.type)) for field in one.parameters))
+        for one in tool.predicates
+    )
+    return replace(tool, **parts, predicates=tuple(predicates))

@@ -1,11 +1,11 @@
 """From the front-ends' drafts to the contract that emitters read."""
 
 from dataclasses import replace
-from typing import Any
 
 from contractc import ir
 from contractc.config import Settings
 from contractc.ir.drafts import Drafts
+from contractc.ir.trees import with_tool_types
 from contractc.passes.dependencies import check_dependencies
 from contractc.passes.merge import merge
 from contractc.passes.names import choose_names
@@ -39,10 +39,7 @@ def link(drafts: Drafts, settings: Settings) -> tuple[ir.Contract, dict[str, dic
             )
         )
     definitions.sort(key=lambda d: (d.module, d.span.line if d.span else 0, d.name))
-    tools = []
-    for tool in sorted(drafts.tools, key=lambda tool: tool.full_name):
-        parts: dict[str, Any] = {part: relinked(type_) for part, type_ in ir.tool_types(tool).items()}
-        tools.append(replace(tool, **parts))
+    tools = [with_tool_types(tool, relinked) for tool in sorted(drafts.tools, key=lambda tool: tool.full_name)]
     families: dict[str, dict[ir.View, str]] = {}
     for draft in drafts.drafts:
         families.setdefault(draft.family, {})[draft.definition.views[0]] = ids[draft.definition.id]

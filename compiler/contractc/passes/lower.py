@@ -10,6 +10,7 @@ from typing import Any
 from contractc import ir
 from contractc.diagnostics import Diagnostic
 from contractc.emitting.emitter import Feature, loss
+from contractc.ir.trees import with_tool_types
 from contractc.rules import describe
 
 _WAY_OUT = "Check it where the data is used, or list it under `accept`."
@@ -27,7 +28,9 @@ def lower(contract: ir.Contract, supported: Collection[Feature]) -> tuple[ir.Con
         if "tools" in supported:
             parts: dict[str, Any] = {part: lowering.type(type_) for part, type_ in ir.tool_types(tool).items()}
             requires, ensures = lowering.rules(tool.requires), lowering.rules(tool.ensures)
-            tools.append(replace(tool, **parts, requires=requires, ensures=ensures))
+            # Nothing is validated against a predicate's types, so to simplify them loses nothing.
+            predicates = with_tool_types(tool, _Lowering(contract, supported, [], tool).type).predicates
+            tools.append(replace(tool, **parts, requires=requires, ensures=ensures, predicates=predicates))
         else:
             lowering.lose("tool", "This target has no tools, so it leaves this one out.")
     return ir.Contract(tuple(definitions), tuple(tools)), list(dict.fromkeys(losses))

@@ -51,7 +51,8 @@ def evaluate(expr: ir.Expr, variables: Variables, predicates: Predicates = _NO_P
 
             return bool(patterns.search(expr.pattern, needed(of(expr.text))))
         case ir.Predicate():
-            return _ask(predicates, expr.name, [_spelled(of(arg)) for arg in expr.args])
+            given = (needed(of(arg)) if at in expr.needs else of(arg) for at, arg in enumerate(expr.args))
+            return _ask(predicates, expr.name, list(map(_spelled, given)))
         case ir.Each():
             scopes = ({**variables, expr.var: item} for item in needed(of(expr.over)))
             kept = (scope for scope in scopes if not expr.where or needed(evaluate(expr.where, scope, predicates)))

@@ -94,6 +94,8 @@ class Expressions:
                 return comparison(search, " is not None")
             case ir.Predicate():
                 arguments = [self.shown(arg).alone for arg in expr.args]
+                for at in expr.needs:
+                    arguments[at] = self._call("not_null", arguments[at])
                 return Code(call("call.ask", string(self.predicates[expr.name]), *arguments))
             case ir.Each():
                 return self._each(expr)

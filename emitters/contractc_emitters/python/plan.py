@@ -2,7 +2,7 @@
 
 from contractc.api import ir
 from contractc_emitters.python.names import Names
-from contractc_emitters.python.placing import parts_of, place_tools
+from contractc_emitters.python.placing import place_tools
 
 # A chain of checks longer than this could use up the stack even without recursion.
 _LONGEST_UNCOUNTED_CHAIN = 40
@@ -49,7 +49,7 @@ class Plan:
         }
         for module, tool in self.tools.by_module.items():
             members.setdefault(module, {})
-            imports[module] = [*imports.get(module, ()), *(by_id[id_].module for id_ in parts_of(tool).values())]
+            imports[module] = [*imports.get(module, ()), *(by_id[id_].module for id_ in ir.tool_references(tool))]
         for number, modules in enumerate(ir.components(imports)):
             for module in modules:
                 self.cycle_of[module] = number

@@ -1,8 +1,7 @@
 """A tool's entry in its module, and the registry that loads the entries."""
 
-from collections.abc import Iterable
-
 from contractc.api import ir, layout
+from contractc_emitters.python.annotations import Annotations
 from contractc_emitters.python.names import is_attribute, unused
 from contractc_emitters.python.placing import parts_of
 from contractc_emitters.python.plan import Plan
@@ -12,7 +11,6 @@ from contractc_emitters.python.syntax import INDENT, Doc, call, docstring, fit, 
 
 # Somewhere past this, mypy says that it has given up looking for overlaps. Distinct names have none.
 _MANY_OVERLOADS = 20
-_SCALARS = {"null": "None", "boolean": "bool", "integer": "int", "number": "float", "decimal": "str | float"}
 
 
 def entry(scope: Scope, tool: ir.Tool) -> list[str]:
@@ -112,7 +110,8 @@ def _description(text: str) -> Doc | None:
 def _context(scope: Scope, tool: ir.Tool, keys: dict[str, str], bases: list[str]) -> list[str]:
     """The type of the facts and predicates together."""
     width, blocks = scope.width, []
-    members = {keys[name]: _signature(scope, calls) for name, calls in ir.predicate_calls(tool).items()}
+    predicates = {keys[predicate.name]: predicate for predicate in tool.predicates}
+    members = {key: _signature(scope, predicate) for key, predicate in predicates.items()}
     if odd := {key: doc for key, doc in members.items() if not is_attribute(key)}:
         base = _own(scope.plan, "Predicates")
         listed = layout.bracketed("{", ([string(key), ": ", doc] for key, doc in odd.items()), "}")
@@ -120,23 +119,18 @@ def _context(scope: Scope, tool: ir.Tool, keys: dict[str, str], bases: list[str]
         bases = [*bases, base]
     lines = [f"class {_own(scope.plan, 'Context')}({', '.join(bases) or scope.typing('TypedDict')}):"]
     lines.append(docstring("What the host supplies.", width, 1))
-    rows = [fit([key, ": ", doc], width, 1) for key, doc in members.items() if key not in odd]
+    rows = []
+    for key in (key for key in members if key not in odd):
+        rows += [fit([key, ": ", members[key]], width, 1), docstring(_usage(predicates[key]), width, 1)]
     return [*blocks, "\n".join(lines + [""] * bool(rows) + rows)]
 
 
-def _signature(scope: Scope, calls: list[ir.Predicate]) -> Doc:
-    positions = zip(*(one.args for one in calls), strict=True)
-    types = [_annotation(scope, (arg.sort for arg in args)) for args in positions]
+def _signature(scope: Scope, predicate: ir.HostPredicate) -> Doc:
+    types = [Annotations(scope).inside(field.type) for field in predicate.parameters]
     return layout.bracketed(f"{scope.helper('Predicate')}[[", types, "]]")
 
 
-def _annotation(scope: Scope, sorts: Iterable[ir.Sort]) -> str:
-    members, nullable = {}, False
-    for sort in sorts:
-        nullable |= sort.nullable
-        if sort.kind in ("list", "map"):
-            item = _annotation(scope, [sort.item or ir.Sort("any")])
-            members[f"list[{item}]" if sort.kind == "list" else f"dict[str, {item}]"] = True
-        else:
-            members[scope.typing("Any") if sort.kind in ("any", "object") else _SCALARS.get(sort.kind, "str")] = True
-    return " | ".join(members | ({"None": True} if nullable else {}))
+def _usage(predicate: ir.HostPredicate) -> str:
+    """A `Callable` has no room for its parameters' names."""
+    called = f"`{predicate.name}({', '.join(field.name for field in predicate.parameters)})`"
+    return f"{called}: {predicate.notes.description}" if predicate.notes.description else called

@@ -6,7 +6,7 @@ Decimals and times stay in their JSON spellings, and helpers read them. An opera
 
 from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from contractc.api import ir, layout, patterns
 from contractc_emitters.zod import runtime, syntax
@@ -33,18 +33,11 @@ def places(field: ir.Field | ir.Get) -> list[object]:
     return [path[0] if len(path) == 1 else path for path in field.places]
 
 
-@dataclass(frozen=True)
-class HostPredicates:
-    keys: Mapping[str, str]
-    """Each one's key in the context."""
-    parameters: dict[str, list[dict[str, None]]]
-    """By key, the types that have been passed in each position."""
-
-
 class Expressions:
     def __init__(
-        self, scope: Scope, variables: Mapping[str, ir.Type], predicates: HostPredicates | None = None
+        self, scope: Scope, variables: Mapping[str, ir.Type], predicates: Mapping[str, str] | None = None
     ) -> None:
+        """In a tool's clause, `predicates` has each one's key in the context."""
         self.scope = scope
         self._predicates = predicates
         self.contract = scope.plan.contract
@@ -143,15 +136,8 @@ class Expressions:
     def _ask(self, expr: ir.Predicate) -> Term:
         if self._predicates is None:
             raise ValueError(f"the predicate `{expr.name}` stands outside a tool's clauses")
-        key, terms = self._predicates.keys[expr.name], [self.value(arg) for arg in expr.args]
-        positions = self._predicates.parameters.setdefault(key, [{} for _ in terms])
-        for types, arg, term in zip(positions, expr.args, terms, strict=True):
-            if term.type:
-                type_ = layout.flat(Types(self.scope, parsed=True).of(ir.without_null(term.type) or term.type)) or ""
-            else:
-                type_ = _type_of(replace(arg.sort, nullable=False))
-            types.update(dict.fromkeys([type_, *["null"] * (term.nullable or term.absent)]))
-        return invoke(ASK, Term(syntax.string(key)), *map(_or_null, terms))
+        terms = [(self.needed if at in expr.needs else self.value)(arg) for at, arg in enumerate(expr.args)]
+        return invoke(ASK, Term(syntax.string(self._predicates[expr.name])), *map(_or_null, terms))
 
     # Fields
 

@@ -1,14 +1,15 @@
 """A tool's entry: the call of `defineTool`, with its schemas, flags and clauses."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from contractc.api import ir, layout
 from contractc_emitters.zod import rules, syntax
-from contractc_emitters.zod.expressions import ASK, Expressions, HostPredicates
+from contractc_emitters.zod.expressions import ASK, Expressions
 from contractc_emitters.zod.schemas import Schemas
 from contractc_emitters.zod.scope import Scope
 from contractc_emitters.zod.syntax import Doc
+from contractc_emitters.zod.types import Types
 
 _ZOD = re.compile(r"(?<![\w.])z\s*\.")
 _STRING = re.compile(r'"(?:[^"\\]|\\.)*"')
@@ -20,9 +21,9 @@ def entry(scope: Scope, tool: ir.Tool) -> Doc:
     printer = Schemas(scope, owner, {})
     schemas = {part: printer.loaded(type_).doc for part, type_ in ir.tool_types(tool).items()}
     scope.uses_zod |= any(_ZOD.search(_STRING.sub("", layout.render(doc, 0, 0))) for doc in schemas.values())
-    predicates = HostPredicates(ir.predicate_keys(scope.plan.contract, tool), {})
+    keys = ir.predicate_keys(scope.plan.contract, tool)
     variables = {name: type_ for name, type_ in ir.tool_types(tool).items() if name in ("args", "result", "context")}
-    expressions = Expressions(scope, variables, predicates)
+    expressions = Expressions(scope, variables, keys)
 
     def clauses(all_: Sequence[ir.Rule]) -> Doc | None:
         kept = [_clause(expressions, rule) for rule in all_ if _can_check(scope, rule, owner)]
@@ -49,7 +50,7 @@ def entry(scope: Scope, tool: ir.Tool) -> Doc:
         "capabilities": _given(tool.capabilities),
         "limits": _given({name: limit for name, limit in limits.items() if limit is not None}),
         "context": schemas.get("context"),
-        "predicates": _predicates(scope, predicates),
+        "predicates": _predicates(scope, tool, keys),
         "requires": requires,
         "ensures": ensures,
     }
@@ -98,10 +99,18 @@ def _parameter(expressions: Iterable[ir.Expr], *, is_whole: bool = False) -> str
     return f"{{ {', '.join(names)} }}" if names else ""
 
 
-def _predicates(scope: Scope, predicates: HostPredicates) -> Doc | None:
+def _predicates(scope: Scope, tool: ir.Tool, keys: Mapping[str, str]) -> Doc | None:
     lines: list[Doc] = []
-    for key, positions in predicates.parameters.items():
-        names = ["value"] if len(positions) == 1 else [f"value{number + 1}" for number in range(len(positions))]
-        parameters = [f"{name}: {' | '.join(types)}" for name, types in zip(names, positions, strict=True)]
-        lines.append([syntax.property_name(key), ": ", syntax.call("", *parameters), " => boolean;"])
+    types = Types(scope, parsed=True)
+    for predicate in tool.predicates:
+        parameters: list[Doc] = []
+        taken = {*syntax.RESERVED_WORDS}
+        for field in predicate.parameters:
+            name = field.name if syntax.property_name(field.name) == field.name else "value"
+            while name in taken:
+                name += "_"
+            taken.add(name)
+            parameters.append([name, ": ", types.of(field.type)])
+        lines += syntax.doc_comment(predicate.notes, scope.plan.options.width - 4)
+        lines.append([syntax.property_name(keys[predicate.name]), ": ", syntax.call("", *parameters), " => boolean;"])
     return [f"{scope.helper('hostPredicates')}<", syntax.block(lines), ">()"] if lines else None

@@ -41,13 +41,15 @@ def awkward_contract():
         ir.Rule(rules.matches(inherited, ir.Pattern(r"^\w+$")), "INHERITED", (inherited,)),
         ir.Rule(rules.call("or", rules.const(True), ir.Predicate("nullary", ())), "NEVER", ()),
     )
+    predicates = [ir.HostPredicate(name, (field(name, ir.String()),), ir.Notes(TEXT)) for name in PREDICATES]
+    host = {"context": ir.Ref("Facts"), "predicates": (*predicates, ir.HostPredicate("nullary", ()))}
     tools = []
     for number, (cluster, name) in enumerate(NAMES):
         tool = ir.Tool(name, cluster, "models", ir.Ref(f"Args{number}"), ir.Array(ir.Ref(MODELS[number % len(MODELS)])))
         args = shape(*(field(model, ir.Ref(model), required=False) for model in MODELS[: 99 if number == 0 else 1]))
         definitions.append(define(f"Args{number}", args, "models", tool=tool.full_name))
         texts = {"notes": ir.Notes(TEXT), "metadata": ir.Json.of({"__proto__": TEXT}), "capabilities": (TEXT,)}
-        tools.append(replace(tool, **texts, context=ir.Ref("Facts"), requires=requires))
+        tools.append(replace(tool, **texts, **host, requires=requires))
     # A tool with nothing of its own.
     tools.append(ir.Tool("bare", None, "models", ir.Ref("Tool"), ir.Ref("Tool"), notes=ir.Notes(TEXT)))
     return ir.Contract(tuple(definitions), tuple(sorted(tools, key=lambda tool: tool.full_name)))

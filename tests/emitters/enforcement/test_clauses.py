@@ -37,6 +37,9 @@ CALLS = [
     (("files.copy", HOST | {"quota": "9"}, COPY, [{"path": "old"}]), "GREW"),
     (("buy", {"affordable": "@three"}, {"price": "1.50"}), ""),
     (("buy", {"affordable": "@three"}, {"price": "1.50", "count": 3}), "TOO_DEAR"),
+    # Only a parameter that takes null is given it.
+    (("shelve", {"fits": "@yes"}, {"files": [], "label": "a"}), ""),
+    (("shelve", {"fits": "@yes"}, {"files": [], "class": 1}), "FULL"),
     (("confirm", {"user": "ann", "trusted": "@signed"}, {"topic": ""}), ""),
     (("confirm", {"user": "bob", "trusted": "@signed"}, {"topic": ""}), "UNTRUSTED"),
     (("confirm", {"user": "ann", "urgent": 1, "trusted": "@yes"}, {"topic": ""}), "UNTRUSTED"),

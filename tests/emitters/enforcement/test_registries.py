@@ -17,7 +17,7 @@ from tests.support.runtimes import (
 from tests.support.zod import STRICTEST
 
 TYPED_TYPESCRIPT = """
-import { type Hit, isInterruptName, parseToolInterrupt, parseToolResult, tools } from "./generated";
+import { type File, type Hit, isInterruptName, parseToolInterrupt, parseToolResult, tools } from "./generated";
 
 type Same<A, B> = [A, B] extends [B, A] ? (0 extends 1 & A ? false : true) : false;
 const same = <A, B>(verdict: Same<A, B>) => verdict;
@@ -26,12 +26,13 @@ same<tools.InterruptName, "confirm" | "kg.reindex">(true);
 same<tools.Interrupt<"confirm">, { text: string }>(true);
 same<tools.Interrupt<"kg.reindex">, { root: string }>(true);
 same<tools.Resume<"confirm">, "yes" | "no">(true);
+same<Parameters<tools.Context<"shelve">["fits"]>, [File[], "yes" | "no", string, number | null]>(true);
 same<tools.Args<string>, unknown>(true);
 
 const parsed = parseToolResult("kg.search", []);
 if (parsed.success) same<typeof parsed.data, Hit[]>(true);
 
-const others = { buy: null, confirm: null, "files.copy": null, "kg.reindex": null };
+const others = { buy: null, confirm: null, "files.copy": null, "kg.reindex": null, shelve: null };
 export const whole: tools.Renderers<number> = { ...others, "kg.search": (p) => p.args.limit - p.result.length };
 // @ts-expect-error A visible tool has no component.
 export const partial: tools.Renderers<number> = others;
@@ -71,9 +72,11 @@ copy.guard(() => 1);
 """
 
 TYPED_PYTHON = """
+from collections.abc import Callable
 from typing import assert_type
 
 from checks import TOOLS, Answer, File, FilesCopyArgs, Hit, KgSearchArgs, Violation
+from checks.tools.shelve import Context
 
 copy = TOOLS["files.copy"]
 args = assert_type(copy.args.validate({}), FilesCopyArgs)
@@ -84,6 +87,9 @@ assert_type([TOOLS[name].description for name in TOOLS], list[str])
 copy.check_requires(args, {"user": "", "exists": lambda path: path.isascii(), "owns": lambda user, file: True})
 copy.check_requires(args, {"user": "", "exists": lambda path: True})  # type: ignore[arg-type]
 copy.check_ensures(args, [1])  # type: ignore[list-item]
+
+def host(context: Context) -> None:
+    assert_type(context["fits"], Callable[[list[File], Answer, str, int | None], bool])
 
 def now(args: FilesCopyArgs) -> list[File]:
     return []
@@ -104,6 +110,14 @@ def test_static_types(enforced):
     folder = write_tree(enforced[1], {"typed.ts": TYPED_TYPESCRIPT, "typed.py": TYPED_PYTHON})
     check_typescript(folder, **STRICTEST, erasableSyntaxOnly=True, declaration=True, noImplicitOverride=True)
     check_python(folder, "checks", "typed.py")
+
+
+def test_predicates_keep_their_names_and_descriptions(enforced):
+    typescript = (enforced[1] / "generated/tools/shelve.ts").read_text()
+    assert "/** Whether the shelf has room. */" in typescript
+    assert "fits: (files: File[], answer: Answer, label: string, class_: number | null) => boolean;" in typescript
+    python = (enforced[1] / "checks/tools/shelve.py").read_text()
+    assert "`fits(files, answer, label, class)`: Whether the shelf has room." in python
 
 
 def test_members(enforced):
@@ -129,7 +143,7 @@ print(json.dumps([
 """
     expected = [
         ["kg.search", "kg", False, True, ["kg.reindex"], ["graph.read"], [5000, 64 * 2**20, None], None],
-        ["buy", "confirm", "files.copy", "kg.reindex", "kg.search"],
+        ["buy", "confirm", "files.copy", "kg.reindex", "kg.search", "shelve"],
         None,
         "Copy a file.\n\nThe copy belongs to the caller.",
         "no",

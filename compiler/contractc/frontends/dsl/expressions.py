@@ -1,12 +1,13 @@
 """Type-checking an expression, and lowering it through the typed constructors of `contractc.rules`."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, Literal, cast
 
 from contractc import ir, rules
 from contractc.diagnostics import suggestion
 from contractc.frontends.dsl import syntax, values
+from contractc.frontends.dsl.arguments import misfit
 from contractc.frontends.dsl.catalog import Catalog
 from contractc.frontends.dsl.constraints import pattern
 from contractc.frontends.dsl.fields import Typed, field_names, read_field, records_of
@@ -15,7 +16,7 @@ from contractc.reference.operations import identity
 from contractc.reference.spellings import READERS
 from contractc.rules.printing import spelling
 from contractc.rules.signatures import SIGNATURES
-from contractc.rules.sorts import DECIMAL, is_plain, join
+from contractc.rules.sorts import DECIMAL, is_plain
 
 _OPERATORS: Mapping[str, ir.Op] = {
     "==": "eq", "!=": "ne", "<": "lt", "<=": "le", ">": "gt", ">=": "ge",
@@ -36,8 +37,8 @@ class Environment:
     """`value` or `args`, whose fields go by their bare names."""
     variables: Mapping[str, Typed]
     """These hide the subject's fields."""
-    predicates: Mapping[str, Sequence[ir.Field] | None]
-    """Their parameters; None where they may not be called."""
+    predicates: Mapping[str, ir.HostPredicate | None]
+    """None where they may not be called."""
 
 
 class Checker:
@@ -269,22 +270,25 @@ class Checker:
         raise problem("unknown", f"There is no function `{node.name}`.{advice}", node.span)
 
     def _predicate(self, node: syntax.Call) -> Typed:
-        parameters = self._environment.predicates[node.name]
-        if parameters is None:
+        declared = self._environment.predicates[node.name]
+        if declared is None:
             raise rules.SortError(f"`{node.name}` is a predicate, which only a `requires` or `ensures` test can call")
+        parameters = declared.parameters
         if len(parameters) != len(node.arguments):
-            wanted = listed([f"`{parameter.name}`" for parameter in parameters] or ["nothing"], "and")
-            raise rules.SortError(f"`{node.name}` takes {wanted}, but the number of arguments is {len(node.arguments)}")
-        arguments = []
+            names = listed([f"`{parameter.name}`" for parameter in parameters] or ["nothing"], "and")
+            raise rules.SortError(f"`{node.name}` takes {names}, but the number of arguments is {len(node.arguments)}")
+        arguments: list[ir.Expr] = []
+        needs = []
         for parameter, written in zip(parameters, node.arguments, strict=True):
             self._catalog.choices(parameter.type)
-            sort = self._catalog.sort(parameter.type, node.span)
-            given = self.check(written, Typed(ir.Var("", sort), parameter.type)).expr
-            if not _fits(given.sort, sort):
-                message = f"`{node.name}` takes {rules.sort_name(sort)} for `{parameter.name}`, but was given "
-                raise problem("rule", f"{message}{rules.sort_name(given.sort)}.", written.span)
-            arguments.append(given)
-        return Typed(ir.Predicate(node.name, tuple(arguments)))
+            wanted = Typed(ir.Var("", self._catalog.sort(parameter.type, node.span)), parameter.type)
+            given = self.check(written, wanted)
+            if reason := misfit(given, wanted, parameter.name, self._catalog, written.span):
+                raise problem("rule", f"`{node.name}` {reason}.", written.span)
+            if given.expr.sort.nullable and not (wanted.expr.sort.nullable or wanted.expr.sort.kind == "any"):
+                needs.append(len(arguments))
+            arguments.append(given.expr)
+        return Typed(ir.Predicate(node.name, tuple(arguments), needs=tuple(needs)))
 
 
 def _alike(exprs: list[ir.Expr]) -> list[ir.Expr]:
@@ -294,11 +298,3 @@ def _alike(exprs: list[ir.Expr]) -> list[ir.Expr]:
     return [
         rules.const(e.value.text, DECIMAL) if isinstance(e, ir.Const) and e.sort.kind == "integer" else e for e in exprs
     ]
-
-
-def _fits(given: ir.Sort, wanted: ir.Sort) -> bool:
-    if wanted.kind == "any" or (given.kind == "null" and wanted.nullable):
-        return True
-    if given.item and wanted.item:
-        return given.kind == wanted.kind and (given.item.kind == "any" or _fits(given.item, wanted.item))
-    return join(replace(given, nullable=wanted.nullable), wanted) == wanted and given.kind != "null"

@@ -39,7 +39,7 @@ class Tools:
     def __init__(self, declarations: Declarations, problems: Problems) -> None:
         self._declarations = declarations
         self._problems = problems
-        self._predicates: dict[Scope, dict[str, list[ir.Field]]] = {}
+        self._predicates: dict[Scope, dict[str, ir.HostPredicate]] = {}
 
     def declared(self, node: syntax.Tool, scope: Scope) -> tuple[ir.Tool, Terms]:
         taking, sending = (self._declarations.lowering(scope, view) for view in ("input", "output"))
@@ -112,7 +112,7 @@ class Tools:
             module, span = terms.clauses[0][1].module, next(iter(slots.values())).field.span
             terms.parts["context"] = self._made(name, "context", module, ir.Object(()), list(slots.values()), span)
 
-    def predicates(self, scope: Scope) -> dict[str, list[ir.Field]]:
+    def predicates(self, scope: Scope) -> dict[str, ir.HostPredicate]:
         if scope not in self._predicates:
             self._predicates[scope] = {}
             for name, symbol in scope.predicates.items():
@@ -123,7 +123,7 @@ class Tools:
                 for optional in (parameter for parameter in fields if not parameter.required):
                     message = "A predicate is given all its arguments. Write `| null` for one that may be absent."
                     self._problems.add("type", message, optional.span)
-                self._predicates[scope][name] = fields
+                self._predicates[scope][name] = ir.HostPredicate(name, tuple(fields), ir.Notes(node.head.doc))
         return self._predicates[scope]
 
     def completed(self, tool: ir.Tool, terms: Terms, catalog: Catalog) -> ir.Tool:
@@ -138,12 +138,17 @@ class Tools:
         requires: list[ir.Rule] = []
         ensures: list[ir.Rule] = []
         limits: dict[str, int] = {}
+        asked: dict[str, ir.HostPredicate] = {}
         for clauses, scope in terms.clauses:
             environment = Environment(catalog, args, before, self._predicates[scope])
-            requires += lower_rules(clauses.requires, "requires", environment, self._problems)
+            pre = lower_rules(clauses.requires, "requires", environment, self._problems)
+            post: tuple[ir.Rule, ...] = ()
             if clauses.ensures:
                 after = replace(environment, variables={**before, "result": variable("result", tool.result)})
-                ensures += lower_rules(clauses.ensures, "ensures", after, self._problems)
+                post = lower_rules(clauses.ensures, "ensures", after, self._problems)
+            requires += pre
+            ensures += post
+            self._note_calls((*pre, *post), scope, asked)
             for setting in self._problems.distinct(
                 clauses.limits, lambda s: (s.key.text, s.key.span), "limit"
             ).values():
@@ -157,7 +162,16 @@ class Tools:
             depends=tuple({name.text: None for clauses, _ in terms.clauses for name in clauses.depends}),
             capabilities=tuple({name.text: None for clauses, _ in terms.clauses for name in clauses.capabilities}),
             limits=ir.Limits(**limits),
+            predicates=tuple(asked[name] for name in sorted(asked)),
         )
+
+    def _note_calls(self, clauses: tuple[ir.Rule, ...], scope: Scope, asked: dict[str, ir.HostPredicate]) -> None:
+        for clause in clauses:
+            for name in {node.name: None for node in ir.subexpressions(clause.test) if isinstance(node, ir.Predicate)}:
+                declared = self._predicates[scope][name]
+                if asked.setdefault(name, declared).parameters != declared.parameters:
+                    message = f"This tool has two predicates `{name}`, whose parameters differ. Rename one."
+                    self._problems.add("duplicate", message, clause.span)
 
 
 def _limit(setting: syntax.Setting) -> tuple[str, int]:

@@ -9,6 +9,7 @@ from ..cases import (
     Escalated,
     Escalation,
     EscalationRequest,
+    Status,
     is_escalated,
     is_escalation,
     is_escalation_request,
@@ -49,7 +50,8 @@ def cases_escalate_args_shape() -> rt.Shape:
 class Context(TypedDict):
     """What the host supplies."""
 
-    case_is: rt.Predicate[[str, list[str]]]
+    case_is: rt.Predicate[[str, list[Status]]]
+    """`case_is(key, stages)`"""
 
 
 Tool: TypeAlias = rt.Tool[

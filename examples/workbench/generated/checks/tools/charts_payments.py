@@ -5,6 +5,7 @@ import re
 from typing import TypeAlias, TypedDict, TypeGuard
 
 from .. import runtime as rt
+from ..cases import Status
 from ..charts import ChartResult, is_chart_result, validate_chart_result
 
 
@@ -39,7 +40,8 @@ def charts_payments_args_shape() -> rt.Shape:
 class Context(TypedDict):
     """What the host supplies."""
 
-    case_is: rt.Predicate[[str, list[str]]]
+    case_is: rt.Predicate[[str, list[Status]]]
+    """`case_is(key, stages)`"""
 
 
 Tool: TypeAlias = rt.Tool[ChartsPaymentsArgs, ChartResult, Context, None, None]

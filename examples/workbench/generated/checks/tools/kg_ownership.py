@@ -55,7 +55,8 @@ def kg_ownership_args_shape() -> rt.Shape:
 class Context(KgOwnershipContext):
     """What the host supplies."""
 
-    in_graph: rt.Predicate[[str]]
+    in_graph: rt.Predicate[[LtreePath]]
+    """`in_graph(path)`"""
 
 
 Tool: TypeAlias = rt.Tool[KgOwnershipArgs, Ownership, Context, None, None]

@@ -27,7 +27,7 @@ export default defineTool({
   limits: { timeoutMs: 30000 },
   context: KgOwnershipContextSchema,
   predicates: hostPredicates<{
-    in_graph: (value: LtreePath) => boolean;
+    in_graph: (path: LtreePath) => boolean;
   }>(),
   requires: [
     {
