@@ -142,3 +142,26 @@ def test_the_guides_smallest_emitter(project):
     project.write("models.py", MODELS)
     assert project.run("compile").status == 0
     assert (project.root / "generated/names.txt").read_bytes().endswith(b"\n* Order\n* Refund\n")
+
+
+def test_set_reads_a_list_as_toml_but_leaves_text_alone(project):
+    project.write("models.py", "from pydantic import BaseModel\nclass A(BaseModel): ...")
+    project.write(
+        "tagging.py",
+        """
+        from dataclasses import dataclass
+        from contractc.api import Emitter, Output
+
+        @dataclass
+        class Options:
+            title: str = ""
+            tags: tuple[str, ...] = ()
+
+        EMITTER = Emitter(api_version=1, summary="", options=Options, emit=lambda _, given: Output({"a": str(given)}))
+        """,
+    )
+    project.write("contractc.toml", 'sources = ["models.py"]\n[emit.tag]\nemitter = "tagging:EMITTER"\nout = "out"\n')
+    assert project.run("compile", "--set", "tag.title=[1]", "--set", 'tag.tags=["a", "b"]').status == 0
+    assert (project.root / "out/a").read_text() == "Options(title='[1]', tags=('a', 'b'))"
+    (refusal,) = project.run("compile", "--set", "tag.tags=a", "--diagnostics", "json").diagnostics
+    assert (refusal["message"], refusal["file"]) == ("In the target `tag`, `tags` should be a list, not 'a'.", None)

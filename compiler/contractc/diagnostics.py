@@ -50,6 +50,7 @@ def error(code: str, message: str, *, subject: str | None = None, span: Span | N
 
 def suggestion(word: str, choices: Iterable[str]) -> str:
     """A sentence to append to a message about an unknown word; empty when nothing is close."""
-    folded = {choice.lower(): choice for choice in choices}
-    close = get_close_matches(word.lower(), folded, n=1)
+    # Their quotes would make any two short texts look alike.
+    folded = {choice.lower().strip('"'): choice for choice in choices}
+    close = get_close_matches(word.lower().strip('"'), folded, n=1)
     return f" Did you mean `{folded[close[0]]}`?" if close else ""

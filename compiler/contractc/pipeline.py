@@ -108,7 +108,7 @@ def analyse(settings: Settings) -> Compilation:
 def _needless_acceptances(settings: Settings, diagnostics: list[Diagnostic]) -> list[Diagnostic]:
     """An entry that outlives its loss would hide the next one."""
     losses = [diagnostic for diagnostic in diagnostics if diagnostic.is_loss]
-    targets = [None, *(target.name for target in settings.targets)]
+    targets = {target.name for target in settings.targets}
     return [
         Diagnostic(
             "config/unused",
@@ -116,7 +116,7 @@ def _needless_acceptances(settings: Settings, diagnostics: list[Diagnostic]) -> 
             span=locate_key(settings.file, "accept"),
         )
         for entry in settings.accept
-        if settings.targets and not settings.partial and entry.target in targets
+        if settings.targets and not settings.partial and targets.issuperset(entry.targets)
         if not any(covers(entry, loss) for loss in losses)
     ]
 

@@ -9,7 +9,7 @@ import traceback
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, replace
-from functools import cache, partial
+from functools import cache
 from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
 from typing import Any
@@ -17,6 +17,7 @@ from typing import Any
 from contractc import ir
 from contractc.config import Settings, Target, validated
 from contractc.config.files import locate_key
+from contractc.config.tables import from_text
 from contractc.diagnostics import CompileError, Diagnostic, error, suggestion
 from contractc.emitting.emitter import API_VERSION, FEATURES, Emitter, Feature, Output
 from contractc.frontends.python.importing import importable
@@ -109,8 +110,14 @@ def prepare(target: Target, settings: Settings) -> Job:
 def configure(target: Target, origin: Origin, emitter: Emitter[Any], config: Path | None = None) -> Job:
     with origin.running("failed", "failed to work out its options"):
         detected = emitter.detect(target.out) if emitter.detect and target.out else {}
-        table, where = {**detected, **target.options}, f"the target `{target.name}`"
-        options = validated(emitter.options, table, where, partial(locate_key, config), ("out",))
+        typed = {key: from_text(emitter.options, key, text) for key, text in target.flags.items()}
+        options = validated(
+            emitter.options,
+            {**detected, **target.options, **typed},
+            f"the target `{target.name}`",
+            lambda key: None if key in typed else locate_key(config, key),
+            ("out",),
+        )
     return Job(target, origin, emitter, options)
 
 

@@ -1,8 +1,14 @@
 import json
 import subprocess
 import sys
+import tomllib
 
 import pytest
+
+from contractc.config import validated
+from contractc.config.settings import Choices
+from contractc.diagnostics import Diagnostic
+from contractc.passes.losses import judged
 
 MODEL = "from pydantic import BaseModel\nclass User(BaseModel):\n    name: str\n"
 LOSSY = "from pydantic import BaseModel, FilePath\nclass Upload(BaseModel):\n    file: FilePath\n"
@@ -43,6 +49,21 @@ def test_strict_fails_on_a_loss_that_is_not_accepted(project, accept, status):
     run = project.run("compile", "--strict")
     assert (run.status, (project.root / "out").exists()) == (status, status == 0)
     assert ("config/unused" in run.stderr) == bool(accept and status)
+
+
+@pytest.mark.parametrize(
+    ("target", "left"), [('"jsonschema"', ["python"]), ('["python"]', ["jsonschema"]), ('["jsonschema", "python"]', [])]
+)
+def test_a_loss_is_accepted_for_some_targets(target, left):
+    losses = [Diagnostic("loss/rule", "", subject="A", target=name) for name in ("jsonschema", "python")]
+    settings = validated(Choices, tomllib.loads(f'accept = [{{ subject = "A", target = {target} }}]'), "the config")
+    assert [loss.target for loss in judged(losses, settings.accept, strict=True) if loss.severity == "error"] == left
+
+
+def test_a_syntax_error_names_the_file_that_has_it(project):
+    project.write("limits.py", "MOST = (")
+    project.write("models.py", "import limits")
+    assert "`limits.py` is not valid Python" in project.run("ir", "models.py").stderr
 
 
 def test_what_sources_print_stays_out_of_json(project):

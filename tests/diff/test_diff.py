@@ -136,3 +136,17 @@ def test_a_rule_changes_with_its_fields_only_where_its_answer_may(project, old, 
     text = "tool count(limit: int = 5) -> float { ensures result <= limit }"
     before, after = (contractc.compile(project.write("a.contract", t)).contract for t in (text, text.replace(old, new)))
     assert [(rule, breaks) for rule, _, breaks in changes(before, after)] == expected
+
+
+@pytest.mark.parametrize(
+    ("words", "phrase"),
+    [
+        (["main"], "For a git revision, use `--against`."),
+        (["models.py"], "is not a saved `contractc ir`"),
+        (["old.json", "--against", "main"], "but not both"),
+    ],
+)
+def test_a_mistaken_base_is_explained(project, words, phrase):
+    project.write("models.py", HEAD + "x: int")
+    done = project.run("diff", *words)
+    assert (done.status, phrase in done.stderr) == (2, True)

@@ -63,7 +63,7 @@ def test_operands_that_do_not_fit(op, args):
 
 
 def test_a_sort_error_is_in_plain_words():
-    with pytest.raises(SortError, match=r"^`\*` takes two numbers, but was given list<integer> and string$"):
+    with pytest.raises(SortError, match=r"^`\*` takes two numbers \(.*\), but was given list<integer> and string$"):
         call("mul", COUNTS, TEXT)
 
 

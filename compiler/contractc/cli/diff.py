@@ -28,6 +28,8 @@ def diff_command(console: Console, sources: tuple[str, ...], against: str | None
 
     if not (against or sources):
         raise error("usage/base", "There is nothing to compare with. Name a saved `contractc ir`, or use `--against`.")
+    if against and sources and sources[0].endswith(".json"):
+        raise error("usage/base", f"Compare with `{sources[0]}` or with `--against`, but not both.")
     base = None if against else baselines.saved(Path(sources[0]))
     sources = sources if against else sources[1:]
     settings = settings_from(sources, **flags, strict=False)

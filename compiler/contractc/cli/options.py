@@ -123,5 +123,5 @@ def _with_options(targets: tuple["Target", ...], sets: tuple[str, ...]) -> tuple
             raise error(
                 "usage/set", f"`--set {text}` is for `{name}`, which is not emitted.{suggestion(name, by_name)}"
             )
-        by_name[name] = replace(by_name[name], options={**by_name[name].options, option: value})
+        by_name[name] = replace(by_name[name], flags={**by_name[name].flags, option: value})
     return tuple(by_name.values())

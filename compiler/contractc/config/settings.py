@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from contractc import ir
-from contractc.decorator import ToolSettings
+from contractc.decorator import ToolSettings, texts
 
 
 @dataclass(frozen=True)
@@ -16,6 +16,8 @@ class Target:
     options: Mapping[str, object] = field(default_factory=dict)
     emitter: str | None = None
     """A registered name or `module:attribute`, when it is not the target's own name."""
+    flags: Mapping[str, str] = field(default_factory=dict)
+    """Options as they were typed on the command line. They win over the others."""
 
 
 @dataclass(frozen=True)
@@ -24,8 +26,13 @@ class AcceptedLoss:
 
     subject: str
     code: str = "loss/*"
-    target: str | None = None
+    target: tuple[str, ...] | str | None = None
     reason: str = ""
+
+    @property
+    def targets(self) -> tuple[str, ...]:
+        """Empty for all of them."""
+        return texts(self.target)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,8 +1,10 @@
 """Turning a table of the user's into a dataclass, or saying which key is wrong."""
 
 import dataclasses
+import tomllib
 import typing
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from functools import cache
 from typing import Any, TypeVar
 
@@ -12,7 +14,17 @@ from contractc import ir
 from contractc.diagnostics import CompileError, Diagnostic, suggestion
 
 T = TypeVar("T")
+Keys = tuple[str | int, ...]
 Locate = Callable[[str], ir.Span | None]
+
+_PLAINER = {
+    "Input should": "should",
+    "valid tuple": "list",
+    "valid list": "list",
+    "valid string": "string",
+    "valid dictionary": "table",
+    "a dictionary or an instance of": "a table:",
+}
 
 # Both are slow, and some tables are checked once for each tool.
 _adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
@@ -33,14 +45,49 @@ def validated(
     try:
         return typing.cast(T, _adapter(shape).validate_python(table)) if table else shape()
     except ValidationError as cause:
-        for issue in cause.errors():
-            path = ".".join(map(str, issue["loc"]))
-            wanted = issue["msg"].replace("Input should", "should").replace("valid tuple", "list")
-            wanted = wanted.replace("valid dictionary", "table").replace("a dictionary or an instance of", "a table:")
-            what = "is missing" if issue["type"] == "missing" else f"{wanted}, not {issue['input']!r}"
-            span = locate(next((part for part in reversed(issue["loc"]) if isinstance(part, str)), ""))
-            problems.append(Diagnostic("config/value", f"In {where}, `{path}` {what}.", "error", span=span))
+        for keys, what in _faults(cause, table).items():
+            span = locate(next((key for key in reversed(keys) if isinstance(key, str)), ""))
+            message = f"In {where}, `{'.'.join(map(str, keys))}` {what}."
+            problems.append(Diagnostic("config/value", message, "error", span=span))
         raise CompileError(*problems) from None
+
+
+def from_text(shape: type, key: str, text: str) -> object:
+    """A value from the command line: the text if the key takes that, or else what it says in TOML, such as a list."""
+    try:
+        _adapter(_hints(shape).get(key, str)).validate_python(text)
+    except ValidationError:
+        with suppress(tomllib.TOMLDecodeError, RecursionError):
+            return tomllib.loads(f"value = {text}")["value"]
+    return text
+
+
+def _faults(cause: ValidationError, table: Mapping[str, Any]) -> dict[Keys, str]:
+    """One for each wrong value, though Pydantic reports each member of a union."""
+    wanted: dict[Keys, list[str]] = {}
+    faults: dict[Keys, str] = {}
+    for issue in cause.errors():
+        keys = _written(issue["loc"], table)
+        if issue["type"] == "missing":
+            faults[*keys, issue["loc"][-1]] = "is missing"
+            continue
+        phrase = issue["msg"]
+        for theirs, ours in _PLAINER.items():
+            phrase = phrase.replace(theirs, ours)
+        wanted.setdefault(keys, []).append(phrase)
+        faults[keys] = f"{' or '.join(wanted[keys]).replace(' or should be ', ' or ')}, not {issue['input']!r}"
+    above = {keys[:length] for keys in faults for length in range(len(keys))}
+    return {keys: what for keys, what in faults.items() if keys not in above}
+
+
+def _written(location: Keys, value: Any) -> Keys:
+    """The keys and indexes that the user wrote, without the names of a union's members."""
+    keys = []
+    for key in location:
+        if key in value if isinstance(value, Mapping) else isinstance(value, list | tuple) and isinstance(key, int):
+            keys.append(key)
+            value = value[key]
+    return tuple(keys)
 
 
 def _unknown_keys(shape: Any, value: Any, prefix: str, also: tuple[str, ...] = ()) -> Iterator[tuple[str, str]]:

@@ -17,6 +17,9 @@ _MAX_SAVED_BYTES = 1_000_000_000
 
 
 def saved(file: Path) -> ir.Contract:
+    if file.suffix in (".py", ".contract") or not file.exists():
+        message = f"`{file}` is not a saved `contractc ir`, which comes first. For a git revision, use `--against`."
+        raise error("diff/base", message)
     try:
         return loads(read_text(file, "diff/base", _MAX_SAVED_BYTES))
     except UnreadableIr as cause:

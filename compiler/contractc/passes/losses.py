@@ -35,7 +35,8 @@ def covers(entry: AcceptedLoss, loss: Diagnostic) -> bool:
     """Accepting a type accepts its fields."""
     subject = loss.subject or ""
     named = _matches(entry.subject, subject) or _matches(f"{entry.subject}.*", subject)
-    return named and _matches(entry.code, loss.code) and entry.target in (None, loss.target or entry.target)
+    aimed = not (entry.targets and loss.target) or loss.target in entry.targets
+    return named and aimed and _matches(entry.code, loss.code)
 
 
 def _matches(wildcard: str, text: str) -> bool:

@@ -125,7 +125,7 @@ SIGNATURES: Mapping[ir.Op, Signature] = {
     "ge": _ORDER,
     "add": Signature(2, "two numbers or two strings", _add),
     "sub": Signature(2, "two numbers, two dates or two datetimes", _subtract),
-    "mul": Signature(2, "two numbers", _arithmetic),
+    "mul": Signature(2, "two numbers (but not a decimal and a float)", _arithmetic),
     "div": _fixed(2, "two numbers, neither a decimal", "integer number", NUMBER),
     "floordiv": _WHOLE_DIVISION,
     "mod": _WHOLE_DIVISION,

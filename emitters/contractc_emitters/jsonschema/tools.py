@@ -25,7 +25,8 @@ def add_tool(library: Library, tool: ir.Tool) -> dict[str, str]:
             continue
         context = Context(library.contract, tool, library.style)
         if part == "args" and (tool.requires or tool.ensures):
-            context.lose("clause", "a tool's `requires` and `ensures` clauses, so they are listed under `x-tool`")
+            what = "a tool's `requires` and `ensures` clauses, so they are listed under `x-tool`"
+            context.lose("clause", what, "Check them around the call, with the `zod` or `python` target.")
         name = f"{tool.full_name}.{part}"
         library.add_root(name, type_, context, {"title": name} | notes)
         files[name] = f"{stem}.{part}.json"

@@ -1,5 +1,6 @@
 """Giving each tool a module of its own, and a definition for each of its types."""
 
+import unicodedata
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -57,7 +58,8 @@ def _stems(contract: ir.Contract) -> dict[str, str]:
     """A distinct lower-case ASCII identifier for each tool."""
     stems, taken = {}, set(_RESERVED)
     for tool in contract.tools:
-        stem = "".join(filter(str.isascii, naming.snake_case(tool.full_name)))[:_LONGEST_STEM].strip("_")
+        unaccented = unicodedata.normalize("NFD", naming.snake_case(tool.full_name).casefold())
+        stem = "".join(filter(str.isascii, unaccented))[:_LONGEST_STEM].strip("_")
         stems[tool.full_name] = stem = unused(stem if stem[:1].isalpha() else f"tool_{stem}", taken)
         taken.add(stem)
     return stems

@@ -47,7 +47,7 @@ def described(schema: Schema) -> Schema:
     """A schema with its `x-` annotations, at any depth, folded into descriptions."""
     phrases = list(schema.get("x-constraints", ()))
     if "x-opaque" in schema:
-        phrases.append(f"stands for a {schema['x-opaque']}, which has no JSON form")
+        phrases.append(f"stands for `{schema['x-opaque']}`, which has no JSON form")
     if names := schema.get("x-enum-varnames"):
         values = schema.get("enum") or [schema.get("const")]
         phrases.append(", ".join(f"{_json(value)} is {name}" for value, name in zip(values, names, strict=False)))

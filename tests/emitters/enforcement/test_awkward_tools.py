@@ -22,6 +22,7 @@ NAMES = [
     *((cluster, "search") for cluster in ("tools", "models", "kg", "KG", "index.ts", "../..", "node_modules", TEXT)),
     ("models", "index"),
     ("kg", "x.d"),
+    ("kg", "größe"),
 ]
 MODELS = ["Tool", "Tools", "ToolName", "ToolResult", "Context", "Promise", "Pick", "Set", "Error", "Name", "Args"]
 MODELS += ["Stage", "Predicates", "Parameters", "searchTool", "defineTool", "KgSearchResult"]
@@ -78,6 +79,7 @@ def test_each_tool_has_a_file_of_its_own(awkward):
     assert sum("/" in name for name in files) == len(awkward[0].tools)
     assert {"models.ts", "models/search.ts", "models/index_.ts", "tools/Search.ts", "tools_/search.ts"} < set(files)
     assert "export const FactsSchema" in files["models.ts"]
+    assert "tools/kg_grosse.py" in emit(python, awkward[0])
 
 
 def test_it_all_type_checks(awkward):

@@ -135,7 +135,7 @@ class Checker:
         options = self._catalog.constants(like.type) if like else None
         if options and identity(value) not in [identity(option.value) for option in options]:
             advice = hint(ir.Json.of(value).text, [option.text for option in options])
-            raise problem("rule", f"The other side is never {ir.Json.of(value).text}.{advice}", node.span)
+            raise problem("rule", f"{ir.Json.of(value).text} is not among the possible values.{advice}", node.span)
         return Typed(rules.const(value))
 
     def _is_constant(self, node: syntax.Expression) -> bool:
@@ -220,6 +220,8 @@ class Checker:
 
     def _loop(self, op: Literal["all", "any", "map"], node: syntax.Loop) -> Typed:
         over = self.check(node.over)
+        if over.expr.sort.kind == "map":
+            raise problem("rule", "`for` takes a list. Loop over a map's `keys(...)` or `values(...)`.", node.over.span)
         name = node.variable.text
         while name in _VARIABLES or name in self._bound:
             name += "_"

@@ -148,6 +148,10 @@ def _advice(token: Token, previous: str, accepted: Set[str]) -> str:
             return " There are no methods: call a function or a `predicate` as `name(value, ...)`."
         case _, "{" if {"NUMBER", "LPAR"} <= accepted and not in_rule:
             return " Declare a record as `type Name { ... }`, and refer to it by name; a map is `map<Key, Value>`."
+        case _, "." if "NUMBER" in accepted:
+            return " A number starts with a digit, as in `0.5`."
+        case _, "," if "IN" in accepted and not in_rule:
+            return " A loop has one variable. For a map, loop over `keys(...)` or `values(...)`."
         case _, "." if not in_rule and "COLON" not in accepted:
             return " An enum's member and an imported name are written on their own, with no dot."
         case "else", _ if token.type in (*_STRINGS, "TEMPLATE"):

@@ -52,6 +52,8 @@ class ContractReader:
         self._wanted += (symbol for key, symbol in scope.tools.items() if name in (None, key))
         if not name:
             self._tools.predicates(scope)
+        if not (scope.declared or scope.tools):
+            self._problems.check()  # A broken import says more than that the file is empty.
         return bool(scope.declared or scope.tools)
 
     def prepare(self) -> None:

@@ -97,7 +97,7 @@ class Builder:
         return syntax.Union(self._head(attributes, name), tag and _key(tag), members)
 
     def predicate(self, signature: syntax.Predicate) -> syntax.Predicate:
-        return signature
+        return replace(signature, head=replace(signature.head, doc=self._docs.get(self._start, "")))
 
     def signature(self, name: Name, parameters: Any) -> syntax.Predicate:
         return syntax.Predicate(self._head((), name), parameters)

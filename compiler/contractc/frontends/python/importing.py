@@ -87,7 +87,8 @@ def running(source: str) -> Iterator[None]:
         raise
     except SyntaxError as cause:
         span = ir.Span(cause.filename, cause.lineno or 1, cause.offset or 1) if cause.filename else _blame(cause)
-        raise error("source/syntax", f"`{source}` is not valid Python: {cause.msg}", span=span) from cause
+        broken = Path(cause.filename).name if cause.filename else source  # It may be a module that the source imports.
+        raise error("source/syntax", f"`{broken}` is not valid Python: {cause.msg}", span=span) from cause
     except SystemExit as cause:
         message = f"`{source}` called sys.exit({cause.code!r}) while it was imported. "
         message += 'Put what runs it under `if __name__ == "__main__":`.'

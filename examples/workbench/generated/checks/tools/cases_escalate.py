@@ -51,7 +51,7 @@ class Context(TypedDict):
     """What the host supplies."""
 
     case_is: rt.Predicate[[str, list[Status]]]
-    """`case_is(key, stages)`"""
+    """`case_is(key, stages)`: Whether there is such a case, at one of these stages."""
 
 
 Tool: TypeAlias = rt.Tool[

@@ -22,6 +22,7 @@ export default defineTool({
   depends: ["cases.search"],
   capabilities: ["cases.write"],
   predicates: hostPredicates<{
+    /** Whether there is such a case, at one of these stages. */
     case_is: (key: string, stages: Status[]) => boolean;
   }>(),
   requires: [

@@ -21,6 +21,7 @@ export default defineTool({
   depends: ["cases.search"],
   limits: { resultBytes: 64000 },
   predicates: hostPredicates<{
+    /** Whether there is such a case, at one of these stages. */
     case_is: (key: string, stages: Status[]) => boolean;
   }>(),
   requires: [
