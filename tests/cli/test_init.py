@@ -67,6 +67,30 @@ def test_tools_and_contract_files_are_found_without_running_anything(project):
     assert not (project.root / "ran").exists()
 
 
+def test_every_way_to_declare_a_tool_gives_a_config_that_finds_it(project):
+    files = {
+        "app/__init__.py": "",
+        "app/classy.py": """
+            from langchain_core.tools import BaseTool
+            class Ask(BaseTool):
+                name: str = "ask"
+                description: str = "Ask."
+                def _run(self, text: str) -> str: ...
+        """,
+        "app/made.py": """
+            from langchain_core.tools import StructuredTool
+            def count(text: str) -> int: "Count."
+            counter = StructuredTool.from_function(count)
+        """,
+        "app/methods.py": "import contractc\nclass Shop:\n    @contractc.tool\n    def sell(self) -> int: ...",
+        "app/server.py": "from mcp.server import MCPServer\nmcp: MCPServer = MCPServer('x')",
+        "app/decorated.py": "from .server import mcp\n@mcp.tool()\ndef ping() -> int: ...",
+        "app/added.py": "from app import server\ndef pong() -> int: ...\nserver.mcp.add_tool(pong)",
+    }
+    initialised(project, files)
+    assert project.run("graph").stdout.split() == ["ask", "count", "ping", "pong", "sell"]
+
+
 @pytest.mark.parametrize(
     ("files", "code"),
     [

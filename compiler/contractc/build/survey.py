@@ -16,6 +16,7 @@ _ELSEWHERE = frozenset(
 _NOT_SOURCES = ("test_*.py", "*_test.py", "conftest.py", "setup.py", "__main__.py", ".*")
 _MODELS = ("pydantic.BaseModel", "pydantic.RootModel", "pydantic.main.BaseModel", "sqlmodel.SQLModel")
 _DECLARERS = ("pydantic.dataclasses.dataclass", "contractc.tool", "langchain.tools.tool", "langchain_core.tools.tool")
+_TOOL_CLASSES = ("BaseTool", "StructuredTool", "Tool")
 _SERVERS = ("FastMCP", "MCPServer")
 
 
@@ -28,8 +29,10 @@ class _Module:
     """Of each class, spelled out through the module's imports."""
     generic: set[str] = field(default_factory=set)
     declares: bool = False
-    """Whether a decorator makes something public a model or a tool."""
+    """Whether it makes a tool, or a model by a decorator."""
     servers: list[str] = field(default_factory=list)
+    extends: set[str] = field(default_factory=set)
+    """The imported objects that it adds tools to, which may be servers."""
     packages: set[str] = field(default_factory=set)
     """The top-level names that it needs to be importable."""
     loose: bool = False
@@ -57,12 +60,13 @@ def survey(root: Path) -> Survey:
     sources = [file.relative_to(root).as_posix() for file in files if file.suffix == ".contract"]
     models = _models(modules)
     packages = {package for module in modules for package in module.packages}
+    servers = {name for module in modules for name in module.servers}
     for module in modules:
         top, *rest = parts = module.name.split(".")
         namespaced = module.loose and rest and top in packages and all(map(str.isidentifier, parts))
         source = module.name if namespaced else module.source
         public = (name for name in module.bases if not name.startswith("_") and name not in module.generic)
-        if module.declares or any((module.name, name) in models for name in public):
+        if module.declares or module.extends & servers or any((module.name, name) in models for name in public):
             sources.append(source)
         sources += [f"{source}:{name}" for name in module.servers]
     return Survey(sorted(sources), _outputs(root, files))
@@ -106,17 +110,41 @@ def _module(file: Path, root: Path) -> _Module | None:
             case _:
                 return ""
 
+    added_to: set[str] = set()
     for statement in tree.body:
         if isinstance(statement, ast.ClassDef):
             module.bases[statement.name] = bases = [spelled(base) for base in statement.bases]
             if getattr(statement, "type_params", None) or "typing.Generic" in bases:
                 module.generic.add(statement.name)  # It is compiled where it is used.
         match statement:
-            case ast.ClassDef() | ast.FunctionDef() | ast.AsyncFunctionDef() if not statement.name.startswith("_"):
-                module.declares |= any(spelled(decorator) in _DECLARERS for decorator in statement.decorator_list)
-            case ast.Assign(targets=[ast.Name(id=name)], value=ast.Call() as call):
+            case ast.ClassDef() | ast.FunctionDef() | ast.AsyncFunctionDef():
+                decorators = [spelled(decorator) for decorator in _decorators(statement)]
+                added_to |= {name.removesuffix(".tool") for name in decorators if name.endswith(".tool")}
+                is_tool = any(map(_is_langchain, module.bases.get(statement.name, ())))
+                if not statement.name.startswith("_"):
+                    module.declares |= is_tool or any(name in _DECLARERS for name in decorators)
+            case (
+                ast.Assign(targets=[ast.Name(id=name)], value=ast.Call() as call)
+                | ast.AnnAssign(target=ast.Name(id=name), value=ast.Call() as call)
+            ):
                 module.servers += [name] * (spelled(call).rpartition(".")[2] in _SERVERS)
+                module.declares |= not name.startswith("_") and _is_langchain(spelled(call))
+            case ast.Expr(value=ast.Call(func=ast.Attribute(value=server, attr="add_tool"))):
+                added_to.add(spelled(server))
+    module.extends = {name.rpartition(".")[2] for name in added_to} - set(module.servers)
     return module
+
+
+def _decorators(statement: ast.ClassDef | ast.FunctionDef | ast.AsyncFunctionDef) -> Iterator[ast.expr]:
+    """Its own, and those of its methods."""
+    yield from statement.decorator_list
+    for member in statement.body if isinstance(statement, ast.ClassDef) else ():
+        yield from getattr(member, "decorator_list", ())
+
+
+def _is_langchain(name: str) -> bool:
+    """Whether it is one of LangChain's classes of tools, or makes an instance of one."""
+    return name.startswith("langchain") and name.removesuffix(".from_function").rpartition(".")[2] in _TOOL_CLASSES
 
 
 def _imports(tree: ast.Module, parts: tuple[str, ...]) -> Iterator[tuple[str, str, bool]]:
