@@ -46,9 +46,9 @@ def load(settings: Settings) -> Loaded:
     with importable(settings.root, Path.cwd()):
         # All are imported before any is read, because one module may add tools to another's server.
         imported = [(text, [(s, _imported(s)) for s in expand(text, settings.root)]) for text in settings.sources]
-        for text, modules in imported:
-            found = [loader.read(source, module) for source, module in modules]
-            if not any(found):
+        held = [[loader.read(source, module) for source, module in modules] for _, modules in imported]
+        for (text, modules), found in zip(imported, held, strict=True):
+            if not any(found) and not any(loader.has_tools_from(module) for _, module in modules):
                 could_have = not (settings.functions or text.endswith(".contract"))
                 hint = " `--functions` takes its functions as tools." if could_have else ""
                 message = f"`{text}` has no public models, enums, type aliases or tools.{hint}"
@@ -77,6 +77,7 @@ class _Loader:
         self.reader = Reader(settings.views, dumping)
         self.toolbox = Toolbox(self.reader, settings)
         self.diagnostics: list[Diagnostic] = []
+        self._tools: list[Found] = []
 
     @cached_property
     def contracts(self) -> "ContractReader":
@@ -105,6 +106,11 @@ class _Loader:
             has_tools = self._add(declared_tools(module, self.reader.outlines, functions=self.settings.functions))
         return any([self._discovered(found) for found in exports]) or has_tools  # noqa: C419
 
+    def has_tools_from(self, module: ModuleType | Path) -> bool:
+        """Whether a module's function came in by another source, as through a server that it was added to."""
+        homes = (getattr(found.function, "__module__", None) for found in self._tools)
+        return isinstance(module, ModuleType) and module.__name__ in homes
+
     def _named(self, module: ModuleType, source: Source, name: str) -> None:
         *outer, last = name.split(".")
         try:
@@ -120,10 +126,12 @@ class _Loader:
         with running(source.text):
             if not self._add(member_tools(holder, last)):
                 kind = "class with no public methods" if isinstance(value, type) else type(value).__name__
-                raise error("source/kind", f"`{source.text}` is a {kind}, not a type or a tool.")
+                raise error("source/kind", f"`{source.text}` is a {kind}, which is no type and has no tools.")
 
     def _add(self, tools: Iterable[Found]) -> bool:
-        return bool([self.toolbox.add(found) for found in tools])
+        added = [self.toolbox.add(found).found for found in tools]
+        self._tools += added
+        return bool(added)
 
     def _discovered(self, found: Export) -> bool:
         """A module may hold types that were never meant for Pydantic, so those do not fail the build."""
