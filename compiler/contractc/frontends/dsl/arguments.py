@@ -26,18 +26,19 @@ def misfit(given: Typed, wanted: Typed, parameter: str, catalog: Catalog, span: 
     for node in choices if records and sort.kind == "object" else ():
         lacks = [_lacking(node, record, catalog, span) for record in records]
         if all(lacks):
-            return f"takes a record with {lacks[0]} for `{parameter}`, but this has none"
+            return f"takes a record with {lacks[0]} for `{parameter}`, but this has none. To take it, declare `any`"
     return None
 
 
 def _lacking(given: ir.Type, wanted: ir.Object, catalog: Catalog, span: ir.Span) -> str | None:
-    """The first field that is needed, but is not there or is of another sort."""
+    """The first field that is needed, but is not there or is of another sort. The host sees JSON keys."""
+    sent = {field.key: field for field in given.fields} if isinstance(given, ir.Object) else {}
     for field in wanted.fields:
-        found = catalog.field(given, field.name) if isinstance(given, ir.Object) else None
+        found = sent.get(field.key)
         sort = catalog.sort(field.type, span)
         fits = _fits(catalog.sort(found.type, span), sort) if found else not (field.required or field.default)
         if not fits:
-            return f"{rules.sort_name(sort)} `{field.name}`"
+            return f"{rules.sort_name(sort)} `{field.key}`"
     return None
 
 
