@@ -187,3 +187,16 @@ def test_langchain_drops_a_parameters_alias_and_other_arguments(project):
 def test_one_function_on_two_servers_is_told_apart_by_framework():
     with pytest.raises(contractc.CompileError, match="is the tool `one` twice, with mcp and with fastmcp"):
         contractc.compile(MODULE)
+
+
+def test_a_toolkit_gives_its_tools(project):
+    source = """
+        from langchain_core.tools import BaseToolkit, StructuredTool
+        class Kit(BaseToolkit):
+            def get_tools(self):
+                def count(text: str) -> int: "Count."
+                return [StructuredTool.from_function(count)]
+        kit = Kit()
+    """
+    project.write("kits.py", source)
+    assert [tool.name for tool in contractc.compile("kits.py:kit", root=project.root).contract.tools] == ["count"]

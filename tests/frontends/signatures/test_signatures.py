@@ -243,3 +243,52 @@ def test_words_on_the_one_member_of_an_optional_describe_the_parameter(project):
     """
     contract = project.compile(source, functions=True).contract
     assert [field.notes.description for field in contract.resolve(contract.tools[0].args).fields] == ["One.", ""]
+
+
+def test_a_default_from_the_clock_or_the_environment_is_left_out(project, monkeypatch):
+    monkeypatch.setenv("SHOP_KEY", "secret")
+    source = """
+        import datetime as dt, os
+        from pydantic import Field
+        KEY = os.environ["SHOP_KEY"]
+        HEADER = f"Bearer {KEY}"
+        LIMIT = 5
+        def other():
+            LIMIT = os.getenv("LIMIT")
+        def book(
+            day: dt.date = dt.date.today(), at: dt.time = dt.time(9, 30), header: str = HEADER, /, limit: int = LIMIT,
+            *, key: str = Field(os.getenv("SHOP_KEY")), note: str = "now()",
+        ) -> None: ...
+    """
+    contract = project.compile(source, functions=True).contract
+    fields = contract.resolve(contract.tools[0].args).fields
+    assert not any(field.required for field in fields)
+    known = {field.name: field.default.value for field in fields if field.default}
+    assert known == {"at": "09:30:00", "limit": 5, "note": "now()"}
+
+
+def test_a_decorator_without_wraps_is_seen_through(project):
+    project.write(
+        "timing.py",
+        """
+        def timed(function):
+            def wrapper(*args, **kwargs):
+                return function(*args, **kwargs)
+            return wrapper
+        def with_user(function):
+            def wrapper(token: str, *args, **kwargs):
+                return function(token.upper(), *args, **kwargs)
+            return wrapper
+        """,
+    )
+    source = """
+        from timing import timed, with_user
+        @timed
+        @timed
+        def find(phrase: str) -> int: "Find it."
+        @with_user
+        def leave(user: str) -> int: ...
+    """
+    contract = project.compile(source, functions=True).contract
+    found = [(t.name, t.notes.description, [f.name for f in contract.resolve(t.args).fields]) for t in contract.tools]
+    assert found == [("find", "Find it.", ["phrase"]), ("leave", "", ["token"])]

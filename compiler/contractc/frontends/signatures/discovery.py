@@ -12,7 +12,7 @@ from contractc.decorator import UNSAID, ToolSettings, declared
 from contractc.frontends.python.exports import public_exports
 from contractc.frontends.python.outline import Outlines
 from contractc.frontends.signatures.found import Found
-from contractc.frontends.signatures.frameworks import framework_tools, is_framework_tool, is_server
+from contractc.frontends.signatures.frameworks import framework_tools, is_framework_tool, is_server, is_toolkit
 from contractc.frontends.signatures.signature import layers
 
 # What a class inherits from these is no tool of its own.
@@ -28,6 +28,8 @@ def tools_in(value: Any, name: str) -> Iterator[Found]:
             inner = _decorated(found.function)
             # On a server, the decorator gives defaults; on a tool, it is the outermost word.
             yield replace(found, settings=found.settings | (own | inner if is_server(value) else inner | own))
+    elif is_toolkit(value):
+        yield from tools_in(list(value.get_tools()), name)
     elif isinstance(value, Mapping):
         for key, item in value.items():
             named = isinstance(key, str) and _is_one_tool(item)

@@ -20,6 +20,10 @@ def is_server(value: object) -> bool:
     return not issubclass(type(value), type) and bool(lineage(value) & {*_MCP_SERVERS, _FASTMCP_SERVER})
 
 
+def is_toolkit(value: object) -> bool:
+    return not issubclass(type(value), type) and ("langchain_core", "BaseToolkit") in lineage(value)
+
+
 def is_framework_tool(value: object) -> bool:
     """A LangChain tool may be written as a class."""
     kinds = lineage(value)

@@ -9,12 +9,14 @@ from types import SimpleNamespace
 from typing import Any
 
 from contractc.frontends.pydantic.annotations import stand_in
+from contractc.frontends.signatures.volatile import VolatileDefaults
 
 Namespace = dict[str, Any]
 
 
 class Hints:
     def __init__(self) -> None:
+        self.volatile = VolatileDefaults()
         self._evaluated: dict[tuple[int, str], Any] = {}
         self._guarded: dict[str, dict[str, list[ast.stmt]]] = {}
         self._imported: dict[int, Namespace] = {}

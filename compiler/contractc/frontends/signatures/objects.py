@@ -108,7 +108,8 @@ def _lowered(parameter: Parameter, node: Node, scope: Scope) -> ir.Field:
     type_ = scope.lower(schema, scope)
     key, lookup = input_place(parameter.name, node, scope.config)
     has_default = defaults.has_default(schema)
-    default = defaults.default_of(schema, scope) if has_default and _can_be_sent(schema.get("default"), type_) else None
+    is_known = has_default and not parameter.volatile and _can_be_sent(schema.get("default"), type_)
+    default = defaults.default_of(schema, scope) if is_known else None
     required = parameter.required and not has_default
     return ir.Field(parameter.name, key, type_, required, default, lookup, _notes(parameter), parameter.span)
 

@@ -8,6 +8,7 @@ import re
 import sys
 import typing
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from types import FunctionType
 from typing import Annotated, Any
@@ -45,6 +46,8 @@ class Parameter:
     """Whether a framework fills it in."""
     required: bool = True
     """False for a key of `**kwargs: Unpack[...]` that may be left out, though it has no default."""
+    volatile: bool = False
+    """Whether its default differs from run to run."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,6 +79,7 @@ def layers(function: Any) -> Iterator[Any]:
 
 def read_signature(function: Any, hints: Hints, owner: type | None = None, *, unbound: bool = False) -> Signature:
     """`owner` is the class that a method was found in, and `unbound` says that it still takes its instance."""
+    function = _under_bare_wrappers(function)
     chain = list(layers(function))
     if not inspect.isroutine(chain[-1]) and not isinstance(chain[-1], type) and callable(chain[-1]):
         chain += layers(chain[-1].__call__)
@@ -106,6 +110,8 @@ def read_signature(function: Any, hints: Hints, owner: type | None = None, *, un
         if each.name in fixed or (unbound and index == 0 and each.kind < each.VAR_POSITIONAL):
             continue
         found = read(each.name, each.annotation, each.default, docs.parameters.get(each.name, ""))
+        if span and each.default is not EMPTY and each.name in hints.volatile.at(span):
+            found = replace(found, volatile=True)
         if each.kind is each.VAR_KEYWORD and (keys := _unpacked(found.annotation)):
             keys_module = getattr(sys.modules.get(keys.__module__), "__dict__", names)
             parameters += _keys(keys, found.span, docs.parameters, lambda a, m=keys_module: hints.resolve(a, m, {}))  # type: ignore[misc]
@@ -145,6 +151,28 @@ def parameter(
     texts = (getattr(extra, "documentation", extra) for extra in field.metadata)
     description = field.description or next((text for text in texts if isinstance(text, str)), description)
     return Parameter(name, annotation, default, field, inspect.cleandoc(description), span)
+
+
+def _under_bare_wrappers(function: Any) -> Any:
+    """A decorator that omits `functools.wraps` leaves a bare `(*args, **kwargs)`, whose closure holds the function."""
+    passes_all = inspect.CO_VARARGS | inspect.CO_VARKEYWORDS
+    for _ in range(100):  # Closures can hold each other.
+        if type(function) is not FunctionType or not function.__closure__ or hasattr(function, "__wrapped__"):
+            break
+        code = function.__code__
+        if code.co_flags & passes_all != passes_all or code.co_argcount or code.co_kwonlyargcount:
+            break
+        held = [value for value in _closed_over(function) if type(value) is FunctionType and value is not function]
+        if len(held) != 1 or hasattr(function, "__signature__"):
+            break
+        function = held[0]
+    return function
+
+
+def _closed_over(function: FunctionType) -> Iterator[Any]:
+    for cell in function.__closure__ or ():
+        with suppress(ValueError):  # A variable that was never assigned.
+            yield cell.cell_contents
 
 
 def _annotated_or_none(annotation: Any) -> Any:
