@@ -4,7 +4,7 @@
 from typing import TypeAlias, TypedDict, TypeGuard
 
 from .. import runtime as rt
-from ..cases import CaseKey, case_key_shape, is_case_key
+from ..cases import CaseKey, Status, case_key_shape, is_case_key
 from ..charts import ChartResult, is_chart_result, validate_chart_result
 
 
@@ -33,7 +33,8 @@ def charts_payments_args_shape() -> rt.Shape:
 class Context(TypedDict):
     """What the host supplies."""
 
-    case_is: rt.Predicate[[str, list[str]]]
+    case_is: rt.Predicate[[str, list[Status]]]
+    """`case_is(key, stages)`: Whether there is such a case, at one of these stages."""
 
 
 Tool: TypeAlias = rt.Tool[ChartsPaymentsArgs, ChartResult, Context, None, None]
