@@ -28,7 +28,8 @@ def test_tool_definitions_are_unchanged(dialect, snapshot_file):
         assert text == snapshot_file(name=f"graph/tools/{name}")
 
 
-def test_a_stale_snapshot_fails_a_parallel_run(project):
+def test_a_stale_snapshot_fails_a_parallel_run(project, monkeypatch):
+    monkeypatch.delenv("PYTEST_XDIST_WORKER", raising=False)
     shutil.copytree(ROOT / "tests" / "support", project.root / "tests" / "support")
     for name in ("pyproject.toml", "tests/conftest.py"):
         shutil.copy(ROOT / name, project.root / name)

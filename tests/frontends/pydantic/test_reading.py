@@ -349,3 +349,31 @@ def test_a_literal_enum_member_that_json_cannot_spell_is_a_loss(project, bases, 
     """)
     assert [found.subject for found in result.diagnostics if found.code == "loss/type"] == losses
     assert [definition.name for definition in result.contract.definitions] == ["Model"]
+
+
+def test_a_default_from_the_clock_or_the_environment_is_left_out(read, monkeypatch):
+    monkeypatch.setenv("SHOP_KEY", "hunter2")
+    source = """
+        import os
+        KEY = os.getenv("SHOP_KEY")
+        class Base(BaseModel):
+            key: str = KEY
+        class Client(Base):
+            header: str = Field(default=f"Bearer {os.environ['SHOP_KEY']}", min_length=3)
+            since: datetime.date = datetime.date.today()
+            limit: int = Field(5, examples=[datetime.date.today().year > 0])
+
+            @model_validator(mode="after")
+            def differ(self):
+                assert self.limit > 0
+                assert self.header != self.key
+                return self
+    """
+    result = read(source, emit=["zod", "python", "jsonschema"])
+    assert "hunter2" not in dumps(result.contract) + str(result.files)
+    received, sent = fields(result, "ClientInput"), fields(result, "Client")
+    assert not any(field.required for field in received.values())
+    assert [name for name, field in (*received.items(), *sent.items()) if field.default] == ["limit", "limit"]
+    assert (received["key"].type, sent["key"].type) == (ir.String(), ir.union(ir.String(), ir.Null()))
+    [loss] = result.diagnostics
+    assert "its default is not a constant" in loss.message

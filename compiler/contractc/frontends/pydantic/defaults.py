@@ -17,7 +17,9 @@ import pydantic_core
 from pydantic import BaseModel, Secret, SecretBytes, SecretStr, TypeAdapter
 
 from contractc import ir
+from contractc.frontends.pydantic.schemas import fields_of
 from contractc.frontends.pydantic.scope import Node, Scope
+from contractc.frontends.python.volatile import may_be_none
 
 UNKNOWN: Any = object()
 _MISSING = getattr(pydantic_core, "MISSING", ...)  # From Pydantic 2.12.
@@ -28,6 +30,20 @@ _PURE_CLASSES = (
     decimal.Decimal, datetime.date, datetime.time, datetime.datetime, datetime.timedelta, pathlib.Path,
 )  # fmt: skip
 _SCALARS = (str, int, float, bool, type(None))
+
+
+def field_of(record: Node, name: str, scope: Scope) -> Node:
+    """A field's node, in which a default that came from the clock or the environment is one that is not known."""
+    field = fields_of(record)[name]
+    schema = field["schema"]
+    entry = scope.outlines.member(record["cls"], name) if "default" in schema and "cls" in record else None
+    written = entry and scope.outlines.volatile.at(entry.span).get(name)
+    if not written:
+        return field
+    unknown = {key: value for key, value in schema.items() if key != "default"} | {"default_factory": object}
+    if scope.view == "output" and may_be_none(written):
+        unknown["schema"] = {"type": "nullable", "schema": schema["schema"]}
+    return {**field, "schema": unknown}
 
 
 def has_default(schema: Node) -> bool:

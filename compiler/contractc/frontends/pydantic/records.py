@@ -43,7 +43,8 @@ def record(node: Node, scope: Scope) -> ir.Type:
 
 
 def _fields(node: Node, scope: Scope) -> Iterator[ir.Field]:
-    for name, field in fields_of(node).items():
+    for name in fields_of(node):
+        field = defaults.field_of(node, name, scope)
         if scope.view == "input" and field.get("init") is not False:
             yield _received(name, field, scope)
         elif scope.view == "output" and not (field.get("serialization_exclude") or field.get("init_only")):

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from contractc import ir
+from contractc.frontends.python.volatile import VolatileDefaults
 
 _SCOPES = ast.ClassDef | ast.FunctionDef | ast.AsyncFunctionDef
 
@@ -23,6 +24,7 @@ class Outlines:
     """Parses each module once. A module without readable source has an empty outline."""
 
     def __init__(self) -> None:
+        self.volatile = VolatileDefaults()
         self._modules: dict[str, dict[str, Entry]] = {}
         self._lineages: dict[type, list[tuple[str, str]]] = {}
 

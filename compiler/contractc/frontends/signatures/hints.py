@@ -9,7 +9,7 @@ from types import SimpleNamespace
 from typing import Any
 
 from contractc.frontends.pydantic.annotations import stand_in
-from contractc.frontends.signatures.volatile import VolatileDefaults
+from contractc.frontends.python.volatile import VolatileDefaults
 
 Namespace = dict[str, Any]
 

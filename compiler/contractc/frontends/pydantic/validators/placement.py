@@ -32,8 +32,8 @@ def split(rules: list[ir.Rule], node: Node, place: Place) -> tuple[list[ir.Rule]
 
 def _around(node: Node, place: Place) -> list[Node] | None:
     """The nodes from the field's own down to this one; None if it does not validate a field as a whole."""
-    field = fields_of(place.record).get(place.member or "") if place.record else None
-    around = [field["schema"]] if field else []
+    record, name = place.record, place.member or ""
+    around = [defaults.field_of(record, name, place.scope)["schema"]] if record and name in fields_of(record) else []
     while around and around[-1] is not node and around[-1]["type"] in ("default", "nullable", *WRAPPERS):
         around.append(around[-1]["schema"])
     return around if around and around[-1] is node else None

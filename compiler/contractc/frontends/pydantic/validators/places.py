@@ -312,7 +312,7 @@ class Place:
 
     def get(self, record: Node, name: str, owner: ir.Expr, sort: ir.Sort) -> ir.Get:
         """A field as it travels, described as its `ir.Field` is."""
-        field = fields_of(record)[name]
+        field = defaults.field_of(record, name, self.scope)
         schema = field["schema"]
         default = defaults.default_of(schema, replace(self.scope, config=self.config, respelled=False))
         required = field.get("required", True) and not defaults.has_default(schema)
@@ -339,7 +339,7 @@ class Place:
         return collected(entries, set)
 
     def field(self, record: Node, name: str, owner: ir.Expr) -> Value:
-        field = fields_of(record)[name]
+        field = defaults.field_of(record, name, self.scope)
         schema = field["schema"]
         unsent = field.get("serialization_exclude") or "serialization_exclude_if" in field or field.get("init_only")
         if field.get("init") is False or defaults.is_missing(schema) or (unsent and not self.is_input):

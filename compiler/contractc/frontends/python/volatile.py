@@ -1,6 +1,6 @@
 """Defaults that come from the clock, chance or the environment, and so must not be written into generated files.
 
-Only the source shows this: by the time a function is seen, `os.getenv("KEY")` has become plain text.
+Only the source shows this: by the time a function or model is seen, `os.getenv("KEY")` has become plain text.
 """
 
 import ast
@@ -18,16 +18,24 @@ _SIGNS = ("environ.", "environ[", *(f"{name}(" for name in _CALLS), *(f"{name}()
 
 class VolatileDefaults:
     def __init__(self) -> None:
-        self._files: dict[str, dict[int, set[str]]] = {}
+        self._files: dict[str, dict[int, dict[str, ast.expr]]] = {}
 
-    def at(self, definition: ir.Span) -> set[str]:
-        """The parameters that have one, for the `def` at a place."""
+    def at(self, definition: ir.Span) -> dict[str, ast.expr]:
+        """Those of the `def` or the assignment at a place, by name."""
         if definition.file not in self._files:
             self._files[definition.file] = _by_line("".join(linecache.getlines(definition.file)))
-        return self._files[definition.file].get(definition.line, set())
+        return self._files[definition.file].get(definition.line, {})
 
 
-def _by_line(text: str) -> dict[int, set[str]]:
+def may_be_none(default: ast.expr) -> bool:
+    """Whether it reads a variable that need not be set, with nothing to fall back on."""
+    match default:
+        case ast.Call(ast.Name(id=name) | ast.Attribute(attr=name), [_], []):
+            return name in ("getenv", "get")
+    return False
+
+
+def _by_line(text: str) -> dict[int, dict[str, ast.expr]]:
     if not any(_is_in_code(sign, text) for sign in _SIGNS):
         return {}
     try:
@@ -35,17 +43,18 @@ def _by_line(text: str) -> dict[int, set[str]]:
             tree = ast.parse(text)
     except (SyntaxError, ValueError, RecursionError):
         return {}
-    constants: set[str] = set()
+    constants: dict[str, ast.expr] = {}
     found = {}
     for node in _statements(tree.body):
         match node:
             case ast.Assign(targets=[ast.Name(id=name)]) | ast.AnnAssign(target=ast.Name(id=name)):
-                if _is_volatile(node.value, constants):
-                    constants.add(name)
+                if value := _volatile(node.value, constants):
+                    found[node.lineno] = {name: value}
+                    constants[name] = value
             case ast.FunctionDef(args=taken) | ast.AsyncFunctionDef(args=taken):
                 positional = zip(reversed(taken.posonlyargs + taken.args), reversed(taken.defaults), strict=False)
                 pairs = (*positional, *zip(taken.kwonlyargs, taken.kw_defaults, strict=True))
-                found[node.lineno] = {name.arg for name, default in pairs if _is_volatile(default, constants)}
+                found[node.lineno] = {arg.arg: value for arg, given in pairs if (value := _volatile(given, constants))}
     return found
 
 
@@ -64,8 +73,19 @@ def _statements(body: Sequence[ast.stmt]) -> Iterator[ast.stmt]:
         yield from (each for each in inner if not (is_function and isinstance(each, ast.Assign | ast.AnnAssign)))
 
 
-def _is_volatile(value: ast.expr | None, constants: set[str]) -> bool:
-    for node in ast.walk(value) if value else ():
+def _volatile(value: ast.expr | None, constants: dict[str, ast.expr]) -> ast.expr | None:
+    """The expression that gives the value, if it is volatile."""
+    match value:
+        case ast.Call(func=ast.Name(id="Field" | "field") | ast.Attribute(attr="Field" | "field")):
+            given = (*value.args, *(keyword.value for keyword in value.keywords if keyword.arg == "default"))
+            return _volatile(given[0], constants) if given else None
+        case ast.Name() if value.id in constants:
+            return constants[value.id]
+    return value if value and _is_volatile(value, constants) else None
+
+
+def _is_volatile(value: ast.expr, constants: dict[str, ast.expr]) -> bool:
+    for node in ast.walk(value):
         match node:
             case ast.Name(id="environ") | ast.Attribute(attr="environ"):
                 return True
