@@ -9,6 +9,7 @@ from ..cases import (
     Escalated,
     Escalation,
     EscalationRequest,
+    Status,
     case_key_shape,
     is_case_key,
     is_escalated,
@@ -45,7 +46,8 @@ def cases_escalate_args_shape() -> rt.Shape:
 class Context(TypedDict):
     """What the host supplies."""
 
-    case_is: rt.Predicate[[str, list[str]]]
+    case_is: rt.Predicate[[str, list[Status]]]
+    """`case_is(key, stages)`: Whether there is such a case, at one of these stages."""
 
 
 Tool: TypeAlias = rt.Tool[

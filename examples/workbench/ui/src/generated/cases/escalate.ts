@@ -2,11 +2,11 @@
 
 import * as z from "zod";
 import {
-  type CaseKey,
   CaseKeySchema,
   EscalatedSchema,
   EscalationRequestSchema,
   EscalationSchema,
+  type Status,
 } from "../cases";
 import { defineTool, hostPredicates } from "../runtime";
 
@@ -28,7 +28,8 @@ export default defineTool({
   depends: ["cases.search"],
   capabilities: ["cases.write"],
   predicates: hostPredicates<{
-    case_is: (value1: CaseKey, value2: (string)[]) => boolean;
+    /** Whether there is such a case, at one of these stages. */
+    case_is: (key: string, stages: Status[]) => boolean;
   }>(),
   requires: [
     {
