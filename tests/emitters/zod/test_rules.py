@@ -50,7 +50,7 @@ def read(target, one):
 def grow(chance, pool, op):
     """An expression with this operation over those in the pool."""
     while True:
-        count = 3 if op == "if" else chance.choice([1, 2, 2])
+        count = 3 if op in ("if", "slice") else chance.choice([1, 2, 2])
         try:
             return rules.call(op, *chance.choices(pool, k=count))
         except rules.SortError:

@@ -167,6 +167,23 @@ def test_each_target_agrees_where_it_reports_no_loss(compiled, target, tmp_path)
         check_python(tmp_path, "checks")
 
 
+def test_generated_models_report_what_they_cannot_read_of_a_named_tuple(project):
+    source = """
+        from typing import NamedTuple
+        from pydantic import BaseModel, model_validator
+        class Span(NamedTuple):
+            low: int
+        class Model(BaseModel):
+            span: Span
+            @model_validator(mode="after")
+            def check(self):
+                assert self.span.low > 0
+                return self
+    """
+    (loss,) = project.compile(source, emit=["pydantic"], view="input").diagnostics
+    assert "it reads `low` of a value that may be a tuple or a model" in loss.message
+
+
 def test_a_loss_in_one_of_pydantics_methods_points_at_the_call(project):
     result = project.compile("""
         from pydantic import BaseModel, model_validator, root_validator

@@ -125,7 +125,8 @@ def any_row(members: list[Reading]) -> Reading:
     longest, fewest = max(rows, key=len), min(map(len, rows))
     items = [(item, item.expr) for item in longest if isinstance(item, Data) and isinstance(item.expr, ir.Get)]
     is_plain = len(items) == len(longest) and all(item.cls in SCALARS and not get.sort.nullable for item, get in items)
-    if not is_plain or any(each != longest[: len(each)] for each in rows) or Truthy in (one.cls for one in samples):
+    are_single = all(member.sort == _ROW for member in members) and all(one.cls is not Truthy for one in samples)
+    if not (is_plain and are_single) or any(each != longest[: len(each)] for each in rows):
         return plainly(ANY, None)
 
     def read(item: Data, get: ir.Get, is_shared: bool, expr: ir.Expr) -> Value:
@@ -161,7 +162,7 @@ def fits(default: Any, value: Value) -> bool:
     if value.cls in (float, Real, Decimal) and type(default) in (int, float):
         return type(default) is int or value.cls is not Decimal
     if value.cls is Truthy:
-        return bool(default)
+        return bool(default) and (hasattr(default, "_fields") or not value.is_row)
     if type(default) is not value.cls:
         # As `use_enum_values` leaves it. A member of a `str` enum equals its value.
         return isinstance(default, enum.Enum) and value.cls in (str, int) and isinstance(default, value.cls)
