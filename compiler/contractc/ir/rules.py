@@ -107,7 +107,7 @@ class Get:
     key: str
     sort: Sort
     lookup: tuple[Path, ...] = ()
-    """As `Field.lookup`, except that a path may begin with an index."""
+    """As `Field.lookup`; or `((index,), (key,))` for an item of a NamedTuple, which may be an array or an object."""
     required: bool = True
     default: Json | None = None
     kind: typing.Literal["get"] = "get"
@@ -119,7 +119,7 @@ class Get:
 
     @property
     def is_positional(self) -> bool:
-        """Whether its target may be an array, as that of a NamedTuple's item may."""
+        """Whether it is an item of a NamedTuple."""
         return any(isinstance(path[0], int) for path in self.lookup)
 
 

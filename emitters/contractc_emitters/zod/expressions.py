@@ -25,12 +25,12 @@ _OPPOSITES: Mapping[ir.Op, ir.Op] = {"eq": "ne", "ne": "eq", "lt": "ge", "le": "
 _PRIMITIVES = {"boolean": "boolean", "integer": "number", "number": "number", "decimal": "string | number"}
 
 Fact = tuple[str, str]
-"""What TypeScript has learnt about a path: that it is `present`, `fixed` to a constant, or not the constant given."""
+"""What TypeScript has learnt about a path: it is `present`, `missing`, `fixed` to a constant, or not the one given."""
 
 
 def places(field: ir.Field | ir.Get) -> list[object]:
     """Where a field may be, as the runtime takes it."""
-    return [path[0] if len(path) == 1 and isinstance(path[0], str) else path for path in field.places]
+    return [path[0] if len(path) == 1 else path for path in field.places]
 
 
 class Expressions:
@@ -86,7 +86,11 @@ class Expressions:
         """A value that must not be null."""
         term = self.value(expr)
         if term.nullable or term.absent:
-            term = replace(invoke(self.scope.helper("need"), term), type=term.type)
+            callee = self.scope.helper("need")
+            if (term.path, "missing") in self._facts:  # TypeScript would infer `never`, which has no members.
+                type_ = Types(self.scope, parsed=True).of(term.type) if term.type else _type_of(expr.sort)
+                callee += f"<{layout.flat(type_)} | null | undefined>"
+            term = replace(invoke(callee, term), type=term.type)
         if isinstance(expr, ir.Call) and expr.op == "if" and expr.sort.kind == "list":
             # TypeScript cannot infer one type of item from `A[] | B[]`.
             items = {branch.sort.item.kind for branch in expr.args[1:] if branch.sort.item}
@@ -156,8 +160,9 @@ class Expressions:
         filled = is_parsed and all(field.required or field.default is not None for field in fields)
         if (expr.lookup and not is_parsed) or (expr.key in syntax.INHERITED_KEYS and not filled):
             type_ = Types(self.scope, parsed=is_parsed).of(declared) if declared else _type_of(expr.sort)
-            callee = f"{self.scope.helper('fieldAt')}<{layout.flat(type_)}>"
-            term = invoke(callee, target, Term(syntax.value(places(expr))))
+            helper, where = ("rowItem", places(expr)) if expr.is_positional else ("fieldAt", [places(expr)])
+            callee = f"{self.scope.helper(helper)}<{layout.flat(type_)}>"
+            term = invoke(callee, target, *(Term(syntax.value(part)) for part in where))
             return replace(term, nullable=expr.sort.nullable, absent=True), False
         term = attribute(target, syntax.member(expr.key))
         if declared and is_parsed:
@@ -243,9 +248,8 @@ class Expressions:
                 if term.path and (test.op == "eq") == holds:
                     # What it then is not may outlast the rest, once two branches meet.
                     values = map(ir.Json.of, Operations(self.scope).constants(other, term) or ())
-                    return frozenset(
-                        (term.path, "fixed" if v == const.value else _text(v)) for v in (const.value, *values)
-                    )
+                    facts = ["fixed" if v == const.value else _text(v) for v in (const.value, *values)]
+                    return frozenset((term.path, fact) for fact in facts + ["missing"] * (const.value.text == "null"))
                 if term.path:
                     return frozenset({(term.path, "present" if const.value.text == "null" else _text(const.value))})
             case ir.Call(op="eq" | "ne") if (test.op == "eq") == holds:

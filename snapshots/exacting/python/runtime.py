@@ -119,7 +119,8 @@ def locate(value: Any, places: Iterable[Place]) -> tuple[Path, Any]:
 def find(value: Any, *places: Place, default: object = ABSENT) -> Any:
     """What the first place that is present holds."""
     for place in places:
-        item = value.get(place, ABSENT) if isinstance(place, str) else locate(value, [place])[1]
+        is_key = isinstance(place, str) and type(value) is not list
+        item = value.get(place, ABSENT) if is_key else locate(value, [place])[1]
         if item is not ABSENT:
             return item
     return default

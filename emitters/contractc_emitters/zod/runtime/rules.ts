@@ -67,6 +67,11 @@ export function fieldAt<T>(object: object, places: Place[]): T | undefined {
   return findFirst(object, places)?.value as T | undefined;
 }
 
+/** An item of a record that may be sent as an array or as an object. */
+export function rowItem<T>(row: object, index: number, name: string): T | undefined {
+  return Array.isArray(row) ? row[index] : fieldAt<T>(row, [name]);
+}
+
 /** An item of a list, counted from the end if negative. The rule fails if there is none. */
 export function itemAt<T>(items: readonly T[], index: number): T {
   if (index < -items.length || index >= items.length) throw new RangeError("No answer");

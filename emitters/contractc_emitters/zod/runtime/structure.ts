@@ -114,7 +114,7 @@ export function ownKeys<S extends z.ZodObject>(object: S): S {
 }
 
 /** A key, or keys and indexes that lead into a value. A negative index counts from the end. */
-export type Place = string | readonly [string | number, ...(string | number)[]];
+export type Place = string | readonly [string, ...(string | number)[]];
 
 /** The first of some places that is present in an object. */
 export function findFirst(object: unknown, places: readonly Place[]) {
