@@ -1,9 +1,16 @@
-"""Paths as messages show them."""
+"""What several steps need to know of a path."""
 
 from pathlib import Path
+
+_NOT_SOURCES = ("test_*.py", "*_test.py", "conftest.py", "setup.py", "__main__.py", ".*")
 
 
 def shown(path: str | Path) -> str:
     """A path from the current folder, if it is inside it."""
     here = Path.cwd()
     return (Path(path).relative_to(here) if Path(path).is_relative_to(here) else Path(path)).as_posix()
+
+
+def is_passed_over(path: Path) -> bool:
+    """Whether its name keeps it out of a search for sources."""
+    return any(map(path.match, _NOT_SOURCES))

@@ -1,6 +1,8 @@
 """Reading a file that a person wrote, in whatever editor."""
 
+import ast
 import codecs
+import warnings
 from pathlib import Path
 
 from contractc import ir
@@ -26,3 +28,12 @@ def read_text(file: Path, code: str, limit: int = MAX_BYTES) -> str:
     if "\0" in text:
         raise error(code, f"`{file.name}` is not text: it holds a NUL byte.", span=ir.Span(str(file), 1))
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def python_tree(source: Path | str) -> ast.Module | None:
+    """A Python file or text, parsed; None if it cannot be. Its warnings are for the import to show."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(source.read_bytes() if isinstance(source, Path) else source)
+    except (OSError, SyntaxError, ValueError, RecursionError):
+        return None

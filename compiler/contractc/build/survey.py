@@ -3,17 +3,17 @@
 import ast
 import json
 import os
-import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from contractc.build.names import MANIFEST, is_marked
+from contractc.paths import is_passed_over
+from contractc.text import python_tree
 
 _ELSEWHERE = frozenset(
     {"node_modules", "site-packages", "__pycache__", "build", "dist", "tests", "test", "migrations", "alembic"}
 )
-_NOT_SOURCES = ("test_*.py", "*_test.py", "conftest.py", "setup.py", "__main__.py", ".*")
 _MODELS = ("pydantic.BaseModel", "pydantic.RootModel", "pydantic.main.BaseModel", "sqlmodel.SQLModel")
 _DECLARERS = ("pydantic.dataclasses.dataclass", "contractc.tool", "langchain.tools.tool", "langchain_core.tools.tool")
 _TOOL_CLASSES = ("BaseTool", "StructuredTool", "Tool")
@@ -79,16 +79,12 @@ def _files(root: Path) -> Iterator[Path]:
             continue
         inner[:] = sorted(name for name in inner if name not in _ELSEWHERE and not name.startswith("."))
         files = (Path(folder, name) for name in sorted(names) if name.endswith((".py", ".contract", ".json")))
-        yield from (f for f in files if str(f).isprintable() and f.is_file() and not any(map(f.match, _NOT_SOURCES)))
+        yield from (f for f in files if str(f).isprintable() and f.is_file() and not is_passed_over(f))
 
 
 def _module(file: Path, root: Path) -> _Module | None:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(file.read_bytes())
-    except (OSError, SyntaxError, ValueError, RecursionError):
-        return None
-    if is_marked(file):
+    tree = python_tree(file)
+    if tree is None or is_marked(file):
         return None
     parts = file.relative_to(root).with_suffix("").parts
     module = _Module(file.relative_to(root).as_posix(), ".".join(parts).removesuffix(".__init__"))

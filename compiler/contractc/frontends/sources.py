@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from contractc.diagnostics import error, suggestion
+from contractc.paths import is_passed_over
 
 _SUFFIXES = (".py", ".contract")
-_NOT_SOURCES = ("test_*.py", "*_test.py", "conftest.py", "setup.py", "__main__.py", ".*")
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +49,7 @@ def _nothing_in(text: str) -> list[Source]:
 
 def _files(folder: Path) -> Iterator[Path]:
     for path in sorted(folder.iterdir(), key=lambda entry: entry.name):
-        if any(path.match(pattern) for pattern in _NOT_SOURCES):
+        if is_passed_over(path):
             continue
         if path.is_dir():
             if not (path.is_symlink() or path.name in ("node_modules", "tests") or (path / "pyvenv.cfg").exists()):

@@ -292,6 +292,11 @@ def checked(inner: Type, rules: tuple[Rule, ...]) -> Type:
     return Checked(inner.inner, inner.rules + rules) if isinstance(inner, Checked) else Checked(inner, rules)
 
 
+def unchecked(type_: Type) -> tuple[Type, tuple[Rule, ...]]:
+    """A type apart from its rules: the inverse of `checked`."""
+    return (type_.inner, type_.rules) if isinstance(type_, Checked) else (type_, ())
+
+
 def object_of(type_: Type) -> Object | None:
     """The object that a type is, under any rules; None for any other type. References are not followed."""
     node = type_.inner if isinstance(type_, Checked) else type_

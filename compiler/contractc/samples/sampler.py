@@ -9,6 +9,7 @@ from random import Random
 from typing import Any
 
 from contractc import ir
+from contractc.ir.types import unchecked
 from contractc.reference import accepts, issues, passes
 from contractc.reference.interpreter import ABSENT, find
 from contractc.samples.scalars import LONGEST, choices
@@ -68,7 +69,7 @@ class Sampler:
     def mended(self, type_: ir.Type, value: Any, faults: Callable[[Any], int], tries: int = _SEARCH) -> Any:
         """Climb from a value to one with fewer faults, and stop at none."""
         top = self.definitions[type_.id].type if isinstance(type_, ir.Ref) else type_
-        rules, inner = (top.rules, top.inner) if isinstance(top, ir.Checked) else ((), top)
+        inner, rules = unchecked(top)
 
         def towards_rules(start: Any) -> Iterator[Any]:
             if rules and accepts(inner, start, self.definitions):

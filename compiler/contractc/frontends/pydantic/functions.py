@@ -13,6 +13,7 @@ from contractc.frontends.pydantic.serializers import droppable
 from contractc.frontends.pydantic.validators.results import fields_cleared
 from contractc.frontends.python.exports import is_pydantic_1
 from contractc.frontends.python.outline import function_span
+from contractc.ir.types import unchecked
 
 # Pydantic's own checks that cannot be carried, on values that are strings in JSON.
 _STRING_PARSERS = ("pattern_", "validate_str_is_valid_iana_tz", "import_string", "ImportString.")
@@ -79,7 +80,7 @@ def with_fields_loosened(type_: ir.Type, names: frozenset[str] | None, method: A
     """An object after a method has assigned to some of its fields; None for any of them."""
     if names is not None and not names:
         return type_
-    rules, record = (type_.rules, type_.inner) if isinstance(type_, ir.Checked) else ((), type_)
+    record, rules = unchecked(type_)
     if names is None or not isinstance(record, ir.Object):
         return loosened(type_, scope)
     keys = {field.key for field in record.fields if field.name in names}

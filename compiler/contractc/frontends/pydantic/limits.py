@@ -18,23 +18,26 @@ class TooLarge(CompileError):
     """Unlike a type that Pydantic cannot read, it is never skipped."""
 
 
+def too_deep(name: str, span: ir.Span | None) -> TooLarge:
+    message = f"`{name}` is nested too deeply. Name some of its inner types."
+    return TooLarge(Diagnostic("limit/nesting", message, "error", name, span))
+
+
 def check_size(annotation: Any, name: str, span: ir.Span | None) -> None:
     """Count its parts as if written out. One that is used twice is visited once, so this is quick at any size."""
     sizes: dict[int, int] = {}
 
-    def refusal(code: str, rest: str) -> TooLarge:
-        return TooLarge(Diagnostic(code, f"`{name}` {rest}", "error", name, span))
-
     def size(part: Any, depth: int) -> int:
         if depth > MAX_NESTING:
-            raise refusal("limit/nesting", "is nested too deeply. Name some of its inner types.")
+            raise too_deep(name, span)
         if id(part) not in sizes:
             sizes[id(part)] = 1 + sum([size(inner, depth + 1) for inner in _parts(part)])
         return sizes[id(part)]
 
     if size(annotation, 0) > MAX_PARTS:
         advice = "Name some of its inner types, and let a recursive generic pass its parameters on unchanged."
-        raise refusal("limit/expansion", f"expands to more than {MAX_PARTS:,} types. {advice}")
+        message = f"`{name}` expands to more than {MAX_PARTS:,} types. {advice}"
+        raise TooLarge(Diagnostic("limit/expansion", message, "error", name, span))
 
 
 def _parts(annotation: Any) -> tuple[Any, ...]:

@@ -9,11 +9,11 @@ from typing import Any, cast
 from pydantic import BaseModel
 
 from contractc import ir
-from contractc.diagnostics import error
 from contractc.frontends.pydantic import identity, settling, validators
 from contractc.frontends.pydantic.annotations import Annotations, StandIn
 from contractc.frontends.pydantic.constraints import without_rules
 from contractc.frontends.pydantic.identity import Identity
+from contractc.frontends.pydantic.limits import too_deep
 from contractc.frontends.pydantic.marks import marked
 from contractc.frontends.pydantic.memo import Memo
 from contractc.frontends.pydantic.nodes import lower_node
@@ -129,8 +129,7 @@ class Reader:
         try:
             type_ = family.build(scope)
         except RecursionError:
-            message = f"`{who.source_name}` is nested too deeply. Name some of its inner types."
-            raise error("limit/nesting", message, subject=who.source_name, span=scope.span) from None
+            raise too_deep(who.source_name, scope.span) from None
         self._sender = None
         definition = ir.Definition(
             f"{family.key}@{view}", who.origin, who.name, who.source_name, who.module, type_, (view,),

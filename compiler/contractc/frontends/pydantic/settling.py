@@ -8,6 +8,7 @@ from contractc import ir
 from contractc.frontends.pydantic.constraints import loosened
 from contractc.frontends.python.exports import Export
 from contractc.ir.drafts import Draft
+from contractc.ir.types import unchecked
 from contractc.reference import accepts
 
 Definitions = dict[str, ir.Definition]
@@ -93,8 +94,7 @@ def _with_fitting_defaults(definition: ir.Definition, definitions: Definitions) 
         anything = ir.Array(ir.Unknown()) if isinstance(value, list) else ir.Map(ir.String(), ir.Unknown())
         return replace(field, type=shape if accepts(shape, value, definitions) else ir.union(field.type, anything))
 
-    whole = definition.type
-    rules, record = (whole.rules, whole.inner) if isinstance(whole, ir.Checked) else ((), whole)
+    record, rules = unchecked(definition.type)
     if not isinstance(record, ir.Object):
         return definition
     fields = tuple(map(fitted, record.fields))

@@ -3,13 +3,13 @@
 import ast
 import inspect
 import sys
-import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from contractc import ir
 from contractc.frontends.python.volatile import VolatileDefaults
+from contractc.text import python_tree
 
 _SCOPES = ast.ClassDef | ast.FunctionDef | ast.AsyncFunctionDef
 
@@ -65,12 +65,7 @@ def _lineage(cls: type) -> Iterator[type]:
 
 def _outline(file: str | None) -> dict[str, Entry]:
     entries: dict[str, Entry] = {}
-    if file:
-        try:
-            with warnings.catch_warnings(action="ignore"):  # The import has already shown them.
-                tree = ast.parse(Path(file).read_bytes())
-        except (OSError, SyntaxError, ValueError):
-            return entries
+    if file and (tree := python_tree(Path(file))):
         _collect(tree.body, "", file, entries)
     return entries
 

@@ -5,10 +5,10 @@ Only the source shows this: by the time a function or model is seen, `os.getenv(
 
 import ast
 import linecache
-import warnings
 from collections.abc import Iterator, Sequence
 
 from contractc import ir
+from contractc.text import python_tree
 
 _CALLS = frozenset({"getenv", "now", "uuid1", "uuid4", "uuid7", "token_hex", "token_urlsafe", "randint", "expanduser"})
 _BARE_CALLS = frozenset({"utcnow", "today", "time", "time_ns", "random", "getcwd", "cwd", "home", "cpu_count"})
@@ -36,12 +36,7 @@ def may_be_none(default: ast.expr) -> bool:
 
 
 def _by_line(text: str) -> dict[int, dict[str, ast.expr]]:
-    if not any(_is_in_code(sign, text) for sign in _SIGNS):
-        return {}
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(text)
-    except (SyntaxError, ValueError, RecursionError):
+    if not any(_is_in_code(sign, text) for sign in _SIGNS) or (tree := python_tree(text)) is None:
         return {}
     constants: dict[str, ast.expr] = {}
     found = {}

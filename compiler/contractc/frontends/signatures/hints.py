@@ -10,13 +10,14 @@ from typing import Any
 
 from contractc.frontends.pydantic.annotations import stand_in
 from contractc.frontends.python.volatile import VolatileDefaults
+from contractc.text import python_tree
 
 Namespace = dict[str, Any]
 
 
 class Hints:
-    def __init__(self) -> None:
-        self.volatile = VolatileDefaults()
+    def __init__(self, volatile: VolatileDefaults) -> None:
+        self.volatile = volatile
         self._evaluated: dict[tuple[int, str], Any] = {}
         self._guarded: dict[str, dict[str, list[ast.stmt]]] = {}
         self._imported: dict[int, Namespace] = {}
@@ -83,10 +84,7 @@ def _holds_text(annotation: Any) -> bool:
 
 
 def _guarded_statements(file: str) -> dict[str, list[ast.stmt]]:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(Path(file).read_bytes())
-    except (OSError, SyntaxError, ValueError):
+    if (tree := python_tree(Path(file))) is None:
         return {}
     statements: dict[str, list[ast.stmt]] = {}
     for block in tree.body:

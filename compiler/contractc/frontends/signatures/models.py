@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, create_model
 
 from contractc.diagnostics import suggestion
 from contractc.frontends.pydantic.annotations import Annotations, with_parts
+from contractc.frontends.python.volatile import VolatileDefaults
 from contractc.frontends.signatures.configuring import imported
 from contractc.frontends.signatures.discovery import method_tools, single_tool
 from contractc.frontends.signatures.found import Found
@@ -49,7 +50,7 @@ def models_from_class(
 class _Models:
     def __init__(self, base: Model, types: Mapping[type, Any]) -> None:
         self._base, self._types = base, types
-        self._hints, self._annotations = Hints(), Annotations()
+        self._hints, self._annotations = Hints(VolatileDefaults()), Annotations()
 
     def of(self, found: Found) -> Model:
         settings = found.settings

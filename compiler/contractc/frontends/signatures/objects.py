@@ -15,6 +15,7 @@ from contractc.frontends.pydantic.reader import lower_whole
 from contractc.frontends.pydantic.schemas import followed
 from contractc.frontends.pydantic.scope import Node, Scope
 from contractc.frontends.signatures.signature import EMPTY, Parameter
+from contractc.ir.types import unchecked
 
 
 def lower_parameters(
@@ -71,7 +72,7 @@ def lower_model_without(model: Any, hidden: Collection[str], annotations: Annota
 
 
 def opened(whole: ir.Type) -> tuple[ir.Object, tuple[ir.Rule, ...]]:
-    shape, rules = (whole.inner, whole.rules) if isinstance(whole, ir.Checked) else (whole, ())
+    shape, rules = unchecked(whole)
     assert isinstance(shape, ir.Object)
     return shape, rules
 

@@ -77,7 +77,7 @@ def effect_of(
         source = source_of(function)
     except Untranslatable:
         return _ANYTHING
-    names = [arg.arg for arg in (*source.tree.args.posonlyargs, *source.tree.args.args)]
+    names = source.positional_names
     if skipped + position >= len(names):
         return _ANYTHING
     owners = {names[0]: owner} if owner else {}

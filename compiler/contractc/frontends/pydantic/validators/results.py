@@ -80,7 +80,7 @@ def _body_of(function: Any, depth: int) -> "_Body | None":
         source = source_of(function)
     except Untranslatable:
         return None
-    names = [arg.arg for arg in (*source.tree.args.posonlyargs, *source.tree.args.args)]
+    names = source.positional_names
     return _Body(source, "".join(names[position : position + 1]), depth)
 
 

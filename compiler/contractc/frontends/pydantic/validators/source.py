@@ -4,7 +4,6 @@ import ast
 import builtins
 import inspect
 import linecache
-import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
@@ -13,6 +12,7 @@ from typing import Any
 
 from contractc import ir
 from contractc.frontends.pydantic.validators.values import Untranslatable
+from contractc.text import python_tree
 
 MUTATORS = frozenset({
     "add", "append", "clear", "difference_update", "discard", "extend", "insert", "intersection_update", "pop",
@@ -39,6 +39,10 @@ class Source:
         if isinstance(self.tree, ast.Lambda):
             return [ast.copy_location(ast.Return(self.tree.body), self.tree.body)]
         return self.tree.body
+
+    @property
+    def positional_names(self) -> list[str]:
+        return [arg.arg for arg in (*self.tree.args.posonlyargs, *self.tree.args.args)]
 
     def span(self, node: ast.expr | ast.stmt) -> ir.Span:
         return ir.Span(self.function.__code__.co_filename, node.lineno, node.col_offset + 1)
@@ -95,10 +99,7 @@ def _is_source(tree: ast.FunctionDef | ast.Lambda, code: CodeType) -> bool:
 
 @lru_cache(maxsize=256)
 def _parsed(text: str) -> _File:
-    try:
-        with warnings.catch_warnings(action="ignore"):  # The import has already shown them.
-            module = ast.parse(text)
-    except (SyntaxError, ValueError):
+    if (module := python_tree(text)) is None:
         return _File((), frozenset())
     functions = [
         node for node in ast.walk(module) if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda)
