@@ -6,7 +6,8 @@
 
 from contractc.api import Emitter
 from contractc_emitters.zod.files import emit
-from contractc_emitters.zod.options import Options, detect
+from contractc_emitters.zod.options import Options
+from contractc_emitters.zod.tsconfig import detect
 
 __all__ = ["EMITTER", "Options"]
 

@@ -1,3 +1,6 @@
+import json
+import shutil
+
 import pytest
 
 from contractc import ir
@@ -37,3 +40,45 @@ def test_imports_take_the_extension_and_the_runtime_holds_only_what_is_used():
     assert 'export * from "./models.js";' in files["index.ts"]
     assert 'import { integer } from "./runtime.js";' in files["models.ts"]
     assert files["runtime.ts"].count("export ") == 1
+
+
+@pytest.mark.parametrize("base", ["@org/base/tsconfig.json", ["./own.json", "@org/base"], "./node_modules/@org/base"])
+@pytest.mark.parametrize(
+    ("settings", "source"),
+    [
+        ({"module": "nodenext"}, '"./shop.js"'),
+        ({"moduleResolution": "bundler"}, '"./shop"'),
+        ({"moduleResolution": "bundler", "allowImportingTsExtensions": True}, '"./shop.ts"'),
+    ],
+)
+def test_check_needs_no_node_modules(project, base, settings, source):
+    project.write("shop.contract", "type Count = int")
+    project.write("web/package.json", '{"type": "module"}')
+    project.write("web/own.json", '{"compilerOptions": {"module": "commonjs"}}')
+    project.write("web/tsconfig.json", json.dumps({"extends": base}))
+    project.write("web/node_modules/@org/base/tsconfig.json", json.dumps({"compilerOptions": settings}))
+    arguments = ["shop.contract", "--emit", "zod=web/out"]
+    assert project.run("compile", *arguments).status == 0
+    assert source in (project.root / "web/out/index.ts").read_text()
+
+    shutil.rmtree(project.root / "web/node_modules")
+    assert project.run("check", *arguments).status == 0
+
+
+@pytest.mark.parametrize(
+    ("files", "extension"),
+    [
+        ({"tsconfig.json": '{"extends": "@tsconfig/node22"}'}, "js"),
+        ({"tsconfig.json": '{"extends": "@org/base"}', "package.json": '{"type": "module"}'}, "js"),
+        ({"tsconfig.json": '{"extends": "expo/tsconfig.base"}', "package.json": "{}"}, "none"),
+        (
+            {
+                "tsconfig.json": '{"extends": "@org/base", "compilerOptions": {"moduleResolution": "nodenext"}}',
+                "out/index.ts": 'export * from "./shop";',
+            },
+            "js",
+        ),
+    ],
+)
+def test_what_is_committed_decides_while_a_base_is_missing(tmp_path, files, extension):
+    assert EMITTER.detect(write_tree(tmp_path, files) / "out") == {"import_extension": extension}
