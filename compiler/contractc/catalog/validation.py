@@ -1,7 +1,7 @@
 """The backend's verdict on a value: Pydantic's wherever there is a Python type, and otherwise the contract's."""
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -10,6 +10,7 @@ from pydantic_core import ErrorDetails, SchemaValidator, ValidationError
 
 from contractc import ir
 from contractc.catalog.entries import Entry
+from contractc.frontends.pydantic import compat
 from contractc.frontends.pydantic.annotations import Annotations
 from contractc.frontends.pydantic.originals import Original
 from contractc.frontends.pydantic.schemas import class_node, is_model
@@ -138,7 +139,7 @@ class _Pydantic:
 
 def _ref_of(model: Any) -> object:
     """Of the node that is the model itself, without what an annotation around it adds."""
-    schema: Mapping[str, Any] = model.__pydantic_core_schema__
+    schema = compat.model_schema(model)
     top = schema["schema"] if schema["type"] == "definitions" else schema
     return top.get("schema_ref") or top.get("ref")
 

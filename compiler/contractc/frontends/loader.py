@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from contractc.config import Settings
 from contractc.decorator import CLAUSES
 from contractc.diagnostics import CompileError, Diagnostic, error, suggestion
-from contractc.frontends.pydantic import Dumping, Reader, UnreadableType
+from contractc.frontends.pydantic import Dumping, Reader, UnreadableType, compat
 from contractc.frontends.pydantic.originals import Original
 from contractc.frontends.python.exports import Export, export, is_type, public_exports
 from contractc.frontends.python.importing import import_file, import_module, importable, running
@@ -76,7 +76,7 @@ class _Loader:
         self.settings = settings
         self.reader = Reader(settings.views, dumping)
         self.toolbox = Toolbox(self.reader, settings)
-        self.diagnostics: list[Diagnostic] = []
+        self.diagnostics = compat.version_warnings()
         self._tools: list[Found] = []
 
     @cached_property

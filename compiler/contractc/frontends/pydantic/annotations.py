@@ -3,13 +3,11 @@
 import collections.abc
 import types
 import typing
-from collections.abc import Callable, Hashable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Hashable, Mapping
 from typing import Any
 
-from pydantic._internal import _generate_schema
-
 from contractc import ir
+from contractc.frontends.pydantic import compat
 from contractc.frontends.pydantic.schemas import UnreadableType, schema_of
 from contractc.frontends.pydantic.scope import Node
 
@@ -68,7 +66,7 @@ def _readable(annotation: Any, module: str, span: ir.Span | None) -> tuple[Any, 
     """The annotation with a stand-in for each part that Pydantic refuses, such as a Protocol; and its schema."""
     name = getattr(annotation, "__name__", "annotation")
     try:
-        with _any_typed_dict():
+        with compat.any_typed_dict():
             return annotation, schema_of(annotation, name, module, span)
     except UnreadableType as cause:
         # Pydantic's own words change with its version, and may hold addresses.
@@ -95,15 +93,3 @@ def with_parts(annotation: Any, change: Callable[[Any], Any]) -> Any:
         return annotation
     generic: Any = typing.Union if origin is types.UnionType else origin
     return generic[*changed, *arguments[len(parts) :]]
-
-
-@contextmanager
-def _any_typed_dict() -> Iterator[None]:
-    """On Python 3.11 Pydantic refuses `typing.TypedDict`, which a function is free to use and which it can read."""
-    switches = vars(_generate_schema)
-    before = switches.get("_SUPPORTS_TYPEDDICT")
-    switches["_SUPPORTS_TYPEDDICT"] = True
-    try:
-        yield
-    finally:
-        switches["_SUPPORTS_TYPEDDICT"] = before

@@ -17,7 +17,13 @@ _SCALAR = ir.union(ir.String(), ir.Number(), ir.Boolean(), ir.Null())
 _NUMBER_KEY = ir.String(patterns=(ir.Pattern(r"^([+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([eE][+-]?[0-9]+)?|-?inf|nan)$"),))
 
 
+def _is_filtered(node: Node, scope: Scope) -> bool:
+    """Whether its serializer leaves out some items."""
+    return scope.view == "output" and node.get("serialization", _ANY)["type"].startswith("include-exclude")
+
+
 def array(node: Node, scope: Scope) -> ir.Type:
+    node = {**node, "min_length": 0} if _is_filtered(node, scope) else node
     items = node.get("items_schema", _ANY)
     item = scope.lower(items, scope)
     is_set = node["type"] in ("set", "frozenset")
@@ -42,6 +48,8 @@ def _without_maximum(sized: ir.Type, scope: Scope) -> ir.Type:
 
 def tuple_(node: Node, scope: Scope) -> ir.Type:
     items = tuple(scope.lower(item, scope) for item in node["items_schema"])
+    if _is_filtered(node, scope):
+        return ir.Array(ir.union(*items))
     repeated = node.get("variadic_item_index")
     if repeated is None:
         return ir.Tuple(items)
@@ -53,6 +61,7 @@ def tuple_(node: Node, scope: Scope) -> ir.Type:
 
 
 def mapping(node: Node, scope: Scope) -> ir.Type:
+    node = {**node, "min_length": 0} if _is_filtered(node, scope) else node
     keys = node.get("keys_schema", _ANY)
     sized = constrained(ir.Map(_key(keys, scope), scope.lower(node.get("values_schema", _ANY), scope)), node)
     return _without_maximum(sized, scope) if "max_length" in node and validators.changes_value(keys, scope) else sized

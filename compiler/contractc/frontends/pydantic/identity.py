@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any, get_args
 
 from contractc import ir
+from contractc.frontends.pydantic import compat
 from contractc.frontends.pydantic.defaults import plain_json
 from contractc.frontends.pydantic.schemas import has_own_docstring
 from contractc.frontends.pydantic.scope import Node
@@ -30,11 +31,11 @@ class Identity:
 
 
 def of_class(cls: type, ref: str, outlines: Outlines) -> Identity:
-    generic = getattr(cls, "__pydantic_generic_metadata__", {})
-    declared = generic.get("origin") or cls
+    origin, given = compat.generic_parts(cls)
+    declared = origin or cls
     arguments = _arguments(cls.__name__ if declared is not cls else ref)
     entry = outlines.find(declared.__module__, declared.__qualname__)
-    config = getattr(cls, "model_config", None) or getattr(cls, "__pydantic_config__", {})
+    config = compat.config_of(cls)
     written = {
         "description": inspect.cleandoc(declared.__doc__ or "") if has_own_docstring(declared) else "",
         "title": config.get("title"),
@@ -45,7 +46,7 @@ def of_class(cls: type, ref: str, outlines: Outlines) -> Identity:
         name=declared.__name__ + _spelled_out(arguments),
         source_name=declared.__name__ + arguments,
         # Beside its argument, `Page[Hit]` does not make the module of `Page` import its own users.
-        module=_home_of(generic.get("args", ())) or declared.__module__,
+        module=_home_of(given) or declared.__module__,
         notes=notes(written, config.get("json_schema_extra")),
         span=entry.span if entry else None,
     )
@@ -82,15 +83,14 @@ def notes(written: Mapping[str, Any], extra: object = None) -> ir.Notes:
 
 
 def field_notes(field: Node, docstring: str, info: object) -> ir.Notes:
-    metadata = field.get("metadata", {})
-    written = metadata.get("pydantic_js_updates", {})
-    if written.keys() <= {"description"} and "pydantic_js_extra" not in metadata:
+    written, extra = compat.json_schema_keywords(field)
+    if written.keys() <= {"description"} and extra is None:
         description = written.get("description", docstring)
         return ir.Notes(str(description).strip()) if description else ir.NO_NOTES
     written = {"description": docstring, **written}
     if written.get("deprecated") and getattr(info, "deprecated", True) is not True:
         written["deprecated"] = getattr(info, "deprecation_message", None) or True
-    return notes(written, metadata.get("pydantic_js_extra"))
+    return notes(written, extra)
 
 
 def _arguments(text: str) -> str:
@@ -125,7 +125,7 @@ def _spelled_out(arguments: str) -> str:
 
 def _home_of(arguments: tuple[Any, ...]) -> str | None:
     for argument in reversed(arguments):
-        nested = getattr(argument, "__pydantic_generic_metadata__", {}).get("args") or get_args(argument)
+        nested = compat.generic_parts(argument)[1] or get_args(argument)
         if home := _home_of(nested):
             return home
         if is_declaration(argument) and argument.__module__.partition(".")[0] not in sys.stdlib_module_names:

@@ -1,11 +1,7 @@
 """Refusing an annotation that is too large, before Pydantic spends for ever on it."""
 
 import typing
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
-
-from pydantic._internal._generate_schema import GenerateSchema
 
 from contractc import ir
 from contractc.diagnostics import CompileError, Diagnostic
@@ -45,19 +41,3 @@ def _parts(annotation: Any) -> tuple[Any, ...]:
     if origin is None or origin is typing.Literal:
         return ()
     return (annotation.__origin__,) if origin is typing.Annotated else getattr(annotation, "__args__", ())
-
-
-@contextmanager
-def sizes_checked(name: str, span: ir.Span | None) -> Iterator[None]:
-    """A generic may grow each time that it holds itself, which shows only as Pydantic expands it."""
-    generate = GenerateSchema.generate_schema
-
-    def checked(self: GenerateSchema, annotation: Any, *args: Any, **kwargs: Any) -> Any:
-        check_size(annotation, name, span)
-        return generate(self, annotation, *args, **kwargs)
-
-    GenerateSchema.generate_schema = checked  # type: ignore[method-assign,assignment]
-    try:
-        yield
-    finally:
-        GenerateSchema.generate_schema = generate  # type: ignore[method-assign]

@@ -6,11 +6,13 @@ from contractc import ir
 from contractc.frontends.pydantic import containers, functions, records, scalars
 from contractc.frontends.pydantic.scope import Node, Scope
 from contractc.frontends.pydantic.serializers import serialized
+from contractc.frontends.pydantic.unread import report_unread
 
 
 def lower_node(node: Node, scope: Scope) -> ir.Type:
     """Lower a node in place, even one that has a name."""
     lower = _LOWERINGS.get(node["type"], _unknown)
+    report_unread(node, scope)
     return serialized(node, scope, lambda: lower(node, scope)) if "serialization" in node else lower(node, scope)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from contractc import ir
-from contractc.frontends.pydantic import defaults, functions, identity, keys, known, validators
+from contractc.frontends.pydantic import compat, defaults, functions, identity, keys, known, validators
 from contractc.frontends.pydantic.constraints import loosened
 from contractc.frontends.pydantic.schemas import WRAPPERS, body_of, fields_of
 from contractc.frontends.pydantic.scope import Node, Scope
@@ -58,7 +58,7 @@ def _begin(name: str, field: Node, scope: Scope) -> ir.Notes:
     cls: Any = scope.record and scope.record.get("cls")
     entry = scope.outlines.member(cls, name) if cls else None
     scope.member, scope.span, scope.respelled = name, entry.span if entry else scope.span, False
-    info = getattr(cls, "__pydantic_computed_fields__" if "property_name" in field else "__pydantic_fields__", {})
+    info = compat.field_infos(cls, computed="property_name" in field)
     return identity.field_notes(field, entry.docstring if entry else "", info.get(name))
 
 

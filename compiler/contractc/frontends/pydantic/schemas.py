@@ -11,7 +11,8 @@ from pydantic import BaseModel, ConfigDict, PydanticUndefinedAnnotation, TypeAda
 
 from contractc import ir
 from contractc.diagnostics import CompileError, Diagnostic, error
-from contractc.frontends.pydantic.limits import TooLarge, check_size, sizes_checked
+from contractc.frontends.pydantic import compat
+from contractc.frontends.pydantic.limits import TooLarge, check_size
 from contractc.frontends.pydantic.scope import Node
 from contractc.frontends.python.exports import is_pydantic_1
 
@@ -28,7 +29,7 @@ def schema_of(value: Any, name: str, module: str, span: ir.Span | None) -> tuple
     if is_pydantic_1(value):
         raise outdated(name, name, span)
     try:
-        schema = _model_schema(value) if is_model(value) else _adapted_schema(value, name, module, span)
+        schema = compat.model_schema(value) if is_model(value) else _adapted_schema(value, name, module, span)
     except TooLarge:
         raise
     except Exception as cause:
@@ -52,20 +53,14 @@ def is_model(value: object) -> bool:
     return isinstance(value, type) and issubclass(value, BaseModel)
 
 
-def _model_schema(model: type[BaseModel]) -> Node:
-    if not isinstance(vars(model).get("__pydantic_core_schema__"), dict):
-        # Depth 0 keeps this function's local names out of the model's forward references.
-        model.model_rebuild(_parent_namespace_depth=0)
-    return model.__pydantic_core_schema__
-
-
 def _adapted_schema(annotation: Any, name: str, module: str, span: ir.Span | None) -> Node:
     check_size(annotation, name, span)
     # Inside a list, a dataclass or TypedDict takes our config, so an unknown class spoils only its own field.
     config = ConfigDict(arbitrary_types_allowed=True, defer_build=True)
-    with warnings.catch_warnings(action="ignore"), sizes_checked(name, span):
+    # A generic may grow each time that it holds itself, which shows only as Pydantic expands it.
+    with warnings.catch_warnings(action="ignore"), compat.watching(lambda part: check_size(part, name, span)):
         adapter = TypeAdapter(list[annotation], config=config)
-        adapter.rebuild(_types_namespace=vars(sys.modules[module]) if module in sys.modules else {})
+        compat.rebuild(adapter, vars(sys.modules[module]) if module in sys.modules else {})
     return adapter.core_schema
 
 
@@ -96,6 +91,8 @@ def function_of(node: Node) -> Any:
 def fields_of(record: Node) -> dict[str, Node]:
     """The field nodes of a model, dataclass or TypedDict, by name."""
     fields = body_of(record)["fields"]
+    if record.get("total", record.get("config", {}).get("typed_dict_total")) is False and "schema" not in record:
+        return {name: {"required": False, **field} for name, field in fields.items()}
     return dict(fields) if isinstance(fields, dict) else {field["name"]: field for field in fields}
 
 

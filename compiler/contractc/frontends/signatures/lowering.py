@@ -8,6 +8,7 @@ from typing import Any, cast
 from contractc import ir
 from contractc.decorator import ToolSettings
 from contractc.diagnostics import CompileError, error, suggestion
+from contractc.frontends.pydantic import compat
 from contractc.frontends.pydantic.annotations import annotation_key
 from contractc.frontends.pydantic.constraints import loosened
 from contractc.frontends.pydantic.defaults import plain_json
@@ -122,7 +123,7 @@ class ToolLowering:
             raise self._error("tool/settings", "needs a model, dataclass or TypedDict with fields as its `args`.")
         fields = fields_of(record)
         self._check_hidden(fields, may_lack)
-        for name, info in getattr(model, "__pydantic_fields__", {}).items():
+        for name, info in compat.field_infos(model).items():
             if is_injected(info.rebuild_annotation(), info.default):
                 hidden.add(name)
             elif self._wire.framework == "langchain" and name not in hidden and not _takes_name(model, name, info):
