@@ -5,11 +5,11 @@ import inspect
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
+from typing import cast
 
 from contractc import ir
 from contractc.frontends.python.volatile import VolatileDefaults
-from contractc.text import python_tree
+from contractc.provenance import Provenance
 
 _SCOPES = ast.ClassDef | ast.FunctionDef | ast.AsyncFunctionDef
 
@@ -23,14 +23,17 @@ class Entry:
 class Outlines:
     """Parses each module once. A module without readable source has an empty outline."""
 
-    def __init__(self) -> None:
+    def __init__(self, provenance: Provenance | None = None) -> None:
+        self.provenance = provenance or Provenance()
         self.volatile = VolatileDefaults()
         self._modules: dict[str, dict[str, Entry]] = {}
         self._lineages: dict[type, list[tuple[str, str]]] = {}
 
     def find(self, module: str, qualified_name: str) -> Entry | None:
         if module not in self._modules:
-            self._modules[module] = _outline(getattr(sys.modules.get(module), "__file__", None))
+            entries = self._modules[module] = {}
+            if scope := self.provenance.sources.named(module):
+                _collect(cast(ast.Module, scope.node).body, "", scope.file, entries)
         return self._modules[module].get(qualified_name)
 
     def member(self, cls: type, name: str) -> Entry | None:
@@ -61,13 +64,6 @@ def _lineage(cls: type) -> Iterator[type]:
     for base in vars(cls).get("__orig_bases__", ()) if issubclass(cls, dict) else ():
         if isinstance(base := getattr(base, "__origin__", base), type):
             yield from _lineage(base)
-
-
-def _outline(file: str | None) -> dict[str, Entry]:
-    entries: dict[str, Entry] = {}
-    if file and (tree := python_tree(Path(file))):
-        _collect(tree.body, "", file, entries)
-    return entries
 
 
 def _collect(body: list[ast.stmt], prefix: str, file: str, entries: dict[str, Entry]) -> None:

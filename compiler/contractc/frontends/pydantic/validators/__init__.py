@@ -73,7 +73,7 @@ def translate(node: Node, scope: Scope) -> Translation:
 
 def _validator(node: Node, value: Value, sort: ir.Sort, place: Place) -> Translation:
     is_model_validator = place.member is None and place.record is not None and sort.kind == "object"
-    trace = Trace(may_assign=is_model_validator and not _checks_assignments(place))
+    trace = Trace(place.scope.outlines.provenance, may_assign=is_model_validator and not _checks_assignments(place))
     if is_model_validator:
         value = _with_fields_set(value, place)
     try:

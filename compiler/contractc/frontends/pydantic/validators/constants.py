@@ -9,6 +9,12 @@ from typing import Any
 from contractc.frontends.pydantic.validators.conversions import is_plain
 from contractc.frontends.pydantic.validators.source import Source
 from contractc.frontends.pydantic.validators.values import Known, Untranslatable
+from contractc.provenance import Doubt
+
+
+def require_constant(doubt: Doubt | None) -> None:
+    if doubt:
+        raise Untranslatable(f"it {doubt.reason}")
 
 
 def is_namespace(owner: object, name: str) -> bool:

@@ -8,14 +8,14 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import partial
-from types import FunctionType, MethodDescriptorType, MethodType
+from types import FunctionType, MethodDescriptorType, MethodType, ModuleType
 from typing import Any, Literal, TypeVar
 
 from pydantic import BaseModel
 
 from contractc import ir
 from contractc.frontends.pydantic.validators import operators
-from contractc.frontends.pydantic.validators.constants import constant_attribute, is_namespace
+from contractc.frontends.pydantic.validators.constants import constant_attribute, is_namespace, require_constant
 from contractc.frontends.pydantic.validators.conversions import (
     SETS,
     Loop,
@@ -138,7 +138,9 @@ class Evaluator:
             case ast.Name(id=name) if name in self.names:
                 return self.names[name]
             case ast.Name(id=name) if not self.source.is_local(name):
-                return Known(self.source.constant(name, self.source.lookup(name)))
+                value = self.source.constant(name, self.source.lookup(name))
+                require_constant(self.trace.provenance.of_name(self.source.function, name))
+                return Known(value)
             case ast.NamedExpr(target=ast.Name(id=name)) if name not in self.names:
                 self.names[name] = self.value(node.value)
                 return self.names[name]
@@ -327,6 +329,8 @@ class Evaluator:
             case Data():
                 return builtin_attribute(owner, name)
             case Known():
+                if isinstance(owner.value, ModuleType | type):
+                    require_constant(self.trace.provenance.of_attribute(owner.value, name))
                 return constant_attribute(owner.value, name, self.source)
         raise refuse(owner)
 
@@ -397,9 +401,13 @@ class _Method:
 def call_any(function: Any, args: list[Value], keywords: Mapping[str, Value], trace: Trace, run: Run) -> Value:
     match function:
         case partial():
+            for argument in (*range(len(function.args)), *function.keywords):
+                require_constant(trace.provenance.of_partial(function, argument))
             fixed = {name: Known(value) for name, value in function.keywords.items()}
             return call_any(function.func, [*map(Known, function.args), *args], {**fixed, **keywords}, trace, run)
         case MethodType():
+            if not isinstance(function.__self__, type):
+                require_constant(trace.provenance.of_object(function.__self__))
             return call_any(function.__func__, [Known(function.__self__), *args], keywords, trace, run)
         case _Method():
             return run(function.function, [function.owner, *args], keywords, trace)

@@ -74,7 +74,7 @@ def _filled(template: Parts, context: ast.expr | None, frame: Evaluator) -> Iter
 
 
 def _attempt(node: ast.expr | None, frame: Evaluator) -> Value:
-    aside = replace(frame, trace=Trace(calls=frame.trace.calls), names=dict(frame.names))
+    aside = replace(frame, trace=Trace(frame.trace.provenance, calls=frame.trace.calls), names=dict(frame.names))
     with suppress(Untranslatable):
         if node:
             return aside.value(node)

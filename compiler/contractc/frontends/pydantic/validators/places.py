@@ -265,7 +265,7 @@ class Place:
         def read(expr: ir.Expr) -> Value:
             given = inner.read(expr)
             try:
-                result = self.run(node, given, Trace())
+                result = self.run(node, given, Trace(self.scope.outlines.provenance))
             except Untranslatable:
                 return Unreadable(CHANGED) if effect.replaces else without_fields(given, effect.alters)
             if isinstance(result, Unreadable):  # The little that is known of it would not hold of null or a default.

@@ -9,6 +9,7 @@ from typing import TypeAlias
 from contractc import ir
 from contractc.frontends.pydantic.validators.conversions import Loop
 from contractc.frontends.pydantic.validators.logic import FALSE, TRUE, simplify
+from contractc.provenance import Provenance
 from contractc.rules import call, conjoin, const, each, negate
 
 Guard: TypeAlias = ir.Expr | Loop
@@ -22,6 +23,7 @@ ELIDED = "…"
 class Trace:
     """What the translation of one validator has passed through, and found."""
 
+    provenance: Provenance
     guards: list[Guard] = field(default_factory=list)
     """The tests and loops around the current statement. Earlier raises leave none, as their rules come first."""
     calls: list[FunctionType] = field(default_factory=list)

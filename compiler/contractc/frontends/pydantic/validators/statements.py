@@ -14,6 +14,7 @@ from types import FunctionType
 
 from contractc import ir
 from contractc.frontends.pydantic.validators import operators
+from contractc.frontends.pydantic.validators.constants import require_constant
 from contractc.frontends.pydantic.validators.conversions import SCALARS, Loop, as_items, choose, collected, lift, whole
 from contractc.frontends.pydantic.validators.expressions import Evaluator
 from contractc.frontends.pydantic.validators.growth import IN_LOOP, Step, appended, flagged, grown
@@ -81,6 +82,8 @@ def run(function: FunctionType, args: list[Value], keywords: Mapping[str, Value]
         if parameter.kind is parameter.VAR_POSITIONAL:
             names[name] = collected([(TRUE, arg) for arg in given.get(name, ())], tuple)
         elif parameter.kind is not parameter.VAR_KEYWORD:
+            if name not in given:
+                require_constant(trace.provenance.of_default(function, name))
             names[name] = given.get(name, Known(parameter.default))
     trace.calls.append(function)
     try:
@@ -343,7 +346,9 @@ class _Body(Evaluator):
         self.growing[seen].append((each_item, each_item.item))
         keys = each_item.collect(each_item.item)
         repeats = negate(operators.equal(length(replace(keys, cls=set)), length(keys)))
-        aside = replace(self, trace=Trace(calls=self.trace.calls), names=dict(self.names), growing={})
+        aside = replace(
+            self, trace=Trace(self.trace.provenance, calls=self.trace.calls), names=dict(self.names), growing={}
+        )
         if not aside.block(failure).always_raises or len(aside.trace.refusals) != 1:
             raise Untranslatable
         (rule,), others = aside.trace.refusals, each_item.copy()
