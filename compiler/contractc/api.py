@@ -2,7 +2,7 @@
 
 from contractc import ir, patterns
 from contractc.diagnostics import Diagnostic
-from contractc.emitting import layout, naming
+from contractc.emitting import functions, layout, naming
 from contractc.emitting.emitter import MARKER, Emitter, Feature, Output, loss
 from contractc.emitting.helpers import Helpers
 from contractc.rules import describe
@@ -15,6 +15,7 @@ __all__ = [
     "Helpers",
     "Output",
     "describe",
+    "functions",
     "ir",
     "layout",
     "loss",

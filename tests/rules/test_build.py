@@ -4,7 +4,9 @@ import pytest
 
 from contractc import ir
 from contractc.rules import SortError, call, conjoin, const, describe, each, get, item_of, negate, sort_of, substitute
-from contractc.rules.signatures import SIGNATURES
+from contractc.rules.operations import CORE, OPERATIONS
+
+SIGNATURES = {op: row.signature for op, row in OPERATIONS.items() if op in CORE}
 
 VALUE = ir.Var("value", ir.Sort("object"))
 

@@ -10,10 +10,11 @@ import pytest
 from contractc import ir
 from contractc.reference import NoAnswer, evaluate, issues
 from contractc.rules import SortError, call, const, describe, each, get, item_of, matches, negate, sort_of
-from contractc.rules.signatures import SIGNATURES
+from contractc.rules.operations import CORE, OPERATIONS
 from contractc_emitters import python, zod
 from tests.support.runtimes import check_python, check_typescript, run_python, run_typescript, write_tree
 
+SIGNATURES = {op: row.signature for op, row in OPERATIONS.items() if op in CORE}
 SEEDS = (1, 4)
 SAMPLES = 30
 MOMENTS = ["2024-01-01T00:30+02:00", "2023-12-31T22:30:00Z", "2024-01-01T00:30", "2024-03-01T00:00:00.0000019Z"]

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from contractc.ir.contract import Contract
 from contractc.ir.trees import references, tool_references
+from contractc.ir.types import Type
 
 if TYPE_CHECKING:
     from pydantic import TypeAdapter
@@ -70,4 +71,6 @@ def _check_references(contract: Contract) -> None:
 def _adapter() -> "TypeAdapter[Contract]":
     from pydantic import TypeAdapter
 
-    return TypeAdapter(Contract)
+    adapter = TypeAdapter(Contract)
+    adapter.rebuild(_types_namespace={"Type": Type})  # Rules and types hold each other, so one cannot import the other.
+    return adapter

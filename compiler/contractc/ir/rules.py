@@ -1,22 +1,26 @@
-"""The rule language: small typed expressions over JSON values.
+"""The rule language: typed expressions over JSON values, and functions for what one expression cannot say.
 
 An expression reads the value as it travels. Whatever a model does to a value before its validator sees it, such as
 stripping it, is spelled out in the expression. `contractc.reference` defines what each node means.
+
+Values never change, loops go over finite lists, and no function calls itself, so every rule terminates.
 
 An operation with no answer (an index out of range, a division by zero, null where a value is needed, ordering a
 zoned time against an unzoned one) makes its whole rule fail. Nothing throws.
 """
 
 import typing
-from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 from contractc.ir.values import Json, Path, Pattern, Span
 
+if TYPE_CHECKING:
+    from contractc.ir.types import Type
+
 SortKind: TypeAlias = typing.Literal[
     "any", "null", "boolean", "integer", "number", "decimal", "string",
-    "date", "time", "datetime", "duration", "list", "map", "object",
+    "date", "time", "datetime", "duration", "list", "map", "object", "set", "pattern",
 ]  # fmt: skip
 
 
@@ -26,10 +30,11 @@ class Sort:
 
     kind: SortKind
     item: "Sort | None" = None
-    """Of a list's items or a map's values. A map's keys are strings."""
+    """Of a list's or set's items, or a map's values. A map's keys are strings. A set is only for looking items up."""
     nullable: bool = False
 
 
+# The core operations, which every emitter of rules prints. `contractc.rules.operations` has the table of them all.
 # "Numeric" is integer, number or decimal. A decimal meets only decimals and integers, and its arithmetic is exact.
 Op: TypeAlias = typing.Literal[
     "not",
@@ -92,7 +97,7 @@ class Const:
 
 @dataclass(frozen=True, slots=True)
 class Var:
-    """`value` in a type's rule; `args`, `result` or `context` in a tool's; or the variable of an enclosing `Each`."""
+    """`value` in a type's rule; `args`, `result` or `context` in a tool's; or a variable of an `Each` or function."""
 
     name: str
     sort: Sort
@@ -134,7 +139,8 @@ class Has:
 
 @dataclass(frozen=True, slots=True)
 class Call:
-    op: Op
+    op: str
+    """An `Op`, or another operation that the emitter has listed."""
     args: tuple["Expr", ...]
     sort: Sort
     kind: typing.Literal["call"] = "call"
@@ -142,9 +148,12 @@ class Call:
 
 @dataclass(frozen=True, slots=True)
 class Each:
-    """`body` for each item of a list that passes `where`: all true, any true (both stop early), or collected."""
+    """`body` for each item of a list that passes `where`: all true, any true (both stop early), or collected.
 
-    op: typing.Literal["all", "any", "map"]
+    `sort_by` gives the items themselves in the order of `body`, by `lt`, with equal ones kept in their order.
+    """
+
+    op: typing.Literal["all", "any", "map", "sort_by"]
     var: str
     """An identifier of the author's, unlike any variable in scope. It may be a keyword in a target."""
     over: "Expr"
@@ -174,7 +183,121 @@ class Predicate:
     """The positions of the arguments that may be null, but must not: the host is then not asked."""
 
 
-Expr: TypeAlias = Const | Var | Get | Has | Call | Each | Matches | Predicate
+@dataclass(frozen=True, slots=True)
+class Regex:
+    """A pattern as an operand, for the operations that use what it matched. It is in Python's syntax."""
+
+    pattern: Pattern
+    sort: Sort = Sort("pattern")
+    kind: typing.Literal["regex"] = "regex"
+
+
+@dataclass(frozen=True, slots=True)
+class Fits:
+    """Whether a type accepts a value."""
+
+    value: "Expr"
+    type: "Type"
+    sort: Sort = Sort("boolean")
+    kind: typing.Literal["fits"] = "fits"
+
+
+@dataclass(frozen=True, slots=True)
+class Apply:
+    """What a function returns for some arguments."""
+
+    function: "Function"
+    args: tuple["Expr", ...]
+    sort: Sort
+    kind: typing.Literal["apply"] = "apply"
+
+
+Expr: TypeAlias = Const | Var | Get | Has | Call | Each | Matches | Predicate | Regex | Fits | Apply
+Message: TypeAlias = tuple[str | Expr, ...]
+"""Text, and scalar expressions to show in it. One with no answer shows as `?`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Assign:
+    """Binds a variable, or gives it a new value. Every assignment to one variable has the same `target`."""
+
+    target: Var
+    value: Expr
+    kind: typing.Literal["assign"] = "assign"
+
+
+@dataclass(frozen=True, slots=True)
+class If:
+    test: Expr
+    then: tuple["Statement", ...]
+    otherwise: tuple["Statement", ...] = ()
+    kind: typing.Literal["if"] = "if"
+
+
+@dataclass(frozen=True, slots=True)
+class For:
+    """A fold: `body` for each item of a list, with its state in the variables that it assigns."""
+
+    item: Var
+    """It is not assigned to, and is not read after the loop."""
+    over: Expr
+    body: tuple["Statement", ...]
+    kind: typing.Literal["for"] = "for"
+
+
+@dataclass(frozen=True, slots=True)
+class Block:
+    """Statements that a `Jump` can leave early. A failure that the source catches is a jump to its handler."""
+
+    label: str
+    """An identifier, unlike any other label or variable of its function."""
+    body: tuple["Statement", ...]
+    kind: typing.Literal["block"] = "block"
+
+
+@dataclass(frozen=True, slots=True)
+class Jump:
+    """Out of the innermost loop, to that loop's next item, or out of the enclosing block with this label."""
+
+    how: typing.Literal["break", "continue", "leave"]
+    label: str = ""
+    kind: typing.Literal["jump"] = "jump"
+
+
+@dataclass(frozen=True, slots=True)
+class Return:
+    value: Expr
+    kind: typing.Literal["return"] = "return"
+
+
+@dataclass(frozen=True, slots=True)
+class Refuse:
+    """Fails the rule or step that is running, with this message in place of its own."""
+
+    message: Message
+    code: str | None = None
+    """In place of the rule's or step's."""
+    at: Path = ()
+    """Where the issue is reported, below the rule's own place."""
+    kind: typing.Literal["refuse"] = "refuse"
+
+
+Statement: TypeAlias = Assign | If | For | Block | Jump | Return | Refuse
+
+
+@dataclass(frozen=True, slots=True)
+class Function:
+    """It sees only its parameters, and every way through it ends in a `Return` or a `Refuse`.
+
+    A variable belongs to the whole function. It is assigned before it is read, though perhaps in an earlier branch
+    whose test is repeated, which a type checker cannot follow.
+    """
+
+    name: str
+    """The author's, as an identifier. Different functions may share one."""
+    parameters: tuple[Var, ...]
+    body: tuple[Statement, ...]
+    sort: Sort
 
 
 @dataclass(frozen=True, slots=True)
@@ -183,8 +306,7 @@ class Rule:
 
     test: Expr
     code: str
-    message: tuple[str | Expr, ...]
-    """Text, and scalar expressions to show in it. One with no answer shows as `?`."""
+    message: Message
     at: Path = ()
     """Where the issue is reported, below the checked value."""
     span: Span | None = field(default=None, compare=False)
@@ -197,46 +319,13 @@ class Rule:
         return tuple(part for part in self.message if not isinstance(part, str))
 
 
-def operands(expr: Expr) -> tuple[Expr, ...]:
-    """The expressions directly inside one."""
-    match expr:
-        case Call() | Predicate():
-            return expr.args
-        case Get():
-            return (expr.target,)
-        case Has():
-            return (expr.field,)
-        case Matches():
-            return (expr.text,)
-        case Each():
-            return (expr.over, expr.body) if expr.where is None else (expr.over, expr.where, expr.body)
-        case _:
-            return ()
+@dataclass(frozen=True, slots=True)
+class Step:
+    """What runs before a type: it makes the value that the type sees, or fails."""
 
-
-def subexpressions(*roots: Expr) -> Iterator[Expr]:
-    """The expressions and everything in them, level by level."""
-    found = list(roots)
-    for expr in found:
-        yield expr
-        found += operands(expr)
-
-
-def keys_read(expr: Expr, var: str = "value") -> tuple[str, ...] | None:
-    """The fields of `var` that an expression reads, in order of first use; None if it uses `var` as a whole."""
-    keys: dict[str, None] = {}
-    pending = [expr]
-    while pending:
-        node = pending.pop()
-        if (
-            isinstance(node, Get)
-            and isinstance(node.target, Var)
-            and node.target.name == var
-            and not node.is_positional
-        ):
-            keys[node.key] = None
-        elif isinstance(node, Var) and node.name == var:
-            return None
-        else:
-            pending.extend(reversed(operands(node)))
-    return tuple(keys)
+    result: Expr
+    """Of `value`, which may be any JSON. It is JSON too, with decimals and times spelled out."""
+    code: str
+    at: Path = ()
+    """Where a refusal is reported, below the value."""
+    span: Span | None = field(default=None, compare=False)

@@ -6,6 +6,8 @@ from operator import is_not
 from typing import Any
 
 from contractc.ir.contract import Tool
+from contractc.ir.expressions import reachable, rewrite
+from contractc.ir.rules import Expr, Fits
 from contractc.ir.types import Array, Checked, Map, Object, Ref, Tuple, Type, Union
 
 _PARENTS = frozenset({Array, Checked, Map, Object, Tuple, Union})
@@ -46,7 +48,7 @@ def with_children(node: Type, new: tuple[Type, ...]) -> Type:
         case Tuple():
             return Tuple(new[: len(node.items)], node.optional, node.rest and new[-1])
         case Checked():
-            return Checked(new[0], node.rules)
+            return replace(node, inner=new[0])
         case _:
             return node
 
@@ -61,9 +63,26 @@ def walk(root: Type) -> Iterator[Type]:
             pending += reversed(children(node))
 
 
+def expressions(node: Checked) -> Iterator[Expr]:
+    """All that a node's steps and rules evaluate, with what is in their functions."""
+    tests = (part for rule in node.rules for part in (rule.test, *rule.holes))
+    return reachable(*(step.result for step in node.steps), *tests)
+
+
+def tested_types(node: Type) -> list[Type]:
+    """The types that a node's steps and rules ask values to fit."""
+    return [expr.type for expr in expressions(node) if isinstance(expr, Fits)] if isinstance(node, Checked) else []
+
+
 def references(root: Type) -> list[str]:
-    """The ids that a tree refers to, in order of first use."""
-    return list({node.id: None for node in walk(root) if isinstance(node, Ref)})
+    """The ids that a tree refers to, its steps and rules too, in order of first use."""
+    ids: dict[str, None] = {}
+    for node in walk(root):
+        if type(node) is Ref:
+            ids[node.id] = None
+        elif type(node) is Checked:
+            ids.update((id_, None) for tested in tested_types(node) for id_ in references(tested))
+    return list(ids)
 
 
 def transform(node: Type, change: Callable[[Type], Type]) -> Type:
@@ -74,6 +93,22 @@ def transform(node: Type, change: Callable[[Type], Type]) -> Type:
         if any(map(is_not, old, new)):
             node = with_children(node, new)
     return change(node)
+
+
+def transform_all(root: Type, change: Callable[[Type], Type]) -> Type:
+    """As `transform`, with the types that steps and rules test for."""
+
+    def in_test(expr: Expr) -> Expr:
+        return Fits(expr.value, transform_all(expr.type, change)) if isinstance(expr, Fits) else expr
+
+    def visit(node: Type) -> Type:
+        if type(node) is Checked and tested_types(node):
+            rules = tuple(replace(rule, test=rewrite(rule.test, in_test)) for rule in node.rules)
+            steps = tuple(replace(step, result=rewrite(step.result, in_test)) for step in node.steps)
+            node = replace(node, rules=rules, steps=steps)
+        return change(node)
+
+    return transform(root, visit)
 
 
 def tool_types(tool: Tool) -> dict[str, Type]:

@@ -10,7 +10,7 @@ import typing
 from dataclasses import dataclass, field
 from typing import Generic, TypeAlias, TypeVar
 
-from contractc.ir.rules import Rule
+from contractc.ir.rules import Rule, Step
 from contractc.ir.values import NO_NOTES, Json, Notes, Path, Pattern, Span
 
 T = TypeVar("T")
@@ -249,7 +249,7 @@ class Ref:
 
 @dataclass(frozen=True, slots=True)
 class Checked:
-    """A type with rules, which run in order and see the value as `value`.
+    """A type with steps before it, rules after it, or both. The rules run in order and see the value as `value`.
 
     A rule is skipped once there is an issue on the value itself or under a field that it reads (`keys_read`); one
     that uses the value as a whole is skipped after any issue. That of an earlier rule which `continues` does not count.
@@ -258,6 +258,9 @@ class Checked:
     inner: "Type"
     rules: tuple[Rule, ...]
     kind: typing.Literal["checked"] = "checked"
+    steps: tuple[Step, ...] = ()
+    """They run first, each on the last one's result, which is then what `inner` and the rules see. Rules further out
+    see the value as it was sent, and the static type stays that of `inner`."""
 
 
 Type: TypeAlias = (
@@ -285,16 +288,21 @@ def literal(*values: Json) -> Type:
     return union(some, Null()) if Json("null") in values else some
 
 
-def checked(inner: Type, rules: tuple[Rule, ...]) -> Type:
-    """A type with further rules, after any that it has."""
-    if not rules:
-        return inner
-    return Checked(inner.inner, inner.rules + rules) if isinstance(inner, Checked) else Checked(inner, rules)
+def checked(inner: Type, rules: tuple[Rule, ...], steps: tuple[Step, ...] = ()) -> Type:
+    """A type with further rules after any that it has, and further steps before any that it has."""
+    if isinstance(inner, Checked):
+        return Checked(inner.inner, inner.rules + rules, steps=steps + inner.steps)
+    return Checked(inner, rules, steps=steps) if rules or steps else inner
 
 
 def unchecked(type_: Type) -> tuple[Type, tuple[Rule, ...]]:
-    """A type apart from its rules: the inverse of `checked`."""
+    """A type apart from its rules. Any steps are left behind."""
     return (type_.inner, type_.rules) if isinstance(type_, Checked) else (type_, ())
+
+
+def steps_of(type_: Type) -> tuple[Step, ...]:
+    """The steps before a type. References are not followed."""
+    return type_.steps if isinstance(type_, Checked) else ()
 
 
 def object_of(type_: Type) -> Object | None:

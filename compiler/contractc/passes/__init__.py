@@ -5,7 +5,7 @@ from dataclasses import replace
 from contractc import ir
 from contractc.config import Settings
 from contractc.ir.drafts import Drafts
-from contractc.ir.trees import with_tool_types
+from contractc.ir.trees import transform_all, with_tool_types
 from contractc.passes.dependencies import check_dependencies
 from contractc.passes.merge import merge
 from contractc.passes.names import choose_names
@@ -22,7 +22,7 @@ def link(drafts: Drafts, settings: Settings) -> tuple[ir.Contract, dict[str, dic
     ids = {draft.definition.id: name.id for group, name in zip(groups, names, strict=True) for draft in group}
 
     def relinked(type_: ir.Type) -> ir.Type:
-        return ir.transform(type_, lambda node: ir.Ref(ids[node.id]) if isinstance(node, ir.Ref) else node)
+        return transform_all(type_, lambda node: ir.Ref(ids[node.id]) if isinstance(node, ir.Ref) else node)
 
     definitions = []
     for group, name in zip(groups, names, strict=True):

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from contractc import ir
 from contractc.ir.drafts import Draft
+from contractc.ir.trees import transform_all
 
 _SOME_REF = ir.Ref("")
 
@@ -51,4 +52,4 @@ def _without_references(type_: ir.Type) -> tuple[ir.Type, list[str]]:
             return _SOME_REF
         return node
 
-    return ir.transform(type_, blank), ids
+    return transform_all(type_, blank), ids

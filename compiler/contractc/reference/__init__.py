@@ -2,8 +2,8 @@
 
 from contractc.reference.clauses import Violation, check_ensures, check_requires
 from contractc.reference.interpreter import evaluate, message, passes
-from contractc.reference.operations import NoAnswer
-from contractc.reference.validator import Issue, accepts, issues
+from contractc.reference.validator import Issue, accepts, issues, prepared
+from contractc.rules.operations import NoAnswer
 
 __all__ = [
     "Issue",
@@ -16,4 +16,5 @@ __all__ = [
     "issues",
     "message",
     "passes",
+    "prepared",
 ]

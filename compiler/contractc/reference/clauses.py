@@ -6,8 +6,8 @@ from typing import Any
 
 from contractc import ir
 from contractc.reference.interpreter import message, passes
-from contractc.reference.operations import NoAnswer
 from contractc.reference.validator import issues
+from contractc.rules.operations import NoAnswer
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,8 +9,8 @@ from fractions import Fraction
 from typing import Any, TypeAlias
 
 from contractc import ir
-from contractc.reference.operations import identity
-from contractc.reference.spellings import READERS, WHITE_SPACE, has_format, is_url, read_bytes, read_decimal
+from contractc.rules.formats import READERS, WHITE_SPACE, has_format, is_url, read_bytes, read_decimal
+from contractc.rules.operations.row import identity
 
 Faults: TypeAlias = Iterator[tuple[str, str]]
 

@@ -7,10 +7,11 @@ from types import MappingProxyType
 from typing import Any, TypeAlias
 
 from contractc import ir
-from contractc.reference.interpreter import ABSENT, find, message, passes
-from contractc.reference.operations import identity
+from contractc.reference.interpreter import ABSENT, Interpreter, Refusal, find
 from contractc.reference.scalars import CHECKS, expected, lengths
 from contractc.rules import sort_of
+from contractc.rules.operations import NoAnswer
+from contractc.rules.operations.row import identity
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +36,14 @@ def issues(
 
 def accepts(type_: ir.Type, value: Any, definitions: Mapping[str, ir.Definition]) -> bool:
     return _Validator(definitions, _NO_JUDGES).accepts(type_, value)
+
+
+def prepared(type_: ir.Type, value: Any, definitions: Mapping[str, ir.Definition]) -> Any:
+    """What the steps before a type make of a value. Raises NoAnswer. References are not followed."""
+    interpreter = Interpreter(fits=_Validator(definitions, _NO_JUDGES).accepts)
+    for step in ir.steps_of(type_):
+        value = interpreter.value(step.result, {"value": value})
+    return value
 
 
 def _at(path: ir.Path, faults: Iterable[tuple[str, str]]) -> Iterator[Issue]:
@@ -143,14 +152,24 @@ class _Validator:
         return [Issue((*path, key), "tag", f"expected one of {options}")]
 
     def checked(self, node: ir.Checked, value: Any, path: ir.Path) -> list[Issue]:
+        interpreter = Interpreter(fits=self.accepts)
+        for step in node.steps:
+            try:
+                value = interpreter.value(step.result, {"value": value})
+            except Refusal as refusal:
+                return [Issue((*path, *step.at, *refusal.at), refusal.code or step.code, refusal.message)]
+            except NoAnswer:
+                # The type usually says better what is wrong with a value that the step was not written for.
+                return list(self.check(node.inner, value, path)) or [
+                    Issue((*path, *step.at), step.code, "Invalid input")
+                ]
         found = list(self.check(node.inner, value, path))
-        variables = {"value": value}
         spoilt = {issue.path[len(path) :][:1] for issue in found}
         for rule in node.rules:
-            if not (spoilt and _is_blocked(rule, spoilt)) and not passes(rule, variables):
-                found.append(Issue((*path, *rule.at), rule.code, message(rule, variables)))
+            if not (spoilt and _is_blocked(rule, spoilt)) and (why := interpreter.refusal(rule, {"value": value})):
+                found.append(Issue((*path, *why.at), why.code or rule.code, why.message))
                 if not rule.continues:
-                    spoilt.add(rule.at[:1])
+                    spoilt.add(why.at[:1])
         return found
 
 

@@ -4,19 +4,28 @@ from dataclasses import replace
 from typing import Literal
 
 from contractc import ir
+from contractc.rules.operations import OPERATIONS
 from contractc.rules.printing import spelling
-from contractc.rules.signatures import SIGNATURES
 from contractc.rules.sorts import BOOLEAN, SortError, item_sort, sort_name, sort_of_value
 
 
-def call(op: ir.Op, *args: ir.Expr) -> ir.Call:
-    signature = SIGNATURES[op]
+def call(op: str, *args: ir.Expr) -> ir.Call:
+    signature = OPERATIONS[op].signature
     sorts = [arg.sort for arg in args]
     sort = signature.gives(*sorts) if signature.arity in (None, len(args)) else None
     if sort is None:
         given = " and ".join(map(sort_name, sorts)) or "nothing"
         raise SortError(f"`{spelling(op)}` takes {signature.takes}, but was given {given}")
     return ir.Call(op, args, sort)
+
+
+def cast(expr: ir.Expr, sort: ir.Sort) -> ir.Expr:
+    """The same JSON value, read as another sort. It has no answer if it is of another kind."""
+    if isinstance(expr, ir.Call) and expr.op == "cast" and expr.sort.kind == "any":
+        expr = expr.args[0]
+    if isinstance(expr, ir.Const):
+        return ir.Const(expr.value, sort)
+    return expr if expr.sort == sort else ir.Call("cast", (expr,), sort)
 
 
 def const(value: object, sort: ir.Sort | None = None) -> ir.Const:
@@ -44,11 +53,14 @@ def item_of(name: str, over: ir.Expr) -> ir.Var:
 
 
 def each(
-    op: Literal["all", "any", "map"], var: str, over: ir.Expr, body: ir.Expr, where: ir.Expr | None = None
+    op: Literal["all", "any", "map", "sort_by"], var: str, over: ir.Expr, body: ir.Expr, where: ir.Expr | None = None
 ) -> ir.Each:
     item_of(var, over)
     if where is not None and where.sort.kind != "boolean":
         raise SortError(f"`if` takes a boolean, but was given {sort_name(where.sort)}")
+    if op == "sort_by":
+        call("lt", body, body)
+        return ir.Each(op, var, over, body, replace(over.sort, nullable=False), where)
     if op != "map" and body.sort.kind != "boolean":
         raise SortError(f"`{op}` takes booleans, but was given {sort_name(body.sort)}")
     return ir.Each(op, var, over, body, ir.Sort("list", body.sort) if op == "map" else BOOLEAN, where)

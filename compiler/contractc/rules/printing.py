@@ -8,7 +8,7 @@ from contractc import ir
 
 _CHOICE, _OR, _AND, _NOT, _COMPARISON, _SUM, _PRODUCT, _SIGN, _ATOM = range(9)
 
-_INFIX: Mapping[ir.Op, tuple[str, int]] = {
+_INFIX: Mapping[str, tuple[str, int]] = {
     "or": ("or", _OR),
     "and": ("and", _AND),
     "eq": ("==", _COMPARISON),
@@ -23,19 +23,52 @@ _INFIX: Mapping[ir.Op, tuple[str, int]] = {
     "div": ("/", _PRODUCT),
     "mod": ("%", _PRODUCT),
 }
-_OTHER_SPELLINGS: Mapping[ir.Op, str] = {"contains": "in", "neg": "-", "index": "[]", "list": "[]"}
+_OTHER_SPELLINGS: Mapping[str, str] = {"contains": "in", "neg": "-", "index": "[]", "list": "[]"}
 _MATCHERS = {"none": "matches", "start": "matches_start", "both": "matches_whole"}
 _RESERVED = frozenset({"value", "args", "result", "context", "null", "true", "false"})
 _LINE_BREAKS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
 
 
-def spelling(op: ir.Op) -> str:
+def spelling(op: str) -> str:
     return _INFIX[op][0] if op in _INFIX else _OTHER_SPELLINGS.get(op, op)
 
 
 def describe(expr: ir.Expr) -> str:
     """For people to read. The fields of `value` and `args` appear bare, by their JSON keys."""
     return _show(expr, _RESERVED)
+
+
+def describe_function(function: ir.Function) -> str:
+    """For people to read, over several lines, in the manner of Python."""
+    head = f"def {function.name}({', '.join(parameter.name for parameter in function.parameters)}):"
+    return "\n".join(_suite(head, function.body))
+
+
+def describe_message(message: tuple[str | ir.Expr, ...]) -> str:
+    return "".join(part if isinstance(part, str) else f"{{{describe(part)}}}" for part in message)
+
+
+def _suite(head: str, body: tuple[ir.Statement, ...]) -> list[str]:
+    return [head, *(f"    {line}" for statement in body for line in _lines(statement))]
+
+
+def _lines(statement: ir.Statement) -> list[str]:
+    match statement:
+        case ir.Assign():
+            return [f"{statement.target.name} = {describe(statement.value)}"]
+        case ir.If():
+            otherwise = _suite("else:", statement.otherwise) if statement.otherwise else []
+            return _suite(f"if {describe(statement.test)}:", statement.then) + otherwise
+        case ir.For():
+            return _suite(f"for {statement.item.name} in {describe(statement.over)}:", statement.body)
+        case ir.Block():
+            return _suite(f"block {statement.label}:", statement.body)
+        case ir.Jump():
+            return [f"{statement.how} {statement.label}".strip()]
+        case ir.Return():
+            return [f"return {describe(statement.value)}"]
+        case ir.Refuse():
+            return [f"refuse {_quote(describe_message(statement.message))}"]
 
 
 def _show(expr: ir.Expr, taken: frozenset[str], level: int = _CHOICE) -> str:
@@ -58,6 +91,15 @@ def _render(expr: ir.Expr, taken: frozenset[str]) -> tuple[str, int]:
             return f"{_MATCHERS[expr.pattern.anchor]}({_show(expr.text, taken)}, {_pattern(expr.pattern)})", _ATOM
         case ir.Predicate():
             return f"{expr.name}({', '.join(_show(arg, taken) for arg in expr.args)})", _ATOM
+        case ir.Regex():
+            return _pattern(expr.pattern), _ATOM
+        case ir.Fits():
+            name = expr.type.id if isinstance(expr.type, ir.Ref) else expr.type.kind
+            return f"fits({_show(expr.value, taken)}, {name})", _ATOM
+        case ir.Apply():
+            return f"{expr.function.name}({', '.join(_show(arg, taken) for arg in expr.args)})", _ATOM
+        case ir.Call(op="cast"):
+            return _render(expr.args[0], taken)
         case ir.Each():
             return f"[{_loop(expr, taken)}]" if expr.op == "map" else f"{expr.op}({_loop(expr, taken)})", _ATOM
         case ir.Call():

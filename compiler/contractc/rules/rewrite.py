@@ -1,32 +1,14 @@
 """Making expressions from others, with the same answers and the same lack of one."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Literal
 
 from contractc import ir
+from contractc.ir.expressions import rebuild
 from contractc.rules.build import call, const
 
-_OPPOSITE: Mapping[ir.Op, ir.Op] = {"eq": "ne", "ne": "eq", "lt": "ge", "ge": "lt", "gt": "le", "le": "gt"}
-
-
-def rebuild(expr: ir.Expr, change: Callable[[ir.Expr], ir.Expr]) -> ir.Expr:
-    """The expression with `change` applied to each of its direct operands. Sorts are not worked out again."""
-    match expr:
-        case ir.Call() | ir.Predicate():
-            return replace(expr, args=tuple(map(change, expr.args)))
-        case ir.Get():
-            return replace(expr, target=change(expr.target))
-        case ir.Has():
-            return replace(expr, field=replace(expr.field, target=change(expr.field.target)))
-        case ir.Matches():
-            return replace(expr, text=change(expr.text))
-        case ir.Each():
-            return replace(
-                expr, over=change(expr.over), body=change(expr.body), where=expr.where and change(expr.where)
-            )
-        case _:
-            return expr
+_OPPOSITE: Mapping[str, str] = {"eq": "ne", "ne": "eq", "lt": "ge", "ge": "lt", "gt": "le", "le": "gt"}
 
 
 def substitute(expr: ir.Expr, variables: Mapping[str, ir.Expr]) -> ir.Expr:

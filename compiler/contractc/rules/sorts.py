@@ -69,6 +69,22 @@ def is_plain(sort: ir.Sort) -> bool:
     return sort.kind not in {"decimal", "object", *TEMPORAL}
 
 
+def alike(*sorts: ir.Sort) -> ir.Sort | None:
+    """The sort that holds them all, unless that would forget how some are read."""
+    joined = join_all(sorts)
+    if all(map(is_plain, sorts)):
+        return joined
+    return joined if all(join(joined, sort) == joined for sort in sorts) and not is_plain(joined) else None
+
+
+def arithmetic(*sorts: ir.Sort) -> ir.Sort | None:
+    """The sort of a sum or product."""
+    kinds = {sort.kind for sort in sorts}
+    if not kinds <= NUMERIC or {"decimal", "number"} <= kinds:
+        return None
+    return DECIMAL if "decimal" in kinds else NUMBER if "number" in kinds else INTEGER
+
+
 def equatable(a: ir.Sort, b: ir.Sort) -> bool:
     """Objects are not: which keys they hold depends on whether a parser has filled and dropped some."""
     kinds = {a.kind, b.kind}

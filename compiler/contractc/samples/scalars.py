@@ -9,7 +9,7 @@ from decimal import Decimal
 from typing import Any
 
 from contractc import ir
-from contractc.reference.spellings import READERS, write_duration
+from contractc.rules.formats import READERS, write_duration
 from contractc.samples.texts import matching, respellings
 from contractc.samples.values import EXACT_LIMIT, number
 

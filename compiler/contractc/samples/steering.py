@@ -12,7 +12,7 @@ from typing import Any
 
 from contractc import ir
 from contractc.reference import NoAnswer, evaluate
-from contractc.reference.spellings import READERS, read_decimal, write_duration
+from contractc.rules.formats import READERS, read_decimal, write_duration
 from contractc.samples.scalars import LONGEST, shifted
 from contractc.samples.texts import matching, respellings
 from contractc.samples.values import number, placed, places

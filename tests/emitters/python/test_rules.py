@@ -4,10 +4,11 @@ import random
 from dataclasses import replace
 
 from contractc import ir, rules
-from contractc.rules.signatures import SIGNATURES
+from contractc.rules.operations import CORE, OPERATIONS
 from tests.emitters.python.packages import build, define, field, issues_of, record, reference_issues
 from tests.support.runtimes import check_python
 
+SIGNATURES = {op: row.signature for op, row in OPERATIONS.items() if op in CORE}
 VALUE = ir.Var("value", ir.Sort("object"))
 SCALARS = {
     ir.Boolean(): [True, False],

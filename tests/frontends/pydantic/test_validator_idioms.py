@@ -11,7 +11,7 @@ from contextlib import suppress
 from decimal import Context, Inexact, localcontext
 from typing import Literal
 from pydantic import BaseModel, Field, ValidationError, model_validator
-from contractc.reference.spellings import WHITE_SPACE as SPACES
+from contractc.rules.formats import WHITE_SPACE as SPACES
 
 EXACT, ROUGH = Context(prec=10_000), Context(prec=2)
 

@@ -14,7 +14,7 @@ from contractc.frontends.dsl.expressions import Environment
 from contractc.frontends.dsl.fields import Typed
 from contractc.frontends.dsl.problems import MAX_EXPANSION, Problem, Problems, problem, too_large
 from contractc.ir.graph import cycle_through
-from contractc.reference.operations import identity
+from contractc.rules.operations.row import identity
 
 
 class Completion:

@@ -8,7 +8,7 @@ from typing import Any, get_args, get_type_hints
 from contractc import ir, patterns
 from contractc.frontends.dsl import syntax, values
 from contractc.frontends.dsl.problems import hint, problem, quoted
-from contractc.reference.spellings import READERS
+from contractc.rules.formats import READERS
 
 _BOUNDS = ("min", "max", "gt", "lt")
 _LENGTHS = ("min_length", "max_length")

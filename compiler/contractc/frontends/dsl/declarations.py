@@ -11,7 +11,7 @@ from contractc.frontends.dsl.catalog import SPOILT
 from contractc.frontends.dsl.problems import Problems, problem
 from contractc.frontends.dsl.scopes import Declared, FromPython, Scope, Symbol
 from contractc.frontends.dsl.types import Lowering
-from contractc.reference.operations import identity
+from contractc.rules.operations.row import identity
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,17 +12,17 @@ from contractc.frontends.dsl.catalog import Catalog
 from contractc.frontends.dsl.constraints import pattern
 from contractc.frontends.dsl.fields import Typed, field_names, read_field, records_of
 from contractc.frontends.dsl.problems import MAX_NESTING, MAX_RULE_EXPANSION, hint, listed, problem, too_deep, too_large
-from contractc.reference.operations import identity
-from contractc.reference.spellings import READERS
+from contractc.rules.formats import READERS
+from contractc.rules.operations import CORE, OPERATIONS
+from contractc.rules.operations.row import identity
 from contractc.rules.printing import spelling
-from contractc.rules.signatures import SIGNATURES
 from contractc.rules.sorts import DECIMAL, is_plain
 
 _OPERATORS: Mapping[str, ir.Op] = {
     "==": "eq", "!=": "ne", "<": "lt", "<=": "le", ">": "gt", ">=": "ge",
     "+": "add", "-": "sub", "*": "mul", "/": "div", "%": "mod", "and": "and", "or": "or", "not": "not",
 }  # fmt: skip
-_FUNCTIONS = [op for op in SIGNATURES if spelling(op) == op and op not in ("and", "or", "not", "if")]
+_FUNCTIONS = [op for op in OPERATIONS if op in CORE and spelling(op) == op and op not in ("and", "or", "not", "if")]
 _MATCHERS = {"matches": "none", "matches_start": "start", "matches_whole": "both"}
 _ELSEWHERE = {"length": "len(x)", "size": "len(x)", "contains": "item in whole", "includes": "item in whole",
               "set": "distinct(x)", "every": "all(...)", "some": "any(...)", "count": "len(x)",

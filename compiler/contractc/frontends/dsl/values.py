@@ -10,7 +10,7 @@ from contractc.diagnostics import suggestion
 from contractc.frontends.dsl import syntax
 from contractc.frontends.dsl.catalog import Catalog
 from contractc.frontends.dsl.problems import hint, problem, quoted
-from contractc.reference.spellings import READERS, write_duration
+from contractc.rules.formats import READERS, write_duration
 
 WORDS = {"null": None, "true": True, "false": False}
 MILLISECONDS = {"ms": 1, "s": 1000, "m": 60_000, "h": 3_600_000, "d": 86_400_000}

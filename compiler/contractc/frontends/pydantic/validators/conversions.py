@@ -29,8 +29,8 @@ from contractc.frontends.pydantic.validators.values import (
     Value,
     refuse,
 )
-from contractc.reference.spellings import READERS, write_duration
 from contractc.rules import SortError, call, conjoin, const, disjoin, each, negate, substitute
+from contractc.rules.formats import READERS, write_duration
 
 NUMBERS = (int, float, Real, Decimal)
 """`Real` stands for an int or a float."""

@@ -57,8 +57,8 @@ from contractc.frontends.pydantic.validators.values import (
     Without,
     refuse,
 )
-from contractc.reference.spellings import WHITE_SPACE
 from contractc.rules import call, const, disjoin, matches, negate
+from contractc.rules.formats import WHITE_SPACE
 
 _ATTRIBUTES: Mapping[str, tuple[ir.Op, tuple[type, ...]]] = {
     "year": ("year", (date, datetime)),
