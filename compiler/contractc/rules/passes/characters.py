@@ -1,10 +1,14 @@
-"""Tests of a string's characters, such as `isdigit` and loops over it, as patterns."""
+"""Tests of a string's characters as patterns, which are short to read and which JSON Schema can hold."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 
 from contractc import ir
-from contractc.frontends.pydantic.validators.values import Parts, Tally, Untranslatable
-from contractc.rules import const, matches, negate
+from contractc.ir.expressions import rebuild
+from contractc.rules.build import const, matches
+from contractc.rules.logic import TRUE
+from contractc.rules.rewrite import conjoin, disjoin, negate
+from contractc.rules.sorts import STRING
 
 # Digits that are not decimal, such as superscripts. Unicode has promised to add no more.
 _OTHER_DIGITS = (
@@ -24,8 +28,12 @@ CLASSES = {
     "isupper": r"\p{Uppercase}",
 }
 """What each method of `str` accepts in a string of one character, as the inside of a Rust class."""
-_KEPT = {r"\D": r"\d", r"[^\d]": r"\d", "[^0-9]": "0-9"}
-_MOST_COUNTED = 1000
+_COMPARISONS = ("eq", "ne", "lt", "le", "gt", "ge")
+_MOST_COUNTED = 20
+
+
+class _NoPattern(Exception):
+    pass
 
 
 def _listed(characters: Iterable[str]) -> str:
@@ -48,8 +56,6 @@ def _one(character: str) -> str:
 def method_pattern(method: str, ignored: str = "") -> ir.Pattern:
     """What a method accepts, once the `ignored` characters are taken out of the string."""
     wanted, skipped = CLASSES[method], _listed(ignored)
-    if any(not character.isascii() or getattr(character, method)() or character.isalpha() for character in ignored):
-        raise Untranslatable
     if method in ("islower", "isupper"):
         banned = CLASSES["isupper" if method == "islower" else "islower"] + r"\p{Lt}"
         return ir.Pattern(f"^[^{wanted}{banned}]*{wanted}[^{banned}]*$")
@@ -59,49 +65,63 @@ def method_pattern(method: str, ignored: str = "") -> ir.Pattern:
 
 
 _CLASS_OF = {method_pattern(method): inside for method, inside in CLASSES.items()}
+_METHOD_OF = {method_pattern(method): method for method in ("isalnum", "isalpha", "isdecimal", "isdigit")}
 
 
-def any_character(text: ir.Expr, var: ir.Var, test: ir.Expr) -> ir.Expr:
-    """Whether a test of `var` holds for some character of a string."""
-    negated, inside = _class(test, var)
-    return matches(text, ir.Pattern(f"[{'^' * negated}{inside}]"))
+def with_patterns(expr: ir.Expr) -> ir.Expr:
+    expr = rebuild(expr, with_patterns)
+    with suppress(_NoPattern):
+        match expr:
+            case ir.Each("any" | "all", over=ir.Call("characters", (text,))):
+                sought = conjoin(expr.where or TRUE, expr.body if expr.op == "any" else negate(expr.body))
+                negated, inside = _class(sought, ir.Var(expr.var, STRING))
+                found = matches(text, ir.Pattern(f"[{'^' * negated}{inside}]"))
+                return found if expr.op == "any" else negate(found)
+            case ir.Matches(text, pattern) if pattern in _METHOD_OF:
+                return _ignoring(text, _METHOD_OF[pattern], "")
+            case ir.Call(op, (counted, ir.Const(count))) if op in _COMPARISONS and type(count.value) is int:
+                return _compared(op, *_occurrences(counted), count.value)
+    return expr
 
 
-def occurrences(text: ir.Expr, var: ir.Var, test: ir.Expr) -> Tally:
-    """For how many characters of a string a test of `var` holds."""
-    return _tally(text, *_class(test, var))
+def _ignoring(text: ir.Expr, method: str, ignored: str) -> ir.Expr:
+    match text:
+        case ir.Call("replace", (whole, ir.Const(old), ir.Const(ir.Json('""')))):
+            if len(old.value) == 1 and old.value.isascii() and not old.value.isalnum():
+                return _ignoring(whole, method, ignored + old.value)
+    return matches(text, method_pattern(method, ignored))
 
 
-def occurrences_of(text: ir.Expr, characters: str, *, negated: bool = False) -> Tally:
-    return _tally(text, negated, _listed(characters))
+def _occurrences(count: ir.Expr) -> tuple[ir.Expr, str, int]:
+    """For a count of things in a string: the string, a pattern that goes to the end of the next, and any number added."""
+
+    def step(negated: bool, inside: str) -> str:
+        return f"[{'^' * (not negated)}{inside}]*[{'^' * negated}{inside}]"
+
+    match count:
+        case ir.Call("len", (ir.Each("map", var, ir.Call("characters", (text,)), where=where),)) if where:
+            return text, step(*_class(where, ir.Var(var, STRING))), 0
+        case ir.Call("len", (ir.Call("split", (text, ir.Const(separator))),)) if len(separator.value) == 1:
+            return text, step(False, _listed(separator.value)), 1
+        case ir.Call("len", (ir.Call("words", (text,)),)):
+            space = CLASSES["isspace"]
+            return text, f"[{space}]*[^{space}]+(?:[{space}]|$)", 0
+        case ir.Call("sub", (whole, ir.Const(ir.Json("1")))):
+            text, pattern, extra = _occurrences(whole)
+            return text, pattern, extra - 1
+    raise _NoPattern
 
 
-def left_after_removing(text: ir.Expr, pattern: str) -> Tally:
-    """The length of `re.sub(pattern, "", text)`, for the usual ways to keep only digits."""
-    if (kept := _KEPT.get(pattern.removesuffix("+"))) is None:
-        raise Untranslatable
-    return _tally(text, False, kept)
+def _compared(op: str, text: ir.Expr, step: str, extra: int, count: int) -> ir.Expr:
+    def at_least(least: int) -> ir.Expr:
+        steps = step if least == 1 else f"(?:{step}){{{least}}}"
+        return matches(text, ir.Pattern(f"^{steps}")) if least > 0 else TRUE
 
-
-def words(text: ir.Expr) -> Tally:
-    space = CLASSES["isspace"]
-    return Tally(text, f"[{space}]*[^{space}]+(?:[{space}]|$)")
-
-
-def _tally(text: ir.Expr, negated: bool, inside: str) -> Tally:
-    return Tally(text, f"[{'^' * (not negated)}{inside}]*[{'^' * negated}{inside}]")
-
-
-def at_least(tally: Tally, count: int) -> ir.Expr:
-    count -= tally.extra
     if count > _MOST_COUNTED:
-        raise Untranslatable("it counts too far")
-    steps = tally.step if count == 1 else f"(?:{tally.step}){{{count}}}"
-    return matches(tally.text, ir.Pattern(f"^{steps}")) if count > 0 else const(True)
-
-
-def parts(size: Tally, total: Tally | None = None) -> Parts:
-    return Parts("rules can only count the parts of a string", at_least(size, 1), None, size, total)
+        raise _NoPattern
+    reaches, exceeds = at_least(count - extra), at_least(count - extra + 1)
+    differs = disjoin(negate(reaches), exceeds)
+    return {"ge": reaches, "gt": exceeds, "lt": negate(reaches), "le": negate(exceeds), "ne": differs}.get(op) or negate(differs)
 
 
 def _class(test: ir.Expr, var: ir.Var) -> tuple[bool, str]:
@@ -111,8 +131,12 @@ def _class(test: ir.Expr, var: ir.Var) -> tuple[bool, str]:
             return False, r"\s\S"
         case ir.Matches(text, pattern) if text == var and pattern in _CLASS_OF:
             return False, _CLASS_OF[pattern]
+        case ir.Call(op, (ir.Call("code_point", (other,)), ir.Const(point))) if other == var and op in _COMPARISONS:
+            if type(point.value) is int and 0 <= point.value < 0xD800:
+                return _class(ir.Call(op, (var, const(chr(point.value))), test.sort), var)
         case ir.Call("contains" | "eq" | "ne", (ir.Const() as fixed, other) | (other, ir.Const() as fixed)):
             options = fixed.value.value if test.op == "contains" else [fixed.value.value]
+            options = options if isinstance(options, list | str) else ()
             characters = [option for option in options if isinstance(option, str) and len(option) == 1]
             if other == var and characters and (test.op != "contains" or test.args[1] == var):
                 return test.op == "ne", _listed(characters)
@@ -131,4 +155,4 @@ def _class(test: ir.Expr, var: ir.Var) -> tuple[bool, str]:
             return False, "".join(f"[^{inside}]" if negated else inside for negated, inside in parts)
         case ir.Call("and"):
             return True, _class(negate(test), var)[1]
-    raise Untranslatable("it tests characters in a way that no pattern says")
+    raise _NoPattern

@@ -1,0 +1,246 @@
+"""Calling a value: a primitive, a class, a function whose source is read, or something that is not known."""
+
+import ast
+import dataclasses
+import functools
+import inspect
+from collections.abc import Callable, Mapping, Sequence
+from enum import Enum, EnumType
+from types import FunctionType, GenericAlias, MethodDescriptorType, MethodType, WrapperDescriptorType
+from typing import TypeAlias, get_origin
+
+from contractc.pyeval import objects, types
+from contractc.pyeval.machine import Machine
+from contractc.pyeval.memory import cases, class_of, constant_of, contents, new, spoil
+from contractc.pyeval.methods import FUNCTIONS, MEMBERS, Primitive, is_builtin, member, special_method
+from contractc.pyeval.primitives import mappings
+from contractc.pyeval.primitives.comparisons import contains, folded, is_opaque, scalar
+from contractc.pyeval.primitives.folding import guessed, is_pure, on_constants
+from contractc.pyeval.primitives.texts import shown
+from contractc.pyeval.signals import Crash, Unsupported
+from contractc.pyeval.values import (
+    ABSENT,
+    NONE,
+    Bound,
+    Closure,
+    Constant,
+    Entries,
+    Error,
+    Instance,
+    Symbolic,
+    Value,
+    is_none,
+    tuple_of,
+)
+from contractc.rules.logic import FALSE, TRUE
+
+Keywords: TypeAlias = Mapping[str, Value]
+Run: TypeAlias = Callable[[FunctionType | Closure, Sequence[Value], Keywords], Value]
+
+REST = "**"
+"""The keyword under which a dict that was spread into a call is passed, when its keys are not constants."""
+
+
+def call(m: Machine, callee: Value, args: Sequence[Value], keywords: Keywords, run: Run) -> Value:
+    def one(target: Value) -> Value:
+        with m.tentatively() as undo:
+            try:
+                return _call(m, target, args, keywords, run)
+            except Unsupported as cause:
+                undo()
+                return unknown_call(m, cause.why, target, *args, *keywords.values())
+
+    return cases(m, callee, one)
+
+
+def unknown_call(m: Machine, why: str, *values: Value) -> Value:
+    """It may raise, and may change whatever it is given."""
+    reason = m.doubt(*(each.expr for each in values if is_opaque(each))) if not why else None  # type: ignore[union-attr]
+    reason = reason or m.reason(why)
+    for value in values:
+        spoil(m, value, reason)
+    m.may_raise(reason)
+    return m.unknown(reason)
+
+
+def _call(m: Machine, target: Value, args: Sequence[Value], keywords: Keywords, run: Run) -> Value:
+    match target:
+        case Bound(function) if callable(function):
+            return _primitive(m, function, (*target.args, *args), {**target.keywords, **keywords})
+        case Bound(function):
+            return m.call(function, (*target.args, *args), {**target.keywords, **keywords})  # type: ignore[arg-type]
+        case Closure():
+            return run(target, args, keywords)
+        case Constant():
+            return _constant(m, target.value, args, keywords, run)
+    if own := special_method(m, target, "__call__"):
+        return m.call(own, args, keywords)
+    raise Unsupported
+
+
+@functools.cache
+def _signature(primitive: Primitive) -> inspect.Signature:
+    return inspect.signature(primitive)
+
+
+def _primitive(m: Machine, primitive: Primitive, args: Sequence[Value], keywords: Keywords) -> Value:
+    try:
+        (inspect.signature if primitive.__closure__ else _signature)(primitive).bind(m, *args, **keywords)
+    except TypeError:
+        raise Unsupported from None
+    return primitive(m, *args, **keywords)
+
+
+def _constant(m: Machine, function: object, args: Sequence[Value], keywords: Keywords, run: Run) -> Value:
+    if isinstance(function, GenericAlias) or (get_origin(function) and not isinstance(function, type)):
+        function = get_origin(function)
+    if callable(function) and is_pure(function) and REST not in keywords and (result := on_constants(m, function, args, keywords)):
+        return result
+    if primitive := FUNCTIONS.get(id(function)):
+        return _primitive(m, primitive, args, keywords)
+    match function:
+        case type():
+            return construct(m, function, args, keywords)
+        case FunctionType() if not is_builtin(function):
+            return run(function, args, keywords)
+        case MethodType(__self__=owner):
+            first = Constant(owner) if isinstance(owner, type) else objects.checked(m, owner, lambda: m.provenance.of_object(owner))
+            return m.call(Constant(function.__func__), (first, *args), keywords)
+        case functools.partial():
+            bound = [objects.checked(m, arg, functools.partial(m.provenance.of_partial, function, at)) for at, arg in enumerate(function.args)]
+            named = {key: objects.checked(m, arg, functools.partial(m.provenance.of_partial, function, key)) for key, arg in function.keywords.items()}
+            return m.call(Constant(function.func), (*bound, *args), {**named, **keywords})
+        case MethodDescriptorType() | WrapperDescriptorType() if args:
+            return m.call(objects.inherited(m, args[0], function.__objclass__, function.__name__), args[1:], keywords)
+        case _ if hasattr(function, "cache_info") and hasattr(function, "__wrapped__"):
+            return m.call(Constant(function.__wrapped__), args, keywords)
+        case _ if hasattr(function, "__supertype__") and len(args) == 1:  # A `NewType`.
+            return args[0]
+    if own := special_method(m, Constant(function), "__call__"):
+        return m.call(own, args, keywords)
+    if isinstance(owner := getattr(function, "__self__", None), type) and (owner, getattr(function, "__name__", "")) in MEMBERS:
+        return m.call(m.attribute(Constant(owner), function.__name__), args, keywords)  # type: ignore[attr-defined]
+    if callable(function) and is_builtin(function) and all(constant_of(m, each) for each in (*args, *keywords.values())):
+        return m.unknown()  # Whatever `uuid4()` and the like do, it does not depend on the input.
+    if callable(function) and is_pure(function):
+        return guessed(m, function, getattr(function, "__name__", ""), args, keywords)
+    raise Unsupported
+
+
+def construct(m: Machine, cls: type, args: Sequence[Value], keywords: Keywords) -> Value:
+    for base in cls.__mro__:
+        if known := MEMBERS.get((base, "__class_call__")):
+            return _primitive(m, known.primitive, (Constant(cls), *args), keywords)
+    if is_builtin(cls):
+        if all(constant_of(m, each) for each in (*args, *keywords.values())):
+            return m.unknown("", types.Opaque(cls))
+        raise Unsupported
+    if hasattr(cls, "_fields") and issubclass(cls, tuple):
+        given = {**{k: Constant(v) for k, v in cls._field_defaults.items()}, **dict(zip(cls._fields, args, strict=False)), **keywords}  # type: ignore[attr-defined]
+        if given.keys() != set(cls._fields):
+            raise Unsupported
+        return tuple_of(*(given[name] for name in cls._fields), cls=cls)
+    if hasattr(cls, "__required_keys__"):
+        return m.call(Constant(dict), args, keywords)
+    if special_method(m, Constant(cls), "__call__"):
+        raise Unsupported("its metaclass builds it")
+    made = m.call(m.attribute(Constant(cls), "__new__"), (Constant(cls), *args), keywords)
+    return cases(m, made, lambda one: _initialised(m, one, cls, args, keywords))
+
+
+def _initialised(m: Machine, made: Value, cls: type, args: Sequence[Value], keywords: Keywords) -> Value:
+    if not issubclass(class_of(made) or object, cls):
+        return made
+    if own := special_method(m, made, "__init__"):
+        m.call(own, args, keywords)
+    elif dataclasses.is_dataclass(cls):
+        fields = dataclasses.fields(cls)
+        given = {**dict(zip((field.name for field in fields), args, strict=False)), **keywords}
+        if REST in given or hasattr(cls, "__pydantic_validator__"):
+            raise Unsupported
+        for field in fields:
+            default = m.unknown("its default is not followed")
+            objects.set_plainly(m, made, Constant(field.name), given.get(field.name) or (NONE if field.default is None else default))
+        if hook := special_method(m, made, "__post_init__"):
+            m.call(hook)
+    return made
+
+
+@member("method", object, "__new__")
+def _new_object(m: Machine, cls: Value, /, *args: Value, **keywords: Value) -> Value:
+    if not isinstance(cls, Constant):
+        raise Unsupported
+    return Instance(next(m.ids), cls.value)
+
+
+@member("method", (str, int, float), "__new__")
+def _new_scalar(m: Machine, cls: Value, value: Value, /) -> Value:
+    type_ = types.scalar(cls.value) if isinstance(cls, Constant) else None
+    if not type_:
+        raise Unsupported
+
+    def retyped(plain: Value) -> Value:
+        found = scalar(plain)
+        return Symbolic(found[0], type_) if found else plain
+
+    return cases(m, m.call(Constant(type_.base), [value]), retyped)
+
+
+@member("classmethod", Enum, "__class_call__")
+def _enum_member(m: Machine, cls: Constant, value: Value) -> Value:
+    def missing(held: Value) -> Value:
+        made = m.call(m.attribute(cls, "_missing_"), [held]) if not is_builtin(cls.value._missing_) else NONE
+        error = Error(ValueError, (*shown(m, held), f" is not a valid {cls.value.__name__}"))
+        return cases(m, made, lambda one: m.throw(error) if is_none(one) else one)
+
+    def one(held: Value) -> Value:
+        type_, found = types.scalar(cls.value), scalar(held)
+        if class_of(held) is cls.value:
+            return held
+        if is_opaque(held) or not type_ or hasattr(cls.value, "_boundary_") and hasattr(cls.value, "_flag_mask_") and hasattr(cls.value, "__or__"):
+            raise Unsupported
+        if isinstance(held, Constant) and (fixed := cls.value._value2member_map_.get(held.value) if found else None) is not None:
+            return Constant(fixed)
+        is_member = contains(m, Constant([each.value for each in cls.value]), held)
+        if not found or is_member == FALSE or found[1].base is bool:
+            return m.branch(is_member, lambda: m.unknown("", type_), lambda: missing(held))
+        return m.branch(is_member, lambda: Symbolic(found[0], type_), lambda: missing(held))
+
+    return contents(m, value, one)
+
+
+@member("classmethod", BaseException, "__class_call__")
+def _exception(m: Machine, cls: Constant, /, *args: Value, **keywords: Value) -> Value:
+    """An exception with a constructor of its own is not followed: its message is the argument that looks like one."""
+    is_ordinary = all(is_builtin(base) or not {"__init__", "__str__"} & vars(base).keys() for base in cls.value.__mro__)
+    named = [keywords[key] for key in ("detail", "message", "msg") if key in keywords]
+    texts = list(args[:1]) if is_ordinary else [arg for arg in args if class_of(arg) is str][:1]
+    return Error(cls.value, shown(m, (named + texts)[0]) if named or texts else ())
+
+
+def bound_arguments(
+    m: Machine, parameters: ast.arguments, args: Sequence[Value], keywords: Keywords, default: Callable[[str], Value | None]
+) -> dict[str, Value]:
+    """The value of each parameter. Raises Unsupported for a call that does not fit."""
+    positional = [each.arg for each in (*parameters.posonlyargs, *parameters.args)]
+    named = [each.arg for each in (*parameters.args, *parameters.kwonlyargs)]
+    given, extra = dict(zip(positional, args, strict=False)), dict(keywords)
+    rest = extra.pop(REST, None)
+    rest = rest and new(m, contents(m, rest, lambda held: mappings.merged(m, Entries({}), held)))
+    for name in (*positional, *(each.arg for each in parameters.kwonlyargs)):
+        if name not in given:
+            value = extra.pop(name) if name in extra and name in named else default(name)
+            if rest and name in named and name not in keywords:
+                value = mappings.pop(m, rest, Constant(name), value)
+            if value is None:
+                raise Unsupported("its arguments do not fit")
+            given[name] = value
+    if parameters.vararg:
+        given[parameters.vararg.arg] = tuple_of(*args[len(positional) :])
+    if parameters.kwarg:
+        given[parameters.kwarg.arg] = rest or new(m, Entries({}))
+        for name, value in extra.items():
+            mappings.set_item(m, given[parameters.kwarg.arg], Constant(name), value)
+    if (len(args) > len(positional) and not parameters.vararg) or ((extra or rest) and not parameters.kwarg):
+        raise Unsupported("its arguments do not fit")
+    return given

@@ -1,0 +1,276 @@
+"""Any value as one expression, as it must be to go into a list or round a loop. `memory.expanded` is the way back."""
+
+from dataclasses import replace
+from enum import Enum
+
+from contractc import ir
+from contractc.pyeval import types
+from contractc.pyeval.constants import as_symbolic
+from contractc.pyeval.machine import Machine, Sent, narrowed
+from contractc.pyeval.memory import address, assigned_names, contents, expanded, listed
+from contractc.pyeval.merging import flattened, pruned, selector
+from contractc.pyeval.signals import Unsupported
+from contractc.pyeval.values import (
+    ABSENT,
+    KEPT,
+    UNDEFINED,
+    Choice,
+    Constant,
+    Entries,
+    Error,
+    Instance,
+    Items,
+    Ref,
+    Symbolic,
+    Value,
+    is_mark,
+    leaves,
+)
+from contractc.rules import cast, const, negate
+from contractc.rules.logic import FALSE, NULL, TRUE, either, fresh, is_null, loop, make
+from contractc.rules.passes import ELIDED
+from contractc.rules.sorts import ANY, STRING, item_sort
+
+_MOST_NESTED = 12
+
+
+def type_of(m: Machine, value: Value, depth: int = 0) -> types.Type:
+    def of(part: Value) -> types.Type:
+        return type_of(m, part, depth + 1)
+
+    if depth > _MOST_NESTED:
+        return types.Hidden(types.OPAQUE, m.reason("it holds itself"))
+    if isinstance(value, Choice):
+        joined = types.join(*(type_of(m, leaf, depth) for leaf in leaves(value)))
+        why = m.doubt(*_tests(value))
+        return types.Hidden(joined, why) if why else joined
+    match value := listed(value) if isinstance(value, Constant) and not isinstance(value.value, Enum) else value:
+        case Constant():
+            found = as_symbolic(value)
+            return types.NEVER if is_mark(value) else found.type if found else types.fixed(value.value)
+        case Symbolic():
+            if why := m.doubt(value.expr):
+                return types.Hidden(value.type, why)
+            held = m.state.slots.get(Sent(address(value.expr))) if m.changes and types.is_mutable(value.type) else None
+            if held and depth < _MOST_NESTED - 1:
+                return types.join(value.type, *(_own_type(m, leaf, depth + 1) for leaf in leaves(held)))
+            return value.type
+        case Ref():
+            return of(m.state.slots.get(value, UNDEFINED))
+        case Instance(base=Symbolic() as base):
+            return base.type
+        case Error():
+            return types.Raised(value.cls or Exception)
+    return _own_type(m, value, depth)
+
+
+def _own_type(m: Machine, value: Value, depth: int) -> types.Type:
+    match value:
+        case Items():
+            parts = [type_of(m, item, depth + 1) for _, item in value.entries]
+            if issubclass(value.cls, tuple) and value.values is not None:
+                return types.Row(tuple(parts), value.cls)
+            whole = types.Sequence(value.cls, types.join(*parts))
+            why = m.doubt(*(test for test, _ in value.entries))
+            return types.Hidden(whole, why) if why else whole
+        case Entries():
+            base = value.base.type if value.base else types.Mapping(types.NEVER, types.NEVER)
+            assert isinstance(base, types.Mapping)
+            key = types.join(base.key, *(type_of(m, Constant(key)) for key in value.entries))
+            item = types.join(base.value, *(type_of(m, item, depth + 1) for item in value.entries.values()))
+            tests = [test for item in value.entries.values() for test in _tests(item)]
+            why = m.doubt(*tests, *([value.base.expr] if value.base else []))
+            if (key == types.NEVER or is_key(key)) and not why:
+                return types.Mapping(key, item, value.cls)
+            return types.Hidden(types.Opaque(value.cls), why or m.reason("its keys are not strings or integers"))
+        case Symbolic():
+            return types.Hidden(value.type, why) if (why := m.doubt(value.expr)) else value.type
+        case Constant():
+            return type_of(m, value, depth)
+    cls = value.cls if isinstance(value, Instance) else None
+    return types.Hidden(types.Opaque(cls), m.reason("a rule cannot keep such an object"))
+
+
+def _tests(value: Value) -> list[ir.Expr]:
+    return [value.test, *_tests(value.then), *_tests(value.otherwise)] if isinstance(value, Choice) else []
+
+
+def is_key(type_: types.Type) -> bool:
+    return isinstance(type_, types.Scalar) and type_.sort.kind in ("string", "integer")
+
+
+def key_text(key: ir.Expr) -> ir.Expr:
+    return make("text", key) if key.sort.kind == "integer" else key
+
+
+def packed(m: Machine, value: Value) -> Symbolic:
+    type_ = type_of(m, value)
+    return Symbolic(encode(m, value, type_), type_)
+
+
+def encode(m: Machine, value: Value, type_: types.Type) -> ir.Expr:
+    """The JSON that holds a value, as a type that includes the value's own would hold it."""
+    sort = types.sort_of(type_)
+    if isinstance(type_, types.Fixed | types.Hidden) or is_mark(value):
+        return NULL
+    if isinstance(value, Choice):
+        arms = (lambda arm=arm: Symbolic(encode(m, arm, type_), type_) for arm in (value.then, value.otherwise))
+        return flattened(m.branch(value.test, *arms), replace(sort, nullable=sort.nullable or any(map(is_mark, leaves(value)))))
+    if isinstance(value, Ref | Instance):
+        m.captured.add(value.id)
+    if isinstance(value, Instance) or (isinstance(value, Symbolic) and isinstance(value.type, types.Record)):
+        for name in assigned_names(m, value):
+            m.state.slots[Sent(value.cls if isinstance(value, Instance) else value.type.cls, name)] = Constant(True)  # type: ignore[union-attr]
+        value = value.base or value if isinstance(value, Instance) else value
+    is_changed = isinstance(value, Symbolic) and m.changes and Sent(address(value.expr)) in m.state.slots
+    if isinstance(value, Symbolic) and not is_changed and not m.doubt(value.expr) and is_held_alike(value.type, type_):
+        return converted(value.expr, sort)
+    own = type_of(m, value)
+    if isinstance(type_, types.Union) and not isinstance(own, types.Union):
+        at, member = next(((at, one) for at, one in enumerate(type_.members) if types.join(one, own) == one), (0, None))
+        if member:
+            return _as_member(encode(m, value, member), at, type_)
+    if isinstance(value, Symbolic) and isinstance(value.type, types.Union | types.Row | types.Json) and not is_changed:
+        return encode(m, expanded(m, value), type_)
+    if isinstance(value, Ref) or is_changed:
+        return flattened(contents(m, value, lambda held: Symbolic(_encoded(m, held, type_), type_)), sort)
+    return _encoded(m, value, type_)
+
+
+def _encoded(m: Machine, value: Value, type_: types.Type) -> ir.Expr:
+    sort = types.sort_of(type_)
+    if isinstance(value, Symbolic) and is_held_alike(value.type, type_):
+        return converted(value.expr, sort)
+    if isinstance(type_, types.Union):
+        own = _own_type(m, value, 0)
+        for at, member in enumerate(type_.members):
+            if types.join(member, own) == member:
+                return _as_member(NULL if isinstance(member, types.Fixed | types.Hidden) else _encoded(m, value, member), at, type_)
+    if found := as_symbolic(value) if isinstance(value, Constant) else None:
+        return converted(found.expr, sort)
+    value = listed(value)
+    if type_ == types.JSON:
+        is_dict = isinstance(value, Entries) or (isinstance(value, Symbolic) and isinstance(value.type, types.Mapping))
+        return NULL if isinstance(value, Constant) else cast(_encoded(m, value, types.JSON_DICT if is_dict else types.JSON_LIST), ANY)
+    match value, type_:
+        case Items(), types.Row():
+            parts = (encode(m, item, wanted) for (_, item), wanted in zip(value.entries, type_.items, strict=True))
+            return list_of([converted(part, item_sort(sort)) for part in parts], sort)
+        case Items(), types.Sequence():
+            return gathered([(test, _under(m, test, item, type_.item)) for test, item in value.entries], sort)
+        case Entries(), types.Mapping():
+            return _entries(m, value, type_)
+        case Symbolic(type=types.Sequence(item=old)), types.Sequence(item=wanted):
+            if old == types.NEVER:
+                return const([], sort)
+            item = fresh("item", item_sort(value.expr.sort))
+            return loop("map", item, value.expr, _purely(m, narrowed(item, old), wanted))
+        case Symbolic(type=types.Mapping(value=old)), types.Mapping() if old == types.NEVER:
+            return const({}, sort)
+        case Error(), types.Raised():
+            return message_text(m, value.message)
+    raise Unsupported("its values differ too much in type")
+
+
+def _as_member(held: ir.Expr, at: int, union: types.Union) -> ir.Expr:
+    sort = types.sort_of(union)
+    return list_of([const(at), converted(held, ANY)], sort) if types.is_tagged(union) else converted(held, sort)
+
+
+def _under(m: Machine, test: ir.Expr, value: Value, type_: types.Type) -> ir.Expr:
+    """The JSON for a value that exists only when a test holds."""
+    both = m.branch(test, lambda: Symbolic(encode(m, value, type_), type_), lambda: ABSENT)
+    kept = pruned(both, lambda leaf: leaf is not ABSENT)
+    return flattened(kept, types.sort_of(type_)) if kept else NULL
+
+
+def _purely(m: Machine, value: Value, type_: types.Type) -> ir.Expr:
+    count = len(m.block)
+    expr = encode(m, value, type_)
+    if len(m.block) > count:
+        raise Unsupported("its items differ too much in type")
+    return expr
+
+
+def _entries(m: Machine, value: Entries, type_: types.Mapping) -> ir.Expr:
+    sort = types.sort_of(type_)
+    whole: ir.Expr = _encoded(m, value.base, type_) if value.base else const({}, sort)
+    for key, item in value.entries.items():
+        name = key_text(packed(m, Constant(key)).expr)
+        is_set, is_absent = selector(item, lambda leaf: not is_mark(leaf)), selector(item, lambda leaf: leaf is ABSENT)
+        kept = pruned(item, lambda leaf: not is_mark(leaf))
+        whole = with_entry(m, whole, name, kept and _under(m, is_set, kept, type_.value), is_set, is_absent if value.base else FALSE)
+    return whole
+
+
+def with_entry(m: Machine, whole: ir.Expr, key: ir.Expr, item: ir.Expr | None, is_set: ir.Expr, is_absent: ir.Expr) -> ir.Expr:
+    """A map in which a key has a value when one test holds, and is gone when another does."""
+    is_set, is_absent, sort = m.decided(is_set), m.decided(is_absent), whole.sort
+    if is_set == TRUE and item:
+        if whole == const({}, sort) or (isinstance(whole, ir.Call) and whole.op == "record"):
+            return ir.Call("record", (*ir.operands(whole), key, item), sort)
+        return ir.Call("put", (whole, key, item), sort)
+    if is_absent == TRUE:
+        return ir.Call("remove", (whole, key), sort)
+    whole = m.let(whole, "_entries")
+    rest = either(is_absent, ir.Call("remove", (whole, key), sort), whole, sort)
+    return either(is_set, ir.Call("put", (whole, key, item), sort), rest, sort) if item else rest
+
+
+def list_of(items: list[ir.Expr], sort: ir.Sort) -> ir.Expr:
+    if all(isinstance(item, ir.Const) for item in items):
+        return const([item.value.value for item in items if isinstance(item, ir.Const)], sort)
+    return ir.Call("list", tuple(items), sort)
+
+
+def gathered(entries: list[tuple[ir.Expr, ir.Expr]], sort: ir.Sort) -> ir.Expr:
+    """A list of the items whose tests hold."""
+    if all(test == TRUE for test, _ in entries):
+        return list_of([item for _, item in entries], sort)
+    if item_sort(sort).nullable:
+        whole: ir.Expr = const([], sort)
+        for test, item in entries:
+            part = either(test, list_of([item], sort), const([], sort), sort)
+            whole = part if whole == const([], sort) else ir.Call("concat", (whole, part), sort)
+        return whole
+    maybe = fresh("item", replace(item_sort(sort), nullable=True))
+    candidates = ir.Call("list", tuple(either(t, item, NULL, maybe.sort) for t, item in entries), ir.Sort("list", maybe.sort))
+    return ir.Each("map", maybe.name, candidates, cast(maybe, item_sort(sort)), sort, negate(is_null(maybe)))
+
+
+def converted(expr: ir.Expr, sort: ir.Sort) -> ir.Expr:
+    """An expression as one of a sort that includes its own."""
+    own = expr.sort
+    is_same = own.kind == "null" or (own.kind, own.item) == (sort.kind, sort.item)
+    return expr if is_same or (own.kind, sort.kind) == ("integer", "number") else cast(expr, sort)
+
+
+def is_held_alike(own: types.Type, wider: types.Type) -> bool:
+    """Whether a type's values have the same JSON in a wider type."""
+    match own, wider:
+        case _ if own in (wider, types.NEVER):
+            return True
+        case _, types.Json():
+            return types.is_json(own)
+        case types.Union(), _:
+            return not types.is_tagged(own) and all(is_held_alike(member, wider) for member in own.members)
+        case _, types.Union():
+            return not types.is_tagged(wider) and any(is_held_alike(own, member) for member in wider.members)
+        case types.Sequence(), types.Sequence():
+            return own.cls is wider.cls and is_held_alike(own.item, wider.item)
+        case types.Mapping(), types.Mapping():
+            return is_held_alike(own.value, wider.value)
+        case (types.Scalar(), types.Scalar()) | (types.Raised(), types.Raised()):
+            return types.join(own, wider) == wider
+    return False
+
+
+def message_text(m: Machine, message: tuple[str | ir.Expr, ...]) -> ir.Expr:
+    """A message as one string."""
+    whole: ir.Expr = const("")
+    for part in message:
+        if not isinstance(part, str) and not m.doubt(part) and part.sort.kind in ("integer", "number"):
+            part = make("text", part)
+        is_text = not isinstance(part, str) and part.sort.kind == "string" and not m.doubt(part)
+        whole = make("add", whole, const(part) if isinstance(part, str) else part if is_text else const(ELIDED))
+    return whole

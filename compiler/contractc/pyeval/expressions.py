@@ -1,0 +1,408 @@
+"""One transform for each kind of Python expression."""
+
+import ast
+import builtins
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from types import ModuleType
+from typing import Any
+
+from contractc import ir
+from contractc.pyeval import objects, types
+from contractc.pyeval.calls import REST, unknown_call
+from contractc.pyeval.frames import Frame, bound_names
+from contractc.pyeval.loops import iterate
+from contractc.pyeval.machine import Machine
+from contractc.pyeval.memory import cases, class_of, constant_of, contents, listed, new, update
+from contractc.pyeval.primitives import mappings, operators, sequences, texts
+from contractc.pyeval.primitives.comparisons import appended, contains, equal, identical, is_opaque, order, truth
+from contractc.pyeval.signals import Crash, Unsupported
+from contractc.pyeval.values import (
+    NONE,
+    UNDEFINED,
+    Bound,
+    Choice,
+    Closure,
+    Constant,
+    Entries,
+    Items,
+    Ref,
+    Stream,
+    Symbolic,
+    Value,
+    boolean,
+    is_mark,
+    leaves,
+    tuple_of,
+)
+from contractc.rules import SortError, negate
+from contractc.rules.logic import FALSE, TRUE
+
+OPERATORS = {
+    ast.Add: "add", ast.Sub: "sub", ast.Mult: "mul", ast.Div: "truediv", ast.FloorDiv: "floordiv", ast.Mod: "mod",
+    ast.Pow: "pow", ast.BitAnd: "and_", ast.BitOr: "or_", ast.BitXor: "xor", ast.LShift: "lshift", ast.RShift: "rshift",
+    ast.MatMult: "matmul",
+}  # fmt: skip
+_ORDERS = {ast.Lt: "lt", ast.LtE: "le", ast.Gt: "gt", ast.GtE: "ge"}
+
+
+class Expressions:
+    def __init__(self, m: Machine, frame: Frame) -> None:
+        self.m, self.frame = m, frame
+
+    def value(self, node: ast.expr) -> Value:
+        self.m.spend()
+        transform: Callable[[Any], Value] | None = getattr(self, f"_{type(node).__name__.lower()}", None)
+        if transform is None:
+            self.blame(node)
+            raise Unsupported
+        return transform(node)
+
+    def test(self, node: ast.expr) -> ir.Expr:
+        """The truth of an expression whose value is not needed."""
+        match node:
+            case ast.BoolOp(op, [first, *rest]):
+                result = self.test(first)
+                for part in rest:
+                    paths = (lambda part=part: self.test(part)), lambda: FALSE if isinstance(op, ast.And) else TRUE
+                    result = self.m.test(result if isinstance(op, ast.And) else negate(result), *paths)
+                return result
+            case ast.UnaryOp(ast.Not(), operand):
+                return negate(self.test(operand))
+        value = self.value(node)
+        self.blame(node)
+        return truth(self.m, value)
+
+    def blame(self, node: ast.AST) -> None:
+        if not self.frame.is_foreign:
+            self.m.syntax = (self.frame, node)
+
+    def guarded(self, node: ast.AST, path: Callable[[], Value], *operands: Value, may_raise: bool = True) -> Value:
+        """An operation on values that are already at hand. One that cannot be translated gives an unknown value."""
+        self.blame(node)
+        with self.m.tentatively() as undo:
+            try:
+                return path()
+            except (Unsupported, SortError) as cause:
+                undo()
+                self.blame(node)
+                why = getattr(cause, "why", "")
+                reason = (not why and self.m.doubt(*(o.expr for o in operands if isinstance(o, Symbolic)))) or self.m.reason(why)
+                if may_raise:
+                    self.m.may_raise(reason)
+                return self.m.unknown(reason)
+
+    # Names
+
+    def _constant(self, node: ast.Constant) -> Value:
+        return Constant(node.value)
+
+    def _name(self, node: ast.Name, *attributes: str) -> Value:
+        self.blame(node)
+        if slot := self.frame.slot(node.id):
+            return self._settled(self.m.state.slots.get(slot, UNDEFINED))
+        function = self.frame.function
+        cells = dict(zip(function.__code__.co_freevars, function.__closure__ or (), strict=True))
+        try:
+            value = cells[node.id].cell_contents if node.id in cells else function.__globals__[node.id] if node.id in function.__globals__ else vars(builtins)[node.id]
+        except (KeyError, ValueError):
+            return self.m.unknown("it is not defined")
+        if isinstance(value, ModuleType) or (node.id not in cells and node.id not in function.__globals__):
+            return Constant(value)
+        for name in attributes:
+            value = getattr(value, name)
+        return objects.checked(self.m, value, lambda: self.m.provenance.of_name(function, node.id, *attributes))
+
+    def _settled(self, value: Value) -> Value:
+        while isinstance(value, Choice) and (test := self.m.decided(value.test)) in (TRUE, FALSE):
+            value = value.then if test == TRUE else value.otherwise
+        if value is UNDEFINED:
+            raise Unsupported("it is not assigned")
+        return value
+
+    def assign_name(self, name: str, value: Value) -> None:
+        if not (slot := self.frame.slot(name)):
+            raise Unsupported("it assigns to a global")
+        self.m.state.slots[slot] = self.m.bind(value, name)
+
+    def _namedexpr(self, node: ast.NamedExpr) -> Value:
+        self.assign_name(node.target.id, self.value(node.value))
+        return self._name(node.target)
+
+    def _attribute(self, node: ast.Attribute) -> Value:
+        owner = self.value(node.value)
+        root, names = node.value, [self.mangled(node.attr)]
+        while isinstance(root, ast.Attribute):
+            root, names = root.value, [root.attr, *names]
+        if is_opaque(owner) and isinstance(root, ast.Name) and not self.frame.slot(root.id):
+            with suppress(AttributeError):  # The config may allow one attribute of an object that is no constant.
+                if isinstance(found := self._name(root, *names), Constant) and not callable(found.value):
+                    return found
+        return self.guarded(node, lambda: self.m.attribute(owner, names[-1]), owner)
+
+    def mangled(self, name: str) -> str:
+        classes = self.frame.function.__qualname__.split(".")[:-1]
+        is_private = name.startswith("__") and not name.endswith("__") and classes and classes[-1] != "<locals>"
+        return f"_{classes[-1].lstrip('_')}{name}" if is_private else name
+
+    # Operators
+
+    def _boolop(self, node: ast.BoolOp) -> Value:
+        def from_part(at: int) -> Value:
+            value = self.value(node.values[at])
+            if at == len(node.values) - 1:
+                return value
+            value = self.m.bind(value)
+            self.blame(node)
+            holds = truth(self.m, value)
+            kept = value if not (isinstance(value, Symbolic) and value.type == types.BOOL) else Constant(isinstance(node.op, ast.Or))
+            return self.m.branch(holds if isinstance(node.op, ast.And) else negate(holds), lambda: from_part(at + 1), lambda: kept)
+
+        return from_part(0)
+
+    def _ifexp(self, node: ast.IfExp) -> Value:
+        return self.m.branch(self.test(node.test), lambda: self.value(node.body), lambda: self.value(node.orelse))
+
+    def _unaryop(self, node: ast.UnaryOp) -> Value:
+        if isinstance(node.op, ast.Not):
+            return boolean(negate(self.test(node.operand)))
+        operand = self.value(node.operand)
+        name = {ast.USub: "neg", ast.UAdd: "pos"}.get(type(node.op))
+        return self.guarded(node, lambda: operators.signed(self.m, name, operand) if name else _unsupported(), operand, may_raise=False)
+
+    def _binop(self, node: ast.BinOp) -> Value:
+        left, right = self.m.bind(self.value(node.left)), self.value(node.right)
+        return self.binary(node, node.op, left, right)
+
+    def binary(self, node: ast.AST, op: ast.operator, left: Value, right: Value) -> Value:
+        may_raise = isinstance(op, ast.Mod | ast.LShift | ast.RShift) and class_of(left) not in (float, *types.DECIMAL.cls.__mro__[:1])
+        return self.guarded(node, lambda: operators.binary(self.m, OPERATORS[type(op)], left, right), left, right, may_raise=may_raise)
+
+    def _compare(self, node: ast.Compare) -> Value:
+        def from_part(left: Value, at: int) -> ir.Expr:
+            right = self.value(node.comparators[at])
+            right = right if at == len(node.ops) - 1 else self.m.bind(right)
+            answer = self.guarded(node, lambda: boolean(self._compared(node.ops[at], left, right)), left, right, may_raise=False)
+            holds = truth(self.m, answer)
+            return holds if at == len(node.ops) - 1 else self.m.test(holds, lambda: from_part(right, at + 1), lambda: FALSE)
+
+        return boolean(from_part(self.value(node.left), 0))
+
+    def _compared(self, op: ast.cmpop, left: Value, right: Value) -> ir.Expr:
+        match op:
+            case ast.Eq() | ast.NotEq():
+                test = equal(self.m, left, right)
+            case ast.Is() | ast.IsNot():
+                test = identical(self.m, left, right)
+            case ast.In() | ast.NotIn():
+                test = contains(self.m, right, self.m.bind(left))
+            case _:
+                return order(self.m, _ORDERS[type(op)], left, right)
+        return negate(test) if isinstance(op, ast.NotEq | ast.IsNot | ast.NotIn) else test
+
+    def _subscript(self, node: ast.Subscript) -> Value:
+        whole = self.value(node.value)
+        if not isinstance(node.slice, ast.Slice):
+            key = self.value(node.slice)
+            return self.guarded(node, lambda: objects.subscript(self.m, whole, key), whole, key, may_raise=False)
+        start, stop, step = (self.value(part) if part else NONE for part in (node.slice.lower, node.slice.upper, node.slice.step))
+
+        def part(held: Value) -> Value:
+            bounds = [constant_of(self.m, bound) for bound in (start, stop, step)]
+            if isinstance(held, Constant) and isinstance(held.value, str | bytes) and all(bounds):
+                return Constant(held.value[slice(*(bound and bound.value for bound in bounds))])
+            if not hasattr(class_of(held) or list, "__getitem__") or class_of(held) is dict:
+                raise Crash
+            return cases(self.m, start, lambda a: cases(self.m, stop, lambda b: sequences.sliced(self.m, listed(held), a, b, step)))
+
+        return self.guarded(node, lambda: contents(self.m, whole, part), whole, may_raise=False)
+
+    # Displays
+
+    def _joinedstr(self, node: ast.JoinedStr) -> Value:
+        return texts.concatenated(self.m, *map(self.value, node.values))
+
+    def _formattedvalue(self, node: ast.FormattedValue) -> Value:
+        value, spec = self.value(node.value), self.value(node.format_spec) if node.format_spec else Constant("")
+        conversion = chr(node.conversion) if node.conversion > 0 else "s"
+        form = spec.value if isinstance(spec, Constant) else "g"
+        written = self.guarded(node, lambda: texts.written_out(self.m, value, conversion, form), value, may_raise=False)
+        return self.m.unknown("", types.STR) if is_opaque(written) else written
+
+    def _sequence(self, nodes: Sequence[ast.expr], cls: type) -> Value:
+        held: Value = Items(list if cls is tuple else cls)
+        for node in nodes:
+            if isinstance(node, ast.Starred):
+                more = sequences.collected(self.m, self.value(node.value), list if cls is tuple else cls)
+                held = cases(self.m, held, lambda ours: cases(self.m, more, lambda theirs: sequences.joined(self.m, ours, theirs)))  # noqa: B023
+            else:
+                item = self.value(node)
+                held = cases(self.m, held, lambda ours: appended(self.m, ours, item))  # noqa: B023
+        return new(self.m, sequences.collected(self.m, held, tuple) if cls is tuple else held)
+
+    def _list(self, node: ast.List) -> Value:
+        return self._sequence(node.elts, list)
+
+    def _tuple(self, node: ast.Tuple) -> Value:
+        return self._sequence(node.elts, tuple)
+
+    def _set(self, node: ast.Set) -> Value:
+        return self._sequence(node.elts, set)
+
+    def _dict(self, node: ast.Dict) -> Value:
+        result = new(self.m, Entries({}))
+        for key, item in zip(node.keys, node.values, strict=True):
+            if key:
+                mappings.set_item(self.m, result, self.value(key), self.value(item))
+            else:
+                more = self.value(item)
+                update(self.m, result, lambda ours: contents(self.m, more, lambda theirs: mappings.merged(self.m, ours, theirs)))  # noqa: B023
+        return result
+
+    # Comprehensions
+
+    def _stream(self, node: ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp, *results: ast.expr) -> Stream:
+        self.frame.is_captured = True
+        names = bound_names(*(clause.target for clause in node.generators))
+        inner = type(self)(self.m, Frame(self.frame.function, names, self.frame, self.frame.first, is_foreign=self.frame.is_foreign))
+        first = self.value(node.generators[0].iter)
+
+        def from_clause(at: int, visit: Callable[[Value], object]) -> None:
+            if at == len(node.generators):
+                values = list(map(inner.value, results))
+                visit(values[0] if len(values) == 1 else tuple_of(*values))
+                return
+            clause = node.generators[at]
+
+            def one(item: Value) -> None:
+                inner.assign(clause.target, item)
+                passes = inner.test(ast.BoolOp(ast.And(), clause.ifs)) if clause.ifs else TRUE
+                self.m.branch(passes, lambda: from_clause(at + 1, visit))
+
+            items = inner.value(clause.iter) if at else first
+            self.blame(node)
+            iterate(self.m, items, one, getattr(clause.target, "id", "item"))
+
+        def each(visit: Callable[[Value], object]) -> None:
+            from_clause(0, visit)
+            for name in names:
+                self.m.state.slots.pop((inner.frame, name), None)
+
+        return Stream(each, next(self.m.ids))
+
+    def _generatorexp(self, node: ast.GeneratorExp) -> Value:
+        return self._stream(node, node.elt)
+
+    def _listcomp(self, node: ast.ListComp) -> Value:
+        return new(self.m, sequences.collected(self.m, self._stream(node, node.elt), list))
+
+    def _setcomp(self, node: ast.SetComp) -> Value:
+        return new(self.m, sequences.collected(self.m, self._stream(node, node.elt), set))
+
+    def _dictcomp(self, node: ast.DictComp) -> Value:
+        result = new(self.m, Entries({}))
+        iterate(self.m, self._stream(node, node.key, node.value), lambda pair: mappings.set_item(self.m, result, *pair.values))  # type: ignore[union-attr, misc]
+        return result
+
+    # Functions
+
+    def _lambda(self, node: ast.Lambda | ast.FunctionDef) -> Value:
+        self.frame.is_captured = True
+        taken = node.args
+        positional = zip(reversed(taken.posonlyargs + taken.args), reversed(taken.defaults), strict=False)
+        pairs = (*positional, *zip(taken.kwonlyargs, taken.kw_defaults, strict=True))
+        return Closure(node, self.frame, {arg.arg: self.m.bind(self.value(given)) for arg, given in pairs if given})
+
+    def _yield(self, node: ast.Yield) -> Value:
+        assert self.frame.on_yield
+        self.frame.on_yield(self.value(node.value) if node.value else NONE)
+        return NONE
+
+    def _yieldfrom(self, node: ast.YieldFrom) -> Value:
+        assert self.frame.on_yield
+        iterate(self.m, self.value(node.value), self.frame.on_yield)
+        return NONE
+
+    def _call(self, node: ast.Call) -> Value:
+        match node.func:
+            case ast.Attribute(ast.Call(ast.Name("super"), given), name):
+                callee = self.guarded(node, lambda: self._super(given, name))
+            case ast.Attribute(receiver, name):
+                owner = self.value(receiver)
+                callee = self._method(node, owner, self.mangled(name))
+            case _:
+                callee = self.value(node.func)
+        args: list[Value] = []
+        for arg in node.args:
+            if isinstance(arg, ast.Starred):
+                spread = sequences.collected(self.m, self.value(arg.value), tuple)
+                if not isinstance(spread, Items) or spread.values is None:
+                    self.blame(node)
+                    return unknown_call(self.m, "the number of its arguments is not known", callee, *args, spread)
+                args += spread.values
+            else:
+                args.append(self.m.bind(self.value(arg)))
+        keywords: dict[str, Value] = {}
+        for keyword in node.keywords:
+            keywords |= {keyword.arg: self.m.bind(self.value(keyword.value))} if keyword.arg else self._spread(keyword.value)
+        self.blame(node)
+        return self.m.call(callee, args, keywords)
+
+    def _method(self, node: ast.Call, owner: Value, name: str) -> Value:
+        def one(case: Value) -> Value:
+            if is_opaque(case):
+                return Bound(self.m.unknown(self.m.doubt(case.expr) or ""))  # type: ignore[union-attr]
+            return self.guarded(node, lambda: self.m.attribute(case, name), case, may_raise=False)
+
+        return cases(self.m, owner, one)
+
+    def _spread(self, node: ast.expr) -> dict[str, Value]:
+        value = self.value(node)
+        held = listed(self.m.state.slots.get(value, value) if isinstance(value, Ref) else value)
+        if isinstance(held, Entries) and not held.base and not any(is_mark(leaf) for item in held.entries.values() for leaf in leaves(item)):
+            return {str(key): item for key, item in held.entries.items()}
+        return {REST: value}
+
+    def _super(self, given: Sequence[ast.expr], name: str) -> Value:
+        start = self.value(given[0]) if given else self._name(ast.Name("__class__"))
+        first = self.value(given[1]) if given else self.frame.first
+        if not (isinstance(start, Constant) and first):
+            raise Unsupported
+
+        def one(case: Value) -> Value:
+            is_class = isinstance(case, Constant) and isinstance(case.value, type)
+            found = objects.inherited(self.m, case, case.value if is_class else class_of(case), name, start.value)  # type: ignore[union-attr, arg-type]
+            return Bound(found.function) if name == "__new__" and isinstance(found, Bound) else found
+
+        return cases(self.m, first, one)
+
+    # Targets
+
+    def assign(self, target: ast.expr, value: Value) -> None:
+        match target:
+            case ast.Name():
+                self.assign_name(target.id, value)
+            case ast.Attribute():
+                owner = self.value(target.value)
+                self.blame(target)
+                objects.set_attribute(self.m, owner, self.mangled(target.attr), value)
+            case ast.Subscript() if not isinstance(target.slice, ast.Slice):
+                whole, key = self.value(target.value), self.value(target.slice)
+                self.blame(target)
+                objects.set_item(self.m, whole, key, value)
+            case ast.Tuple(elts=parts) | ast.List(elts=parts):
+                starred = next((at for at, part in enumerate(parts) if isinstance(part, ast.Starred)), None)
+
+                def each(values: list[Value]) -> None:
+                    bound = [self.m.bind(one, getattr(part, "id", "_")) for part, one in zip(parts, values, strict=True)]
+                    for part, one in zip(parts, bound, strict=True):
+                        self.assign(part.value if isinstance(part, ast.Starred) else part, one)
+
+                self.blame(target)
+                sequences.unpacked(self.m, value, len(parts), starred, each)
+            case _:
+                raise Unsupported
+
+
+def _unsupported() -> Value:
+    raise Unsupported

@@ -1,0 +1,87 @@
+"""Running a function whose source can be read."""
+
+import ast
+from collections.abc import Callable, Mapping, Sequence
+from types import FunctionType
+from typing import Any
+
+from contractc.provenance import Provenance
+from contractc.pyeval import calls, objects
+from contractc.pyeval.frames import Frame, outline
+from contractc.pyeval.machine import Machine
+from contractc.pyeval.primitives import iterables, library, numbers, regexes, times  # noqa: F401
+from contractc.pyeval.signals import OutOfFuel, Unsupported
+from contractc.pyeval.statements import Statements
+from contractc.pyeval.values import NONE, Closure, Stream, Value
+
+_MOST_CALLS = 24
+_MOST_RECURSIONS = 2
+_FOREIGN_FUEL = 1500
+"""How much of another package's code one call may run. What needs more is seldom translatable."""
+
+
+class Interpreter(Machine):
+    def __init__(self, provenance: Provenance, host: Any = None) -> None:
+        super().__init__(provenance, host)
+        self._running: list[tuple[ast.AST, Frame]] = []
+
+    def call(self, function: Value, args: Sequence[Value] = (), keywords: Mapping[str, Value] | None = None) -> Value:
+        return calls.call(self, function, args, keywords or {}, self._run)
+
+    def attribute(self, owner: Value, name: str) -> Value:
+        return objects.attribute(self, owner, name)
+
+    def _run(self, function: FunctionType | Closure, args: Sequence[Value], keywords: Mapping[str, Value]) -> Value:
+        node = function.node if isinstance(function, Closure) else self.provenance.syntax(function)
+        if not isinstance(node, ast.FunctionDef | ast.Lambda):
+            raise Unsupported("it is asynchronous" if node else "its source is not available")
+        if len(self._running) >= _MOST_CALLS or sum(other is node for other, _ in self._running) >= _MOST_RECURSIONS:
+            raise Unsupported("it calls itself" if len(self._running) < _MOST_CALLS else "its calls go too deep")
+        body, names, is_generator = outline(node)
+        if isinstance(function, Closure):
+            frame = Frame(function.frame.function, names, function.frame, is_foreign=function.frame.is_foreign)
+        else:
+            frame = Frame(function, names, is_foreign=self._is_foreign(function))
+        given = calls.bound_arguments(self, node.args, args, keywords, lambda name: self._default(function, name))
+        frame.first = next(iter(given.values()), None)
+
+        def whole() -> Value:
+            for name, value in given.items():
+                self.state.slots[frame, name] = self.bind(value, name)
+            Statements(self, frame).run(body)
+            return NONE
+
+        def run(on_yield: Callable[[Value], object] | None = None) -> Value:
+            frame.on_yield, frame.result = on_yield, self.label(getattr(node, "name", "call"), frame)
+            if self.takes_result:
+                frame.result.instead, self.takes_result = self.takes_result, None
+            enters_package = frame.is_foreign and not self._running[-1][1].is_foreign
+            syntax, spare = self.syntax, max(0, self.fuel - _FOREIGN_FUEL) * enters_package
+            self._running.append((node, frame))
+            self.fuel -= spare
+            try:
+                return self.labelled(frame.result, whole)
+            except OutOfFuel:
+                if not spare:
+                    raise
+                raise Unsupported from None
+            finally:
+                self._running.pop()
+                self.syntax, self.fuel = syntax, self.fuel + spare
+
+        return Stream(run, next(self.ids)) if is_generator else run()  # type: ignore[arg-type]
+
+    def _is_foreign(self, function: FunctionType) -> bool:
+        """Whether it is in an installed package other than the validator's own."""
+        if not self._running or function.__module__.startswith("contractc."):
+            return bool(self._running)
+        own = self._running[0][1].function.__module__.partition(".")[0]
+        return "site-packages" in function.__code__.co_filename and function.__module__.partition(".")[0] != own
+
+    def _default(self, function: FunctionType | Closure, name: str) -> Value | None:
+        if isinstance(function, Closure):
+            return function.defaults.get(name)
+        code = function.__code__
+        positional = zip(reversed(code.co_varnames[: code.co_argcount]), reversed(function.__defaults__ or ()), strict=False)
+        defaults = {**dict(positional), **(function.__kwdefaults__ or {})}
+        return objects.checked(self, defaults[name], lambda: self.provenance.of_default(function, name)) if name in defaults else None

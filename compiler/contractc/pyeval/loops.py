@@ -1,0 +1,242 @@
+"""Going through the items of a value. A fixed list is unrolled, and any other becomes a loop of the rule's."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import replace
+from enum import EnumType
+
+from contractc import ir
+from contractc.pyeval import types
+from contractc.pyeval.encoding import encode, packed, type_of
+from contractc.pyeval.machine import Loop, Machine, Memo, Sent, State, narrowed
+from contractc.pyeval.memory import class_of, contents, expanded, listed, new
+from contractc.pyeval.merging import selector
+from contractc.pyeval.methods import is_builtin, special_method
+from contractc.pyeval.signals import Crash, Impossible, PathEnded, Unsupported
+from contractc.pyeval.values import (
+    ABSENT,
+    KEPT,
+    NONE,
+    UNDEFINED,
+    Choice,
+    Constant,
+    Error,
+    Entries,
+    Instance,
+    Items,
+    Ref,
+    Stream,
+    Symbolic,
+    Value,
+    is_mark,
+    leaves,
+    tuple_of,
+)
+from contractc.rules import const
+from contractc.rules.logic import fresh, make, names_in
+from contractc.rules.sorts import item_sort
+
+Visit = Callable[[Value], object]
+
+_MOST_UNROLLED = 64
+_MOST_WIDENINGS = 6
+_FORGOTTEN = types.Hidden(types.OPAQUE, "it reads a variable that is first assigned in a loop")
+
+
+def iterate(m: Machine, value: Value, visit: Visit, name: str = "item") -> None:
+    contents(m, value, lambda held: _iterate(m, value, held, visit, name))
+
+
+def _iterate(m: Machine, whole: Value, held: Value, visit: Visit, name: str) -> None:
+    if method := special_method(m, held, "__iter__"):
+        return iterate(m, m.call(method), visit, name)
+    if isinstance(held, Constant) and isinstance(held.value, str | bytes | EnumType):
+        held = tuple_of(*map(Constant, held.value))
+    held = listed(held)
+    if isinstance(held, Items) and len(held.entries) > _MOST_UNROLLED and isinstance(type_of(m, held.entries[0][1]), types.Scalar):
+        held = packed(m, Items(list, held.entries))
+    if isinstance(held, Entries) and held.base:
+        held = packed(m, held)
+    match held:
+        case Stream():
+            if held.id is not None and Ref(held.id) in m.state.slots:
+                raise Unsupported("its iterator was used before")
+            if held.id is not None:
+                m.state.slots[Ref(held.id)] = NONE
+            held.each(visit)
+        case Items() if held.cls not in types.SETS or all(isinstance(item, Constant) for _, item in held.entries):
+            for test, item in held.entries:
+                m.spend()
+                m.branch(test, lambda: visit(item) and None)  # type: ignore[arg-type, return-value]  # noqa: B023
+        case Items():
+            _iterate(m, whole, packed(m, held), visit, name)
+        case Entries():
+            for key, item in held.entries.items():
+                m.branch(selector(item, lambda leaf: leaf is not ABSENT), lambda: visit(Constant(key)) and None)  # type: ignore[arg-type, return-value]  # noqa: B023
+        case Symbolic(expr, types.Sequence(cls, item)):
+            if item != types.NEVER:
+                over = distinct(m, held) if cls in types.SETS else expr
+                fold(m, over, lambda each: visit(replace(narrowed(each, item), origin=(whole, None))), name)
+        case Symbolic(expr, types.Mapping(key)):
+            if key != types.NEVER:
+                fold(m, make("keys", expr), lambda each: visit(key_of(each, key)), name)
+        case Symbolic(expr, types.Scalar(base=base)) if base in (str, bytes):
+            read = (lambda c: Symbolic(c, types.STR)) if base is str else lambda c: Symbolic(make("code_point", c), types.INT)
+            fold(m, make("characters", expr), lambda each: visit(read(each)), name)
+        case Symbolic(expr, types.Hidden()):
+            _iterate(m, whole, expanded(m, held), visit, name)
+        case Symbolic(expr, types.Opaque()):
+            why = m.doubt(expr) or m.reason()
+            fold(m, m.unknown(why, types.JSON_LIST).expr, lambda each: visit(m.unknown(why)), name)
+        case _ if (cls := class_of(held)) and not hasattr(cls, "__iter__") and not hasattr(cls, "__getitem__"):
+            raise Crash
+        case _:
+            raise Unsupported
+    return None
+
+
+def key_of(text: ir.Expr, key: types.Type) -> Symbolic:
+    """A dict's key, from the string that holds it."""
+    return Symbolic(make("parse_integer", text, const(10)) if types.sort_of(key).kind == "integer" else text, key)
+
+
+def distinct(m: Machine, items: Symbolic) -> ir.Expr:
+    """The JSON of a set without its repeats."""
+    assert isinstance(items.type, types.Sequence)
+    if not compares_as_json(items.type.item):
+        return m.unknown(getattr(items.type.item, "reason", "a rule cannot compare such items"), items.type).expr
+    return make("distinct", items.expr)
+
+
+def compares_as_json(type_: types.Type) -> bool:
+    """Whether two values of a type are equal just when `eq` says that their JSON is."""
+    match type_:
+        case types.Scalar():
+            return not type_.is_rough and not any("__eq__" in vars(base) for base in _own_bases(type_.cls))
+        case types.Row():
+            return all(compares_as_json(item) and _is_told_apart(item, type_) for item in type_.items)
+        case types.Sequence():
+            return type_.cls not in types.SETS and type_.is_ordered and compares_as_json(type_.item)
+        case types.Mapping():
+            return compares_as_json(type_.value)
+        case types.Union():
+            return all(compares_as_json(member) and _is_told_apart(member, type_) for member in type_.members)
+    return isinstance(type_, types.Json | types.Fixed)
+
+
+def _is_told_apart(part: types.Type, whole: types.Type) -> bool:
+    """Among values of other kinds, a decimal or a time is compared by its spelling."""
+    sort = types.sort_of(whole)
+    is_mixed = (sort.item or sort).kind == "any"
+    return not is_mixed or types.sort_of(part).kind not in ("decimal", "time", "datetime", "duration")
+
+
+def _own_bases(cls: type) -> list[type]:
+    return [base for base in cls.__mro__ if not is_builtin(base)]
+
+
+def fold(m: Machine, over: ir.Expr, visit: Callable[[ir.Expr], object], name: str) -> None:
+    """Follow a loop's body until the types of what it carries from one item to the next no longer widen."""
+    over, carried = m.let(over, "_items"), dict[Hashable, types.Type]()
+    with m.tentatively() as undo:
+        for _ in range(_MOST_WIDENINGS):
+            wider = _attempt(m, over, visit, name, carried)
+            if wider == carried:
+                return
+            carried = wider
+            undo()
+    raise Unsupported("the types of its variables keep changing")
+
+
+def _attempt(
+    m: Machine, over: ir.Expr, visit: Callable[[ir.Expr], object], name: str, carried: dict[Hashable, types.Type]
+) -> dict[Hashable, types.Type]:
+    homes = {key: fresh(m.name_of(key), types.sort_of(type_)) for key, type_ in carried.items()}
+    firsts = {key: _current(m, key) for key in carried}
+    for key, home in homes.items():
+        first = encode(m, firsts[key], carried[key])
+        homes[key] = home = replace(home, sort=replace(home.sort, nullable=home.sort.nullable or first.sort.nullable))
+        m.block.append(ir.Assign(home, first))
+    for key, home in homes.items():
+        held: Value = Symbolic(home, carried[key])
+        is_object = isinstance(key, tuple) and isinstance(carried[key], types.Sequence | types.Mapping)
+        m.state.slots[key] = new(m, held) if is_object else held
+    head, outer, entry, newest = m.state, m.block, Loop(m.state.facts), next(m.ids)
+    item, copy = fresh(name, item_sort(over.sort)), fresh(name, item_sort(over.sort))
+    m.definitions[copy.name] = ir.Call("item", (m.definitions.get(getattr(over, "name", ""), over),), copy.sort)
+    if why := m.doubt(over):
+        m.unknowns[copy.name] = why
+    # A jump out of the loop may still read the item, which `For` does not allow, so the body has a copy.
+    m.state, m.block, wider = head.given(), [ir.Assign(copy, item)], dict(carried)
+    m.stack.append(entry)
+    try:
+        try:
+            visit(copy)
+        except Crash as crash:
+            if m.catches(crash.cls):
+                m.throw(Error(crash.cls))
+            raise Impossible from None
+        wider = _widened(m, head, carried, newest)
+        if wider == carried:
+            _carry(m, {home: encode(m, _current(m, key), carried[key]) for key, home in homes.items()})
+    except PathEnded:
+        pass
+    finally:
+        m.stack.pop()
+        body, m.block = m.block, outer
+    m.block += [*(ir.Assign(flag, const(False)) for flag in entry.flags), ir.For(item, over, tuple(body))]
+    m.state = head
+    return wider
+
+
+def _is_doubt(key: Hashable) -> bool:
+    """Whether a slot only says that some attributes are no longer known."""
+    return isinstance(key, Sent) and (isinstance(key.address, type) or key.attribute == "*")
+
+
+def _current(m: Machine, key: Hashable) -> Value:
+    def filled(value: Value) -> Value:
+        if isinstance(value, Choice):
+            return Choice(value.test, filled(value.then), filled(value.otherwise))
+        if value is KEPT and isinstance(original := m.originals.get(key, UNDEFINED), Symbolic):
+            return replace(original, expr=m.let(ir.Call("cast", (original.expr,), original.expr.sort)))
+        return m.originals.get(key, UNDEFINED) if value is KEPT else value
+
+    return filled(m.state.slots.get(key, KEPT if isinstance(key, Sent) else UNDEFINED))
+
+
+def _widened(m: Machine, head: State, carried: dict[Hashable, types.Type], newest: int) -> dict[Hashable, types.Type]:
+    """The type of each slot that the body has changed. Objects whose `id` is above `newest` are the body's own."""
+    wider = dict(carried)
+    for key, value in list(m.state.slots.items()):
+        before = head.slots.get(key)
+        if _is_doubt(key):
+            wider[key] = _FORGOTTEN
+        elif key in carried:
+            if carried[key] is not _FORGOTTEN:
+                wider[key] = types.join(carried[key], type_of(m, _current(m, key)))
+        elif isinstance(key, Memo) or before is value or before == value:
+            continue
+        elif isinstance(key, tuple) and (before is None or getattr(before, "type", None) is _FORGOTTEN):
+            wider[key] = _FORGOTTEN
+        elif before or (isinstance(key, Sent) and not _is_per_item(key.address, newest)):
+            wider[key] = types.join(type_of(m, before or m.originals[key]), type_of(m, _current(m, key)))
+    return wider
+
+
+def _is_per_item(place: Hashable, newest: int) -> bool:
+    while isinstance(place, tuple):
+        place = place[0]
+    return place > newest if isinstance(place, int) else not isinstance(place, ir.Var) or "#" in place.name
+
+
+def _carry(m: Machine, values: dict[ir.Var, ir.Expr]) -> None:
+    """Assign to all the variables at once."""
+    later = []
+    for at, (home, value) in enumerate(values.items()):
+        if any(home.name in names_in(other) for other in list(values.values())[at + 1 :]):
+            spare = fresh("_next", home.sort)
+            m.block.append(ir.Assign(spare, value))
+            later.append(ir.Assign(home, spare))
+        else:
+            m.block.append(ir.Assign(home, value))
+    m.block += later

@@ -1,0 +1,427 @@
+"""The state of a symbolic run, and the statements that it leaves behind for the rule to carry out.
+
+A path is followed by ordinary calls, and ends by raising `PathEnded`. `branch` follows both sides of a test and joins
+them, `labelled` joins all the jumps to one place, and an exception is a jump to the handler that would catch it.
+"""
+
+import ast
+import itertools
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeAlias
+
+from contractc import ir
+from contractc.provenance import Provenance
+from contractc.pyeval import types
+from contractc.pyeval.frames import Frame, excerpt
+from contractc.pyeval.merging import choose, flattened, grouped
+from contractc.pyeval.signals import Crash, Impossible, OutOfFuel, PathEnded, Reason, Unsupported
+from contractc.pyeval.values import KEPT, NONE, UNDEFINED, Choice, Entries, Error, Items, Symbolic, Value, boolean
+from contractc.rules import cast, conjoin, disjoin, negate
+from contractc.rules.logic import FALSE, NULL, TRUE, Facts, fresh, is_path, make, simplify, size
+from contractc.rules.operations import OPERATIONS
+from contractc.rules.passes import ELIDED, tidy
+from contractc.rules.passes.jumps import exits
+from contractc.rules.sorts import ANY, BOOLEAN
+
+FUEL = 60_000
+"""How many pieces of syntax one validator may evaluate."""
+_MOST_IN_A_TEST = 40
+
+Path: TypeAlias = Callable[[], Value | None]
+
+
+@dataclass(frozen=True, slots=True)
+class Sent:
+    """A slot for what has become of a part of the input. While the state has none, that part is as it was sent."""
+
+    address: Hashable
+    attribute: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Memo:
+    """A slot that only saves work, and so may be forgotten."""
+
+    key: Hashable
+
+
+@dataclass(slots=True)
+class State:
+    slots: dict[Hashable, Value]
+    """Variables, the contents of lists and dicts, and objects' attributes."""
+    facts: Facts
+
+    def given(self, test: ir.Expr = TRUE) -> "State":
+        return State(self.slots.copy(), self.facts if test == TRUE else self.facts.given(test))
+
+
+@dataclass(eq=False)
+class Label:
+    name: str
+    arrivals: list[tuple[ir.Expr, State, Value]] = field(default_factory=list)
+    """Each jump here, with the test that it was taken, given that none of the earlier ones was."""
+    instead: Callable[[Value], None] | None = None
+    """What to do in place of a jump."""
+    frame: Frame | None = None
+    """One whose variables end here."""
+
+
+@dataclass(eq=False)
+class Loop:
+    facts: Facts
+    flags: list[ir.Var] = field(default_factory=list)
+    """Each is true once a certain jump has left the loop."""
+
+
+class Machine(ABC):
+    def __init__(self, provenance: Provenance, host: Any = None) -> None:
+        self.provenance = provenance
+        self.host = host
+        """The front-end's own, for the primitives that it registers."""
+        self.state = State({}, Facts())
+        self.block: list[ir.Statement] = []
+        self.stack: list[ir.Expr | Label | Loop] = []
+        """The tests, labels and loops around the current statement."""
+        self.handlers: list[tuple[tuple[type[BaseException], ...], Label]] = []
+        self.unknowns: dict[str, Reason] = {}
+        """The variables that stand for what is not known, or that were computed from those."""
+        self.definitions: dict[str, ir.Expr] = {}
+        self.syntax: tuple[Frame, ast.AST] | None = None
+        """What to blame."""
+        self.assumes_success = False
+        """Whether the code has run before, so that no input which comes here makes it raise."""
+        self.takes_result: Callable[[Value], None] | None = None
+        """What the next function to start does with each value that it returns, in place of joining them."""
+        self.fuel = FUEL
+        self.ids = itertools.count()
+        self.originals: dict[Hashable, Value] = {}
+        """What each `Sent` slot held first."""
+        self.sources: dict[int, Symbolic] = {}
+        """For a `Ref` or `Instance` that stands for a part of the input: that part."""
+        self.changes: list[Change] = []
+        self.captured: set[int] = set()
+        """The objects that were copied into a list or dict, which would not show a later change."""
+
+    @abstractmethod
+    def call(self, function: Value, args: Sequence[Value] = (), keywords: Mapping[str, Value] | None = None) -> Value: ...
+
+    @abstractmethod
+    def attribute(self, owner: Value, name: str) -> Value: ...
+
+    def spend(self) -> None:
+        self.fuel -= 1
+        if self.fuel < 0:
+            raise OutOfFuel
+
+    # What is not known
+
+    def reason(self, why: str = "") -> Reason:
+        if self.syntax is None:
+            return Reason("", why)
+        frame, node = self.syntax
+        return Reason(excerpt(node), why, frame.span(node))
+
+    def unknown(self, why: str | Reason = "", type_: types.Type = types.OPAQUE) -> Symbolic:
+        variable = fresh("_unknown", types.sort_of(type_))
+        self.unknowns[variable.name] = why if isinstance(why, Reason) else self.reason(why)
+        return Symbolic(variable, type_)
+
+    def unknown_test(self, why: str | Reason = "") -> ir.Expr:
+        return self.unknown(why, types.BOOL).expr
+
+    def doubt(self, *roots: ir.Expr) -> Reason | None:
+        """Why some expression is not known, if one is not."""
+        names = (each.name for each in ir.subexpressions(*roots) if isinstance(each, ir.Var))
+        return next((self.unknowns[name] for name in names if name in self.unknowns), None) if self.unknowns else None
+
+    # Bindings
+
+    def let(self, expr: ir.Expr, name: str = "_", guard: ir.Expr = TRUE) -> ir.Expr:
+        """An expression that is short enough to repeat. `guard` says when the given one has an answer."""
+        is_short = size(expr) <= _MOST_IN_A_TEST if expr.sort == BOOLEAN else is_path(expr)
+        if is_short or isinstance(expr, ir.Const):
+            return expr
+        variable = fresh(name, expr.sort)
+        assignment = ir.Assign(variable, expr)
+        self.block.append(assignment if guard == TRUE else ir.If(guard, (assignment,)))
+        self.definitions[variable.name] = expr
+        if why := self.doubt(expr):
+            self.unknowns[variable.name] = why
+        return variable
+
+    def bind(self, value: Value, name: str = "_", guard: ir.Expr = TRUE, *, contents: bool = False) -> Value:
+        """A value that is short enough to use many times."""
+        if isinstance(value, Choice):
+            value = grouped(value, contents=contents)
+        match value:
+            case Symbolic():
+                expr = self.let(value.expr, name, guard)
+                return value if expr is value.expr else replace(value, expr=expr)
+            case Choice():
+                test = self.let(value.test, "_test", guard)
+                sides = ((test, value.then), (negate(test), value.otherwise))
+                return Choice(test, *(self.bind(arm, name, conjoin(guard, when), contents=contents) for when, arm in sides))
+            case Items() if value.cls is not list or len(value.entries) < _MOST_IN_A_TEST:
+                return Items(value.cls, tuple((t, self.bind(v, "_item", conjoin(guard, t))) for t, v in value.entries))
+            case Entries():
+                return replace(value, entries={key: self.bind(v, f"_{key}", guard) for key, v in value.entries.items()})
+        return value
+
+    def as_expressions(self, path: Callable[[], list[ir.Expr]]) -> list[ir.Expr]:
+        """What a path gives, with no statements before it. Raises Unsupported if it needs some."""
+        outer, state, self.block = self.block, self.state.given(), []
+        try:
+            results = path()
+            body = tidy((*self.block, ir.Return(ir.Call("tuple", tuple(results), ANY))), forced=True)
+        finally:
+            self.block, self.state = outer, state
+        match body:
+            case (ir.Return(value),):
+                return list(ir.operands(value))
+        raise Unsupported("it takes more than an expression")
+
+    # Branches
+
+    def decided(self, test: ir.Expr) -> ir.Expr:
+        return simplify(test, self.state.facts)
+
+    def branch(self, test: ir.Expr, then: Path, otherwise: Path = lambda: None) -> Value:
+        test = self.decided(test)
+        if test in (TRUE, FALSE):
+            return (then if test == TRUE else otherwise)() or NONE
+        test, before = self.let(test, "_test"), self.state
+        first, second = (self._arm(before, when, path) for when, path in ((test, then), (negate(test), otherwise)))
+        alive = [arm for arm in (first, second) if arm.value]
+        if first.is_impossible != second.is_impossible:
+            self.block += (second if first.is_impossible else first).block
+        elif first.block or second.block:
+            self.block.append(ir.If(test, tuple(first.block), tuple(second.block)))
+        if not alive:
+            self.state = before
+            if first.crash and second.crash:
+                raise first.crash
+            raise Impossible if first.is_impossible and second.is_impossible else PathEnded
+        return self._join([(test, arm.state, arm.value or NONE) for arm in alive])
+
+    def _arm(self, before: State, test: ir.Expr, path: Path) -> "_Arm":
+        outer, arm = self.block, _Arm()
+        self.state, self.block = before.given(test), arm.block
+        self.stack.append(test)
+        try:
+            try:
+                arm.value = path() or NONE
+            except Crash as crash:
+                if self.catches(crash.cls):
+                    self.throw(Error(crash.cls))
+                arm.crash = crash
+                raise Impossible from None
+        except Impossible:
+            refuses = any(isinstance(each, ir.Refuse) for each in ir.statements(arm.block))
+            arm.is_impossible = not (refuses or any(exits(*arm.block)))
+        except PathEnded:
+            pass
+        finally:
+            self.stack.pop()
+            arm.state, self.block = self.state, outer
+        return arm
+
+    def test(self, test: ir.Expr, then: Callable[[], ir.Expr], otherwise: Callable[[], ir.Expr]) -> ir.Expr:
+        """As `branch`, for paths that give tests."""
+        return test_of(self.branch(test, lambda: boolean(then()), lambda: boolean(otherwise())))
+
+    def _join(self, paths: list[tuple[ir.Expr, State, Value]]) -> Value:
+        *earlier, (_, last, value) = paths
+        self.state = State(last.slots.copy(), last.facts) if earlier else last
+        slots, differing = self.state.slots, {}
+        for test, state, other in reversed(earlier):
+            value = choose(test, other, value)
+            self.state.facts = state.facts.shared_with(self.state.facts)
+            for key in {**slots, **state.slots}:
+                ours, theirs = state.slots.get(key), slots.get(key)
+                if ours is theirs:
+                    continue
+                if isinstance(key, Memo):
+                    slots.pop(key, None)
+                else:
+                    missing = KEPT if isinstance(key, Sent) else UNDEFINED
+                    slots[key] = choose(test, ours or missing, theirs or missing)
+                    differing[key] = None
+        for key in differing:
+            slots[key] = self.bind(slots[key], self.name_of(key), contents=not isinstance(key, tuple))
+        return value
+
+    def name_of(self, slot: Hashable) -> str:
+        """What the author calls the variable or object in a slot."""
+        if isinstance(slot, tuple):
+            return str(slot[1])
+        holders = (key for key, value in self.state.slots.items() if isinstance(key, tuple) and value == slot)
+        return str(next(holders, (None, "_items"))[1])
+
+    # Jumps
+
+    def labelled(self, label: Label, path: Path) -> Value:
+        """Run a path that may jump to its own end. Its value is that of whichever way it gets there."""
+        outer, self.block = self.block, []
+        self.stack.append(label)
+        ended: Exception | None = None
+        try:
+            value = path() or NONE
+            label.arrivals.append((TRUE, self._leaving(label), value))
+        except (PathEnded, Crash) as cause:
+            ended = cause
+        finally:
+            self.stack.pop()
+            inner, self.block = self.block, outer
+        jumps = len(label.arrivals) - (ended is None)
+        if jumps and inner[-1:] == [ir.Jump("leave", label.name)]:
+            inner.pop()
+            jumps -= 1
+        self.block += [ir.Block(label.name, tuple(inner))] if jumps else inner
+        if ended and not label.arrivals:
+            raise ended
+        return self._join(label.arrivals)
+
+    def label(self, name: str, frame: Frame | None = None) -> Label:
+        return Label(fresh(name, BOOLEAN).name, frame=frame)
+
+    def jump(self, label: Label, value: Value = NONE) -> Value:
+        if label.instead:
+            label.instead(value)
+            raise PathEnded
+        tests: list[ir.Expr] = []
+        state = self._leaving(label)
+        for entry in self.stack[self.stack.index(label) + 1 :]:
+            if isinstance(entry, Loop):
+                entry.flags.append(flag := fresh("_found", BOOLEAN))
+                self.block.append(ir.Assign(flag, TRUE))
+                tests.append(flag)
+                state = State(state.slots, entry.facts)
+                break
+            tests.append(negate(disjoin(*(t for t, _, _ in entry.arrivals))) if isinstance(entry, Label) else entry)
+        label.arrivals.append((conjoin(*tests), state, value))
+        self.block.append(ir.Jump("leave", label.name))
+        raise PathEnded
+
+    def _leaving(self, label: Label) -> State:
+        state = self.state.given()
+        if label.frame and not label.frame.is_captured:
+            for name in label.frame.names:
+                state.slots.pop((label.frame, name), None)
+        return state
+
+    @contextmanager
+    def tentatively(self) -> Iterator[Callable[[], None]]:
+        """Gives a function that forgets all that was done since."""
+        state, length = self.state.given(), len(self.block)
+        lists: list[list[Any]] = [e.arrivals if isinstance(e, Label) else e.flags for e in self.stack if isinstance(e, Label | Loop)]
+        lengths = list(map(len, lists))
+
+        def undo() -> None:
+            self.state = state.given()
+            del self.block[length:]
+            for each, kept in zip(lists, lengths, strict=True):
+                del each[kept:]
+
+        yield undo
+
+    # Exceptions
+
+    def catches(self, cls: type[BaseException]) -> bool:
+        return any(issubclass(cls, classes) for classes, _ in self.handlers)
+
+    def throw(self, error: Error) -> Value:
+        for classes, label in reversed(self.handlers):
+            if error.cls is None and not issubclass(Exception, classes):
+                self.branch(self.unknown_test(), lambda: self.jump(label, error))  # noqa: B023
+            elif issubclass(error.cls or Exception, classes):
+                self.jump(label, error)
+        if self.assumes_success:
+            raise Impossible
+        self.block.append(ir.Refuse(error.message or (ELIDED,), error.code))
+        raise PathEnded
+
+    def handling(
+        self,
+        path: Path,
+        handlers: Sequence[tuple[tuple[type[BaseException], ...], Callable[[Value], Value | None]]],
+        otherwise: Callable[[Value], Value | None] = lambda value: value,
+    ) -> Value:
+        """A `try`: each handler has the classes that it catches, and `otherwise` gets the value if nothing is raised."""
+        end, labels = self.label("attempt"), [self.label("failure") for _ in handlers]
+
+        def guarded() -> Value:
+            outer = self.handlers
+            self.handlers = [*outer, *reversed([(classes, label) for (classes, _), label in zip(handlers, labels, strict=True)])]
+            try:
+                value = path() or NONE
+            except Crash as crash:
+                value = self.throw(Error(crash.cls))
+            finally:
+                self.handlers = outer
+            return self.jump(end, otherwise(value) or NONE)
+
+        def from_handler(at: int) -> Value:
+            if at < 0:
+                return guarded()
+            error = self.labelled(labels[at], lambda: from_handler(at - 1))
+            return self.jump(end, handlers[at][1](error) or NONE)
+
+        return self.labelled(end, lambda: from_handler(len(handlers) - 1))
+
+    def may_raise(self, why: str | Reason = "") -> None:
+        """Unknown code runs here."""
+        self.branch(self.unknown_test(why), lambda: self.throw(Error(None)))
+
+    def fail_if(self, test: ir.Expr, cls: type[Exception], *message: str | ir.Expr) -> None:
+        """Python raises if a test holds. A crash that nothing catches is left to the operation, which has no answer."""
+        if issubclass(cls, ValueError) or self.catches(cls):
+            self.branch(test, lambda: self.throw(Error(cls, message)))
+
+    def apply(self, op: str, *args: ir.Expr, error: type[Exception] | None = None) -> ir.Expr:
+        """An operation, with the failure that its row gives it."""
+        result, failure = make(op, *args), OPERATIONS[op].fails
+        if failure and (issubclass(failure.error, ValueError) or self.catches(error or failure.error)):
+            self.fail_if(failure.when(make, *args), error or failure.error)
+        return result
+
+    def parsed(self, expr: ir.Expr, message: str, cls: type[Exception] = ValueError, name: str = "_parsed") -> ir.Expr:
+        """The result of an operation that gives null where Python raises."""
+        result = self.let(expr, name)
+        self.branch(make("eq", result, NULL), lambda: self.throw(Error(cls, (message,))))
+        return result
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    """Something that the code may do to its input."""
+
+    path: tuple[str | None, ...]
+    """From the name of an input, through fields, to the part that changes. None stands for a key or position."""
+    owner: type | None
+    """The class, if what changes is an attribute, or any of them for the name `*`."""
+    type: types.Type
+    """Of the new value."""
+
+
+@dataclass
+class _Arm:
+    block: list[ir.Statement] = field(default_factory=list)
+    state: State = field(init=False)
+    value: Value | None = None
+    crash: Crash | None = None
+    is_impossible: bool = False
+
+
+def test_of(value: Value) -> ir.Expr:
+    """The expression for a boolean, or a choice of them."""
+    return flattened(value, BOOLEAN)
+
+
+def narrowed(expr: ir.Expr, type_: types.Type) -> Symbolic:
+    """A value that is known to be of a type, with the sort that goes with that."""
+    sort = types.sort_of(type_)
+    is_same = (expr.sort.kind, expr.sort.item) == (sort.kind, sort.item) or sort.kind == "null"
+    return Symbolic(expr if is_same else cast(expr, sort), type_)

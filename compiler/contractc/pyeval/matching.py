@@ -1,0 +1,86 @@
+"""The patterns of a `match` statement."""
+
+import ast
+from collections.abc import Callable, Sequence
+
+from contractc import ir
+from contractc.pyeval import objects
+from contractc.pyeval.expressions import Expressions
+from contractc.pyeval.machine import test_of
+from contractc.pyeval.memory import constant_of
+from contractc.pyeval.primitives import sequences
+from contractc.pyeval.primitives.comparisons import contains, equal, identical, order, truth
+from contractc.pyeval.signals import Unsupported
+from contractc.pyeval.values import Constant, Value, boolean
+from contractc.rules import negate
+from contractc.rules.logic import FALSE, TRUE
+
+Test = Callable[[], ir.Expr]
+
+
+class Matcher:
+    def __init__(self, code: Expressions) -> None:
+        self.code, self.m = code, code.m
+
+    def test(self, pattern: ast.pattern, subject: Value) -> ir.Expr:
+        """Whether a value fits a pattern, whose names are then bound."""
+        m = self.m
+        match pattern:
+            case ast.MatchValue():
+                return equal(m, subject, self.code.value(pattern.value))
+            case ast.MatchSingleton():
+                return identical(m, subject, Constant(pattern.value))
+            case ast.MatchAs() | ast.MatchStar():
+                if pattern.name:
+                    self.code.assign_name(pattern.name, subject)
+                inner = getattr(pattern, "pattern", None)
+                return self.test(inner, subject) if inner else TRUE
+            case ast.MatchOr():
+                return negate(self._all([lambda p=p: negate(self.test(p, subject)) for p in pattern.patterns]))  # type: ignore[misc]
+            case ast.MatchClass():
+                return self._class(pattern, subject)
+            case ast.MatchSequence():
+                return self._sequence(pattern, subject)
+            case ast.MatchMapping() if not pattern.rest:
+                tests: list[Test] = [lambda: self._is(subject, Constant(dict))]
+                for key, part in zip(map(self.code.value, pattern.keys), pattern.patterns, strict=True):
+                    tests.append(lambda key=key: contains(m, subject, key))  # type: ignore[misc]
+                    tests.append(lambda key=key, part=part: self.test(part, objects.subscript(m, subject, key)))  # type: ignore[misc]
+                return self._all(tests)
+        raise Unsupported
+
+    def _all(self, tests: Sequence[Test]) -> ir.Expr:
+        return self.m.test(tests[0](), lambda: self._all(tests[1:]), lambda: FALSE) if tests else TRUE
+
+    def _is(self, subject: Value, cls: Value) -> ir.Expr:
+        return truth(self.m, objects.is_instance(self.m, subject, cls))
+
+    def _class(self, pattern: ast.MatchClass, subject: Value) -> ir.Expr:
+        if not (cls := constant_of(self.m, self.code.value(pattern.cls))):
+            raise Unsupported
+        tests: list[Test] = [lambda: self._is(subject, cls)]
+        if pattern.patterns and not hasattr(cls.value, "__match_args__"):
+            return self._all([*tests, lambda: self.test(pattern.patterns[0], subject)])
+        names = (*getattr(cls.value, "__match_args__", ())[: len(pattern.patterns)], *pattern.kwd_attrs)
+        for name, part in zip(names, (*pattern.patterns, *pattern.kwd_patterns), strict=True):
+            tests.append(lambda name=name, part=part: self.test(part, self.m.attribute(subject, name)))  # type: ignore[misc]
+        return self._all(tests)
+
+    def _sequence(self, pattern: ast.MatchSequence, subject: Value) -> ir.Expr:
+        m, parts = self.m, pattern.patterns
+        starred = next((at for at, part in enumerate(parts) if isinstance(part, ast.MatchStar)), None)
+
+        def has_room() -> ir.Expr:
+            size = m.call(Constant(len), [subject])
+            return equal(m, size, Constant(len(parts))) if starred is None else order(m, "ge", size, Constant(len(parts) - 1))
+
+        def items_fit() -> ir.Expr:
+            slot = (object(), "_fits")
+
+            def each(items: list[Value]) -> None:
+                m.state.slots[slot] = boolean(self._all([lambda p=p, i=i: self.test(p, i) for p, i in zip(parts, items, strict=True)]))  # type: ignore[misc]
+
+            sequences.unpacked(m, subject, len(parts), starred, each)
+            return truth(m, m.state.slots.pop(slot))
+
+        return self._all([lambda: self._is(subject, Constant((list, tuple))), has_room, items_fit])

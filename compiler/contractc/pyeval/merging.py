@@ -1,0 +1,114 @@
+"""One value for what two paths hold. It repeats the test that parted them, so neither path need assign anything."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from contractc import ir
+from contractc.pyeval import types
+from contractc.pyeval.constants import as_symbolic
+from contractc.pyeval.values import ABSENT, KEPT, Choice, Constant, Entries, Items, Symbolic, Value, leaves
+from contractc.rules.logic import FALSE, TRUE, either
+from contractc.rules.rewrite import conjoin, negate
+
+
+def choose(test: ir.Expr, a: Value, b: Value) -> Value:
+    if test == TRUE or a is b or (type(a) is type(b) and a == b):
+        return a
+    if test == FALSE:
+        return b
+    if isinstance(a, Items) and isinstance(b, Items) and a.cls is b.cls:
+        return _items(test, a, b)
+    if (left := _as_entries(a, b)) and (right := _as_entries(b, a)) and (left.base, left.cls) == (right.base, right.cls):
+        missing = KEPT if left.base else ABSENT
+        keys = {**left.entries, **right.entries}
+        both = {key: choose(test, left.entries.get(key, missing), right.entries.get(key, missing)) for key in keys}
+        return replace(left, entries=both)
+    return Choice(test, a, b)
+
+
+def _as_entries(value: Value, other: Value) -> Entries | None:
+    if isinstance(other, Entries) and value == other.base:
+        return Entries({}, other.base, other.cls)
+    return value if isinstance(value, Entries) else None
+
+
+def _items(test: ir.Expr, a: Items, b: Items) -> Value:
+    if a.cls not in (list, *types.SETS):
+        if len(a.entries) != len(b.entries) or a.values is None or b.values is None:
+            return Choice(test, a, b)
+        return Items(a.cls, tuple((TRUE, choose(test, x, y)) for x, y in zip(a.values, b.values, strict=True)))
+    pairs = zip(a.entries, b.entries, strict=False)
+    shared = next((at for at, (x, y) in enumerate(pairs) if x is not y and x != y), min(len(a.entries), len(b.entries)))
+    sides = ((test, a), (negate(test), b))
+    own = ((conjoin(when, there), item) for when, side in sides for there, item in side.entries[shared:])
+    return Items(a.cls, (*a.entries[:shared], *own))
+
+
+def selector(value: Value, wanted: Callable[[Value], bool]) -> ir.Expr:
+    """When a choice comes to one of some values."""
+    if isinstance(value, Choice):
+        return either(value.test, selector(value.then, wanted), selector(value.otherwise, wanted))
+    return TRUE if wanted(value) else FALSE
+
+
+def pruned(value: Value, wanted: Callable[[Value], bool]) -> Value | None:
+    """A choice, given that it comes to one of some values."""
+    if not isinstance(value, Choice):
+        return value if wanted(value) else None
+    then, otherwise = pruned(value.then, wanted), pruned(value.otherwise, wanted)
+    return choose(value.test, then, otherwise) if then and otherwise else then or otherwise
+
+
+def flattened(value: Value, sort: ir.Sort) -> ir.Expr:
+    """The expression for a choice among values of one type."""
+    if isinstance(value, Choice):
+        return either(value.test, flattened(value.then, sort), flattened(value.otherwise, sort), sort)
+    found = as_symbolic(value)
+    assert found, value
+    return found.expr
+
+
+def grouped(value: Value, *, contents: bool) -> Value:
+    """A choice with one arm for each type, so that what is done to it is not done again for every way to get it.
+
+    Objects of the input keep their own arms, which are their identities, unless only their `contents` matter.
+    """
+    groups: list[tuple[object, list[Value]]] = []
+    for leaf in leaves(value):
+        kind = _kind(leaf, contents)
+        group = next((members for other, members in groups if other == kind), None)
+        if group is None:
+            groups.append((kind, [leaf]))
+        else:
+            group.append(leaf)
+    if all(len(members) == 1 for _, members in groups):
+        return value
+    arms = []
+    rest: Value | None = value
+    for kind, members in groups:
+        ids = set(map(id, members))
+        assert rest
+        own = pruned(rest, lambda leaf: id(leaf) in ids)  # noqa: B023
+        assert own
+        if isinstance(own, Choice) and isinstance(kind, types.Type):
+            own = Symbolic(flattened(own, types.sort_of(kind)), kind)
+        arms.append((selector(rest, lambda leaf: id(leaf) in ids), own))  # noqa: B023
+        rest = pruned(rest, lambda leaf: id(leaf) not in ids)  # noqa: B023
+    result = arms.pop()[1]
+    for test, arm in reversed(arms):
+        result = choose(test, arm, result)
+    return result
+
+
+def _kind(value: Value, contents: bool) -> object:
+    """What is equal for the values that can share an arm."""
+    match value:
+        case Symbolic() if contents or not types.is_mutable(value.type):
+            return value.type
+        case Constant() if found := as_symbolic(value):
+            return found.type
+        case Entries():
+            return Entries, value.base, value.cls
+        case Items():
+            return Items, value.cls, value.cls in (list, *types.SETS) or len(value.entries)
+    return value

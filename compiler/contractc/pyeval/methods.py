@@ -1,0 +1,87 @@
+"""The table of primitives: the functions, methods and attributes that the interpreter knows without reading them."""
+
+import inspect
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from types import FunctionType
+from typing import Any, Literal, TypeAlias, TypeVar
+
+from contractc.pyeval.machine import Machine
+from contractc.pyeval.memory import class_of
+from contractc.pyeval.values import Bound, Constant, Instance, Items, Symbolic, Value
+
+Primitive: TypeAlias = Callable[..., Value]
+"""It takes the machine, and then values for what Python's takes. It may raise `Unsupported`."""
+P = TypeVar("P", bound=Primitive)
+
+LIBRARIES = frozenset({"pydantic", "pydantic_core", "typing_extensions", "annotated_types"})
+"""Beside the standard library, the packages whose source is not read."""
+
+
+@dataclass(frozen=True, slots=True)
+class Member:
+    kind: Literal["method", "classmethod", "attribute"]
+    primitive: Primitive
+
+
+FUNCTIONS: dict[int, Primitive] = {}
+"""By the `id` of the function or class that each stands for."""
+MEMBERS: dict[tuple[type, str], Member] = {}
+
+
+def function(*originals: object) -> Callable[[P], P]:
+    def register(primitive: P) -> P:
+        FUNCTIONS.update(dict.fromkeys(map(id, originals), primitive))
+        return primitive
+
+    return register
+
+
+def member(kind: Any, classes: type | tuple[type, ...], names: str) -> Callable[[P], P]:
+    """`names` are separated by spaces. Where there are several, the primitive is given the name first."""
+
+    def register(primitive: P) -> P:
+        for cls in classes if isinstance(classes, tuple) else (classes,):
+            for name in names.split():
+                MEMBERS[cls, name] = Member(kind, _named(primitive, name) if " " in names else primitive)
+        return primitive
+
+    return register
+
+
+def method(classes: type | tuple[type, ...], names: str) -> Callable[[P], P]:
+    return member("method", classes, names)
+
+
+def attribute(classes: type | tuple[type, ...], names: str) -> Callable[[P], P]:
+    return member("attribute", classes, names)
+
+
+def _named(primitive: Primitive, name: str) -> Primitive:
+    def named(m: Machine, *args: Value, **keywords: Value) -> Value:
+        return primitive(m, name, *args, **keywords)
+
+    signature = inspect.signature(primitive)
+    first, _, *rest = signature.parameters.values()
+    named.__signature__ = signature.replace(parameters=[first, *rest])  # type: ignore[attr-defined]
+    return named
+
+
+def is_builtin(thing: object) -> bool:
+    """Whether a class or function is one whose source is not read."""
+    package = str(getattr(thing, "__module__", None) or "builtins").partition(".")[0]
+    return package in sys.stdlib_module_names or package in LIBRARIES
+
+
+def special_method(m: Machine, value: Value, name: str) -> Value | None:
+    """A method such as `__len__`, bound, if a value's class has one of the user's own or a primitive for it."""
+    cls = class_of(value) if isinstance(value, Symbolic | Instance | Constant | Items) else None
+    for base in cls.__mro__ if cls and not (cls.__module__ == "builtins") else ():
+        if found := MEMBERS.get((base, name)):
+            return Bound(found.primitive, (value,))
+        if name in vars(base):
+            own = vars(base)[name]
+            is_written = isinstance(own, FunctionType) and not is_builtin(own) and own.__code__.co_filename != "<string>"
+            return Bound(Constant(own), (value,)) if is_written else None
+    return None

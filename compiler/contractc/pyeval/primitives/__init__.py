@@ -1,0 +1,1 @@
+"""What Python's operators and built-in functions do, with a file for each kind of value. Importing one registers it."""

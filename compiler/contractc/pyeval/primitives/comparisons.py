@@ -1,0 +1,425 @@
+"""Truth, equality, order and membership."""
+
+import operator
+from collections.abc import Callable
+from decimal import Decimal
+from enum import Enum, EnumType
+from numbers import Real
+
+from contractc import ir
+from contractc.pyeval import types
+from contractc.pyeval.constants import as_symbolic, is_finite
+from contractc.pyeval.encoding import encode, key_text, packed, type_of
+from contractc.pyeval.loops import compares_as_json, iterate
+from contractc.pyeval.machine import Machine, test_of
+from contractc.pyeval.memory import cases, class_of, constant_of, contents, listed, tested
+from contractc.pyeval.merging import selector
+from contractc.pyeval.methods import special_method
+from contractc.pyeval.signals import Crash, Unsupported
+from contractc.pyeval.values import (
+    ABSENT,
+    KEPT,
+    Constant,
+    Entries,
+    Error,
+    Instance,
+    Items,
+    Ref,
+    Stream,
+    Symbolic,
+    Value,
+    boolean,
+    is_none,
+)
+from contractc.rules import SortError, cast, conjoin, const, disjoin, negate
+from contractc.rules.logic import FALSE, TRUE, ZERO, either, is_null, make
+from contractc.rules.sorts import INTEGER, item_sort
+
+NUMBERS = (bool, int, float, Real, Decimal)
+_MIRRORED = {"lt": "gt", "le": "ge", "gt": "lt", "ge": "le"}
+
+
+def scalar(value: Value) -> tuple[ir.Expr, types.Scalar] | None:
+    found = as_symbolic(value)
+    return (found.expr, found.type) if found and isinstance(found.type, types.Scalar) else None
+
+
+def is_opaque(value: Value) -> bool:
+    return isinstance(value, Symbolic) and isinstance(value.type, types.Opaque)
+
+
+def undecided(m: Machine, *values: Value) -> ir.Expr:
+    """A test that is not known, for the same reason as one of some values if there is one."""
+    return m.unknown_test(m.doubt(*(value.expr for value in values if isinstance(value, Symbolic))) or "")
+
+
+def number(value: Value) -> ir.Expr | None:
+    """The expression for a number, with a boolean as 0 or 1."""
+    found = scalar(value)
+    if not found or found[1].base not in NUMBERS:
+        return None
+    return either(found[0], const(1), ZERO, INTEGER) if found[1].base is bool else found[0]
+
+
+def search(m: Machine, items: Value, test: Callable[[Value], ir.Expr]) -> ir.Expr:
+    """Whether any item passes a test. The rest are not looked at."""
+    found = m.label("found")
+
+    def look() -> Value:
+        iterate(m, items, lambda item: m.branch(test(item), lambda: m.jump(found, Constant(True))))
+        return Constant(False)
+
+    return test_of(m.labelled(found, look))
+
+
+def truth(m: Machine, value: Value) -> ir.Expr:
+    if isinstance(value, Symbolic) and value.type == types.JSON and not m.changes:
+        return make("truthy", value.expr)
+    return tested(m, value, lambda held: _truth(m, held))
+
+
+def _truth(m: Machine, value: Value) -> ir.Expr:
+    if method := special_method(m, value, "__bool__") or special_method(m, value, "__len__"):
+        return truth(m, m.call(method))
+    match value:
+        case Constant():
+            return const(bool(value.value))
+        case Items():
+            return disjoin(*(test for test, _ in value.entries))
+        case Entries() if value.base:
+            return make("gt", make("len", packed(m, value).expr), ZERO)
+        case Entries():
+            return disjoin(*(selector(item, lambda leaf: leaf is not ABSENT) for item in value.entries.values()))
+        case Symbolic(expr, types.Sequence() | types.Mapping()):
+            return make("gt", make("len", expr), ZERO)
+        case Symbolic(expr, types.Scalar(base=base)) if base in (*NUMBERS, str, bytes):
+            return expr if base is bool else make("ne", expr, const("") if base in (str, bytes) else ZERO)
+        case Symbolic(expr, types.Scalar()) if expr.sort.kind == "duration":
+            return make("ne", expr, const("PT0S", ir.Sort("duration")))
+        case Symbolic(_, types.Opaque(cls)) if cls is None or hasattr(cls, "__bool__") or hasattr(cls, "__len__"):
+            return undecided(m, value)
+        case Stream(id=None):
+            return search(m, value, lambda item: TRUE)
+    return TRUE
+
+
+def identical(m: Machine, a: Value, b: Value) -> ir.Expr:
+    if is_none(b) and isinstance(a, Symbolic) and a.type == types.JSON:
+        return is_null(a.expr)
+    return test_of(cases(m, a, lambda x: cases(m, b, lambda y: boolean(_identical(m, x, y)))))
+
+
+def _identical(m: Machine, a: Value, b: Value) -> ir.Expr:
+    ours, theirs = class_of(a), class_of(b)
+    if isinstance(a, Constant) and isinstance(b, Constant):
+        return const(a.value is b.value)
+    if a == b:
+        return TRUE
+    if isinstance(a, Ref | Instance) or isinstance(b, Ref | Instance) or (ours and theirs and ours is not theirs and Real not in (ours, theirs)):
+        return FALSE
+    if ours and ours is theirs and (ours is bool or issubclass(ours, Enum)) and (x := scalar(a)) and (y := scalar(b)):
+        return make("eq", x[0], y[0])
+    return FALSE if Real in (ours, theirs) and not {ours, theirs} <= {int, float, Real, None} else undecided(m, a, b)
+
+
+def equal(m: Machine, a: Value, b: Value) -> ir.Expr:
+    if isinstance(a, Symbolic) and isinstance(b, Symbolic) and a.type == b.type and not m.changes:
+        members = types.members_of(a.type)
+        if a.type == types.JSON or (len(members) == 2 and types.NONE in members and _is_plain(a.type)):
+            return make("eq", a.expr, b.expr)
+    return tested(m, a, lambda x: tested(m, b, lambda y: _equal(m, x, y)))
+
+
+def _is_plain(type_: types.Type) -> bool:
+    return all(isinstance(m, types.Scalar | types.Fixed) for m in types.members_of(type_)) and compares_as_json(type_)
+
+
+def family(type_: types.Type) -> object:
+    """What is the same for the types whose values may be equal."""
+    if isinstance(type_, types.Scalar):
+        return Real if type_.base in NUMBERS else type_.base or type_.cls
+    return type_
+
+
+def _equal(m: Machine, a: Value, b: Value) -> ir.Expr:
+    for one, other in ((a, b), (b, a)):
+        if method := special_method(m, one, "__eq__"):
+            answer = m.call(method, [other])
+            return tested(m, answer, lambda held: FALSE if held == Constant(NotImplemented) else _truth(m, held))
+    if (x := constant_of(m, a)) and (y := constant_of(m, b)):
+        return const(bool(x.value == y.value))
+    if is_opaque(a) or is_opaque(b):
+        return FALSE if (is_none(a) or is_none(b)) and class_of(a) and class_of(b) else undecided(m, a, b)
+    if (left := scalar(a)) and (right := scalar(b)):
+        if family(left[1]) != family(right[1]):
+            return FALSE
+        if left[1].is_rough or right[1].is_rough:
+            return m.unknown_test("versions of Python round a sum of floats differently")
+        return make("eq", left[0], right[0]) if left[1].base is right[1].base is bool else _compared(m, "eq", a, b)
+    a, b = listed(a), listed(b)
+    kinds = [_container_kind(a), _container_kind(b)]
+    if kinds[0] is None and kinds[1] is None:
+        return FALSE if class_of(a) is not class_of(b) and not (scalar(a) or scalar(b)) or _is_foreign(a, b) else undecided(m, a, b)
+    if kinds[0] is not kinds[1]:
+        return FALSE
+    if kinds[0] is set:
+        return conjoin(is_subset(m, a, b), is_subset(m, b, a))
+    if isinstance(a, Items) and isinstance(b, Items) and (ours := a.values) is not None and (theirs := b.values) is not None:
+        return conjoin(*(equal(m, p, q) for p, q in zip(ours, theirs, strict=True))) if len(ours) == len(theirs) else FALSE
+    if any(isinstance(one, Items | Entries) and not one.entries and not getattr(one, "base", None) for one in (a, b)):
+        return conjoin(negate(_truth(m, a)), negate(_truth(m, b)))
+    a, b = decoded_items(m, a), decoded_items(m, b)
+    both = types.join(type_of(m, a), type_of(m, b))
+    if isinstance(both, types.Union) or not compares_as_json(both) or _has_equal_members(both):
+        return m.unknown_test(getattr(both, "reason", "a rule cannot compare such values"))
+    return make("eq", encode(m, a, both), encode(m, b, both))
+
+
+def _is_foreign(a: Value, b: Value) -> bool:
+    """Whether a scalar meets what no scalar equals: None, a class, NaN or infinity."""
+    others = [one for one in (a, b) if not scalar(one)]
+    return len(others) == 1 and not (isinstance(others[0], Constant) and types.scalar(type(others[0].value)) and is_finite(others[0].value))
+
+
+def _has_equal_members(type_: types.Type) -> bool:
+    """Whether values that are held differently may be equal, as a string and a member of a `str` enum may."""
+    parts = (type_.item,) if isinstance(type_, types.Sequence) else (type_.value,) if isinstance(type_, types.Mapping) else getattr(type_, "items", ())
+    families = [family(member) for member in types.members_of(type_)]
+    return any(families.count(one) > 1 for one in families) or any(map(_has_equal_members, parts))
+
+
+def _container_kind(value: Value) -> type | None:
+    if isinstance(value, Stream):
+        return set
+    cls = class_of(value) or object
+    return set if issubclass(cls, types.SETS) else next((kind for kind in (list, tuple, dict) if issubclass(cls, kind)), None)
+
+
+def decoded_items(m: Machine, value: Value) -> Value:
+    """A list whose items need no decoding, so that its JSON can be compared."""
+    if not (isinstance(value, Symbolic) and isinstance(value.type, types.Sequence) and needs_decoding(value.type.item)):
+        return value
+    return m.state.slots[gather(m, value, value.type.cls, lambda item: decoded(m, item))]
+
+
+def needs_decoding(type_: types.Type) -> bool:
+    parts = type_.items if isinstance(type_, types.Row) else type_.members if isinstance(type_, types.Union) else ()
+    return isinstance(type_, types.Decoded) or any(map(needs_decoding, parts))
+
+
+def decoded(m: Machine, value: Value) -> Value:
+    if isinstance(value, Items):
+        return Items(value.cls, tuple((test, decoded(m, item)) for test, item in value.entries))
+    if needs_decoding(type_of(m, value)):
+        return cases(m, value, lambda one: decoded(m, one) if isinstance(one, Items) else one)
+    return value
+
+
+def gather(m: Machine, items: Value, cls: type, change: Callable[[Value], Value] = lambda item: item) -> Ref:
+    """A new collection of some items."""
+    result = Ref(next(m.ids))
+    m.state.slots[result] = Items(list if cls is tuple else cls)
+
+    def add(item: Value) -> None:
+        item = change(item)
+        m.state.slots[result] = m.bind(contents(m, result, lambda held: appended(m, held, item)), "_items", contents=True)
+
+    iterate(m, items, add)
+    if cls is tuple:
+        m.state.slots[result] = contents(m, result, lambda held: recast(held, tuple))
+    return result
+
+
+def recast(held: Value, cls: type) -> Value:
+    """The contents of a list as those of a tuple, or the other way round."""
+    if isinstance(held, Symbolic) and isinstance(held.type, types.Sequence):
+        return Symbolic(held.expr, types.Sequence(cls, held.type.item, held.type.is_ordered))
+    return Items(cls, held.entries) if isinstance(held, Items) else held
+
+
+def appended(m: Machine, held: Value, item: Value) -> Value:
+    """The contents of a list or set with one more item."""
+    if class_of(held) in types.SETS:
+        item = decoded(m, item)
+    if isinstance(held, Items):
+        is_repeat = held.cls in types.SETS and (TRUE, item) in held.entries
+        return held if is_repeat else Items(held.cls, (*held.entries, (TRUE, m.bind(item, "_item"))))
+    if not (isinstance(held, Symbolic) and isinstance(held.type, types.Sequence)):
+        return held
+    wider = types.Sequence(held.type.cls, types.join(held.type.item, type_of(m, item)), held.type.is_ordered)
+    parts = encode(m, Symbolic(m.let(held.expr), held.type), wider), encode(m, item, wider.item)
+    return Symbolic(ir.Call("append", parts, types.sort_of(wider)), wider)
+
+
+def _compared(m: Machine, op: str, a: Value, b: Value) -> ir.Expr:
+    """Two scalars of one family."""
+    if Decimal in (class_of(a), class_of(b)):
+        a, b = (Constant(Decimal(one.value)) if isinstance(one, Constant) and type(one.value) is float else one for one in (a, b))
+    left, right = (number(one) or as_symbolic(one).expr for one in (a, b))  # type: ignore[union-attr]
+    try:
+        return m.apply(op, left, right)
+    except SortError:
+        return m.unknown_test("a rule cannot compare a decimal with a float")
+
+
+def order(m: Machine, op: str, a: Value, b: Value) -> ir.Expr:
+    return tested(m, a, lambda x: tested(m, b, lambda y: _order(m, op, x, y)))
+
+
+def _order(m: Machine, op: str, a: Value, b: Value) -> ir.Expr:
+    for one, other, name in ((a, b, op), (b, a, _MIRRORED[op])):
+        if method := special_method(m, one, f"__{name}__"):
+            return truth(m, m.call(method, [other]))
+    if is_opaque(a) or is_opaque(b):
+        return undecided(m, a, b)
+    if any(special_method(m, one, f"__{name}__") for one in (a, b) for name in _MIRRORED):
+        raise Unsupported("its class has an order of its own")
+    if (x := constant_of(m, a)) and (y := constant_of(m, b)):
+        return const(folded(m, getattr(operator, op), x.value, y.value))
+    for one, other, name in ((a, b, op), (b, a, _MIRRORED[op])):
+        if isinstance(other, Constant) and not is_finite(other.value) and number(one):
+            return const(folded(m, getattr(operator, name), 0, other.value))
+    left, right = scalar(a), scalar(b)
+    if left and right and family(left[1]) == family(right[1]) and left[1].base:
+        return _compared(m, op, a, b)
+    a, b = listed(a), listed(b)
+    if _container_kind(a) is _container_kind(b) is set:
+        small, large = (a, b) if op in ("lt", "le") else (b, a)
+        within = is_subset(m, small, large)
+        return within if op in ("le", "ge") else conjoin(within, negate(is_subset(m, large, small)))
+    if isinstance(a, Items) and isinstance(b, Items) and a.values is not None and b.values is not None:
+        return _lexical(m, op, a.values, b.values)
+    if is_none(a) or is_none(b) or (left and right and left[1].base) or bool(_container_kind(a)) != bool(_container_kind(b)):
+        raise Crash
+    raise Unsupported
+
+
+def _lexical(m: Machine, op: str, ours: list[Value], theirs: list[Value]) -> ir.Expr:
+    if not (ours and theirs):
+        return const(getattr(operator, op)(len(ours), len(theirs)))
+    if len(ours) == len(theirs) == 1:
+        return order(m, op, ours[0], theirs[0])
+    return m.test(equal(m, ours[0], theirs[0]), lambda: _lexical(m, op, ours[1:], theirs[1:]), lambda: order(m, op, ours[0], theirs[0]))
+
+
+def folded(m: Machine, function: Callable[..., object], *args: object, **keywords: object) -> object:
+    """The result of Python's own code for constants."""
+    try:
+        return function(*args, **keywords)
+    except ValueError as error:
+        return m.throw(Error(type(error), (str(error),)))
+    except Exception as error:
+        raise Crash(type(error)) from None
+
+
+def is_subset(m: Machine, small: Value, large: Value) -> ir.Expr:
+    large = m.bind(large)
+    return negate(search(m, unordered(m, small), lambda item: negate(contains(m, large, item))))
+
+
+def unordered(m: Machine, items: Value) -> Value:
+    """For a loop to which repeats make no difference."""
+    return contents(m, items, lambda held: recast(held, list) if class_of(held) in types.SETS else held)
+
+
+def contains(m: Machine, whole: Value, part: Value) -> ir.Expr:
+    return tested(m, whole, lambda held: _contains(m, held, part))
+
+
+def _contains(m: Machine, whole: Value, part: Value) -> ir.Expr:
+    if method := special_method(m, whole, "__contains__"):
+        return truth(m, m.call(method, [part]))
+    if (x := constant_of(m, whole)) and (y := constant_of(m, part)) and not isinstance(x.value, EnumType):
+        return const(folded(m, operator.contains, x.value, y.value))
+    if is_opaque(whole):
+        return undecided(m, whole)
+    if isinstance(whole, Stream) and whole.view_of:
+        return contains(m, whole.view_of, part)
+    if (text := scalar(whole)) and text[1].base in (str, bytes):
+        return tested(m, part, lambda one: _substring(m, text, one))
+    if isinstance(whole, Constant) and isinstance(whole.value, range) and whole.value.step > 0:
+        return tested(m, part, lambda one: _in_range(whole.value, one))
+    if isinstance(whole, Constant) and isinstance(whole.value, EnumType):
+        whole = Constant([each for member in whole.value for each in (member, member.value)])  # type: ignore[var-annotated]
+    whole = listed(whole)
+    if isinstance(whole, Entries):
+        return _has_key(m, whole, part)
+    if isinstance(whole, Items) and len(whole.entries) > 1 and (options := constant_of(m, Items(list, whole.entries))):
+        return tested(m, part, lambda one: _among(m, options.value, one))
+    if isinstance(whole, Symbolic) and isinstance(whole.type, types.Mapping):
+        return tested(m, part, lambda one: make("contains", whole.expr, key) if (key := key_in(m, whole.type, one)) else FALSE)  # type: ignore[arg-type]
+    whole = decoded_items(m, whole)
+    if isinstance(whole, Symbolic) and isinstance(whole.type, types.Sequence) and compares_as_json(whole.type.item):
+        return _in_list(m, whole, whole.type.item, decoded(m, part))
+    return search(m, unordered(m, whole), lambda item: equal(m, item, part))
+
+
+def _substring(m: Machine, text: tuple[ir.Expr, types.Scalar], part: Value) -> ir.Expr:
+    if is_opaque(part):
+        return undecided(m, part)
+    if not (found := scalar(part)) or found[1].base is not text[1].base:
+        raise Crash
+    return make("contains", text[0], found[0])
+
+
+def _in_range(numbers: range, part: Value) -> ir.Expr:
+    if is_opaque(part) or class_of(part) is Decimal:
+        raise Unsupported
+    if not (found := number(part)):
+        return FALSE
+    is_whole = found.sort.kind == "integer" and numbers.step == 1
+    in_step = TRUE if is_whole else make("eq", make("mod", found, const(numbers.step)), const(numbers.start % numbers.step))
+    return conjoin(make("ge", found, const(numbers.start)), make("lt", found, const(numbers.stop)), in_step)
+
+
+def _among(m: Machine, options: list[object], part: Value) -> ir.Expr:
+    found = scalar(part)
+    if isinstance(part, Symbolic) and found and compares_as_json(found[1]) and found[1].base not in (bool, Decimal):
+        kin = [each for option in options if (each := scalar(Constant(option))) and family(each[1]) == family(found[1])]
+        if all(each[1].base not in (bool, Decimal) for each in kin):
+            values = list(dict.fromkeys(expr.value.value for expr, _ in kin if isinstance(expr, ir.Const)))
+            item = const(values).sort.item if family(found[1]) is Real else found[1].sort
+            return make("contains", const(values, ir.Sort("list", item)), found[0]) if values else FALSE
+    return disjoin(*(equal(m, part, Constant(option)) for option in options))
+
+
+def _in_list(m: Machine, whole: Symbolic, item: types.Type, part: Value) -> ir.Expr:
+    wanted = type_of(m, part)
+    if item == types.NEVER:
+        return FALSE
+    if isinstance(item, types.Scalar) and isinstance(wanted, types.Scalar) and item.sort == wanted.sort:
+        return make("contains", whole.expr, packed(m, part).expr) if family(item) == family(wanted) else FALSE
+    if types.join(item, wanted) == item and not _has_equal_members(item):
+        return make("contains", whole.expr, encode(m, part, item))
+    if isinstance(wanted, types.Union):
+        return test_of(cases(m, part, lambda one: boolean(_in_list(m, whole, item, one))))
+    if item == types.JSON and family(wanted) is str:
+        return make("contains", whole.expr, packed(m, part).expr)
+    return search(m, recast(whole, list), lambda other: equal(m, other, part))
+
+
+def key_in(m: Machine, mapping: types.Mapping, key: Value) -> ir.Expr | None:
+    """The string under which a dict would hold a key; None if it can have no such key."""
+    found = scalar(key)
+    if is_opaque(key):
+        return m.unknown(m.doubt(key.expr) or "", types.STR).expr  # type: ignore[union-attr]
+    if not found or family(found[1]) != family(mapping.key):
+        return None
+    if found[0].sort.kind not in ("string", "integer"):
+        raise Unsupported("its key is not a string or an integer")
+    return key_text(found[0])
+
+
+def _has_key(m: Machine, whole: Entries, part: Value) -> ir.Expr:
+    def has(item: Value) -> ir.Expr:
+        is_kept = selector(item, lambda leaf: leaf is KEPT)
+        return m.test(is_kept, in_base, lambda: selector(item, lambda leaf: leaf is not ABSENT))
+
+    def in_base() -> ir.Expr:
+        return _contains(m, whole.base, part) if whole.base else FALSE
+
+    if key := constant_of(m, part):
+        return has(whole.entries.get(key.value, KEPT))
+    if whole.base:
+        return _contains(m, packed(m, whole), part)
+    return _contains(m, Items(list, tuple((has(item), Constant(key)) for key, item in whole.entries.items())), part)

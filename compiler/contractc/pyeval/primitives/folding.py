@@ -1,0 +1,98 @@
+"""Python's own functions on constants, and what can be said of those that have no primitive."""
+
+from collections.abc import Callable, Iterator, KeysView, Mapping, Sequence, ValuesView
+from collections.abc import ItemsView
+from datetime import UTC, date, datetime, time, timedelta
+from decimal import Decimal
+from numbers import Real
+from types import BuiltinFunctionType
+from typing import Any
+
+from contractc.pyeval import types
+from contractc.pyeval.constants import in_order
+from contractc.pyeval.machine import Machine
+from contractc.pyeval.memory import constant_of, listed, new
+from contractc.pyeval.methods import is_builtin
+from contractc.pyeval.primitives.comparisons import folded
+from contractc.pyeval.signals import Unsupported
+from contractc.pyeval.values import Constant, Symbolic, Value
+
+_PURE_MODULES = frozenset(
+    """base64 collections decimal _decimal fractions ipaddress keyword math operator _operator re string textwrap typing
+    typing_extensions unicodedata urllib calendar""".split()  # noqa: SIM905
+)
+_PURE_NAMES = frozenset(
+    """abs all any ascii bin bool bytes callable chr dict divmod float format frozenset hex int isinstance issubclass len
+    list max min oct ord pow range round set slice sorted str sum tuple type object
+    date datetime time timedelta timezone UUID ZoneInfo PurePosixPath PureWindowsPath loads dumps""".split()  # noqa: SIM905
+)
+_IMPURE_METHODS = frozenset(
+    """add append clear difference_update discard extend insert intersection_update pop popitem remove reverse setdefault
+    sort symmetric_difference_update update now utcnow today astimezone timestamp fromtimestamp getcontext setcontext
+    localcontext keys values items""".split()  # noqa: SIM905
+)
+_SAMPLES: Mapping[type | None, object] = {
+    str: "a", bytes: b"a", int: 1, bool: True, float: 1.5, Real: 1.5, Decimal: Decimal(1), timedelta: timedelta(1),
+    date: date(2000, 1, 1), time: time(), datetime: datetime(2000, 1, 1, tzinfo=UTC),
+}  # fmt: skip
+_NEVER_RAISING = frozenset(
+    """as_integer_ratio astimezone bit_length center ctime expandtabs hex isocalendar isoformat isoweekday istitle
+    isidentifier isnumeric ljust normalize rjust strftime swapcase timestamp toordinal translate zfill to_eng_string
+    b64encode urlsafe_b64encode quote quote_plus unquote escape unescape dedent shorten capwords""".split()  # noqa: SIM905
+)
+
+
+def is_pure(function: Any) -> bool:
+    """Whether a function of the standard library gives the same result wherever and whenever it runs."""
+    name, owner = getattr(function, "__name__", ""), getattr(function, "__self__", None)
+    if not is_builtin(function) or name in _IMPURE_METHODS:
+        return False
+    if isinstance(owner, type):
+        return is_pure(owner)
+    module = str(getattr(function, "__module__", "")).partition(".")[0]
+    return module in _PURE_MODULES or (name in _PURE_NAMES and module not in ("time", "pickle", "marshal"))
+
+
+def is_pure_method(value: object, name: str) -> bool:
+    home = type(value)
+    is_data = isinstance(value, list | tuple | dict | set | frozenset | range) or types.scalar(home)
+    return name not in _IMPURE_METHODS and bool(is_data or is_pure(home) or home.__name__ == "mappingproxy")
+
+
+def on_constants(m: Machine, function: Callable[..., object], args: Sequence[Value], keywords: Mapping[str, Value]) -> Value | None:
+    """None unless all the arguments are constants that bring no code of the user's."""
+    given = [constant_of(m, each) for each in (*args, *keywords.values())]
+    values = [each.value for each in given if each]
+    if len(values) < len(given) or any(callable(v) and not isinstance(v, type) and not is_builtin(v) for v in values):
+        return None
+    if getattr(function, "__name__", "") in ("list", "tuple", "join", "fromkeys", "str", "format"):
+        values = [in_order(value) if isinstance(value, types.SETS) else value for value in values]
+    named = dict(zip(keywords, values[len(args) :], strict=True))
+    return result_of(m, folded(m, function, *values[: len(args)], **named))
+
+
+def result_of(m: Machine, result: object) -> Value:
+    """A new object, which the code may go on to change."""
+    if isinstance(result, Iterator):
+        result = tuple(result)
+    return new(m, listed(Constant(result))) if type(result) in (list, dict, set) else Constant(result)
+
+
+def guessed(m: Machine, function: Callable[..., object], name: str, args: Sequence[Value], keywords: Mapping[str, Value]) -> Value:
+    """For a function of the standard library on scalars: a value that is not known, of the type that a sample gives."""
+
+    def sample(value: Value) -> object:
+        if isinstance(value, Symbolic) and isinstance(value.type, types.Scalar) and value.type.base in _SAMPLES:
+            return _SAMPLES[value.type.base]
+        if found := constant_of(m, value):
+            return found.value
+        raise Unsupported
+
+    samples, named = list(map(sample, args)), {key: sample(value) for key, value in keywords.items()}
+    try:
+        cls = type(function(*samples, **named))
+    except Exception:
+        raise Unsupported from None
+    if name not in _NEVER_RAISING:
+        m.may_raise()
+    return m.unknown("", types.scalar(cls) or types.Opaque(None if cls is type(None) else cls))

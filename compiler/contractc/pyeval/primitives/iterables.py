@@ -1,0 +1,285 @@
+"""The built-in functions that take or give iterables."""
+
+import functools
+import itertools
+from collections.abc import Callable
+from dataclasses import replace
+from numbers import Real
+
+from contractc import ir
+from contractc.pyeval import types
+from contractc.pyeval.encoding import packed, type_of
+from contractc.pyeval.loops import fold, iterate
+from contractc.pyeval.machine import Machine, narrowed
+from contractc.pyeval.memory import cases, class_of, constant_of, contents, listed, new, update
+from contractc.pyeval.merging import selector
+from contractc.pyeval.methods import function, member, method, special_method
+from contractc.pyeval.primitives.comparisons import decoded, family, gather, is_opaque, order, scalar, search, truth
+from contractc.pyeval.primitives.operators import binary
+from contractc.pyeval.primitives.sequences import as_sequence, collected, filtered, item_at, length, positions, sliced, with_list
+from contractc.pyeval.primitives.texts import integer
+from contractc.pyeval.signals import Crash, Unsupported
+from contractc.pyeval.values import (
+    ABSENT,
+    NONE,
+    Constant,
+    Entries,
+    Error,
+    Items,
+    Ref,
+    Stream,
+    Symbolic,
+    Value,
+    boolean,
+    is_none,
+    tuple_of,
+)
+from contractc.rules import conjoin, const, disjoin, negate
+from contractc.rules.logic import TRUE, ZERO, fresh, loop, make
+from contractc.rules.sorts import item_sort
+
+Visit = Callable[[Value], object]
+_NO, _BACKWARDS = Constant(False), (NONE, NONE, Constant(-1))
+
+
+def once(m: Machine, each: Callable[[Visit], object]) -> Stream:
+    return Stream(each, next(m.ids))  # type: ignore[arg-type]
+
+
+@function(len)
+def _len(m: Machine, value: Value) -> Value:
+    def one(held: Value) -> Value:
+        if own := special_method(m, held, "__len__"):
+            return m.call(own)
+        if isinstance(held, Constant) and hasattr(type(held.value), "__len__"):
+            return Constant(len(held.value))
+        if is_opaque(held):
+            return m.unknown(m.doubt(held.expr) or "", types.INT)  # type: ignore[union-attr]
+        if isinstance(held, Symbolic) and (isinstance(held.type, types.Mapping) or getattr(held.type, "base", None) in (str, bytes)):
+            return Symbolic(make("len", held.expr), types.INT)
+        if isinstance(held, Entries | Stream):
+            return _len(m, gather(m, held, list))
+        if not hasattr(class_of(held), "__len__"):
+            raise Crash
+        size = length(m, held)
+        return Constant(size.value.value) if isinstance(size, ir.Const) else Symbolic(size, types.INT)
+
+    return contents(m, value, one)
+
+
+function(bool)(lambda m, value: boolean(truth(m, value)))
+function(any)(lambda m, items: boolean(search(m, items, lambda item: truth(m, item))))
+function(all)(lambda m, items: boolean(negate(search(m, items, lambda item: negate(truth(m, item))))))
+function(iter)(lambda m, items: once(m, lambda visit: iterate(m, items, visit)))
+
+
+@function(next)
+def _next(m: Machine, items: Value, default: Value | None = None) -> Value:
+    found = m.label("found")
+
+    def look() -> Value:
+        iterate(m, items, lambda item: m.jump(found, item))
+        return default or m.throw(Error(StopIteration))
+
+    return m.labelled(found, look)
+
+
+@function(map)
+def _map(m: Machine, change: Value, items: Value) -> Value:
+    return once(m, lambda visit: iterate(m, items, lambda item: visit(m.call(change, [item]))))
+
+
+@function(filter)
+def _filter(m: Machine, test: Value, items: Value) -> Value:
+    return once(m, filtered(m, items, lambda item: truth(m, item if is_none(test) else m.call(test, [item]))).each)
+
+
+@function(itertools.chain)
+def _chain(m: Machine, *parts: Value) -> Value:
+    return _chain_all(m, NONE, tuple_of(*parts))
+
+
+@member("classmethod", itertools.chain, "from_iterable")
+def _chain_all(m: Machine, cls: Value, parts: Value) -> Value:
+    return once(m, lambda visit: iterate(m, parts, lambda part: iterate(m, part, visit)))
+
+
+@function(enumerate)
+def _enumerate(m: Machine, iterable: Value, start: Value = Constant(0)) -> Value:  # noqa: B008
+    return once(m, lambda visit: positions(m, iterable, lambda at, item: visit(tuple_of(binary(m, "add", at, start), item))))
+
+
+@function(reversed)
+def _reversed(m: Machine, items: Value) -> Value:
+    return cases(m, collected(m, items, list), lambda held: sliced(m, held, *_BACKWARDS))
+
+
+@function(zip)
+def _zip(m: Machine, *parts: Value, strict: Value = _NO) -> Value:
+    def with_lists(visit: Visit, lists: list[Value]) -> None:
+        if len(lists) < len(parts):
+            cases(m, m.bind(collected(m, parts[len(lists)], list)), lambda held: with_lists(visit, [*lists, held]))
+            return
+        sizes = [length(m, held) for held in lists]
+        fixed = [held.values for held in lists if isinstance(held, Items) and held.values is not None]
+        if fixed:
+            for at in range(min(map(len, fixed))):
+                row(visit, lists, Constant(at), conjoin(*(make("gt", size, const(at)) for size in sizes)))
+        elif lists:
+            fold(m, make("indices", as_sequence(m, lists[-1])[0]), lambda at: row(visit, lists, Symbolic(at, types.INT), conjoin(*(make("lt", at, size) for size in sizes[:-1]))), "at")
+        uneven = disjoin(*(make("ne", size, sizes[0]) for size in sizes[1:]))
+        m.fail_if(conjoin(truth(m, strict), uneven), ValueError, "the lists differ in length")
+
+    def row(visit: Visit, lists: list[Value], at: Value, has_one: ir.Expr) -> None:
+        m.branch(has_one, lambda: visit(tuple_of(*(item_at(m, whole, held, at) for whole, held in zip(parts, lists, strict=True)))) and None)  # type: ignore[arg-type, return-value]
+
+    return once(m, lambda visit: with_lists(visit, []))
+
+
+@function(itertools.pairwise)
+def _pairwise(m: Machine, items: Value) -> Value:
+    whole = new(m, collected(m, items, list))
+    return _zip(m, whole, contents(m, whole, lambda held: sliced(m, held, Constant(1), NONE, NONE)))
+
+
+@function(range)
+def _range(m: Machine, first: Value, stop: Value | None = None, step: Value = Constant(1)) -> Value:  # noqa: B008
+    """Only up to the length of a list or string, since a rule may count no further than its data goes."""
+    start, end = (integer(m, first), integer(m, stop)) if stop else (ZERO, integer(m, first))
+    whole, short = _counted_to(m, end)
+    if not (isinstance(step, Constant) and step.value > 0 and _is_natural(m, start)):
+        raise Unsupported("its range may not be within a list")
+    numbers = make("indices", make("characters", whole) if whole.sort.kind == "string" else whole)
+    if short or start != ZERO:
+        numbers = make("slice", numbers, start, const(-short) if short else make("len", numbers))
+    held = Symbolic(numbers, types.Sequence(tuple, types.INT))
+    return sliced(m, held, NONE, NONE, step) if step.value > 1 else held
+
+
+def _counted_to(m: Machine, end: ir.Expr) -> tuple[ir.Expr, int]:
+    """A list or string, and by how much a number is less than its length."""
+    match m.definitions.get(end.name, end) if isinstance(end, ir.Var) else end:
+        case ir.Call("len", (whole,)) if whole.sort.kind != "map":
+            return whole, 0
+        case ir.Call("sub", (size, ir.Const(less))) if less.value >= 0:
+            whole, short = _counted_to(m, size)
+            return whole, short + less.value
+    raise Unsupported("its range may not be within a list")
+
+
+def _is_natural(m: Machine, expr: ir.Expr) -> bool:
+    match m.definitions.get(expr.name, expr) if isinstance(expr, ir.Var) else expr:
+        case ir.Const(value):
+            return bool(value.value >= 0)
+        case ir.Call("add", parts):
+            return all(_is_natural(m, part) for part in parts)
+        case ir.Call("item", (over,)):
+            return any(getattr(part, "op", "") == "indices" for part in (over, *ir.operands(over)[:1]))
+    return False
+
+
+@function(functools.reduce)
+def _reduce(m: Machine, combine: Value, items: Value, initial: Value) -> Value:
+    return reduced(m, items, initial, lambda total, item: m.call(combine, [total, item]))
+
+
+def reduced(m: Machine, items: Value, start: Value, combine: Callable[[Value, Value], Value]) -> Value:
+    slot = (object(), "_total")
+    m.state.slots[slot] = start
+
+    def add(item: Value) -> None:
+        m.state.slots[slot] = m.bind(combine(m.state.slots[slot], item), "_total")
+
+    iterate(m, items, add)
+    return m.state.slots.pop(slot)
+
+
+@function(sum)
+def _sum(m: Machine, items: Value, start: Value = Constant(0)) -> Value:  # noqa: B008
+    def one(held: Value) -> Value:
+        if isinstance(held, Symbolic) and isinstance(held.type, types.Sequence) and isinstance(item := held.type.item, types.Scalar):
+            if family(item) is Real and item.base is not bool:
+                total = replace(types.scalar(item.base or int) or item, is_rough=item.base in (float, Real))
+                return binary(m, "add", start, Symbolic(make("sum", held.expr), total))
+        return reduced(m, held, start, lambda total, item: binary(m, "add", total, item))
+
+    def counted(item: Value) -> Value:
+        return cases(m, item, lambda case: binary(m, "add", Constant(0), case) if class_of(case) is bool else case)
+
+    return contents(m, gather(m, items, list, counted), one)
+
+
+def _is_ordered(m: Machine, type_: types.Type) -> bool:
+    """Whether Python orders the values of a type as `lt` does."""
+    probe = Symbolic(ZERO, type_)
+    is_own = any(special_method(m, probe, f"__{op}__") for op in ("lt", "gt"))
+    return isinstance(type_, types.Scalar) and type_.base not in (None, bool) and not is_own
+
+
+def _extreme(m: Machine, op: str, *args: Value, key: Value = NONE, default: Value | None = None) -> Value:
+    def better(best: Value, item: Value) -> Value:
+        a, b = (one if is_none(key) else m.call(key, [one]) for one in (item, best))
+        return m.branch(order(m, "lt" if op == "min" else "gt", a, b), lambda: item, lambda: best)
+
+    def of_some(held: Value) -> Value:
+        if isinstance(held, Items) and (items := held.values):
+            return reduced(m, tuple_of(*items[1:]), items[0], better)
+        expr, type_ = as_sequence(m, held)
+        if is_none(key) and _is_ordered(m, type_.item):
+            return Symbolic(make(op, expr), type_.item)
+        return reduced(m, held, narrowed(make("index", expr, ZERO), type_.item), better)
+
+    def one(held: Value) -> Value:
+        empty = Error(ValueError, (f"{op}() needs at least one item",))
+        return m.branch(truth(m, held), lambda: of_some(held), lambda: default or m.throw(empty))
+
+    items = args[0] if len(args) == 1 else tuple_of(*args)
+    return contents(m, gather(m, items, list, lambda item: decoded(m, item) if is_none(key) else item), one)
+
+
+function(min)(lambda m, *args, key=NONE, default=None: _extreme(m, "min", *args, key=key, default=default))
+function(max)(lambda m, *args, key=NONE, default=None: _extreme(m, "max", *args, key=key, default=default))
+
+
+@function(sorted)
+def _sorted(m: Machine, items: Value, /, *, key: Value = NONE, reverse: Value = _NO) -> Value:
+    if not isinstance(reverse, Constant):
+        raise Unsupported
+
+    def one(held: Value) -> Value:
+        expr, type_ = as_sequence(m, held)
+        if type_.item == types.NEVER:
+            return Items(list)
+        # Equal items keep their order even in reverse.
+        expr = make("reverse", expr) if reverse.value and not is_none(key) else expr
+        if is_none(key) and _is_ordered(m, type_.item):
+            expr = make("sorted", expr)
+        else:
+            item = fresh("item", item_sort(expr.sort))
+            for part in reversed(_sort_keys(m, narrowed(item, type_.item), key)):
+                expr = loop("sort_by", item, expr, part)
+        return Symbolic(make("reverse", expr) if reverse.value else expr, types.Sequence(list, type_.item))
+
+    return new(m, contents(m, gather(m, items, list, lambda item: decoded(m, item) if is_none(key) else item), one))
+
+
+def _sort_keys(m: Machine, item: Value, key: Value) -> list[ir.Expr]:
+    """The expressions that order an item, the weightiest first."""
+
+    def parts(value: Value) -> list[ir.Expr]:
+        value = m.bind(cases(m, value, lambda one: one))
+        if isinstance(value, Items) and value.values is not None:
+            return [part for each in value.values for part in parts(each)]
+        found = scalar(value)
+        if not (found and _is_ordered(m, found[1])):
+            raise Unsupported("a rule cannot sort by such values")
+        return [found[0]]
+
+    return m.as_expressions(lambda: parts(item if is_none(key) else m.call(key, [item])))
+
+
+@method(list, "sort")
+def _sort(m: Machine, target: Value, *, key: Value = NONE, reverse: Value = _NO) -> Value:
+    result = _sorted(m, target, key=key, reverse=reverse)
+    update(m, target, lambda held: m.state.slots[result])
+    return NONE

@@ -1,0 +1,249 @@
+"""Dicts."""
+
+from collections import Counter, OrderedDict
+from collections.abc import Callable
+from dataclasses import replace
+from types import MappingProxyType
+
+from contractc import ir
+from contractc.pyeval import types
+from contractc.pyeval.encoding import encode, is_held_alike, is_key, key_text, packed, type_of
+from contractc.pyeval.loops import fold, iterate, key_of
+from contractc.pyeval.machine import Machine, narrowed
+from contractc.pyeval.memory import cases, class_of, constant_of, contents, listed, new, update
+from contractc.pyeval.methods import function, member, method
+from contractc.pyeval.primitives.comparisons import contains, decoded, equal, gather, is_opaque, key_in, scalar
+from contractc.pyeval.primitives.sequences import unpacked, with_list
+from contractc.pyeval.signals import Crash, Unsupported
+from contractc.pyeval.values import (
+    ABSENT,
+    KEPT,
+    NONE,
+    Choice,
+    Constant,
+    Entries,
+    Items,
+    Stream,
+    Symbolic,
+    Value,
+    is_mark,
+    tuple_of,
+)
+from contractc.rules import const
+from contractc.rules.logic import fresh, loop, make
+from contractc.rules.sorts import item_sort
+
+DICTS = (dict, MappingProxyType)
+_MOST_CHAINED = 6
+
+
+def find(m: Machine, whole: Value, held: Value, key: Value, missing: Callable[[], Value] | None) -> Value:
+    """What one case of a dict's contents has for a key. Without `missing`, a key that is not there raises."""
+    return cases(m, key, lambda one: _find(m, whole, listed(held), one, missing))
+
+
+def _find(m: Machine, whole: Value, held: Value, key: Value, missing: Callable[[], Value] | None) -> Value:
+    def absent() -> Value:
+        if missing is None:
+            raise Crash(KeyError)
+        return missing()
+
+    def resolved(item: Value) -> Value:
+        if isinstance(item, Choice):
+            return m.branch(item.test, lambda: resolved(item.then), lambda: resolved(item.otherwise))
+        if item is KEPT and isinstance(held, Entries) and held.base:
+            return _find(m, whole, held.base, key, missing)
+        return absent() if is_mark(item) else item
+
+    if is_opaque(held):
+        return m.unknown(m.doubt(held.expr) or "")  # type: ignore[union-attr]
+    if isinstance(held, Entries):
+        if found := constant_of(m, key):
+            return resolved(held.entries.get(found.value, KEPT))
+        if not held.base and not _is_table(m, held):
+            return _chained(m, key, list(held.entries.items()), resolved, absent)
+        held = packed(m, held)
+        return cases(m, held, lambda one: _find(m, whole, one, key, missing))
+    assert isinstance(held, Symbolic)
+    assert isinstance(held.type, types.Mapping)
+    if held.type.value == types.NEVER or not (text := key_in(m, held.type, key)):
+        return absent()
+    entries, type_ = m.let(held.expr), held.type.value
+    if missing is None:
+        return replace(narrowed(m.apply("index", entries, text, error=KeyError), type_), origin=(whole, key))
+    item = replace(narrowed(make("index", entries, text), type_), origin=(whole, key))
+    with m.tentatively() as undo:
+        result = m.branch(make("contains", entries, text), lambda: item, missing)
+        if isinstance(result, Choice) and isinstance(fallback := result.otherwise, Constant) and not is_mark(fallback):
+            both = types.join(type_, type_of(m, fallback))
+            if is_held_alike(type_, both) and not isinstance(fallback.value, list | dict | set | tuple):
+                undo()
+                got = ir.Call("get", (entries, text, encode(m, fallback, both)), types.sort_of(both))
+                return Symbolic(got, both, (whole, key))
+    return result
+
+
+def _is_table(m: Machine, held: Entries) -> bool:
+    """Whether a dict is long, and holds only scalars of one type."""
+    if len(held.entries) <= _MOST_CHAINED:
+        return False
+    type_ = type_of(m, held)
+    return isinstance(type_, types.Mapping) and isinstance(type_.value, types.Scalar)
+
+
+def _chained(
+    m: Machine, key: Value, entries: list[tuple[object, Value]], found: Callable[[Value], Value], absent: Callable[[], Value]
+) -> Value:
+    label = m.label("found")
+
+    def look() -> Value:
+        for option, item in entries:
+            m.spend()
+            m.branch(equal(m, key, Constant(option)), lambda: m.jump(label, found(item)))  # noqa: B023
+        return absent()
+
+    return m.labelled(label, look)
+
+
+def with_item(m: Machine, held: Value, key: Value, item: Value) -> Value:
+    """One case of a dict's contents, with a value for a key, or without the key for `ABSENT`."""
+    held = listed(held)
+    if is_opaque(held):
+        return held
+    cls = class_of(held) or dict
+    fixed = constant_of(m, key)
+    if fixed and isinstance(held, Entries):
+        kept = {name: value for name, value in held.entries.items() if name != fixed.value or held.base or item is not ABSENT}
+        return replace(held, entries=kept if item is ABSENT and not held.base else {**kept, fixed.value: item})
+    if fixed and isinstance(held, Symbolic) and "#" not in getattr(held.expr, "name", ""):
+        return Entries({fixed.value: item}, replace(held, origin=None), cls)
+    old, key = type_of(m, held), decoded(m, key)
+    keys = types.join(getattr(old, "key", types.OPAQUE), type_of(m, key))
+    if not (isinstance(old, types.Mapping) and is_key(keys)):
+        return cases(m, key, lambda one: _with_one_key(m, held, old, one, item))
+    return _put(m, held, types.Mapping(keys, types.join(old.value, type_of(m, item)), cls), key, item)
+
+
+def _with_one_key(m: Machine, held: Value, old: types.Type, key: Value, item: Value) -> Value:
+    found = scalar(key)
+    if isinstance(old, types.Mapping) and found and is_key(found[1]) and not m.doubt(found[0]):
+        if old.key == types.NEVER or {found[1].base, getattr(old.key, "base", None)} == {str}:
+            keys = found[1] if old.key in (types.NEVER, found[1]) else types.STR
+            return _put(m, held, types.Mapping(keys, types.join(old.value, type_of(m, item)), old.cls), key, item)
+    why = getattr(old, "reason", None) or getattr(type_of(m, key), "reason", "its keys are not strings or integers")
+    return m.unknown(why, types.Opaque(class_of(held)))
+
+
+def _put(m: Machine, held: Value, wider: types.Mapping, key: Value, item: Value) -> Value:
+    whole = encode(m, Symbolic(m.let(held.expr), held.type) if isinstance(held, Symbolic) else held, wider)
+    text, sort = key_text(packed(m, key).expr), types.sort_of(wider)
+    if item is ABSENT:
+        return Symbolic(ir.Call("remove", (whole, text), sort), wider)
+    return Symbolic(ir.Call("put", (whole, text, encode(m, item, wider.value)), sort), wider)
+
+
+def merged(m: Machine, a: Value, b: Value) -> Value:
+    """One case of a dict's contents, updated by one of another's."""
+    a, b = listed(a), listed(b)
+    if not issubclass(class_of(b) or dict, dict):
+        raise Crash if scalar(b) or b == NONE or isinstance(b, Items) or class_of(b) is list else Unsupported
+    if is_opaque(a) or is_opaque(b):
+        return m.unknown(m.doubt(*(one.expr for one in (a, b) if isinstance(one, Symbolic))) or "", types.Opaque(dict))
+    if isinstance(a, Entries) and not a.entries and not a.base:
+        return replace(b, origin=None) if isinstance(b, Symbolic) else b
+    if isinstance(b, Entries) and not b.base:
+        for key, item in b.entries.items():
+            a = m.bind(cases(m, a, lambda held: _unless_absent(m, held, Constant(key), item)), contents=True)  # noqa: B023
+        return a
+    both = types.join(type_of(m, a), type_of(m, b))
+    if not isinstance(both, types.Mapping):
+        raise Unsupported
+    return Symbolic(ir.Call("merge", (encode(m, a, both), encode(m, b, both)), types.sort_of(both)), both)
+
+
+def _unless_absent(m: Machine, held: Value, key: Value, item: Value) -> Value:
+    if isinstance(item, Choice):
+        arms = (lambda arm=arm: _unless_absent(m, held, key, arm) for arm in (item.then, item.otherwise))
+        return m.branch(item.test, *arms)
+    return held if item is ABSENT else with_item(m, held, key, item)
+
+
+def set_item(m: Machine, target: Value, key: Value, item: Value) -> None:
+    item = m.bind(item)
+    update(m, target, lambda held: with_item(m, held, key, item))
+
+
+@method(DICTS, "get")
+def get(m: Machine, whole: Value, key: Value, default: Value = NONE) -> Value:
+    return contents(m, whole, lambda held: find(m, whole, held, key, lambda: default))
+
+
+@method(dict, "pop")
+def pop(m: Machine, whole: Value, key: Value, default: Value | None = None) -> Value:
+    item = m.bind(contents(m, whole, lambda held: find(m, NONE, held, key, default and (lambda: default))))
+    set_item(m, whole, key, ABSENT)
+    return item
+
+
+@method(dict, "setdefault")
+def _setdefault(m: Machine, whole: Value, key: Value, default: Value = NONE) -> Value:
+    m.branch(contains(m, whole, key), lambda: None, lambda: set_item(m, whole, key, default))
+    return contents(m, whole, lambda held: find(m, whole, held, key, None))
+
+
+@method(dict, "update")
+def _update(m: Machine, whole: Value, other: Value | None = None, /, **more: Value) -> Value:
+    def from_one(held: Value) -> None:
+        if issubclass(class_of(held) or dict, DICTS):
+            update(m, whole, lambda ours: merged(m, ours, held))
+        else:
+            iterate(m, held, lambda pair: unpacked(m, pair, 2, None, lambda parts: set_item(m, whole, *parts)))
+
+    if other:
+        contents(m, other, from_one)
+    from_one(Entries(dict(more.items())))
+    return NONE
+
+
+@function(dict, OrderedDict)
+def _dict(m: Machine, other: Value | None = None, /, **more: Value) -> Value:
+    result = new(m, Entries({}))
+    _update(m, result, other, **more)
+    return result
+
+
+@member("classmethod", dict, "fromkeys")
+def _fromkeys(m: Machine, cls: Value, keys: Value, item: Value = NONE) -> Value:
+    result = new(m, Entries({}))
+    iterate(m, keys, lambda key: set_item(m, result, key, item))
+    return result
+
+
+@method(DICTS, "keys values items")
+def view(m: Machine, name: str, whole: Value) -> Value:
+    def each(held: Value, visit: Callable[[Value], object]) -> None:
+        def entry(key: Value, item: Value) -> object:
+            return visit(key if name == "keys" else item if name == "values" else tuple_of(key, item))
+
+        if isinstance(held, Symbolic) and isinstance(held.type, types.Mapping) and name == "values":
+            iterate(m, Symbolic(make("values", held.expr), types.Sequence(list, held.type.value), (whole, None)), visit)
+        else:
+            iterate(m, held, lambda key: entry(key, NONE if name == "keys" else find(m, whole, held, key, None)), "key")
+
+    return Stream(lambda visit: contents(m, whole, lambda held: each(held, visit)) and None, view_of=whole if name == "keys" else None)  # type: ignore[arg-type]
+
+
+@function(Counter)
+def _counter(m: Machine, items: Value) -> Value:
+    def counted(expr: ir.Expr, type_: types.Sequence) -> Value:
+        if not is_key(type_.item):
+            raise Unsupported("it counts values that are not strings or integers")
+        item = fresh("item", item_sort(expr.sort))
+        return Symbolic(make("tally", loop("map", item, expr, key_text(item))), types.Mapping(type_.item, types.INT, Counter))
+
+    def one(held: Value) -> Value:
+        if issubclass(class_of(held) or dict, DICTS):
+            raise Unsupported
+        return with_list(m, gather(m, held, list, lambda item: decoded(m, item)), counted)
+
+    return new(m, contents(m, items, one))

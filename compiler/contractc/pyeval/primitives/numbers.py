@@ -1,0 +1,171 @@
+"""Making numbers, and their methods."""
+
+import math
+from collections.abc import Callable
+from decimal import Decimal, InvalidOperation
+from numbers import Real
+
+from contractc import ir
+from contractc.pyeval import types
+from contractc.pyeval.machine import Machine
+from contractc.pyeval.memory import cases, class_of
+from contractc.pyeval.methods import attribute, function, method, special_method
+from contractc.pyeval.primitives.comparisons import folded, is_opaque, number, order, scalar
+from contractc.pyeval.primitives.operators import binary, signed
+from contractc.pyeval.primitives.texts import integer
+from contractc.pyeval.signals import Crash, Unsupported
+from contractc.pyeval.values import NONE, Constant, Instance, Symbolic, Value, boolean, is_none, tuple_of
+from contractc.rules import cast, const, disjoin, matches
+from contractc.rules.logic import ZERO, either, make
+
+_ONE = const(1)
+
+
+def _converted(m: Machine, value: Value, cls: type, from_number: Callable[[ir.Expr], ir.Expr], from_text: Callable[[ir.Expr], Value]) -> Value:
+    def one(held: Value) -> Value:
+        if own := special_method(m, held, f"__{cls.__name__}__"):
+            return m.call(own)
+        if isinstance(held, Constant):
+            return Constant(folded(m, cls, held.value))
+        type_ = types.scalar(cls)
+        assert type_
+        if is_opaque(held):
+            m.may_raise(why := m.doubt(held.expr) or "")  # type: ignore[union-attr]
+            return m.unknown(why, type_)
+        if expr := number(held):
+            return Symbolic(from_number(expr), type_)
+        if (found := scalar(held)) and found[1].base in (str, bytes):
+            return from_text(m.let(found[0]))
+        raise Unsupported if found and not found[1].base or cls is Decimal else Crash
+
+    return cases(m, value, one)
+
+
+def _floor(expr: ir.Expr) -> ir.Expr:
+    if expr.sort.kind == "decimal":
+        raise Unsupported
+    return expr if expr.sort.kind == "integer" else make("round", make("floordiv", expr, _ONE))
+
+
+def _ceiling(expr: ir.Expr) -> ir.Expr:
+    return expr if expr.sort.kind == "integer" else make("neg", _floor(make("neg", expr)))
+
+
+@function(int)
+def _int(m: Machine, value: Value, base: Value = Constant(10)) -> Value:  # noqa: B008
+    if not (isinstance(base, Constant) and base.value in range(2, 37)):
+        raise Unsupported
+
+    def truncated(expr: ir.Expr) -> ir.Expr:
+        expr = m.let(expr)
+        return either(make("ge", expr, ZERO), _floor(expr), _ceiling(expr))
+
+    def parsed(text: ir.Expr) -> Value:
+        return Symbolic(m.parsed(make("parse_integer", text, const(base.value)), "not a whole number", name="_number"), types.INT)
+
+    if isinstance(value, Constant) and base.value != 10:
+        return Constant(folded(m, int, value.value, base.value))
+    return _converted(m, value, int, truncated, parsed)
+
+
+def _spelled(text: ir.Expr, word: str) -> ir.Expr:
+    return matches(text, ir.Pattern(rf"^\s*{word}\s*$", "python", "i"))
+
+
+@function(float)
+def _float(m: Machine, value: Value) -> Value:
+    def parsed(text: ir.Expr) -> Value:
+        # No expression is NaN, so that `a < b` is always the opposite of `a >= b`.
+        return m.branch(
+            _spelled(text, "[+-]?nan"),
+            lambda: Constant(math.nan),
+            lambda: Symbolic(m.parsed(make("parse_number", text), "not a number", name="_number"), types.FLOAT),
+        )
+
+    return _converted(m, value, float, lambda e: make("to_number", e) if e.sort.kind == "decimal" else cast(e, types.FLOAT.sort) if e.sort.kind == "integer" else e, parsed)
+
+
+@function(Decimal)
+def _decimal(m: Machine, value: Value) -> Value:
+    def exact(expr: ir.Expr) -> ir.Expr:
+        if expr.sort.kind == "number":
+            return either(make("is_integer", expr), cast(expr, types.DECIMAL.sort), m.unknown("a float has more digits than it shows", types.DECIMAL).expr) if class_of(value) is not float else m.unknown("a float has more digits than it shows", types.DECIMAL).expr
+        return cast(expr, types.DECIMAL.sort)
+
+    def parsed(text: ir.Expr, words: tuple[tuple[str, str], ...]) -> Value:
+        if not words:
+            return Symbolic(m.parsed(make("parse_decimal", text), "not a number", InvalidOperation, "_number"), types.DECIMAL)
+        (pattern, name), *rest = words
+        return m.branch(_spelled(text, pattern), lambda: Constant(Decimal(name)), lambda: parsed(text, tuple(rest)))
+
+    words = (("[+-]?nan[0-9]*", "NaN"), (r"\+?inf(inity)?", "Infinity"), ("-inf(inity)?", "-Infinity"))
+    return _converted(m, value, Decimal, exact, lambda text: parsed(text, () if _is_digits(m, text) else words))
+
+
+def _is_digits(m: Machine, text: ir.Expr) -> bool:
+    """Whether a string was made from a number."""
+    text = m.definitions.get(text.name, text) if isinstance(text, ir.Var) else text
+    return isinstance(text, ir.Call) and (text.op == "text" or (text.op == "if" and all(_is_digits(m, arm) for arm in text.args[1:])))
+
+
+def _of_number(m: Machine, value: Value, real: Callable[..., object], use: Callable[[ir.Expr], Value]) -> Value:
+    def one(held: Value) -> Value:
+        if isinstance(held, Constant):
+            return Constant(folded(m, real, held.value))
+        if not (expr := number(held)):
+            raise Unsupported if is_opaque(held) else Crash
+        return use(expr)
+
+    return cases(m, value, one)
+
+
+@function(round)
+def _round(m: Machine, value: Value, ndigits: Value = NONE) -> Value:
+    if not isinstance(ndigits, Constant) or (ndigits.value or 0) < 0:
+        raise Unsupported
+
+    def rounded(expr: ir.Expr) -> Value:
+        if expr.sort.kind == "decimal":
+            return m.unknown("", types.INT if ndigits.value is None else types.DECIMAL)
+        if expr.sort.kind == "integer" or ndigits.value is None:
+            return Symbolic(expr if expr.sort.kind == "integer" else make("round", expr), types.INT)
+        return Symbolic(make("round_to", expr, const(ndigits.value)), types.FLOAT)
+
+    return _of_number(m, value, lambda held: round(held, ndigits.value), rounded)
+
+
+function(abs)(lambda m, value: signed(m, "abs", value))
+function(divmod)(lambda m, a, b: tuple_of(binary(m, "floordiv", a, b), binary(m, "mod", a, b)))
+function(pow)(lambda m, a, b: binary(m, "pow", a, b))
+function(math.floor)(lambda m, value: _of_number(m, value, math.floor, lambda e: Symbolic(_floor(e), types.INT)))
+function(math.ceil)(lambda m, value: _of_number(m, value, math.ceil, lambda e: Symbolic(_ceiling(e), types.INT)))
+function(math.isnan)(lambda m, value: _of_number(m, value, math.isnan, lambda e: Constant(False)))
+method((int, float), "is_integer")(lambda m, value: _of_number(m, value, lambda held: held == int(held), lambda e: boolean(make("eq", make("mod", e, _ONE), ZERO))))
+method(Decimal, "is_finite is_nan is_infinite")(lambda m, name, value: Constant(name == "is_finite"))
+
+
+def _is_infinite(m: Machine, expr: ir.Expr) -> ir.Expr:
+    """Only text can spell an infinite number."""
+    source = m.definitions.get(expr.name, expr) if isinstance(expr, ir.Var) else expr
+    is_parsed = any(getattr(part, "op", "") == "parse_number" for part in ir.subexpressions(source))
+    return make("gt", make("abs", expr), const(1.7976931348623157e308)) if is_parsed else const(False)
+
+
+function(math.isinf)(lambda m, value: _of_number(m, value, math.isinf, lambda e: boolean(_is_infinite(m, e))))
+function(math.isfinite)(lambda m, value: _of_number(m, value, math.isfinite, lambda e: boolean(make("not", _is_infinite(m, e)))))
+
+
+@function(math.isclose)
+def _isclose(m: Machine, a: Value, b: Value, *, rel_tol: Value = Constant(1e-9), abs_tol: Value = Constant(0.0)) -> Value:  # noqa: B008
+    a, b = m.bind(_float(m, a)), m.bind(_float(m, b))
+    gap = m.bind(signed(m, "abs", binary(m, "sub", a, b)), "_gap")
+    limits = [binary(m, "mul", rel_tol, signed(m, "abs", one)) for one in (a, b)] + [abs_tol] * (abs_tol != Constant(0.0))
+    return boolean(disjoin(*(order(m, "le", gap, limit) for limit in limits)))
+
+
+@method(Decimal, "as_tuple")
+def _as_tuple(m: Machine, value: Value) -> Value:
+    expr = number(value)
+    assert expr
+    parts = (m.unknown("", types.INT), m.unknown("", types.Opaque(tuple)), Symbolic(make("exponent", expr), types.INT))
+    return tuple_of(*parts, cls=type(Decimal(0).as_tuple()))

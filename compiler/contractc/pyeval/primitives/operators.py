@@ -1,0 +1,149 @@
+"""Arithmetic, and the other binary and unary operators."""
+
+import operator
+from collections.abc import Callable
+from dataclasses import replace
+from datetime import date, datetime, timedelta
+from decimal import Decimal
+from numbers import Real
+from typing import Any
+
+from contractc import ir
+from contractc.pyeval import types
+from contractc.pyeval.encoding import encode, type_of
+from contractc.pyeval.machine import Machine
+from contractc.pyeval.memory import class_of, constant_of, contents, listed, new
+from contractc.pyeval.methods import special_method
+from contractc.pyeval.primitives import mappings, sequences, texts
+from contractc.pyeval.primitives.comparisons import folded, is_opaque, number, scalar
+from contractc.pyeval.primitives.folding import result_of
+from contractc.pyeval.signals import Crash, Unsupported
+from contractc.pyeval.values import Constant, Entries, Items, Stream, Symbolic, Value, is_none
+from contractc.rules import const
+from contractc.rules.logic import ZERO, either, make
+
+_ARITHMETIC = {"add": "add", "sub": "sub", "mul": "mul", "truediv": "div", "floordiv": "floordiv", "mod": "mod"}
+_MOST_POWER = 4
+_MOST_CONSTANT = 10_000
+
+
+def binary(m: Machine, name: str, a: Value, b: Value) -> Value:
+    """`name` is as in the module `operator`, such as `add` or `and_`."""
+    return contents(m, a, lambda x: contents(m, b, lambda y: _binary(m, name, x, y)))
+
+
+def _binary(m: Machine, name: str, a: Value, b: Value) -> Value:
+    if method := special_method(m, a, f"__{name.rstrip('_')}__"):
+        return m.call(method, [b])
+    if method := special_method(m, b, f"__r{name.rstrip('_')}__"):
+        return m.call(method, [a])
+    if (x := constant_of(m, a)) and (y := constant_of(m, b)):
+        sizes = [each.value for each in (x, y) if type(each.value) is int]
+        if name in ("pow", "lshift") or (name == "mul" and len(sizes) == 1):
+            if sizes and sizes[-1] > _MOST_CONSTANT:
+                raise Unsupported("its result is too large")
+        return result_of(m, folded(m, getattr(operator, name), x.value, y.value))
+    if name == "mod" and class_of(a) is str:
+        return texts.percent(m, a, b)
+    if is_opaque(a) or is_opaque(b):
+        return m.unknown(m.doubt(*(one.expr for one in (a, b) if isinstance(one, Symbolic))) or "")
+    if is_none(a) or is_none(b):
+        raise Crash
+    left, right = scalar(a), scalar(b)
+    if left and right:
+        return _scalars(m, name, a, b, left, right)
+    a, b = listed(a), listed(b)
+    classes = [Stream if isinstance(one, Stream) else class_of(one) or object for one in (a, b)]
+    if all(issubclass(cls, (*types.SETS, Stream)) for cls in classes) and name in sequences.SET_OPERATORS:
+        return sequences.SET_OPERATORS[name](m, a, b)
+    if name == "add" and (all(issubclass(cls, list) for cls in classes) or all(issubclass(cls, tuple) for cls in classes)):
+        return new(m, sequences.joined(m, a, b))
+    if name == "or_" and all(issubclass(cls, dict) for cls in classes):
+        return new(m, mappings.merged(m, a, b))
+    if name == "mul" and isinstance(a, Items) and isinstance(b, Constant) and b.value in range(_MOST_POWER**3):
+        return new(m, replace(a, entries=a.entries * b.value))
+    raise Unsupported
+
+
+def _scalars(
+    m: Machine, name: str, a: Value, b: Value, left: tuple[ir.Expr, types.Scalar], right: tuple[ir.Expr, types.Scalar]
+) -> Value:
+    bases = (left[1].base, right[1].base)
+    if bases == (bool, bool) and name in ("and_", "or_", "xor"):
+        return Symbolic(make({"and_": "and", "or_": "or", "xor": "ne"}[name], left[0], right[0]), types.BOOL)
+    if (x := number(a)) and (y := number(b)):
+        result = _arithmetic(m, name, x, y)
+        is_whole = result.sort.kind == "number" and name != "truediv" and float not in bases
+        type_ = types.REAL if is_whole else {"integer": types.INT, "number": types.FLOAT}.get(result.sort.kind, types.DECIMAL)
+        return Symbolic(result, replace(type_, is_rough=left[1].is_rough or right[1].is_rough))
+    if name == "add" and bases[0] is bases[1] and bases[0] in (str, bytes):
+        return texts.concatenated(m, a, b) if bases[0] is str else Symbolic(make("add", left[0], right[0]), types.BYTES)
+    if name == "mul" and str in bases:
+        return m.unknown("", types.STR)
+    return _times(m, name, left, right)
+
+
+def _arithmetic(m: Machine, name: str, x: ir.Expr, y: ir.Expr) -> ir.Expr:
+    kinds = {x.sort.kind, y.sort.kind}
+    if kinds == {"decimal", "number"}:
+        raise Unsupported("Python does not mix a decimal with a float")
+    if name == "pow" and isinstance(y, ir.Const) and y.value.value in range(1, _MOST_POWER + 1) and y.sort.kind == "integer":
+        x = m.let(x)
+        return x if y.value.value == 1 else make("mul", _arithmetic(m, name, x, const(y.value.value - 1)), x)
+    if "decimal" in kinds and name == "truediv" and isinstance(y, ir.Const) and (divisor := Decimal(str(y.value.value))):
+        if (1 / divisor) * divisor == 1 and len((1 / divisor).as_tuple().digits) < _MOST_POWER**2:
+            return make("mul", x, const(f"{1 / divisor:f}", ir.Sort("decimal")))
+    if name not in _ARITHMETIC or ("decimal" in kinds and name not in ("add", "sub", "mul")):
+        raise Unsupported
+    return m.apply(_ARITHMETIC[name], x, y)
+
+
+def _times(m: Machine, name: str, left: tuple[ir.Expr, types.Scalar], right: tuple[ir.Expr, types.Scalar]) -> Value:
+    (x, ours), (y, theirs) = left, right
+    if name == "add" and ours.base is timedelta and theirs.base in (date, datetime):
+        (x, ours), (y, theirs) = right, left
+    if theirs.base is timedelta and ours.base in (date, datetime, timedelta) and name in ("add", "sub"):
+        if name == "sub" and ours.base is date:  # Only the whole days count, and then change sign.
+            y = make("make_duration", make("mul", make("days", y), const(-86400)))
+        elif name == "sub":
+            y = _negated(y)
+        return Symbolic(make("shift", x, y), types.scalar(ours.base) or ours)
+    if name == "sub" and ours.base is theirs.base and ours.base in (date, datetime):
+        return Symbolic(m.apply("sub", x, y), types.TIMEDELTA)
+    if name == "truediv" and ours.base is theirs.base is timedelta:
+        return Symbolic(m.apply("div", make("seconds", x), make("seconds", y)), types.FLOAT)
+    if name == "mul" and {ours.base, theirs.base} == {timedelta, int}:
+        span, count = (x, y) if ours.base is timedelta else (y, x)
+        return Symbolic(make("make_duration", make("mul", make("seconds", span), count)), types.TIMEDELTA)
+    if timedelta in (ours.base, theirs.base) or None in (ours.base, theirs.base):
+        raise Unsupported
+    raise Crash
+
+
+def _negated(span: ir.Expr) -> ir.Expr:
+    if isinstance(span, ir.Const):
+        text = span.value.value
+        return const(text[1:] if text.startswith("-") else f"-{text}", span.sort)
+    return make("negate_duration", span)
+
+
+def signed(m: Machine, name: str, value: Value) -> Value:
+    """`neg`, `pos` or `abs`."""
+
+    def one(held: Value) -> Value:
+        if method := special_method(m, held, f"__{name}__"):
+            return m.call(method)
+        if isinstance(held, Constant):
+            return Constant(folded(m, getattr(operator, name), held.value))
+        found = scalar(held)
+        if found and found[1].base is timedelta:
+            span, zero = m.let(found[0]), const("PT0S", found[0].sort)
+            results = {"neg": _negated(span), "pos": span, "abs": either(make("lt", span, zero), _negated(span), span)}
+            return Symbolic(results[name], types.TIMEDELTA)
+        if found and (expr := number(held)):
+            base = int if found[1].base is bool else found[1].base
+            type_ = replace(types.scalar(base) or found[1], is_rough=found[1].is_rough)  # type: ignore[arg-type]
+            return Symbolic(expr if name == "pos" else make(name, expr), type_)
+        raise Unsupported if is_opaque(held) else Crash
+
+    return contents(m, value, one)

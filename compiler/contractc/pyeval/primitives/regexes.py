@@ -1,0 +1,168 @@
+"""The module `re`."""
+
+import re
+from collections.abc import Callable
+from functools import cache
+
+from contractc import ir, patterns
+from contractc.pyeval import types
+from contractc.pyeval.machine import Machine, narrowed
+from contractc.pyeval.memory import assign_attribute, each_constant, new
+from contractc.pyeval.methods import function, method
+from contractc.pyeval.primitives.comparisons import gather
+from contractc.pyeval.primitives.texts import STRINGS, text
+from contractc.pyeval.signals import Unsupported
+from contractc.pyeval.values import NONE, Constant, Entries, Symbolic, Value, is_none, tuple_of
+from contractc.rules import const, matches
+from contractc.rules.logic import either, is_null, make
+from contractc.rules.sorts import STRING
+
+_FLAGS = {"a": re.ASCII, "i": re.IGNORECASE, "m": re.MULTILINE, "s": re.DOTALL, "x": re.VERBOSE}
+_ANCHORS = {"search": "none", "match": "start", "fullmatch": "both"}
+_GROUPS = ir.Sort("list", ir.Sort("string", nullable=True))
+_GROUP = types.join(types.STR, types.NONE)
+_NO_FLAGS = Constant(0)
+
+
+class _Match:
+    """Each pattern has a subclass, whose instances are held as the lists of their groups."""
+
+    pattern: re.Pattern[str]
+
+
+@cache
+def _match_type(compiled: re.Pattern[str]) -> types.Scalar:
+    return types.Scalar(type("Match", (_Match,), {"pattern": compiled}), _GROUPS)
+
+
+def pattern_of(compiled: re.Pattern[str], anchor: str = "none") -> ir.Pattern:
+    if not isinstance(compiled.pattern, str):
+        raise Unsupported
+    given = compiled.flags & ~re.compile(compiled.pattern).flags if not compiled.flags & re.VERBOSE else compiled.flags
+    flags = "".join(name for name, bit in _FLAGS.items() if given & bit)
+    return ir.Pattern(compiled.pattern, "python", flags, anchor)  # type: ignore[arg-type]
+
+
+def _capturing(m: Machine, op: str, subject: ir.Expr, pattern: ir.Pattern, *more: ir.Expr) -> ir.Expr:
+    """An operation that uses what a pattern matched."""
+    result = make(op, subject, ir.Regex(pattern), *more)
+    if why := patterns.check_groups(pattern):
+        return ir.Var(m.unknown(f"JavaScript would match its pattern differently ({why})").expr.name, result.sort)  # type: ignore[union-attr]
+    return result
+
+
+def _with_pattern(m: Machine, pattern: Value, flags: Value, use: Callable[[re.Pattern[str]], Value]) -> Value:
+    def compiled(source: str | re.Pattern[str]) -> Value:
+        if not isinstance(flags, Constant):
+            raise Unsupported
+        try:
+            return use(re.compile(source, flags.value))
+        except re.error:
+            raise Unsupported("its pattern is not valid") from None
+
+    return each_constant(m, pattern, compiled)
+
+
+@method(re.Pattern, "search match fullmatch")
+def _search(m: Machine, name: str, pattern: Value, string: Value, flags: Value = _NO_FLAGS) -> Value:
+    def one(compiled: re.Pattern[str]) -> Value:
+        subject, sought = m.let(text(m, string)), pattern_of(compiled, _ANCHORS[name])
+        return m.branch(matches(subject, sought), lambda: Symbolic(_capturing(m, "groups", subject, sought), _match_type(compiled)))
+
+    return _with_pattern(m, pattern, flags, one)
+
+
+@method(re.Pattern, "finditer findall")
+def _find_all(m: Machine, name: str, pattern: Value, string: Value, flags: Value = _NO_FLAGS) -> Value:
+    def one(compiled: re.Pattern[str]) -> Value:
+        def captured(match: Value) -> Value:
+            groups = [_group(m, match, at, Constant("")) for at in range(1, compiled.groups + 1) or [0]]
+            return groups[0] if len(groups) == 1 else tuple_of(*groups)
+
+        found = Symbolic(_capturing(m, "all_groups", text(m, string), pattern_of(compiled)), types.Sequence(tuple, _match_type(compiled)))
+        return found if name == "finditer" else gather(m, found, list, captured)
+
+    return _with_pattern(m, pattern, flags, one)
+
+
+@method(re.Pattern, "sub")
+def _sub(m: Machine, pattern: Value, repl: Value, string: Value, *, flags: Value = _NO_FLAGS) -> Value:
+    def one(compiled: re.Pattern[str]) -> Value:
+        if not (isinstance(repl, Constant) and isinstance(repl.value, str)):
+            raise Unsupported("its replacement is not a constant")
+        parts: list[str | int] = []
+        for at, piece in enumerate(re.split(r"\\g<(\w+)>|\\([1-9][0-9]?)", repl.value)):
+            if piece and at % 3 == 0:
+                parts.append(re.sub("^", piece, ""))
+            elif piece:
+                parts.append(int(piece) if piece.isdigit() else compiled.groupindex[piece])
+        if r"\\" in repl.value and len(parts) > 1:
+            raise Unsupported
+        return Symbolic(_capturing(m, "replace_matches", text(m, string), pattern_of(compiled), const(parts)), types.STR)
+
+    return _with_pattern(m, pattern, flags, one)
+
+
+@method(re.Pattern, "split")
+def _split(m: Machine, pattern: Value, string: Value, *, flags: Value = _NO_FLAGS) -> Value:
+    def one(compiled: re.Pattern[str]) -> Value:
+        if compiled.groups:
+            raise Unsupported("its pattern has groups")
+        return new(m, Symbolic(_capturing(m, "split_matches", text(m, string), pattern_of(compiled)), STRINGS))
+
+    return _with_pattern(m, pattern, flags, one)
+
+
+for _name in _ANCHORS:
+    function(getattr(re, _name))(lambda m, pattern, string, flags=_NO_FLAGS, *, _name=_name: _search(m, _name, pattern, string, flags))
+for _name in ("finditer", "findall"):
+    function(getattr(re, _name))(lambda m, pattern, string, flags=_NO_FLAGS, *, _name=_name: _find_all(m, _name, pattern, string, flags))
+function(re.sub)(_sub)
+function(re.split)(_split)
+
+
+def _compiled(match: Value) -> re.Pattern[str]:
+    compiled: re.Pattern[str] = match.type.cls.pattern  # type: ignore[union-attr]
+    return compiled
+
+
+def _group(m: Machine, match: Value, name: int | str, default: Value = NONE) -> Value:
+    assert isinstance(match, Symbolic)
+    compiled = _compiled(match)
+    at = compiled.groupindex.get(name) if isinstance(name, str) else name
+    if at is None or not 0 <= at <= compiled.groups:
+        raise Unsupported("its pattern has no such group")
+    group = make("index", m.let(match.expr, "_match"), const(at))
+    if at == 0 or at in _always_matched(compiled):
+        return Symbolic(group, types.STR)
+    return Symbolic(group, _GROUP) if is_none(default) else m.branch(is_null(group), lambda: default, lambda: Symbolic(group, types.STR))
+
+
+def _always_matched(compiled: re.Pattern[str]) -> set[int]:
+    """The groups that stand at the top of a pattern, outside any alternative or repeat."""
+    from re import _parser  # type: ignore[attr-defined]
+
+    return {value[0] for op, value in _parser.parse(compiled.pattern, compiled.flags) if op is _parser.SUBPATTERN}
+
+
+@method(_Match, "group __getitem__")
+def _groups_by_name(m: Machine, name: str, match: Value, *names: Value) -> Value:
+    found = [each_constant(m, one, lambda held: _group(m, match, held)) for one in names or [Constant(0)]]
+    return found[0] if len(found) == 1 else tuple_of(*found)
+
+
+@method(_Match, "groups")
+def _groups(m: Machine, match: Value, default: Value = NONE) -> Value:
+    match = m.bind(match, "_match")
+    return tuple_of(*(_group(m, match, at, default) for at in range(1, _compiled(match).groups + 1)))
+
+
+@method(_Match, "groupdict")
+def _groupdict(m: Machine, match: Value, default: Value = NONE) -> Value:
+    match = m.bind(match, "_match")
+    return new(m, Entries({name: _group(m, match, name, default) for name in _compiled(match).groupindex}))
+
+
+@method(_Match, "start end span expand")
+def _untranslated(m: Machine, name: str, match: Value, *args: Value) -> Value:
+    return m.unknown()

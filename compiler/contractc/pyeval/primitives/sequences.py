@@ -1,0 +1,313 @@
+"""Lists, tuples and sets."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from contractc import ir
+from contractc.pyeval import types
+from contractc.pyeval.encoding import encode, packed, type_of
+from contractc.pyeval.loops import distinct, fold, iterate
+from contractc.pyeval.machine import Machine, narrowed
+from contractc.pyeval.memory import cases, class_of, constant_of, contents, listed, new, update
+from contractc.pyeval.methods import function, method, special_method
+from contractc.pyeval.primitives.comparisons import (
+    appended,
+    contains,
+    decoded_items,
+    equal,
+    gather,
+    is_opaque,
+    is_subset,
+    needs_decoding,
+    number,
+    recast,
+    scalar,
+    search,
+    truth,
+    unordered,
+)
+from contractc.pyeval.signals import Crash, Unsupported
+from contractc.pyeval.values import NONE, Constant, Error, Items, Stream, Symbolic, Value, boolean, is_none, tuple_of
+from contractc.rules import const, negate
+from contractc.rules.logic import TRUE, ZERO, either, fresh, loop, make
+from contractc.rules.sorts import INTEGER, item_sort
+
+_UNORDERED = "the order of a set is not known"
+EMPTY = tuple_of()
+
+
+def collected(m: Machine, items: Value, cls: type) -> Value:
+    """The contents of a new list, tuple or set of some items."""
+
+    def one(held: Value) -> Value:
+        held = listed(held)
+        is_set, was_set = cls in types.SETS, class_of(held) in types.SETS
+        if isinstance(held, Symbolic) and isinstance(held.type, types.Sequence):
+            if is_set or was_set:
+                held = decoded_items(m, held)
+        if isinstance(held, Symbolic) and isinstance(held.type, types.Sequence):
+            expr = distinct(m, held) if was_set and not is_set else held.expr
+            return Symbolic(expr, types.Sequence(cls, held.type.item, is_set or (held.type.is_ordered and not was_set)))
+        if isinstance(held, Items) and not is_set and not was_set:
+            return Items(cls, held.entries)
+        return m.state.slots[gather(m, held, cls)]
+
+    return contents(m, items, one)
+
+
+def as_sequence(m: Machine, held: Value) -> tuple[ir.Expr, types.Sequence]:
+    """One case of the contents of a list or tuple, as one expression."""
+    whole = packed(m, Items(list, held.entries)) if isinstance(held, Items) else held
+    if isinstance(whole, Symbolic) and isinstance(whole.type, types.Hidden):
+        whole = m.unknown(whole.type.reason, whole.type.type)
+    if not (isinstance(whole, Symbolic) and isinstance(whole.type, types.Sequence)):
+        raise Unsupported
+    return whole.expr, whole.type
+
+
+def with_list(m: Machine, items: Value, use: Callable[[ir.Expr, types.Sequence], Value]) -> Value:
+    return cases(m, collected(m, items, list), lambda held: use(*as_sequence(m, held)))
+
+
+for _cls in (list, tuple, set, frozenset):
+    function(_cls)(lambda m, items=EMPTY, /, *, _cls=_cls: new(m, collected(m, items, _cls)))
+
+
+def joined(m: Machine, a: Value, b: Value) -> Value:
+    """The contents of one list, tuple or set, and then another's."""
+    cls = class_of(a) or list
+    cls = tuple if issubclass(cls, tuple) else cls
+    if isinstance(a, Items) and isinstance(b, Items):
+        return Items(cls, (*a.entries, *b.entries))
+    if isinstance(b, Items) and b.values is not None:
+        for item in b.values:
+            a = appended(m, a, item)
+        return a
+    (left, ours), (right, theirs) = as_sequence(m, a), as_sequence(m, b)
+    both = types.Sequence(cls, types.join(ours.item, theirs.item), ours.is_ordered and theirs.is_ordered)
+    parts = (encode(m, Symbolic(expr, replace(own, cls=cls)), both) for expr, own in ((left, ours), (right, theirs)))
+    return Symbolic(ir.Call("concat", tuple(parts), types.sort_of(both)), both)
+
+
+def length(m: Machine, held: Value) -> ir.Expr:
+    """Of one case of the contents of a list, tuple or set."""
+    if isinstance(held, Items) and (held.cls not in types.SETS or all(isinstance(v, Constant) for _, v in held.entries)):
+        total: ir.Expr = const(sum(test == TRUE for test, _ in held.entries))
+        for test in (test for test, _ in held.entries if test != TRUE):
+            total = make("add", total, either(test, const(1), ZERO))
+        return total
+    expr, type_ = as_sequence(m, decoded_items(m, held))
+    return make("len", distinct(m, Symbolic(expr, type_)) if class_of(held) in types.SETS else expr)
+
+
+def item_at(m: Machine, whole: Value, held: Value, key: Value) -> Value:
+    position = number(key)
+    if isinstance(held, Items) and (items := held.values) is not None and isinstance(key, Constant):
+        if not (isinstance(key.value, int) and -len(items) <= key.value < len(items)):
+            raise Crash(IndexError if isinstance(key.value, int) else TypeError)
+        return items[key.value]
+    if class_of(held) in types.SETS or not (position and position.sort.kind == "integer"):
+        raise Unsupported if is_opaque(key) else Crash
+    expr, type_ = as_sequence(m, held)
+    if not type_.is_ordered:
+        return m.unknown(_UNORDERED, type_.item)
+    if type_.item == types.NEVER:
+        raise Crash(IndexError)
+    found = narrowed(m.apply("index", m.let(expr), position, error=IndexError), type_.item)
+    return replace(found, origin=(whole, None))
+
+
+def sliced(m: Machine, held: Value, start: Value, stop: Value, step: Value) -> Value:
+    """Of one case of a string, list or tuple."""
+    bounds = [constant_of(m, part) for part in (start, stop, step)]
+    if isinstance(held, Items) and held.values is not None and all(bounds):
+        cls = tuple if issubclass(held.cls, tuple) else held.cls
+        return new(m, Items(cls, held.entries[slice(*(bound and bound.value for bound in bounds))]))
+    text = scalar(held)
+    if text and text[1].base in (str, bytes):
+        expr, type_ = text[0], types.STR if text[1].base is str else types.BYTES
+    else:
+        expr, type_ = as_sequence(m, held)  # type: ignore[assignment]
+        if not type_.is_ordered:  # type: ignore[attr-defined]
+            return new(m, m.unknown(_UNORDERED, type_))
+    expr, stride = m.let(expr), bounds[2] and (bounds[2].value or 1)
+    if stride == -1 and is_none(start) and is_none(stop):
+        result = make("reverse", expr)
+    elif isinstance(stride, int) and stride > 0:
+        low, high = (number(bound) if not is_none(bound) else end for bound, end in ((start, ZERO), (stop, make("len", expr))))
+        if not (low and high):
+            raise Unsupported
+        result = expr if is_none(start) and is_none(stop) else make("slice", expr, low, high)
+        result = _every(m, m.let(result), stride) if stride > 1 else result
+    else:
+        raise Unsupported
+    return Symbolic(result, type_) if text else new(m, Symbolic(result, type_))
+
+
+def _every(m: Machine, whole: ir.Expr, stride: int) -> ir.Expr:
+    is_text, at = whole.sort.kind == "string", fresh("at", INTEGER)
+    items = m.let(make("characters", whole), "_characters") if is_text else whole
+    kept = loop("map", at, make("indices", items), make("index", items, at), make("eq", make("mod", at, const(stride)), ZERO))
+    return make("join", kept, const("")) if is_text else kept
+
+
+def unpacked(m: Machine, value: Value, count: int, starred: int | None, use: Callable[[list[Value]], None]) -> None:
+    """Give `count` values to `use`. That at `starred` is a list of those that the others leave."""
+
+    def one(held: Value) -> None:
+        if is_opaque(held):
+            m.may_raise(why := m.doubt(packed(m, held).expr, held.expr) or "")  # type: ignore[union-attr]
+            return use([m.unknown(why) for _ in range(count)])
+        size, least = length(m, held), count - (starred is not None)
+        m.fail_if(make("lt", size, const(least)), ValueError, f"not enough values to unpack (expected {least})")
+        if starred is None:
+            m.fail_if(make("gt", size, const(count)), ValueError, f"too many values to unpack (expected {count})")
+        return use([
+            sliced(m, held, Constant(at), Constant(at + 1 - count or None), NONE) if at == starred
+            else item_at(m, value, held, Constant(at if starred is None or at < starred else at - count))
+            for at in range(count)
+        ])  # fmt: skip
+
+    contents(m, value, lambda held: one(held) if is_opaque(held) else cases(m, m.bind(collected(m, held, list), "_parts"), one))
+
+
+@method((list, set), "append add")
+def _append(m: Machine, name: str, target: Value, item: Value) -> Value:
+    update(m, target, lambda held: appended(m, listed(held), item))
+    return NONE
+
+
+@method((list, set), "extend update")
+def extend(m: Machine, name: str, target: Value, *others: Value) -> Value:
+    for other in others:
+        more = m.bind(collected(m, other, set if name == "update" else list))
+        update(m, target, lambda held: held if is_opaque(held) else cases(m, more, lambda items: joined(m, held, items)))  # noqa: B023
+    return NONE
+
+
+@method((list, set, dict), "copy")
+def copy(m: Machine, whole: Value) -> Value:
+    return new(m, contents(m, whole, lambda held: replace(held, origin=None) if isinstance(held, Symbolic) else listed(held)))
+
+
+@method((list, set), "clear")
+def _clear(m: Machine, target: Value) -> Value:
+    update(m, target, lambda held: Items(class_of(held) or list))
+    return NONE
+
+
+@method(list, "insert")
+def _insert(m: Machine, target: Value, at: Value, item: Value) -> Value:
+    def changed(held: Value) -> Value:
+        head, tail = (m.state.slots[sliced(m, held, *bounds, NONE)] for bounds in ((NONE, at), (at, NONE)))
+        return joined(m, appended(m, head, item), tail)
+
+    update(m, target, changed)
+    return NONE
+
+
+@method(list, "pop")
+def _pop(m: Machine, target: Value, at: Value = Constant(-1)) -> Value:  # noqa: B008
+    if at not in (Constant(0), Constant(-1)):
+        raise Unsupported
+    item = m.bind(contents(m, target, lambda held: item_at(m, target, held, at)))
+    bounds = (Constant(1), NONE) if at == Constant(0) else (NONE, at)
+    update(m, target, lambda held: m.state.slots[sliced(m, held, *bounds, NONE)])
+    return item
+
+
+@method(list, "reverse")
+def _reverse(m: Machine, target: Value) -> Value:
+    update(m, target, lambda held: m.state.slots[sliced(m, held, NONE, NONE, Constant(-1))])
+    return NONE
+
+
+def filtered(m: Machine, items: Value, test: Callable[[Value], ir.Expr]) -> Stream:
+    return Stream(lambda visit: iterate(m, items, lambda item: m.branch(test(item), lambda: visit(item) and None)))  # type: ignore[arg-type, return-value]
+
+
+@method((list, tuple), "count")
+def _count(m: Machine, whole: Value, wanted: Value) -> Value:
+    found = gather(m, filtered(m, whole, lambda item: equal(m, item, wanted)), list)
+    return contents(m, found, lambda held: Symbolic(length(m, held), types.INT))
+
+
+@method((list, tuple), "index")
+def _index(m: Machine, whole: Value, wanted: Value) -> Value:
+    found = m.label("found")
+
+    def look() -> Value:
+        positions(m, whole, lambda at, item: m.branch(equal(m, item, wanted), lambda: m.jump(found, at)))
+        return m.throw(Error(ValueError, ("not in the list",)))
+
+    return m.bind(m.labelled(found, look), "_position")
+
+
+def positions(m: Machine, items: Value, visit: Callable[[Value, Value], object]) -> None:
+    """Go through some items, each with its position."""
+
+    def one(held: Value) -> None:
+        if isinstance(held, Items) and held.values is not None:
+            for at, item in enumerate(held.values):
+                visit(Constant(at), item)
+            return
+        expr, type_ = as_sequence(m, held)
+        expr = m.let(expr, "_items")
+
+        def at_position(at: ir.Expr) -> None:
+            item = replace(narrowed(make("index", expr, at), type_.item), origin=(items, None))
+            visit(Symbolic(at, types.INT) if type_.is_ordered else m.unknown(_UNORDERED, types.INT), item)
+
+        if type_.item != types.NEVER:
+            fold(m, make("indices", expr), at_position, "at")
+
+    cases(m, collected(m, items, list), one)
+
+
+# Sets
+
+
+def _subset(m: Machine, a: Value, b: Value, *, is_in: bool) -> Value:
+    b = m.bind(b)
+    kept = filtered(m, unordered(m, a), lambda item: contains(m, b, item) if is_in else negate(contains(m, b, item)))
+    return gather(m, kept, set)
+
+
+def _union(m: Machine, a: Value, b: Value) -> Value:
+    result = new(m, collected(m, a, set))
+    extend(m, "update", result, b)
+    return result
+
+
+SET_OPERATORS: dict[str, Callable[[Machine, Value, Value], Value]] = {
+    "and_": lambda m, a, b: _subset(m, *((b, a) if constant_of(m, b) and not constant_of(m, a) else (a, b)), is_in=True),
+    "sub": lambda m, a, b: _subset(m, a, b, is_in=False),
+    "or_": _union,
+    "xor": lambda m, a, b: _union(m, _subset(m, a, b, is_in=False), _subset(m, b, a, is_in=False)),
+}
+_SET_METHODS = {"intersection": "and_", "difference": "sub", "union": "or_", "symmetric_difference": "xor"}
+
+
+@method(types.SETS, " ".join(_SET_METHODS))
+def _combined(m: Machine, name: str, whole: Value, *others: Value) -> Value:
+    for other in others:
+        whole = SET_OPERATORS[_SET_METHODS[name]](m, whole, new(m, collected(m, other, set)))
+    return whole
+
+
+@method(types.SETS, "issubset issuperset isdisjoint")
+def _related(m: Machine, name: str, whole: Value, other: Value) -> Value:
+    if name == "issuperset":
+        return boolean(is_subset(m, other, whole))
+    if name == "isdisjoint":
+        return boolean(negate(search(m, unordered(m, other), lambda item: contains(m, whole, item))))
+    return boolean(is_subset(m, whole, new(m, collected(m, other, set))))
+
+
+@method(set, "discard remove")
+def _discard(m: Machine, name: str, target: Value, item: Value) -> Value:
+    if name == "remove":
+        m.fail_if(negate(contains(m, target, item)), KeyError)
+    rest = gather(m, filtered(m, unordered(m, target), lambda other: negate(equal(m, other, item))), set)
+    update(m, target, lambda held: m.state.slots[rest])
+    return NONE

@@ -1,0 +1,262 @@
+"""One transform for each kind of Python statement."""
+
+import ast
+import contextlib
+import decimal
+import importlib
+import sys
+import warnings
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from contractc import ir
+from contractc.pyeval import objects, types
+from contractc.pyeval.expressions import OPERATORS, Expressions
+from contractc.pyeval.frames import bound_names, own_nodes
+from contractc.pyeval.loops import iterate
+from contractc.pyeval.matching import Matcher
+from contractc.pyeval.memory import cases, class_of, constant_of, contents, spoil, update
+from contractc.pyeval.primitives import mappings, sequences, texts
+from contractc.pyeval.primitives.comparisons import is_opaque
+from contractc.pyeval.signals import Crash, Unsupported
+from contractc.pyeval.values import NONE, Constant, Error, Value
+from contractc.rules import SortError, negate
+from contractc.rules.logic import FALSE, TRUE
+
+_EXACT_DIGITS = 1000
+_IN_PLACE = {(list, ast.Add): "extend", (set, ast.BitOr): "update", (dict, ast.BitOr): "update"}
+
+
+class Statements(Expressions):
+    def run(self, body: Sequence[ast.stmt]) -> None:
+        for node in body:
+            self.m.spend()
+            with self.m.tentatively() as undo:
+                try:
+                    self.blame(node)
+                    getattr(self, f"_{type(node).__name__.lower()}", _unsupported)(node)
+                except Crash as crash:
+                    self.m.throw(Error(crash.cls))
+                except (Unsupported, SortError) as cause:
+                    undo()
+                    self._give_up(node, getattr(cause, "why", ""))
+
+    def _give_up(self, node: ast.stmt, why: str) -> None:
+        """Assume of a statement all that its syntax allows."""
+        m, inside = self.m, own_nodes(node)
+        if not why or not m.syntax or m.syntax[0] is not self.frame:
+            self.blame(node)
+        reason = m.reason(why)
+        for name in {each.id for each in ast.walk(node) if isinstance(each, ast.Name)}:
+            if (slot := self.frame.slot(name)) in m.state.slots:
+                spoil(m, m.state.slots[slot], reason)
+        for name in bound_names(node):
+            if slot := self.frame.slot(name):
+                m.state.slots[slot] = m.unknown(reason)
+        m.may_raise(reason)
+        targets = [self.frame.result] * any(isinstance(each, ast.Return) for each in inside)
+        if self.frame.loops and any(isinstance(each, ast.Break | ast.Continue) for each in inside):
+            targets += self.frame.loops[-1]
+        for label in filter(None, targets):
+            m.branch(m.unknown_test(reason), lambda: m.jump(label, m.unknown(reason)))  # noqa: B023
+        if self.frame.on_yield and any(isinstance(each, ast.Yield | ast.YieldFrom) for each in inside):
+            iterate(m, m.unknown(reason), self.frame.on_yield)
+
+    def _expr(self, node: ast.Expr) -> None:
+        self.value(node.value)
+
+    def _pass(self, node: ast.stmt) -> None:
+        pass
+
+    _nonlocal = _global = _pass
+
+    def _assign(self, node: ast.Assign) -> None:
+        value = self.value(node.value)
+        for target in node.targets:
+            self.assign(target, value if len(node.targets) == 1 else self.m.bind(value))
+
+    def _annassign(self, node: ast.AnnAssign) -> None:
+        if node.value:
+            self.assign(node.target, self.value(node.value))
+
+    def _augassign(self, node: ast.AugAssign) -> None:
+        old, operand = self.value(node.target), self.value(node.value)
+
+        def one(case: Value, held: Value) -> Value:
+            cls = class_of(held)
+            if name := _IN_PLACE.get((cls, type(node.op))):  # type: ignore[arg-type]
+                self.m.call(self.m.attribute(case, name), [operand])
+                return case
+            result = self.binary(node, node.op, held, operand)
+            if cls in (list, set):
+                update(self.m, case, lambda _: contents(self.m, result, lambda new: new))
+            return case if cls in (list, set) else result
+
+        self.assign(node.target, cases(self.m, old, lambda case: contents(self.m, case, lambda held: one(case, held))))
+
+    def _delete(self, node: ast.Delete) -> None:
+        for target in node.targets:
+            if isinstance(target, ast.Subscript) and not isinstance(target.slice, ast.Slice):
+                whole, key = self.value(target.value), self.value(target.slice)
+                self.m.call(self.m.attribute(whole, "pop"), [key])
+            elif not isinstance(target, ast.Name):
+                raise Unsupported
+
+    def _functiondef(self, node: ast.FunctionDef) -> None:
+        function = self._lambda(node)
+        for decorator in reversed(node.decorator_list):
+            function = self.m.call(self.value(decorator), [function])
+        self.assign_name(node.name, function)
+
+    def _import(self, node: ast.Import) -> None:
+        for alias in node.names:
+            name = alias.name if alias.asname else alias.name.partition(".")[0]
+            self._module(alias.name)
+            self.assign_name(alias.asname or name, self._module(name))
+
+    def _importfrom(self, node: ast.ImportFrom) -> None:
+        module = self._module("." * node.level + (node.module or ""))
+        for alias in node.names:
+            if isinstance(module, Constant) and not hasattr(module.value, alias.name):
+                self._module(f"{module.value.__name__}.{alias.name}")
+            self.assign_name(alias.asname or alias.name, self.m.attribute(module, alias.name))
+
+    def _module(self, name: str) -> Value:
+        try:
+            return Constant(importlib.import_module(name, self.frame.function.__globals__.get("__package__")))
+        except (Exception, SystemExit):
+            raise Unsupported("it cannot be imported") from None
+
+    # Control
+
+    def _if(self, node: ast.If) -> None:
+        self.m.branch(self.test(node.test), lambda: self.run(node.body), lambda: self.run(node.orelse))
+
+    def _match(self, node: ast.Match) -> None:
+        subject = self.m.bind(self.value(node.subject))
+
+        def from_case(at: int) -> None:
+            if at < len(node.cases):
+                case = node.cases[at]
+                fits = Matcher(self).test(case.pattern, subject)
+                fits = self.m.test(fits, lambda: self.test(case.guard) if case.guard else TRUE, lambda: FALSE)
+                self.m.branch(fits, lambda: self.run(case.body), lambda: from_case(at + 1))
+
+        from_case(0)
+
+    def _return(self, node: ast.Return) -> None:
+        assert self.frame.result
+        value = self.value(node.value) if node.value else NONE
+        self.blame(node)
+        self.m.jump(self.frame.result, value)
+
+    def _break(self, node: ast.Break) -> None:
+        self.m.jump(self.frame.loops[-1][0])
+
+    def _continue(self, node: ast.Continue) -> None:
+        self.m.jump(self.frame.loops[-1][1])
+
+    def _loop(self, node: ast.For | ast.While, repeat: Callable[[Callable[[], None]], None]) -> None:
+        end = self.m.label("loop")
+
+        def once() -> None:
+            step = self.m.label("step")
+            self.frame.loops.append((end, step))
+            try:
+                self.m.labelled(step, lambda: self.run(node.body))
+            finally:
+                self.frame.loops.pop()
+
+        def whole() -> None:
+            repeat(once)
+            self.run(node.orelse)
+
+        self.m.labelled(end, whole)
+
+    def _for(self, node: ast.For) -> None:
+        items = self.value(node.iter)
+
+        def repeat(once: Callable[[], None]) -> None:
+            def visit(item: Value) -> None:
+                self.assign(node.target, item)
+                once()
+
+            self.blame(node)
+            iterate(self.m, items, visit, getattr(node.target, "id", "item"))
+
+        self._loop(node, repeat)
+
+    def _while(self, node: ast.While) -> None:
+        def repeat(once: Callable[[], None]) -> None:
+            for _ in range(_EXACT_DIGITS // 10):
+                if (test := self.m.decided(self.test(node.test))) == FALSE:
+                    return
+                if test != TRUE:
+                    break
+                once()
+            self.blame(node)
+            raise Unsupported("nothing bounds how often it repeats")
+
+        self._loop(node, repeat)
+
+    # Exceptions
+
+    def _assert(self, node: ast.Assert) -> None:
+        def fail() -> Value:
+            return self.m.throw(Error(AssertionError, texts.shown(self.m, self.value(node.msg)) if node.msg else ()))
+
+        self.m.branch(negate(self.test(node.test)), fail)
+
+    def _raise(self, node: ast.Raise) -> None:
+        def one(error: Value) -> Value:
+            if isinstance(error, Constant) and isinstance(error.value, type):
+                error = self.m.call(error)
+            elif isinstance(error, Constant) and isinstance(error.value, BaseException):
+                error = Error(type(error.value), (str(error.value),))
+            return self.m.throw(error if isinstance(error, Error) else Error(None))
+
+        cases(self.m, self.value(node.exc) if node.exc else self.m.state.slots.get((self.frame, "_error"), NONE), one)
+
+    def _try(self, node: ast.Try) -> None:
+        if any(isinstance(each, ast.Raise | ast.Return | ast.Assert | ast.Assign) for each in own_nodes(*node.finalbody)):
+            raise Unsupported("its `finally` does more than clean up")
+
+        def handler(clause: ast.ExceptHandler) -> Callable[[Value], None]:
+            def handle(error: Value) -> None:
+                self.m.state.slots[self.frame, "_error"] = error
+                if clause.name:
+                    self.assign_name(clause.name, error)
+                self.run(clause.body)
+
+            return handle
+
+        handlers = [(self._exceptions(*filter(None, [clause.type])), handler(clause)) for clause in node.handlers]
+        self.m.handling(lambda: self.run(node.body), handlers, lambda _: self.run(node.orelse))
+        self.run(node.finalbody)
+
+    def _exceptions(self, *nodes: ast.expr) -> tuple[type[BaseException], ...]:
+        found = [constant_of(self.m, self.value(node)) for node in nodes]
+        if not all(found):
+            raise Unsupported("what it catches is not known")
+        classes = [cls for each in found if each for cls in (each.value if isinstance(each.value, tuple) else [each.value])]
+        return tuple(classes) or (BaseException,)
+
+    def _with(self, node: ast.With, at: int = 0) -> None:
+        if at == len(node.items):
+            return self.run(node.body)
+        item = node.items[at]
+        made = item.context_expr
+        manager = constant_of(self.m, self.value(made.func)) if isinstance(made, ast.Call) and not item.optional_vars else None
+        if manager and isinstance(made, ast.Call):
+            if manager.value is contextlib.suppress:
+                self.m.handling(lambda: self._with(node, at + 1), [(self._exceptions(*made.args), lambda _: None)])
+                return None
+            given = [constant_of(self.m, self.value(arg)) for arg in made.args]
+            is_exact = manager.value is decimal.localcontext and given and given[0] and given[0].value.prec >= _EXACT_DIGITS
+            if is_exact or manager.value in (warnings.catch_warnings, contextlib.nullcontext):
+                return self._with(node, at + 1)
+        raise Unsupported
+
+
+def _unsupported(node: ast.stmt) -> None:
+    raise Unsupported

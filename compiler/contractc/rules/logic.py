@@ -1,0 +1,355 @@
+"""Building expressions that read as a person would write them, given what is already known.
+
+These may drop an operand that has no answer: where Python would crash, the model gives no verdict.
+"""
+
+import itertools
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+
+from contractc import ir
+from contractc.ir.expressions import rebuild
+from contractc.rules.build import call, const
+from contractc.rules.operations import OPERATIONS, NoAnswer
+from contractc.rules.rewrite import conjoin, disjoin, negate, substitute
+from contractc.rules.sorts import BOOLEAN, is_plain, item_sort
+
+TRUE, FALSE, NULL, ZERO = const(True), const(False), const(None), const(0)
+
+KIND_TESTS: Mapping[str, frozenset[str]] = {
+    "is_boolean": frozenset({"boolean"}),
+    "is_integer": frozenset({"integer"}),
+    "is_number": frozenset({"integer", "number"}),
+    "is_string": frozenset({"string", "date", "time", "datetime", "duration"}),
+    "is_list": frozenset({"list"}),
+    "is_map": frozenset({"map", "object"}),
+}
+"""The sorts that pass each test."""
+_COMPARISONS = frozenset({"eq", "ne", "lt", "le", "gt", "ge"})
+_serial = itertools.count()
+
+
+def fresh(name: str, sort: ir.Sort) -> ir.Var:
+    """A variable unlike any other, until `passes.names` gives it back its name."""
+    return ir.Var(f"{name}#{next(_serial)}", sort)
+
+
+def size(*roots: ir.Expr) -> int:
+    return sum(1 for _ in ir.subexpressions(*roots))
+
+
+def names_in(*roots: ir.Expr) -> set[str]:
+    return {expr.name for expr in ir.subexpressions(*roots) if isinstance(expr, ir.Var)}
+
+
+def is_call(expr: ir.Expr, *ops: str) -> bool:
+    return isinstance(expr, ir.Call) and expr.op in ops
+
+
+def uncast(expr: ir.Expr) -> ir.Expr:
+    while isinstance(expr, ir.Call) and expr.op == "cast":
+        expr = expr.args[0]
+    return expr
+
+
+def is_path(expr: ir.Expr) -> bool:
+    """Whether it is a variable, or only looks inside one by constant keys."""
+    match expr:
+        case ir.Get():
+            return is_path(expr.target)
+        case ir.Call("cast" | "get" | "index", (whole, *rest)):
+            return is_path(whole) and all(isinstance(part, ir.Const) for part in rest)
+    return isinstance(expr, ir.Var)
+
+
+def either(test: ir.Expr, then: ir.Expr, otherwise: ir.Expr, sort: ir.Sort | None = None) -> ir.Expr:
+    """`then if test else otherwise`. Give the sort where the branches alone do not settle it."""
+    if test == TRUE or then == otherwise:
+        return then
+    if test == FALSE:
+        return otherwise
+    if then.sort == otherwise.sort == BOOLEAN:
+        if then in (TRUE, FALSE, test):
+            return conjoin(negate(test), otherwise) if then == FALSE else disjoin(test, otherwise)
+        if otherwise in (TRUE, FALSE, test):
+            return disjoin(negate(test), then) if otherwise == TRUE else conjoin(test, then)
+    if NULL in (then, otherwise):
+        kept, when_null = (otherwise, test) if then == NULL else (then, negate(test))
+        if when_null == ir.Call("eq", (kept, NULL), BOOLEAN):
+            return kept
+    if isinstance(then, ir.Call) and then.op == "if" and then.args[2] == otherwise:
+        return either(conjoin(test, then.args[0]), then.args[1], otherwise, sort)
+    if isinstance(otherwise, ir.Call) and otherwise.op == "if" and otherwise.args[1] == then:
+        return either(disjoin(test, otherwise.args[0]), then, otherwise.args[2], sort)
+    return ir.Call("if", (test, then, otherwise), sort) if sort else call("if", test, then, otherwise)
+
+
+def is_null(expr: ir.Expr) -> ir.Expr:
+    return make("eq", expr, NULL)
+
+
+def make(op: str, *args: ir.Expr) -> ir.Expr:
+    """As `call`, in its simplest form."""
+    return _reduced(call(op, *args))
+
+
+def loop(op: str, item: ir.Var, over: ir.Expr, body: ir.Expr, where: ir.Expr = TRUE) -> ir.Expr:
+    """An `Each`, in its simplest form."""
+    sort = ir.Sort("list", body.sort) if op == "map" else replace(over.sort, nullable=False) if op == "sort_by" else BOOLEAN
+    return _reduced_loop(ir.Each(op, item.name, over, body, sort, where))  # type: ignore[arg-type]
+
+
+class Facts:
+    """What the tests on the way to some place have settled."""
+
+    __slots__ = ("_kinds", "_tests", "_values")
+
+    def __init__(self) -> None:
+        self._tests: dict[ir.Expr, bool] = {}
+        self._values: dict[ir.Expr, ir.Const] = {}
+        self._kinds: dict[ir.Expr, str] = {}
+
+    def given(self, test: ir.Expr) -> "Facts":
+        more = Facts()
+        more._tests, more._values, more._kinds = self._tests.copy(), self._values.copy(), self._kinds.copy()
+        more._learn(test)
+        return more
+
+    def shared_with(self, other: "Facts") -> "Facts":
+        if other is self:
+            return self
+        both = Facts()
+        both._tests, both._values, both._kinds = self._tests.copy(), self._values.copy(), self._kinds.copy()
+        for ours, theirs in zip(both._tables(), other._tables(), strict=True):
+            # Sets of keys reuse the hashes that the tables hold, and expressions are slow to hash.
+            for key in set(ours) - set(theirs):
+                del ours[key]
+            for key in [key for (key, a), b in zip(ours.items(), theirs.values(), strict=False) if a is not b]:
+                if ours[key] != theirs[key]:
+                    del ours[key]
+        return both
+
+    def _tables(self) -> tuple[dict[ir.Expr, object], ...]:
+        return self._tests, self._values, self._kinds  # type: ignore[return-value]
+
+    def _learn(self, test: ir.Expr) -> None:
+        self._tests[test], self._tests[negate(test)] = True, False
+        match test:
+            case ir.Call("and"):
+                for part in test.args:
+                    self._learn(part)
+            case ir.Call("eq", (subject, ir.Const() as value)) if is_plain(value.sort):
+                self._values[uncast(subject)] = value
+            case ir.Call("truthy", (subject,)):
+                self._learn(ir.Call("ne", (subject, NULL), BOOLEAN))
+            case ir.Call(op, (subject,)) if op in KIND_TESTS and self._kinds.get(subject) != "is_integer":
+                self._kinds[subject] = op
+
+    def verdict(self, test: ir.Expr) -> bool | None:
+        if (known := self._tests.get(test)) is not None:
+            return known
+        match test:
+            case ir.Call(op, (subject, *rest)) if op in KIND_TESTS or op in ("eq", "ne", "truthy"):
+                if (value := self._values.get(uncast(subject))) and all(isinstance(r, ir.Const) for r in rest):
+                    answer = _reduced(replace(test, args=(value, *rest)))
+                    return answer.value.value is True if isinstance(answer, ir.Const) else None
+                if kind := self._kinds.get(subject):
+                    ours = KIND_TESTS[kind]
+                    if op in KIND_TESTS:
+                        return True if ours <= KIND_TESTS[op] else None if ours & KIND_TESTS[op] else False
+                    if rest == [NULL]:
+                        return op == "ne"
+            case ir.Call("contains", (ir.Const() as options, subject)) if value := self._values.get(uncast(subject)):
+                answer = _reduced(replace(test, args=(options, value)))
+                return answer.value.value is True if isinstance(answer, ir.Const) else None
+        return None
+
+
+def simplify(expr: ir.Expr, facts: Facts) -> ir.Expr:
+    """The expression without what the facts, and its own tests on the way to each part, have settled."""
+    if isinstance(expr, ir.Const):
+        return expr
+    if expr.sort == BOOLEAN and (known := facts.verdict(expr)) is not None:
+        return TRUE if known else FALSE
+    match expr:
+        case ir.Call("and" | "or"):
+            parts, decisive = [], const(expr.op == "or")
+            for at, arg in enumerate(expr.args, 1):
+                parts.append(simplify(arg, facts))
+                if parts[-1] == decisive:
+                    return decisive
+                if at < len(expr.args):
+                    facts = facts.given(parts[-1] if expr.op == "and" else negate(parts[-1]))
+            return _connected(expr.op, parts)
+        case ir.Call("if", (test, then, otherwise)):
+            test = simplify(test, facts)
+            if test in (TRUE, FALSE):
+                return simplify(then if test == TRUE else otherwise, facts)
+            then, otherwise = simplify(then, facts.given(test)), simplify(otherwise, facts.given(negate(test)))
+            return either(test, then, otherwise, expr.sort)
+        case ir.Call("not", (test,)):
+            return negate(simplify(test, facts))
+        case ir.Each() if expr.where:
+            where = simplify(expr.where, facts)
+            body = simplify(expr.body, facts.given(where))
+            return _reduced_loop(replace(expr, over=simplify(expr.over, facts), where=where, body=body))
+    expr = rebuild(expr, lambda operand: simplify(operand, facts))
+    simpler = _reduced(expr) if isinstance(expr, ir.Call) else _reduced_loop(expr) if isinstance(expr, ir.Each) else expr
+    return simpler if simpler is expr else simplify(simpler, facts)
+
+
+def _connected(op: str, parts: list[ir.Expr]) -> ir.Expr:
+    """`and` or `or`, without a test of a value's kind where the next part, which cannot fail, says more."""
+    flat = [each for part in parts for each in (ir.operands(part) if is_call(part, op) else (part,))]
+    kept: list[ir.Expr] = []
+    for part in flat if op == "and" else map(negate, flat):
+        match part:
+            case ir.Call("eq", (subject, ir.Const() as value)) if kept and is_plain(value.sort) and is_plain(uncast(subject).sort):
+                stronger: ir.Expr | None = replace(part, args=(uncast(subject), value))
+            case _:
+                stronger = part if is_call(part, *KIND_TESTS) else None
+        while stronger and kept and Facts().given(stronger).verdict(_positive(kept[-1])) is (kept[-1] == _positive(kept[-1])):
+            kept.pop()
+            part = stronger
+        kept.append(part)
+    return conjoin(*kept) if op == "and" else disjoin(*map(negate, kept))
+
+
+def _positive(test: ir.Expr) -> ir.Expr:
+    return ir.operands(test)[0] if is_call(test, "not") else test
+
+
+def _reduced(expr: ir.Call) -> ir.Expr:
+    op, args = expr.op, expr.args
+    if args and all(isinstance(arg, ir.Const) for arg in args) and (folded := _folded(expr)):
+        return folded
+    if op in _COMPARISONS:
+        return _compared(expr)
+    if op in KIND_TESTS:
+        return _kind_tested(expr)
+    match op, args:
+        case "cast", (value,):
+            inner = uncast(value) if value.sort.kind == "any" else value
+            is_needless = inner.sort.kind == expr.sort.kind and inner.sort.item == expr.sort.item
+            return inner if is_needless else expr if inner is value else replace(expr, args=(inner,))
+        case "truthy", (ir.Call("cast", (value,), ir.Sort("any")),):
+            return make("truthy", value)
+        case "len", (ir.Call("list") as items,):
+            return const(len(items.args))
+        case "len" | "contains", (ir.Call("keys" | "reverse", (whole,)), *rest) if whole.sort.kind != "string":
+            return make(op, whole, *rest) if op == "len" or rest[0].sort.kind == "string" else expr
+        case "len", (ir.Call("characters" | "values" | "indices" | "sorted" | "reverse", (whole,)),):
+            return make("len", whole)
+        case "len", (ir.Each("map" | "sort_by", over=whole, where=None),):
+            return make("len", whole)
+        case "index", (ir.Call("characters", (text,)), at):
+            return make("index", text, at)
+        case "index", (ir.Call("list", items), ir.Const(at)) if -len(items) <= at.value < len(items):
+            chosen: ir.Expr = items[at.value]
+            return chosen
+        case "contains" | "distinct" | "min" | "max" | "to_set", (ir.Call("distinct", (items,)), *rest):
+            return make(op, items, *rest)
+        case "contains", (ir.Const(options, ir.Sort("list", item)), wanted) if len(options.value) < 2:
+            return make("eq", wanted, const(options.value[0], item)) if options.value else FALSE
+        case "add" | "concat", (ir.Const(empty), other) | (other, ir.Const(empty)) if empty.text in ('""', "0", "[]"):
+            return other if (other.sort.kind, other.sort.item) == (expr.sort.kind, expr.sort.item) else expr
+        case "sum", (ir.Each("map", body=body) as items,):
+            return _counted(items, body) or expr
+    return expr
+
+
+def _folded(expr: ir.Call) -> ir.Expr | None:
+    if not is_plain(expr.sort) or expr.sort.kind == "set":
+        return None
+    try:
+        value = OPERATIONS[expr.op].meaning(expr, [arg.value.value for arg in expr.args])  # type: ignore[union-attr]
+        return const(value) if value is None or isinstance(value, bool) else ir.Const(ir.Json.of(value), expr.sort)
+    except (NoAnswer, ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
+        return None
+
+
+def _compared(test: ir.Call) -> ir.Expr:
+    op, (left, right) = test.op, test.args
+    if isinstance(left, ir.Const) and not isinstance(right, ir.Const) and op in ("eq", "ne"):
+        return make(op, right, left)
+    if not isinstance(right, ir.Const):
+        return test
+    if right.value.text == "null":
+        left = uncast(left) if left.sort.nullable else left
+        if not left.sort.nullable:
+            return const(op == "ne")
+        test = test if test.args == (left, NULL) else ir.Call(op, (left, NULL), BOOLEAN)
+    if is_call(left, "if") and (right.value.text == "null" or _is_table(left)):
+        return _in_branches(left, lambda branch: make(op, branch, right))
+    if left.sort == right.sort == BOOLEAN:
+        return left if (right == TRUE) == (op == "eq") else negate(left)
+    if isinstance(left, ir.Call) and left.op == "len" and right.sort.kind == "integer":
+        is_filled = {("gt", 0): True, ("ne", 0): True, ("ge", 1): True, ("le", 0): False, ("eq", 0): False, ("lt", 1): False}
+        if (wanted := is_filled.get((op, right.value.value))) is not None:
+            return _has_items(test, left.args[0], wanted)
+    return test
+
+
+def _has_items(test: ir.Call, whole: ir.Expr, wanted: bool) -> ir.Expr:
+    match whole:
+        case ir.Each("map", where=where) if where:
+            found = _reduced_loop(ir.Each("any", whole.var, whole.over, where, BOOLEAN))
+            return found if wanted else negate(found)
+        case ir.Call("distinct", (items,)):
+            return make("gt" if wanted else "eq", make("len", items), ZERO)
+    return replace(test, op="eq", args=(test.args[0], ZERO)) if test.op == "le" else test
+
+
+def _kind_tested(test: ir.Call) -> ir.Expr:
+    subject = uncast(test.args[0])
+    kind, passing = subject.sort.kind, KIND_TESTS[test.op]
+    if is_call(subject, "if"):
+        return _in_branches(subject, lambda branch: make(test.op, branch))
+    if kind in passing:
+        return make("ne", subject, NULL)
+    is_open = kind in ("any", "decimal") or (kind, test.op) == ("number", "is_integer")
+    return FALSE if not is_open else test if subject is test.args[0] else replace(test, args=(subject,))
+
+
+def _in_branches(choice: ir.Expr, test: Callable[[ir.Expr], ir.Expr]) -> ir.Expr:
+    condition, then, otherwise = ir.operands(choice)
+    return simplify(either(condition, test(then), test(otherwise)), Facts())
+
+
+def _is_table(expr: ir.Expr) -> bool:
+    if isinstance(expr, ir.Call) and expr.op == "if":
+        return all(map(_is_table, expr.args[1:]))
+    return isinstance(expr, ir.Const) and expr != NULL
+
+
+def _counted(items: ir.Each, body: ir.Expr) -> ir.Expr | None:
+    """A sum of ones as the length of a list."""
+    match body:
+        case ir.Const(ir.Json("1")):
+            test: ir.Expr = TRUE
+        case ir.Call("if", (test, ir.Const(ir.Json("1")), ir.Const(ir.Json("0")))):
+            pass
+        case _:
+            return None
+    item = ir.Var(items.var, item_sort(items.over.sort))
+    return make("len", loop("map", item, items.over, item, conjoin(items.where or TRUE, test)))
+
+
+def _reduced_loop(expr: ir.Each) -> ir.Expr:
+    if expr.where == TRUE:
+        expr = replace(expr, where=None)
+    over, is_test = expr.over, expr.op in ("all", "any")
+    if expr.op == "map" and expr.where is None and isinstance(expr.body, ir.Var) and expr.body.name == expr.var:
+        return over if expr.sort.item == over.sort.item else expr
+    if is_test and (expr.body == const(expr.op == "all") or expr.where == FALSE):
+        return const(expr.op == "all")
+    if is_test and isinstance(over, ir.Call) and over.op in ("distinct", "reverse", "sorted"):
+        return _reduced_loop(replace(expr, over=over.args[0]))
+    if isinstance(over, ir.Each) and over.op == "map" and expr.op != "sort_by":
+        parts = (expr.body, expr.where or TRUE)
+        uses = sum(isinstance(part, ir.Var) and part.name == expr.var for part in ir.subexpressions(*parts))
+        if (uses <= 1 or size(over.body) <= 3) and (over.var == expr.var or over.var not in names_in(*parts)):
+            body, where = (substitute(part, {expr.var: over.body}) for part in parts)
+            fused = ir.Each(expr.op, over.var, over.over, body, expr.sort, conjoin(over.where or TRUE, where))
+            return _reduced_loop(fused)
+    return expr

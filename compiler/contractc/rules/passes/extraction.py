@@ -1,0 +1,107 @@
+"""A body that only tests and refuses, as one rule for each refusal."""
+
+from dataclasses import dataclass, field, replace
+
+from contractc import ir
+from contractc.ir.expressions import Body, with_holes
+from contractc.rules.logic import FALSE, TRUE, Facts, loop, names_in, simplify, size
+from contractc.rules.passes.characters import with_patterns
+from contractc.rules.passes.folds import first
+from contractc.rules.passes.jumps import ends
+from contractc.rules.passes.variables import assigned, is_cheap, uses
+from contractc.rules.rewrite import conjoin, disjoin, negate, substitute
+
+_MOST_GROWTH = 1.5
+_SLACK = 24
+_MOST_FORCED = 20_000
+
+
+class _NotPlain(Exception):
+    """It needs a function."""
+
+
+def to_rules(body: Body, code: str, *, forced: bool = False) -> tuple[ir.Rule, ...] | None:
+    """None if it needs a function; or, unless `forced`, if that would be much shorter or quicker."""
+    if any(count > 1 for count in assigned(*body).values()):
+        return None
+    own = sum(size(*ir.evaluated(each)) for each in ir.statements(body) if not isinstance(each, ir.Refuse))
+    extractor = _Extractor(_MOST_FORCED if forced else int(own * _MOST_GROWTH) + _SLACK, forced)
+    try:
+        extractor.visit(body, ())
+    except _NotPlain:
+        return None
+    rules = []
+    for failing, refusal in extractor.found:
+        test = simplify(with_patterns(simplify(negate(failing), Facts())), Facts())
+        if test != TRUE:
+            rules.append(ir.Rule(test, refusal.code or code, refusal.message, refusal.at))
+    return tuple(rules)
+
+
+@dataclass
+class _Extractor:
+    room: int
+    forced: bool
+    values: dict[str, ir.Expr] = field(default_factory=dict)
+    depths: dict[str, int] = field(default_factory=dict)
+    """How many loops are around each variable's assignment."""
+    found: list[tuple[ir.Expr, ir.Refuse]] = field(default_factory=list)
+
+    def visit(self, body: Body, guards: tuple[ir.Expr | ir.For, ...]) -> ir.Expr:
+        """Returns when the body accepts. An earlier refusal leaves no guard, as its own rule comes first."""
+        depth, accepts = sum(isinstance(guard, ir.For) for guard in guards), []
+        for statement in body:
+            match statement:
+                case ir.Assign():
+                    self.values[statement.target.name] = self._value(statement.value, depth)
+                    self.depths[statement.target.name] = depth
+                case ir.If():
+                    test = self._value(statement.test, depth)
+                    then = self.visit(statement.then, (*guards, test))
+                    if ends(statement.then) and then == FALSE:
+                        otherwise = self.visit(statement.otherwise, guards)
+                    else:
+                        otherwise = conjoin(negate(test), self.visit(statement.otherwise, (*guards, negate(test))))
+                    returned = simplify(disjoin(conjoin(test, then), otherwise), Facts())
+                    if returned != FALSE:
+                        accepts.append(returned)
+                        guards = (*guards, negate(returned))
+                case ir.For():
+                    if self.visit(statement.body, (*guards, replace(statement, over=self._value(statement.over, depth)))) != FALSE:
+                        raise _NotPlain
+                case ir.Return():
+                    return TRUE
+                case ir.Refuse():
+                    self._refuse(statement, guards)
+                case _:
+                    raise _NotPlain
+        return disjoin(*accepts)
+
+    def _value(self, expr: ir.Expr, depth: int) -> ir.Expr:
+        wanted = {}
+        for name, is_repeated in uses(expr):
+            if name in self.values:
+                wanted[name] = self.values[name]
+                if (is_repeated or self.depths[name] < depth) and not (self.forced or is_cheap(wanted[name])):
+                    raise _NotPlain
+        value = substitute(expr, wanted) if wanted else expr
+        if size(value) > self.room:
+            raise _NotPlain
+        return value
+
+    def _refuse(self, refusal: ir.Refuse, guards: tuple[ir.Expr | ir.For, ...]) -> None:
+        message = with_holes(refusal.message, lambda hole: substitute(hole, {n: self.values[n] for n in names_in(hole) & self.values.keys()}))
+        tests: list[ir.Expr] = []
+        for guard in reversed(guards):
+            if isinstance(guard, ir.For):
+                failing = conjoin(*reversed(tests))
+                message = with_holes(message, lambda hole: first(guard.item, guard.over, failing, hole))  # noqa: B023
+                tests = [loop("any", guard.item, guard.over, failing)]
+            else:
+                tests.append(guard)
+        failing = conjoin(*reversed(tests))
+        self.room -= size(failing)
+        if self.room < 0:
+            raise _NotPlain
+        message = with_holes(message, lambda hole: with_patterns(simplify(hole, Facts())))
+        self.found.append((failing, replace(refusal, message=message)))

@@ -1,0 +1,112 @@
+"""A tidy body as a function of the IR: with statements for its branches, few variables, and the author's names."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+from contractc import ir
+from contractc.ir.expressions import Body, rebuild, with_bodies, with_evaluated, with_expressions
+from contractc.rules.logic import Facts, fresh, is_call, names_in, simplify, size
+from contractc.rules.passes.characters import with_patterns
+from contractc.rules.passes.coalescing import UPDATES, coalesced
+from contractc.rules.passes.jumps import branch, ends, structured
+from contractc.rules.passes.lookups import with_sets
+from contractc.rules.passes.names import named, named_function
+from contractc.rules.passes.variables import assigned, inlined, read, without_dead_code
+from contractc.rules.rewrite import negate
+
+_MOST_IN_A_LINE = 14
+
+
+def to_expression(body: Body, name: str, inputs: dict[ir.Var, str], sort: ir.Sort) -> ir.Expr:
+    """What a body returns: its one short expression, or else the call of a function."""
+    match body:
+        case (ir.Return(value),) if size(value) <= _MOST_IN_A_LINE:
+            return named(with_patterns(value))
+    return to_function(body, name, inputs, sort)
+
+
+def to_function(body: Body, name: str, inputs: dict[ir.Var, str], sort: ir.Sort) -> ir.Apply:
+    """The call of a function for a body. `inputs` are its free variables, each with what the author calls it.
+
+    An object of which only fields are read is passed as those fields, so the call shows what the function needs.
+    """
+    body = with_expressions(body, lambda expr: simplify(with_patterns(expr), Facts()))
+    body = _branched(inlined(_branched(body)))
+    body = structured(_branched(coalesced(body)))
+    body = structured(without_dead_code(with_sets(body)))
+    body, arguments = _parameterised(body, inputs)
+    function = named_function(ir.Function(name, tuple(arguments.values()), body, sort))
+    return ir.Apply(function, tuple(arguments), sort)
+
+
+def _parameterised(body: Body, inputs: dict[ir.Var, str]) -> tuple[Body, dict[ir.Expr, ir.Var]]:
+    roots = [expr for each in ir.statements(body) for expr in ir.evaluated(each)]
+    names = {var.name: name for var, name in inputs.items()}
+    records = {var.name for var in inputs if var.sort.kind == "object" and all(ir.keys_read(r, var.name) is not None for r in roots)}
+    arguments: dict[ir.Expr, ir.Var] = {}
+
+    def visit(expr: ir.Expr) -> ir.Expr:
+        match expr:
+            case ir.Get(ir.Var(owner), key) | ir.Has(ir.Get(ir.Var(owner), key)) if owner in records:
+                return arguments.setdefault(expr, fresh(f"has_{key}" if isinstance(expr, ir.Has) else key, expr.sort))
+            case ir.Var(name) if name in names:
+                whole = next(var for var in inputs if var.name == name)
+                return arguments.setdefault(whole, fresh(names[name], whole.sort))
+        return rebuild(expr, visit)
+
+    return with_expressions(body, visit), arguments
+
+
+def _branched(body: Body) -> Body:
+    """With a choice moved into the `If` that has made it already, or made one where a branch updates a variable."""
+    done: list[ir.Statement] = []
+    for statement in body:
+        last = done[-1] if done else None
+        if isinstance(last, ir.If) and _repeats(statement, last):
+            test = last.test
+            then, otherwise = (_given(statement, each) for each in (test, negate(test)))
+            arms = [arm if ends(arm) else (*arm, *more) for arm, more in ((last.then, then), (last.otherwise, otherwise))]
+            done[-1] = ir.If(test, *arms)
+        elif isinstance(statement, ir.Assign | ir.Return) and _is_better_branched(statement):
+            test, then_, otherwise_ = ir.operands(statement.value)
+            done += branch(test, *(_unless_idle(replace(statement, value=value)) for value in (then_, otherwise_)))
+        else:
+            done.append(statement)
+    return tuple(with_bodies(each, _branched) for each in done)
+
+
+def _repeats(statement: ir.Statement, earlier: ir.If) -> bool:
+    """Whether a statement starts by making the same choice again."""
+    inner = assigned(earlier).keys()
+    if ends(earlier.then) or names_in(earlier.test) & inner:
+        return False
+    tests: Collection[ir.Expr] = (earlier.test, negate(earlier.test))
+    match statement:
+        case ir.If(test):
+            return test in tests or (not statement.otherwise and is_call(test, "and") and ir.operands(test)[0] == earlier.test and bool(read(statement) & inner))
+        case ir.Assign(value=ir.Call("if", (test, *_))) | ir.Return(ir.Call("if", (test, *_))):
+            return test in tests
+    return False
+
+
+def _given(statement: ir.Statement, test: ir.Expr) -> Body:
+    statement = with_evaluated(statement, lambda expr: simplify(expr, Facts().given(test)))
+    if isinstance(statement, ir.If) and isinstance(statement.test, ir.Const):
+        return statement.then if statement.test.value.value else statement.otherwise
+    return _unless_idle(statement)
+
+
+def _unless_idle(statement: ir.Statement) -> Body:
+    return () if isinstance(statement, ir.Assign) and statement.value == statement.target else (statement,)
+
+
+def _is_better_branched(statement: ir.Assign | ir.Return) -> bool:
+    if not is_call(statement.value, "if"):
+        return False
+    if isinstance(statement, ir.Return):
+        return size(statement.value) > _MOST_IN_A_LINE
+    return any(arm == statement.target or _updates(arm) for arm in ir.operands(statement.value)[1:])
+
+
+def _updates(value: ir.Expr) -> bool:
+    return is_call(value, *UPDATES) or (is_call(value, "if") and any(map(_updates, ir.operands(value)[1:])))

@@ -1,0 +1,63 @@
+"""Giving a set to each list that a loop searches, so that a rule is as cheap as its source."""
+
+from dataclasses import replace
+
+from contractc import ir
+from contractc.ir.expressions import Body, rebuild, with_bodies, with_evaluated
+from contractc.rules.logic import fresh, names_in
+from contractc.rules.passes.variables import assigned
+from contractc.rules.sorts import item_sort
+
+
+def with_sets(body: Body) -> Body:
+    """Each such variable gains a twin that is assigned beside it. The list itself may then be dead code."""
+    searched: set[str] = set()
+    for statement in ir.statements(body):
+        roots = [part for each in ir.subexpressions(*ir.evaluated(statement)) if isinstance(each, ir.Each) for part in ir.operands(each)[1:]]
+        if isinstance(statement, ir.For):
+            inner = (each for each in ir.statements(statement.body))
+            roots += (expr for each in inner for expr in ir.evaluated(each))
+        searched.update(name for expr in ir.subexpressions(*roots) if (name := _searched(expr)))
+    assignments = [each for each in ir.statements(body) if isinstance(each, ir.Assign)]
+    twins = {
+        each.target.name: fresh(each.target.name.partition("#")[0], ir.Sort("set", item_sort(each.target.sort)))
+        for each in assignments
+        if each.target.name in searched and not each.target.sort.nullable
+    }
+    for each in assignments:  # Building a set anew for each item would cost more than searching the list.
+        if each.target.name in names_in(each.value) and not _is_append(each):
+            twins.pop(each.target.name, None)
+    return _with_twins(body, twins) if twins and assigned(*body) else body
+
+
+def _searched(expr: ir.Expr) -> str | None:
+    match expr:
+        case ir.Call("contains", (ir.Var(name, ir.Sort("list")), _)):
+            return name
+    return None
+
+
+def _is_append(statement: ir.Assign) -> bool:
+    match statement.value:
+        case ir.Call("append", (ir.Var(name), _)):
+            return name == statement.target.name
+    return False
+
+
+def _with_twins(body: Body, twins: dict[str, ir.Var]) -> Body:
+    def visit(expr: ir.Expr) -> ir.Expr:
+        expr = rebuild(expr, visit)
+        if isinstance(expr, ir.Call) and (name := _searched(expr)) in twins:
+            return replace(expr, args=(twins[name], expr.args[1]))
+        return expr
+
+    done: list[ir.Statement] = []
+    for statement in body:
+        statement = with_bodies(with_evaluated(statement, visit), lambda inner: _with_twins(inner, twins))
+        if isinstance(statement, ir.Assign) and (twin := twins.get(statement.target.name)):
+            value = statement.value
+            items = ir.operands(value)[0] if isinstance(value, ir.Call) and value.op == "distinct" else value
+            parts = ("insert", (twin, ir.operands(value)[1])) if _is_append(statement) else ("to_set", (items,))
+            done.append(ir.Assign(twin, ir.Call(*parts, twin.sort)))
+        done.append(statement)
+    return tuple(done)

@@ -1,0 +1,40 @@
+"""The passes that keep a body's meaning, run in turn until nothing changes."""
+
+from contractc import ir
+from contractc.ir.expressions import Body, with_bodies, with_evaluated
+from contractc.rules.logic import FALSE, TRUE, Facts, names_in, simplify
+from contractc.rules.passes.folds import without_plain_folds
+from contractc.rules.passes.jumps import ends, structured
+from contractc.rules.passes.variables import assigned, inlined, without_dead_code
+from contractc.rules.rewrite import negate
+
+_MOST_ROUNDS = 12
+
+
+def tidy(body: Body, *, forced: bool = False) -> Body:
+    """With `forced`, it does without variables even where that makes the code longer or slower."""
+    for _ in range(_MOST_ROUNDS):
+        before = body
+        body = without_plain_folds(inlined(structured(without_dead_code(body)), forced=forced))
+        changing = {name for name, count in assigned(*body).items() if count > 1}
+        body = _simplified(body, Facts(), changing)
+        if body == before:
+            break
+    return body
+
+
+def _simplified(body: Body, facts: Facts, changing: set[str]) -> Body:
+    done: list[ir.Statement] = []
+    for statement in body:
+        statement = with_evaluated(statement, lambda expr: simplify(expr, facts))  # noqa: B023
+        if not isinstance(statement, ir.If):
+            done.append(with_bodies(statement, lambda inner: _simplified(inner, facts, changing)))  # noqa: B023
+        elif statement.test in (TRUE, FALSE):
+            done += _simplified(statement.then if statement.test == TRUE else statement.otherwise, facts, changing)
+        else:
+            test, is_steady = statement.test, not names_in(statement.test) & changing
+            holds, fails = (facts.given(test), facts.given(negate(test))) if is_steady else (facts, facts)
+            then = _simplified(statement.then, holds, changing)
+            done.append(ir.If(test, then, _simplified(statement.otherwise, fails, changing)))
+            facts = fails if ends(then) else facts
+    return tuple(done)
