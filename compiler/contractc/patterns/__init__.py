@@ -3,7 +3,8 @@
     source → parse_rust | parse_python → tree → print_javascript | print_python | print_portable
 
 A printer keeps the verdict of a search, not what was matched or captured, and raises `Untranslatable` where it cannot.
-A pattern that means the same everywhere comes out as typed.
+A pattern that means the same everywhere comes out as typed. `to_javascript_groups` keeps matches and groups too, for
+the patterns in which `check_groups` finds nothing.
 
 `to_python(pattern)` stands alone. Where Python has no name for a Unicode class (Rust's word characters, a general
 category), that spells out its ranges. For readable code, call `to_python(pattern, constants=True)`, which gives an
@@ -12,7 +13,8 @@ expression, which may span lines) where the generated code can see it. Every suc
 """
 
 from contractc.patterns.engines import check, search
-from contractc.patterns.print_javascript import to_javascript
+from contractc.patterns.groups import check_groups, may_match_empty
+from contractc.patterns.print_javascript import to_javascript, to_javascript_groups
 from contractc.patterns.print_portable import to_portable
 from contractc.patterns.print_python import python_constants, to_python, to_python_source
 from contractc.patterns.tree import Untranslatable
@@ -20,9 +22,12 @@ from contractc.patterns.tree import Untranslatable
 __all__ = [
     "Untranslatable",
     "check",
+    "check_groups",
+    "may_match_empty",
     "python_constants",
     "search",
     "to_javascript",
+    "to_javascript_groups",
     "to_portable",
     "to_python",
     "to_python_source",

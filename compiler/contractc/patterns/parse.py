@@ -28,6 +28,11 @@ def require_valid(pattern: Pattern) -> None:
 @lru_cache(maxsize=4096)
 def parse(pattern: Pattern) -> Node:
     """A tree to search with: the pattern's flags and anchor are worked into it."""
+    return _plain_ending(parse_exactly(pattern))
+
+
+def parse_exactly(pattern: Pattern) -> Node:
+    """As `parse`, and each match also ends where the pattern's does."""
     require_valid(pattern)
     try:
         tree = (RustParser if pattern.syntax == "rust" else PythonParser)(pattern.source, pattern.flags).choice()
@@ -35,7 +40,7 @@ def parse(pattern: Pattern) -> Node:
         raise Untranslatable("groups nested too deeply") from None
     if pattern.syntax == "python":
         check_backreferences(tree)
-    return _plain_ending(tree if pattern.anchor == "none" else _anchored(tree, pattern.anchor == "both"))
+    return tree if pattern.anchor == "none" else _anchored(tree, pattern.anchor == "both")
 
 
 def _anchored(tree: Node, at_end: bool) -> Node:

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from contractc.ir import Pattern
 from contractc.patterns import unicode
+from contractc.patterns.groups import capturing_tree
 from contractc.patterns.parse import parse
 from contractc.patterns.printer import Printer, between_code_points, holds_everything, ignores_case
 from contractc.patterns.ranges import LAST, SURROGATES, Ranges, difference, intersection, union
@@ -20,6 +21,7 @@ from contractc.patterns.tree import (
     Node,
     Repeat,
     Sequence,
+    may_be_empty,
     members,
     runs,
     walk,
@@ -38,6 +40,19 @@ def to_javascript(pattern: Pattern) -> str:
     case_blind = ignores_case(sets, "simple" if pattern.syntax == "rust" else "python")
     needs_u = any(_needs_unicode(chars, case_blind) for chars in sets) or _counts_code_points(tree, sets)
     return f"/{_JavaScript(case_blind).print(tree) or '(?:)'}/{'i' * case_blind}{'u' * needs_u}"
+
+
+@lru_cache(maxsize=1024)
+def to_javascript_groups(pattern: Pattern) -> str:
+    """A literal that also keeps what is matched and captured. The flag `g` may be added at its end."""
+    tree = capturing_tree(pattern)
+    sets = [node for node in walk(tree) if isinstance(node, Chars)]
+    case_blind = ignores_case(sets, "python")
+    needs_u = may_be_empty(tree) or any(_needs_unicode(chars, case_blind) or _is_wide(chars) for chars in sets)
+    printer = _JavaScript(case_blind)
+    is_adrift = between_code_points(tree) is not tree
+    source = rf"(?=\P{{Cs}}|$){printer.print(Sequence((tree,)))}" if is_adrift else printer.print(tree)
+    return f"/{source or '(?:)'}/{'i' * case_blind}{'u' * needs_u}"
 
 
 class _JavaScript(Printer):
