@@ -32,7 +32,16 @@ from contractc.ir.rules import (
     Var,
 )
 from contractc.ir.tools import predicate_keys, private_definitions
-from contractc.ir.trees import children, references, tool_references, tool_types, transform, walk, with_children
+from contractc.ir.trees import (
+    children,
+    has_steps,
+    references,
+    tool_references,
+    tool_types,
+    transform,
+    walk,
+    with_children,
+)
 from contractc.ir.types import (
     Array,
     Boolean,
@@ -137,6 +146,7 @@ __all__ = [
     "children",
     "components",
     "evaluated",
+    "has_steps",
     "keys_read",
     "literal",
     "object_of",

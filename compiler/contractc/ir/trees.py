@@ -1,11 +1,11 @@
 """Reading and rebuilding type trees."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from operator import is_not
 from typing import Any
 
-from contractc.ir.contract import Tool
+from contractc.ir.contract import Definition, Tool
 from contractc.ir.expressions import reachable, rewrite
 from contractc.ir.rules import Expr, Fits
 from contractc.ir.types import Array, Checked, Map, Object, Ref, Tuple, Type, Union
@@ -83,6 +83,19 @@ def references(root: Type) -> list[str]:
         elif type(node) is Checked:
             ids.update((id_, None) for tested in tested_types(node) for id_ in references(tested))
     return list(ids)
+
+
+def has_steps(root: Type, definitions: Mapping[str, Definition]) -> bool:
+    """Whether a step runs anywhere in a type, so that what is sent may be of another kind than what is declared."""
+    seen, pending = set(), [root]
+    while pending:
+        for node in walk(pending.pop()):
+            if type(node) is Checked and node.steps:
+                return True
+            if type(node) is Ref and node.id not in seen:
+                seen.add(node.id)
+                pending.append(definitions[node.id].type)
+    return False
 
 
 def transform(node: Type, change: Callable[[Type], Type]) -> Type:

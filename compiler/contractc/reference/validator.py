@@ -12,6 +12,7 @@ from contractc.reference.scalars import CHECKS, expected, lengths
 from contractc.rules import sort_of
 from contractc.rules.operations import NoAnswer
 from contractc.rules.operations.row import identity
+from contractc.rules.sorts import ANY
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,7 +94,7 @@ class _Validator:
         if not node.is_set:
             yield from _at(path, lengths(len(items), node))
         elif not found:
-            sort = sort_of(node.item, self.definitions)
+            sort = ANY if ir.has_steps(node.item, self.definitions) else sort_of(node.item, self.definitions)
             yield from _at(path, lengths(len({identity(item, sort) for item in items}), node))
 
     def positions(self, node: ir.Tuple, items: list[Any], path: ir.Path) -> Iterator[Issue]:

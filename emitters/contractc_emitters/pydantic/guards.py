@@ -125,7 +125,7 @@ class Guards:
             case "sum" | "sorted" | "min" | "max", (whole,):
                 yield from self._of_items(expr.op, whole)
 
-    def _of_items(self, op: ir.Op, whole: ir.Expr) -> Iterator[ir.Expr]:
+    def _of_items(self, op: str, whole: ir.Expr) -> Iterator[ir.Expr]:
         item = ir.Var("#item", whole.sort.item or INTEGER)
         if op in ("min", "max") and not self._fewest(whole):
             yield test("ne", length(whole), integer(0))

@@ -12,10 +12,10 @@ NULL = ir.Const(ir.Json("null"), ir.Sort("null", nullable=True))
 Facts: TypeAlias = frozenset[ir.Expr]
 """Tests that are known to be true."""
 
-_OPPOSITES: dict[ir.Op, ir.Op] = {"eq": "ne", "ne": "eq", "lt": "ge", "ge": "lt", "gt": "le", "le": "gt"}
+_OPPOSITES: dict[str, str] = {"eq": "ne", "ne": "eq", "lt": "ge", "ge": "lt", "gt": "le", "le": "gt"}
 
 
-def test(op: ir.Op, *args: ir.Expr) -> ir.Expr:
+def test(op: str, *args: ir.Expr) -> ir.Expr:
     return ir.Call(op, args, BOOLEAN)
 
 
@@ -39,7 +39,7 @@ def disjoin(*tests: ir.Expr) -> ir.Expr:
     return _joined("or", tests, FALSE, TRUE)
 
 
-def _joined(op: ir.Op, tests: tuple[ir.Expr, ...], neutral: ir.Expr, decisive: ir.Expr) -> ir.Expr:
+def _joined(op: str, tests: tuple[ir.Expr, ...], neutral: ir.Expr, decisive: ir.Expr) -> ir.Expr:
     flat = [part for one in tests for part in (one.args if isinstance(one, ir.Call) and one.op == op else (one,))]
     parts = [part for part in dict.fromkeys(flat) if part != neutral]
     if decisive in parts:

@@ -1,7 +1,8 @@
 """The `python` target: a typed package of validators that needs only the standard library.
 
 Each type gets a quick check, written out in full (`checks`), and a compact description (`shapes`) that the generated
-runtime (`helpers`) walks to explain a value that the quick check has refused.
+runtime (`helpers`) walks to explain a value that the quick check has refused. Both run the
+same rules and steps (`rules`), which are made of `functions`, `operations` and `expressions`.
 """
 
 from dataclasses import dataclass, field
@@ -10,6 +11,7 @@ from contractc.api import MARKER, Emitter, Output, ir
 from contractc_emitters.python.fields import Templates
 from contractc_emitters.python.files import index_file, module_file, registry_file, runtime_file
 from contractc_emitters.python.names import TOOLS
+from contractc_emitters.python.operations import OPERATIONS
 from contractc_emitters.python.plan import Plan
 from contractc_emitters.python.scope import Scope
 
@@ -37,9 +39,10 @@ def emit(contract: ir.Contract, options: Options) -> Output:
 
 
 EMITTER = Emitter(
-    api_version=1,
+    api_version=2,
     summary="Typed Python validators that need only the standard library.",
     options=Options,
     emit=emit,
     supports="all",
+    operations=OPERATIONS,
 )

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from contractc.api import ir, layout
-from contractc_emitters.python.rules import rules_constant
+from contractc_emitters.python.rules import rules_constant, steps_constant
 from contractc_emitters.python.scope import Scope
 from contractc_emitters.python.shapes import Shapes, is_counted_set, is_intricate, where
 from contractc_emitters.python.syntax import (
@@ -68,13 +68,14 @@ VALUE = Subject.called("value")
 
 
 class Checks:
-    def __init__(self, scope: Scope, shapes: Shapes) -> None:
+    def __init__(self, scope: Scope, shapes: Shapes, *, is_inside_rule: bool = False) -> None:
         self._scope = scope
         self._shapes = shapes
+        self._is_inside_rule = is_inside_rule
 
     @property
     def counts_depth(self) -> bool:
-        return self._scope.definition.id in self._scope.plan.nested
+        return not self._is_inside_rule and self._scope.definition.id in self._scope.plan.nested
 
     def of(self, node: ir.Type, subject: Subject) -> Code:
         return all_of(self.parts(node, subject))
@@ -102,8 +103,7 @@ class Checks:
             case ir.Union(tag=None):
                 return self._union(node, subject)
             case ir.Checked():
-                inner = self.parts(node.inner, subject)
-                return inner + self.rules(node, subject.name if inner else subject.argument)
+                return [self._outlined(node, subject)] if node.steps else self._ruled(node, subject)
             case ir.Array() | ir.Tuple() | ir.Map() if subject.level < _MOST_LEVELS:
                 return self._container(node, subject)
             case ir.Array() | ir.Tuple() | ir.Map() | ir.Union():
@@ -121,7 +121,26 @@ class Checks:
         """The statements of a function that checks `value` against anything but an object."""
         if isinstance(node, ir.Union) and node.tag:
             return self._dispatch(node, node.tag)
-        return [fit(["return ", self.of(node, VALUE).statement], self._scope.width, 1)]
+        test = all_of(self._ruled(node, VALUE)) if isinstance(node, ir.Checked) else self.of(node, VALUE)
+        return [*self.preparation(node), fit(["return ", test.statement], self._scope.width, 1)]
+
+    def preparation(self, node: ir.Type) -> list[str]:
+        """The statements that put what a node's steps make of `value` in its place."""
+        scope = self._scope
+        if not (isinstance(node, ir.Checked) and (steps := steps_constant(scope, node))):
+            return []
+        prepared = fit(["value = ", call(scope.helper("after_steps"), steps, "value")], scope.width, 1)
+        return [prepared, *self._if(comparison(f"value is {scope.helper('ABSENT')}"), FALSE)]
+
+    def named(self, node: ir.Type) -> str:
+        """The name of a private function that checks the node."""
+
+        def block(name: str) -> str:
+            parameters = [f"value: {self._scope.typing('Any')}", *["depth: int"] * self.counts_depth]
+            return function(name, parameters, "bool", self.body(node), self._scope.width)
+
+        template = "_fits_{site}" if self._is_inside_rule else "_is_{site}"
+        return self._scope.hoist((template, node), template, block)
 
     def extras(self, node: ir.Object) -> list[Code]:
         """The test of an object's undeclared keys."""
@@ -136,6 +155,10 @@ class Checks:
         if not node.extra_type or node.extra == "forbid":
             return [Code(["not ", leftovers], Binding.NOT)]
         return self._every(node.extra_type, [leftovers, ".values()"], VALUE)
+
+    def _ruled(self, node: ir.Checked, subject: Subject) -> list[Code]:
+        inner = self.parts(node.inner, subject)
+        return inner + self.rules(node, subject.name if inner else subject.argument)
 
     def _ref(self, ref: ir.Ref, subject: Subject) -> Code:
         scope = self._scope
@@ -218,14 +241,7 @@ class Checks:
         return [comprehension("all(", all_of(keys + items), target, source, ")")]
 
     def _outlined(self, node: ir.Type, subject: Subject) -> Code:
-        """A call to a private function that checks the node."""
-
-        def block(name: str) -> str:
-            parameters = [f"value: {self._scope.typing('Any')}", *["depth: int"] * self.counts_depth]
-            return function(name, parameters, "bool", self.body(node), self._scope.width)
-
-        name = self._scope.hoist(node, "_is_{site}", block)
-        return Code(call(name, subject.argument, *[_depth(subject)] * self.counts_depth))
+        return Code(call(self.named(node), subject.argument, *[_depth(subject)] * self.counts_depth))
 
     def _dispatch(self, node: ir.Union, tag: ir.Tag) -> list[str]:
         keys = ", ".join(map(string, tag.keys))

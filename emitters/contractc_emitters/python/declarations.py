@@ -44,6 +44,7 @@ class Declarations:
         self._shapes = Shapes(scope)
         self._checks = Checks(scope, self._shapes)
         self._fields = Fields(scope, self._annotations, self._checks, self._shapes, templates)
+        scope.check_of = Checks(scope, self._shapes, is_inside_rule=True).named
 
     def of(self, definition: ir.Definition) -> list[str]:
         """Top-level blocks of code."""
@@ -55,7 +56,7 @@ class Declarations:
         scope.declared.add(definition.id)
         return [
             *parts.types,
-            *_merge_constants(scope.take_hoisted()),
+            *scope.take_hoisted(),
             *self._check(names, parts.check, "object" if node else scope.typing("Any")),
             self._validator(names),
             self._function(names.shape, [], scope.helper("Shape"), [parts.shape]),
@@ -93,14 +94,12 @@ class Declarations:
             name = self._scope.hoist(
                 None, f"_{names.declared.type}Fields", lambda name: self._typed_dict(definition, name, keyed)
             )
-            hoisted = self._scope.take_hoisted()
-            types = [*_merge_constants(hoisted), self._type_alias(definition, names, name)]
+            types = [*self._scope.take_hoisted(), self._type_alias(definition, names, name)]
         else:
             types = [self._typed_dict(definition, names.declared.type, keyed)]
 
-        return _Parts(
-            types, self._object_check(definition, node, printed), self._object_shape(definition, node, printed)
-        )
+        check = self._checks.preparation(definition.type) + self._object_check(definition, node, printed)
+        return _Parts(types, check, self._object_shape(definition, node, printed))
 
     def _object_check(self, definition: ir.Definition, node: ir.Object, printed: list[Printed]) -> list[str]:
         if self._checks.counts_depth:
@@ -181,9 +180,3 @@ class Declarations:
 
     def _function(self, name: str, parameters: list[str], result: str, body: list[str]) -> str:
         return function(name, parameters, result, body, self._width)
-
-
-def _merge_constants(blocks: list[str]) -> list[str]:
-    """Constants go in one block, with no blank lines between them."""
-    constants = [block for block in blocks if block.startswith("_")]
-    return ["\n".join(constants)] * bool(constants) + [block for block in blocks if not block.startswith("_")]

@@ -1,4 +1,4 @@
-"""The rule language as Python expressions over JSON values. One that has no answer raises.
+"""The core of the rule language as Python expressions over JSON values. One that has no answer raises.
 
 A value stays as it was written until an operation needs its meaning. Nothing here knows about validators: the
 generated code needs only the runtime's helpers and compiled patterns, which a `Host` provides.
@@ -101,6 +101,7 @@ class Expressions:
                 return self._each(expr)
             case ir.Call():
                 return self._logic(expr) or self._collection(expr) or self._scalar(expr)
+        raise AssertionError(f"{expr.kind} is not among the core expressions")
 
     def _call(self, helper: str, *arguments: Doc, **keywords: Doc | None) -> Doc:
         return call(self.host.helper(helper), *arguments, **keywords)
@@ -110,7 +111,12 @@ class Expressions:
 
     def _needed(self, expr: ir.Expr) -> Code:
         """Using None raises anyway, but a type checker objects where it can see one."""
-        return Code(self._call("not_null", self.value(expr).alone)) if _shows_null(expr) else self.value(expr)
+        return Code(self._call("not_null", self.value(expr).alone)) if self._shows_null(expr) else self.value(expr)
+
+    def _shows_null(self, expr: ir.Expr) -> bool:
+        if isinstance(expr, ir.Call) and expr.op == "if":
+            return any(map(self._shows_null, expr.args[1:]))
+        return isinstance(expr, ir.Const) and expr.value.text == "null"
 
     def _given(self, expr: ir.Expr) -> Code:
         """A value in a place where Python gives None a meaning, such as the bound of a slice."""
@@ -194,20 +200,18 @@ class Expressions:
                 return comparison(self.value(other).within(Binding.SUM), " is not None" if negated else " is None")
         if _compares_natively(left.sort, right.sort):
             a, b = (self._meaning(side) if side.sort.kind in READERS else self.value(side) for side in (left, right))
-            return _infix(a, "!=" if negated else "==", b)
+            return infix(a, "!=" if negated else "==", b)
         read = self._reader(left.sort, right.sort)
         return _unless(negated, self._call("equal", self.value(left).alone, self.value(right).alone, read=read))
 
     def _contains(self, whole: ir.Expr, part: ir.Expr, *, negated: bool) -> Code:
         word = "not in" if negated else "in"
         if whole.sort.kind != "list":
-            return _infix(
-                self.test(part) if whole.sort.kind == "map" else self._needed(part), word, self._needed(whole)
-            )
+            return infix(self.test(part) if whole.sort.kind == "map" else self._needed(part), word, self._needed(whole))
         item = whole.sort.item or _ANY
         read = self._reader(item, part.sort)
         if not read and _compares_natively(item, part.sort):
-            return _infix(self.value(part), word, self._needed(whole))
+            return infix(self.value(part), word, self._needed(whole))
         return _unless(negated, self._call("has_item", self.value(whole).alone, self.value(part).alone, read=read))
 
     def _collection(self, expr: ir.Call) -> Code | None:
@@ -245,7 +249,7 @@ class Expressions:
             function = f"{self.host.helper('EXACT')}.{_DECIMAL_ARITHMETIC[op]}"
             return Code(call(function, first.alone, *(code.alone for code in rest)))
         if op in _ORDERS:
-            return _infix(first, _ORDERS[op], rest[0])
+            return infix(first, _ORDERS[op], rest[0])
         if op in _ARITHMETIC:
             binding = Binding.SUM if op in ("add", "sub") else Binding.PRODUCT
             left = first.doc if first.binding == binding else first.within(binding)
@@ -271,13 +275,7 @@ def _is_open(part: ir.Call) -> bool:
     return isinstance(stop, ir.Call) and (stop.op, stop.args) == ("len", (whole,))
 
 
-def _shows_null(expr: ir.Expr) -> bool:
-    if isinstance(expr, ir.Call) and expr.op == "if":
-        return any(map(_shows_null, expr.args[1:]))
-    return isinstance(expr, ir.Const) and expr.value.text == "null"
-
-
-def _infix(left: Code, operator: str, right: Code) -> Code:
+def infix(left: Code, operator: str, right: Code) -> Code:
     return comparison(left.within(Binding.SUM), layout.LINE, f"{operator} ", right.within(Binding.SUM))
 
 

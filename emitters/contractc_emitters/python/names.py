@@ -11,7 +11,7 @@ from contractc.api import ir, naming
 USED_NAMES = frozenset({
     "Annotated", "Any", "KeyError", "Literal", "Never", "NotRequired", "Optional", "RecursionError", "TypeAlias",
     "TypeGuard", "TypedDict", "Union", "abs", "all", "any", "bool", "dict", "float", "int", "len", "list", "map",
-    "max", "min", "object", "range", "re", "round", "rt", "sorted", "str", "sum", "type",
+    "max", "min", "object", "ord", "range", "re", "round", "rt", "set", "sorted", "str", "sum", "type",
 })  # fmt: skip
 KEYWORDS = frozenset(keyword.kwlist)
 TOOLS = "tools"

@@ -11,6 +11,8 @@ from contractc_emitters.python.syntax import Doc, call, fit
 class Scope:
     definition: ir.Definition
     field: ir.Field | None
+    check_of: Callable[[ir.Type], str]
+    """Declares a function that says whether a value fits a type, and gives its name."""
 
     def __init__(self, plan: Plan, module: str, width: int) -> None:
         self.plan = plan
@@ -33,6 +35,8 @@ class Scope:
         self._private: set[str] = set()
         self._hoisted: dict[Hashable, str] = {}
         self._blocks: list[str] = []
+        self._functions: dict[ir.Function, str] = {}
+        self._function_blocks: list[str] = []
 
     def enter(self, definition: ir.Definition) -> None:
         self.definition, self.field = definition, None
@@ -68,21 +72,35 @@ class Scope:
         if key not in self._hoisted:
             site = naming.snake_case(f"{self.definition.name}_{self.field.name if self.field else ''}")
             site = "".join(letter for letter in site if letter.isascii()).strip("_") or "value"
-            name = stem = template.format(site=site, SITE=site.upper())
-            count = 1
-            while self.is_taken(name):
-                name = f"{stem}_{(count := count + 1)}"
-            self._private.add(name)
-            self._hoisted[key] = name
+            name = self._hoisted[key] = self._claim(template.format(site=site, SITE=site.upper()))
             text = block(name)
             self._blocks.append(text)
         return self._hoisted[key]
+
+    def function(self, source: ir.Function, stem: str, block: Callable[[str], str]) -> str:
+        """The name of a private function, made once for the module."""
+        if not (name := self._functions.get(source)):
+            name = self._functions[source] = self._claim(stem)
+            text = block(name)
+            self._function_blocks.append(text)
+        return name
+
+    def _claim(self, stem: str) -> str:
+        name, count = stem, 1
+        while self.is_taken(name):
+            name = f"{stem}_{(count := count + 1)}"
+        self._private.add(name)
+        return name
 
     def constant(self, key: Hashable, suffix: str, value: Callable[[], Doc]) -> str:
         return self.hoist(key, "_{SITE}" + suffix, lambda name: fit([name, " = ", value()], self.width))
 
     def take_hoisted(self) -> list[str]:
-        blocks, self._blocks = self._blocks, []
+        """Top-level blocks of code. Constants may name functions, so they follow them, together in one block."""
+        constants = "\n".join(block for block in self._blocks if block.startswith("_"))
+        others = [block for block in self._blocks if not block.startswith("_")]
+        blocks = [*self._function_blocks, *[constants] * bool(constants), *others]
+        self._blocks, self._function_blocks = [], []
         return blocks
 
     def pattern(self, pattern: ir.Pattern) -> str:

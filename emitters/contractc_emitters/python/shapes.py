@@ -5,7 +5,7 @@ A scalar that takes more than a few comparisons has no quick form. Its shape is 
 
 from contractc.api import ir, layout, patterns
 from contractc_emitters.python.expressions import READERS
-from contractc_emitters.python.rules import rules_constant
+from contractc_emitters.python.rules import rules_constant, steps_constant
 from contractc_emitters.python.scope import Scope
 from contractc_emitters.python.syntax import Doc, call, literal, place, string
 
@@ -69,6 +69,8 @@ class Shapes:
 
     def checked(self, node: ir.Checked, inner: Doc) -> Doc:
         rules = rules_constant(self._scope, node)
+        if steps := steps_constant(self._scope, node):
+            return self._new("Prepared", steps, inner, *([rules] if rules else []))
         return self._new("Checked", inner, rules) if rules else inner
 
     def extra(self, node: ir.Object) -> Doc | None:
@@ -97,11 +99,15 @@ class Shapes:
         return ir.String() if isinstance(node.key, ir.Unknown | ir.Opaque) else node.key
 
     def key_reader(self, node: ir.Map) -> str | None:
-        key = self._scope.plan.contract.resolve(node.key)
-        return self._scope.helper("integer_key") if isinstance(key, ir.Integer) else None
+        contract = self._scope.plan.contract
+        if not isinstance(contract.resolve(node.key), ir.Integer):
+            return None
+        return self._scope.helper("integer_or_text" if ir.has_steps(node.key, contract.by_id) else "integer_key")
 
     def item_reader(self, node: ir.Array) -> str | None:
-        """For a set of values that have several spellings, what reads them."""
+        """For a set of values that have several spellings, what reads them. Steps may take any spelling."""
+        if ir.has_steps(node.item, self._scope.plan.contract.by_id):
+            return None
         kinds, seen, pending = set(), set(), [node.item]
         while pending:
             item = self._scope.plan.contract.resolve(pending.pop())

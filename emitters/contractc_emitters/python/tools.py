@@ -51,7 +51,7 @@ def entry(scope: Scope, tool: ir.Tool) -> list[str]:
         ensures=clauses(scope, tool.ensures, keys),
     )
     context = type_of("context") if tool.context else "object"
-    blocks = ["\n".join(constants)] if (constants := scope.take_hoisted()) else []
+    blocks = scope.take_hoisted()
     if keys:
         blocks += _context(scope, tool, keys, [context] if tool.context else [])
         context = _own(plan, "Context")

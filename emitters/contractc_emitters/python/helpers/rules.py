@@ -102,5 +102,7 @@ EXACT = decimal.Context(prec=10_000, traps=[decimal.Inexact, decimal.InvalidOper
 
 
 def show_decimal(number: Any) -> Any:
-    """A computed decimal without an exponent."""
-    return f"{number:f}" if isinstance(number, decimal.Decimal) else number
+    """A computed decimal, without an exponent unless that is huge."""
+    if not isinstance(number, decimal.Decimal):
+        return number
+    return f"{number:f}" if abs(number.adjusted()) < 10_000 else str(number)
