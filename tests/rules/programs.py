@@ -243,7 +243,7 @@ def _steps():
     text, entries = cast(RAW, STRING), cast(RAW, ENTRIES)
     split = function("split_tags", [RAW], ANY, when(op("is_string", RAW), give(op("split", text, ","))), give(RAW))
     tags = stepped(ir.Array(ir.String(min_length=1), max_length=2), split(SENT))
-    yield Sample("Tags", tags, ["a,b", "a,,b", "a,", ["a"], [1], 5, None])
+    yield Sample("Tags", tags, ["a,b", "a,b,c", "a,", ["a"], [1], 5, None])
 
     stripped = op("strip", cast(SENT, STRING))
     short = rule(op("ne", value(STRING), "no"), "not ", value(STRING))

@@ -1,7 +1,16 @@
 """The language-neutral form that front-ends write and emitters read: frozen data, with no live Python objects."""
 
 from contractc.ir.contract import Contract, Definition, Gap, HostPredicate, Limits, Tool
-from contractc.ir.expressions import evaluated, keys_read, operands, reachable, statements, subexpressions
+from contractc.ir.expressions import (
+    bodies,
+    evaluated,
+    keys_read,
+    operands,
+    reachable,
+    rebuild,
+    statements,
+    subexpressions,
+)
 from contractc.ir.graph import components
 from contractc.ir.rules import (
     Apply,
@@ -142,6 +151,7 @@ __all__ = [
     "Url",
     "Var",
     "View",
+    "bodies",
     "checked",
     "children",
     "components",
@@ -154,6 +164,7 @@ __all__ = [
     "predicate_keys",
     "private_definitions",
     "reachable",
+    "rebuild",
     "references",
     "statements",
     "steps_of",

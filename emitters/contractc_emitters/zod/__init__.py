@@ -5,6 +5,7 @@
 """
 
 from contractc.api import Emitter
+from contractc_emitters.zod import kinds, library
 from contractc_emitters.zod.files import emit
 from contractc_emitters.zod.options import Options
 from contractc_emitters.zod.tsconfig import detect
@@ -12,10 +13,11 @@ from contractc_emitters.zod.tsconfig import detect
 __all__ = ["EMITTER", "Options"]
 
 EMITTER = Emitter(
-    api_version=1,
+    api_version=2,
     summary="Zod schemas and TypeScript types",
     options=Options,
     emit=emit,
     supports="all",
     detect=detect,
+    operations=library.OPERATIONS | {"cast", *kinds.TESTS},
 )

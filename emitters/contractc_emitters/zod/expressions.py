@@ -4,28 +4,46 @@ Decimals and times stay in their JSON spellings, and helpers read them. An opera
 `rule` helper catches. A null that TypeScript cannot rule out goes through `need`, so no cast is required.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
 
 from contractc.api import ir, layout, patterns
-from contractc_emitters.zod import runtime, syntax
+from contractc_emitters.zod import kinds, syntax
+from contractc_emitters.zod.flow import names_read
+from contractc_emitters.zod.integers import ROUNDED
+from contractc_emitters.zod.library import own_key
+from contractc_emitters.zod.narrowing import Facts, is_place, limits_values
 from contractc_emitters.zod.operations import Operations
 from contractc_emitters.zod.plan import has_own_key
 from contractc_emitters.zod.scope import Scope
-from contractc_emitters.zod.terms import Level, Term, attribute, choice, function, infix, invoke, method, prefix
+from contractc_emitters.zod.sorts import OPEN, WHOLE, firm, type_of
+from contractc_emitters.zod.terms import (
+    Level,
+    Term,
+    attribute,
+    choice,
+    constant,
+    function,
+    infix,
+    invoke,
+    method,
+    or_null,
+    prefix,
+)
 from contractc_emitters.zod.types import Types
 from contractc_emitters.zod.unions import alternatives, field_at
 
 ASK = "ask"
 """The function through which a clause calls a predicate."""
 
-_GLOBALS = frozenset({"Math", "Object", "z"})
-_OPPOSITES: Mapping[ir.Op, ir.Op] = {"eq": "ne", "ne": "eq", "lt": "ge", "le": "gt", "gt": "le", "ge": "lt"}
-_PRIMITIVES = {"boolean": "boolean", "integer": "number", "number": "number", "decimal": "string | number"}
-
-Fact = tuple[str, str]
-"""What TypeScript has learnt about a path: it is `present`, `missing`, `fixed` to a constant, or not the one given."""
+_OPPOSITES = {"eq": "ne", "ne": "eq", "lt": "ge", "le": "gt", "gt": "le", "ge": "lt"}
+_TOTAL_HELPERS = frozenset(
+    {"compareNumbers", "compareText", "distinct", "floatText", "keysOf", "sorted", "strip", "sum", "trim", "type Data"}
+)
+_NULLABLE = {"append": 1, "insert": 1, "get": 2, "put": 2, "strip_start": 1, "strip_end": 1, "with_offset": 1}
+_NULLABLE |= {"truthy": 0, ROUNDED: 0}
+"""The position of an operand that may be null."""
 
 
 def places(field: ir.Field | ir.Get) -> list[object]:
@@ -42,7 +60,22 @@ class Expressions:
         self._predicates = predicates
         self.contract = scope.plan.contract
         self._variables = {name: self._typed(Term(name, path=name), type_) for name, type_ in variables.items()}
-        self._facts: frozenset[Fact] = frozenset()
+        self.facts: Facts = frozenset()
+        self._changing: Collection[str] = ()
+        self._is_typed = True
+        """Whether variables have the types of schemas, and not those of their sorts."""
+        self._stepped = {
+            name for name, type_ in variables.items() if predicates is not None and scope.plan.holds_steps(type_)
+        }
+        """A clause's variables whose values may not be of their static types."""
+
+    def within(
+        self, variables: Mapping[str, Term], facts: Facts = frozenset(), changing: Collection[str] = ()
+    ) -> "Expressions":
+        """For variables that have the types of their sorts. Those that are `changing` are assigned more than once."""
+        inner = copy(self)
+        inner._variables, inner.facts, inner._changing, inner._is_typed = dict(variables), facts, changing, False
+        return inner
 
     def test(self, expr: ir.Expr, *, holds: bool = True) -> Term:
         """A boolean, or its opposite with the negation moved inwards."""
@@ -53,8 +86,15 @@ class Expressions:
                 operands, inner = [], self
                 for operand in _flattened(expr):
                     operands.append(inner.test(operand, holds=holds))
-                    inner = inner._knowing(operand, expr.op == "and")
+                    inner = inner.knowing(operand, expr.op == "and")
                 return infix(*(("&&", Level.AND) if (expr.op == "and") == holds else ("||", Level.OR)), *operands)
+            case ir.Call() if plain := kinds.as_comparison(expr):
+                return self.test(plain, holds=holds)
+            case ir.Call(op=op, args=(operand,)) if op in kinds.TESTS:
+                term = self.value(operand)
+                if operand.sort.kind != "any":  # Narrowed, it would have no type left in one branch.
+                    term = Term([term.at(Level.PREFIX), " as unknown"], Level.CHOICE)
+                return kinds.test(self.scope, kinds.TESTS[op], term, holds=holds)
             case ir.Call() if not holds and expr.op in _OPPOSITES:
                 return self.value(replace(expr, op=_OPPOSITES[expr.op]))
             case ir.Each(op="all" | "any") if not holds:
@@ -75,36 +115,77 @@ class Expressions:
             # Reading a fact throws if the host left it out.
             is_fact = self._predicates is not None and ir.keys_read(part, "context") != ()
             may_throw = is_fact or (term.path is None and not isinstance(part, ir.Const))
-            term = _or_null(term)
-            if may_throw:
+            term = or_null(term)
+            if may_throw and (self._is_typed or not self._is_total(part)):
                 term = invoke(self.scope.helper("attempt"), function("", term), Term('"?"'))
             pieces += [syntax.template_text(text), "${", layout.flat(term.doc) or "", "}"]
             text = ""
         return f"`{''.join(pieces)}{syntax.template_text(text)}`"
 
+    def _is_total(self, expr: ir.Expr) -> bool:
+        """Whether it always has an answer: among well-typed values, only helpers and functions throw."""
+        probe = self._probe()
+        probe.value(expr)
+        calls = any(isinstance(part, ir.Apply) for part in ir.subexpressions(expr))
+        return not calls and probe.scope.helpers <= _TOTAL_HELPERS
+
     def needed(self, expr: ir.Expr) -> Term:
         """A value that must not be null."""
+        if isinstance(expr, ir.Call) and expr.op == "cast" and expr.sort.kind != "any":
+            expr = replace(expr, sort=replace(expr.sort, nullable=False))
         term = self.value(expr)
         if term.nullable or term.absent:
             callee = self.scope.helper("need")
-            if (term.path, "missing") in self._facts:  # TypeScript would infer `never`, which has no members.
-                type_ = Types(self.scope, parsed=True).of(term.type) if term.type else _type_of(expr.sort)
+            # TypeScript would infer `never`, which has no members.
+            if (term.path, "missing") in self.facts or term.doc == "null":
+                plain = replace(expr.sort, nullable=False)
+                type_ = Types(self.scope, parsed=True).of(term.type) if term.type else type_of(self.scope, plain)
                 callee += f"<{layout.flat(type_)} | null | undefined>"
-            term = replace(invoke(callee, term), type=term.type)
+            term = replace(invoke(callee, term), type=term.type, loose=term.loose, keyed=term.keyed)
         if isinstance(expr, ir.Call) and expr.op == "if" and expr.sort.kind == "list":
             # TypeScript cannot infer one type of item from `A[] | B[]`.
             items = {branch.sort.item.kind for branch in expr.args[1:] if branch.sort.item}
             return Term(["[...", term.at(Level.ATOM), "]"]) if len(items - {"any"}) > 1 else term
         return term
 
+    def held(self, expr: ir.Expr, sort: ir.Sort) -> Term:
+        """A value for a variable, parameter or result of some sort."""
+        term = self.value(expr) if sort.nullable or sort.kind == "any" else self.needed(expr)
+        parts = (node for one in alternatives(self.contract, term.type) for node in ir.walk(one)) if term.type else ()
+        if sort.item and any(isinstance(node, ir.Tuple) and node.optional for node in parts):
+            return Term([or_null(term).at(Level.PREFIX), " as ", type_of(self.scope, sort)], Level.CHOICE)
+        return term
+
+    def operands(self, expr: ir.Call) -> list[Term]:
+        given = enumerate(arg for arg in expr.args if not isinstance(arg, ir.Regex))
+        return [(self.value if _takes_null(expr, at) else self.needed)(arg) for at, arg in given]
+
     def value(self, expr: ir.Expr) -> Term:
         term = self._value(expr)
-        return term.present() if (term.path, "present") in self._facts else term
+        if expr.sort.kind in OPEN and not self._is_typed and is_place(expr) and getattr(expr, "op", "") != "cast":
+            term = replace(term, loose=True)
+        if (term.path, "present") in self.facts and (term.path, "missing") not in self.facts:
+            return term.present()
+        return replace(term, absent=False) if (term.path, "defined") in self.facts else term
 
     def _value(self, expr: ir.Expr) -> Term:
         match expr:
+            case ir.Const() if expr.sort.kind == WHOLE:
+                return Term(f'BigInt("{expr.value.text}")')
             case ir.Const():
-                return _constant(expr.value)
+                return constant(expr.value)
+            case ir.Regex():
+                raise ValueError("a pattern stands where a value is needed")
+            case ir.Fits(value, type_):
+                schema = self.scope.schema(type_.id) if isinstance(type_, ir.Ref) else self.scope.names[type_]
+                return invoke(self.scope.helper("fitsSchema"), Term(schema), self.value(value))
+            case ir.Apply():
+                pairs = zip(expr.args, expr.function.parameters, strict=True)
+                term = invoke(self.scope.names[expr.function], *(or_null(self.held(a, p.sort)) for a, p in pairs))
+                sort = expr.function.sort
+                return replace(term, nullable=sort.nullable, loose=sort.kind in OPEN, keyed=sort.kind == "map")
+            case ir.Var(name) if name in self._stepped:
+                return Term(f"{name} as {self.scope.helper_type('Data')}", Level.CHOICE, loose=True)
             case ir.Var():
                 return self._variables[expr.name]
             case ir.Get():
@@ -117,23 +198,35 @@ class Expressions:
                 return self._each(expr)
             case ir.Predicate():
                 return self._ask(expr)
-            case ir.Call(op="not" | "and" | "or"):
+            case ir.Call(op=op) if op in ("not", "and", "or", *kinds.TESTS) or kinds.as_comparison(expr):
                 return self.test(expr)
+            case ir.Call(op="cast"):
+                return self._cast(expr.args[0], expr.sort)
             case ir.Call(op="if", args=(test, first, second)):
-                then, otherwise = self._knowing(test, True).value(first), self._knowing(test, False).value(second)
+                then, otherwise = self.knowing(test, True).value(first), self.knowing(test, False).value(second)
                 chosen = choice(self.test(test), then, otherwise)
                 return replace(
                     chosen, nullable=then.nullable or otherwise.nullable, absent=then.absent or otherwise.absent
                 )
             case ir.Call(op="eq" | "ne", args=(left, right)):
                 a, b = self.value(left), self.value(right)
-                return Operations(self.scope).equality(expr, a, b, settled=self._is_settled(a, b))
+                settled = self._is_settled(a, b) or self._is_other_kind(a, right) or self._is_other_kind(b, left)
+                return Operations(self.scope).equality(expr, a, b, settled=settled)
+            case ir.Call(op="index", args=(entries, key)) if (self._entry(entries, key), "defined") in self.facts:
+                term = attribute(self.needed(entries), syntax.member(own_key(key) or ""))
+                return replace(term, nullable=expr.sort.nullable)
             case ir.Call():
-                operands = [
-                    (self.value if _takes_null(expr, i) else self.needed)(arg) for i, arg in enumerate(expr.args)
-                ]
-                term = Operations(self.scope).apply(expr, operands)
+                term = Operations(self.scope).apply(expr, self.operands(expr))
                 return self._typed(term, term.type) if term.type else term
+
+    def _cast(self, operand: ir.Expr, sort: ir.Sort) -> Term:
+        if sort.kind == "any":
+            term = self.value(operand)
+            return term if operand.sort.kind == "any" else replace(term, path=None, loose=False)
+        if kinds.keeps_value(operand.sort, sort):
+            return self.value(operand) if sort.nullable else self.needed(operand)
+        term = self.value(operand)
+        return kinds.cast(self.scope, term, sort, {fact for path, fact in self.facts if path == term.path})
 
     def _typed(self, term: Term, type_: ir.Type) -> Term:
         nullable = any(
@@ -145,7 +238,7 @@ class Expressions:
         if self._predicates is None:
             raise ValueError(f"the predicate `{expr.name}` stands outside a tool's clauses")
         terms = [(self.needed if at in expr.needs else self.value)(arg) for at, arg in enumerate(expr.args)]
-        return invoke(ASK, Term(syntax.string(self._predicates[expr.name])), *map(_or_null, terms))
+        return invoke(ASK, Term(syntax.string(self._predicates[expr.name])), *map(or_null, terms))
 
     # Fields
 
@@ -159,55 +252,68 @@ class Expressions:
         is_parsed = bool(fields) and len(fields) == len(found) and all(map(has_own_key, fields))
         filled = is_parsed and all(field.required or field.default is not None for field in fields)
         if (expr.lookup and not is_parsed) or (expr.key in syntax.INHERITED_KEYS and not filled):
-            type_ = Types(self.scope, parsed=is_parsed).of(declared) if declared else _type_of(expr.sort)
+            type_ = Types(self.scope, parsed=is_parsed).of(declared) if declared else type_of(self.scope, expr.sort)
             helper, where = ("rowItem", places(expr)) if expr.is_positional else ("fieldAt", [places(expr)])
             callee = f"{self.scope.helper(helper)}<{layout.flat(type_)}>"
             term = invoke(callee, target, *(Term(syntax.value(part)) for part in where))
             return replace(term, nullable=expr.sort.nullable, absent=True), False
+        if len(fields) < len(found) or (target.keyed and not target.loose and expr.sort.kind != "any"):
+            target = replace(invoke(self.scope.helper("asMap"), target), loose=True)
         term = attribute(target, syntax.member(expr.key))
         if declared and is_parsed:
             return replace(self._typed(term, declared), absent=not filled), filled
-        return replace(term, nullable=expr.sort.nullable, absent=not expr.required), False
+        is_keyed = term.loose and expr.sort.kind == "map"
+        return replace(term, nullable=expr.sort.nullable, absent=not expr.required, keyed=is_keyed), False
 
     def _get(self, expr: ir.Get) -> Term:
         term, filled = self._read(expr)
         if filled or expr.default is None or expr.default.text == "null":
             return term
-        default = _constant(expr.default)
+        default = constant(expr.default)
         if term.nullable:
-            return replace(invoke(self.scope.helper("orDefault"), term, default), nullable=True)
-        return Term([term.doc, " ?? ", default.doc], Level.CHOICE)
+            return replace(invoke(self.scope.helper("orDefault"), term, default), nullable=True, loose=term.loose)
+        return Term([term.doc, " ?? ", default.doc], Level.CHOICE, loose=term.loose)
 
     # Lists
 
     def _each(self, expr: ir.Each) -> Term:
-        items = self.needed(expr.over)
-        name = expr.var
-        while name in syntax.RESERVED_WORDS | _GLOBALS | runtime.helpers().names or self._is_bound(name):
+        items = firm(self.scope, self.needed(expr.over), expr.over.sort)
+        name = expr.var if self._is_typed else syntax.camel_case(expr.var, "item")
+        while self.scope.is_reserved(name) or name in self.scope.locals or self._is_bound(name):
             name += "_"
         item = Term(name, path=name, nullable=not expr.over.sort.item or expr.over.sort.item.nullable)
         if item_type := Operations(self.scope).item_type(items):
             item = self._typed(item, item_type)
+        elif isinstance(expr.over, ir.Apply) or getattr(expr.over, "op", "") == "cast":
+            item = replace(item, loose=not expr.over.sort.item or expr.over.sort.item.kind in OPEN)
 
         inner = copy(self)
         inner._variables = {**self._variables, expr.var: item}
-        # Inside a callback, TypeScript forgets what it knew about properties.
-        inner._facts = frozenset(fact for fact in self._facts if fact[0].isidentifier())
+        # Inside a callback, TypeScript forgets what it knew about properties, and perhaps about changing variables.
+        inner.facts = frozenset(
+            (path, fact)
+            for path, fact in self.facts
+            if path.isidentifier() and (path not in self._changing or limits_values(fact))
+        )
 
         def callback(body: Term, part: ir.Expr, *, selects: bool = False) -> Term:
-            used = any(isinstance(node, ir.Var) and node.name == expr.var for node in ir.subexpressions(part))
+            used = expr.var in names_read(part)
             # Left to infer a type guard, TypeScript would narrow the list, and take later tests of it for mistakes.
             return function(name if used else "", body, "boolean" if selects and inner._narrows(part, item) else "")
 
+        if expr.where and expr.op in ("map", "sort_by"):
+            items = method(items, "filter", callback(inner.test(expr.where), expr.where, selects=True))
+        if expr.op == "sort_by":
+            key, compare = callback(inner.needed(expr.body), expr.body), Operations(self.scope).comparer(expr.body.sort)
+            ordered = invoke(self.scope.helper("sortedBy"), items, key, compare)
+            return replace(ordered, type=item_type and ir.Array(item_type))
         if expr.op == "map":
-            if expr.where:
-                items = method(items, "filter", callback(inner.test(expr.where), expr.where, selects=True))
             body = inner.value(expr.body)
             if body.absent:
                 body = replace(body, doc=[body.at(Level.EQUALITY), " ?? null"])
             mapped = items if body.path == name else method(items, "map", callback(body, expr.body))
             if body.type is None:
-                return replace(mapped, type=None, path=None)
+                return replace(mapped, type=None, path=None, loose=body.loose and expr.body.sort.kind not in OPEN)
             return replace(
                 mapped, type=ir.Array(ir.union(body.type, ir.Null()) if body.absent else body.type), path=None
             )
@@ -225,23 +331,30 @@ class Expressions:
 
     # Narrowing
 
-    def _knowing(self, test: ir.Expr, holds: bool) -> "Expressions":
+    def knowing(self, test: ir.Expr, holds: bool) -> "Expressions":
         inner = copy(self)
-        inner._facts = self._facts | self._learnt(test, holds)
+        inner.facts = self.facts | self._learnt(test, holds)
         return inner
 
-    def _learnt(self, test: ir.Expr, holds: bool) -> frozenset[Fact]:
+    def _learnt(self, test: ir.Expr, holds: bool) -> Facts:
         match test:
             case ir.Call(op="not"):
                 return self._learnt(test.args[0], not holds)
             case ir.Call(op="and" | "or"):
                 inner, each = self, []
                 for operand in test.args:
-                    each.append(inner._facts | inner._learnt(operand, holds))
-                    inner = inner._knowing(operand, test.op == "and")
-                return inner._facts if (test.op == "and") == holds else frozenset.intersection(*each)
+                    each.append(inner.facts | inner._learnt(operand, holds))
+                    inner = inner.knowing(operand, test.op == "and")
+                return inner.facts if (test.op == "and") == holds else frozenset.intersection(*each)
+            case ir.Call() if plain := kinds.as_comparison(test):
+                return self._learnt(plain, holds)
+            case ir.Call(op=op, args=(operand,)) if op in kinds.TESTS and operand.sort.kind == "any":
+                path = self._looked_at(operand).path
+                return frozenset((path, fact) for fact in kinds.learnt(kinds.TESTS[op], holds=holds) if path)
+            case ir.Call(op="contains", args=(entries, key)) if holds and (path := self._entry(entries, key)):
+                return frozenset({(path, "defined")})
             case ir.Has() if holds:
-                term = self._read(test.field)[0]
+                term = self._probe()._read(test.field)[0]
                 return frozenset({(term.path, "present")} if term.path and not term.nullable else ())
             case ir.Call(op="eq" | "ne", args=(other, ir.Const() as const) | (ir.Const() as const, other)):
                 term = self._looked_at(other)
@@ -270,19 +383,33 @@ class Expressions:
         )
 
     def _looked_at(self, expr: ir.Expr) -> Term:
-        if not isinstance(expr, ir.Var | ir.Get) and getattr(expr, "op", "") not in ("len", "index"):
-            return Term("")
-        # What is only looked at must not be imported.
+        return self._probe().value(expr) if is_place(expr) else Term("")
+
+    def _probe(self) -> "Expressions":
+        """What is only looked at must not be imported."""
         probe = copy(self)
         probe.scope = Scope(self.scope.plan)
-        return probe.value(expr)
+        probe.scope.names = self.scope.names
+        return probe
+
+    def _entry(self, entries: ir.Expr, key: ir.Expr) -> str | None:
+        """The path of a map's value, if that can be read as a property."""
+        name = own_key(key)
+        if name is None or entries.sort.kind != "map":
+            return None
+        term = self._looked_at(entries)
+        return attribute(term, syntax.member(name)).path if term.keyed and not term.nullable else None
+
+    def _is_other_kind(self, term: Term, other: ir.Expr) -> bool:
+        known = {fact[3:] for path, fact in self.facts if path == term.path and fact.startswith("is:")}
+        return bool(known - {"integer", kinds.json_kind(other.sort)})
 
     def _is_settled(self, a: Term, b: Term) -> bool:
         """Whether TypeScript may already know how `a === b` comes out, which it takes for a mistake."""
         if a.path and b.path:
-            return any(path in (a.path, b.path) and fact != "present" for path, fact in self._facts)
+            return any(path in (a.path, b.path) and limits_values(fact) for path, fact in self.facts)
         pairs = ((a.path, b), (b.path, a))
-        return any((path, fact) in self._facts for path, other in pairs for fact in ("fixed", layout.flat(other.doc)))
+        return any((path, fact) in self.facts for path, other in pairs for fact in ("fixed", layout.flat(other.doc)))
 
 
 def _flattened(expr: ir.Call) -> Iterator[ir.Expr]:
@@ -293,28 +420,11 @@ def _flattened(expr: ir.Call) -> Iterator[ir.Expr]:
             yield operand
 
 
-def _or_null(term: Term) -> Term:
-    return Term([term.at(Level.EQUALITY), " ?? null"], Level.CHOICE) if term.absent else term
-
-
 def _takes_null(expr: ir.Call, position: int) -> bool:
-    return expr.op == "list" or (expr.op == "contains" and position == 1 and expr.args[0].sort.kind == "list")
+    if expr.op in ("contains", "position"):
+        return position == 1 and expr.args[0].sort.kind in ("list", "set")
+    return expr.op == "list" or (expr.op == "record" and position % 2 == 1) or _NULLABLE.get(expr.op) == position
 
 
 def _text(value: ir.Json) -> str:
     return layout.flat(syntax.value(value.value)) or ""
-
-
-def _constant(value: ir.Json) -> Term:
-    data = value.value
-    # Brackets keep an object from being read as the body of a function.
-    doc = ["(", syntax.value(data), ")"] if isinstance(data, dict) else syntax.value(data)
-    return Term(doc, Level.PREFIX if value.text[0] == "-" else Level.ATOM, nullable=data is None)
-
-
-def _type_of(sort: ir.Sort) -> str:
-    if sort.item:
-        type_ = f"({_type_of(sort.item)})[]" if sort.kind == "list" else f"{{ [key: string]: {_type_of(sort.item)} }}"
-    else:
-        type_ = {"any": "unknown", "object": "object", "null": "null", **_PRIMITIVES}.get(sort.kind, "string")
-    return f"{type_} | null" if sort.nullable else type_

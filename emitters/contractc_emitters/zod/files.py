@@ -30,7 +30,7 @@ def emit(contract: ir.Contract, options: Options) -> Output:
         scope = Scope(plan)
         known: dict[object, Doc] = {}
         blocks = [block for definition in definitions for block in _declarations(scope, definition, known)]
-        blocks += [_entry(scope, tool) for tool in tools_in.get(stem, ())]
+        blocks += [block for tool in tools_in.get(stem, ()) for block in _entry(scope, tool)]
         if stem == INDEX:
             blocks += _registry(scope, INDEX) if contract.tools else []
             private = [_EXPORT.sub("", block) for block in _helper_blocks(plan, scope.helpers)]
@@ -76,22 +76,30 @@ def _declarations(scope: Scope, definition: ir.Definition, known: dict[object, D
         lines.append(f"{scope.helper('limitDepth')}({name});")
     # Whichever of the schema and the type goes without the comment must still show as deprecated.
     warning = ["/** @deprecated */"] * (definition.notes.deprecated is not None)
+    blocks = _functions(scope)
     if definition.id not in plan.spelled_out:
         inferred = [f"export type {type_name} = ", spellings.inferred(name), ";"]
-        return [_render(plan, *comment, *lines, *warning, inferred)]
-    blocks = [_render(plan, *comment, Types(scope, parsed=True).declaration(type_name, definition))]
+        return [*blocks, _render(plan, *comment, *lines, *warning, inferred)]
+    blocks += [_render(plan, *comment, Types(scope, parsed=True).declaration(type_name, definition))]
     if definition.id in plan.filled:
         unparsed = Types(scope, parsed=False).declaration(plan.input_name(definition.name), definition)
         blocks.append(_render(plan, f"/** {definition.name} before parsing. */", unparsed))
     return [*blocks, _render(plan, *warning, *lines)]
 
 
-def _entry(scope: Scope, tool: ir.Tool) -> str:
+def _functions(scope: Scope) -> list[str]:
+    """What the code that was just printed uses for the first time."""
+    docs, scope.pending = scope.pending, []
+    return [_render(scope.plan, doc) for doc in docs]
+
+
+def _entry(scope: Scope, tool: ir.Tool) -> list[str]:
     """A default export, which the index does not pass on."""
     plan = scope.plan
     is_alone = plan.tool_home[tool.full_name] != INDEX
     head = "export default " if is_alone else f"const {plan.entry_name[tool.full_name]} = "
-    return _render(plan, [head, tools.entry(scope, tool), ";"])
+    entry = _render(plan, [head, tools.entry(scope, tool), ";"])
+    return [*_functions(scope), entry]
 
 
 def _registry(scope: Scope, here: str) -> list[str]:

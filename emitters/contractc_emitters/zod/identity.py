@@ -4,7 +4,7 @@ from contractc.api import ir
 from contractc_emitters.zod import syntax
 from contractc_emitters.zod.scope import Scope
 from contractc_emitters.zod.terms import Level, Term, function, invoke
-from contractc_emitters.zod.unions import alternatives
+from contractc_emitters.zod.unions import alternatives, has_steps
 
 _HELPERS = {"decimal": "decimalIdentity", **dict.fromkeys(("time", "datetime", "duration"), "timeIdentity")}
 
@@ -40,6 +40,8 @@ def set_identity(scope: Scope, item: ir.Type) -> syntax.Doc | None:
 
 
 def _spelled_sort(contract: ir.Contract, *types: ir.Type, depth: int) -> ir.Sort | None:
+    if any(has_steps(contract, type_) for type_ in types):
+        return None
     found = [one for type_ in types for one in alternatives(contract, type_)]
     nodes = [node for node in found if not isinstance(node, ir.Null)]
     kinds: set[str] = {node.unit if isinstance(node, ir.Temporal) else node.kind for node in nodes}

@@ -3,10 +3,12 @@
 from dataclasses import replace
 
 from contractc.api import ir
+from contractc_emitters.zod import library, syntax
 from contractc_emitters.zod.identity import identity, identity_function, is_spelled
+from contractc_emitters.zod.integers import ROUNDED
 from contractc_emitters.zod.scope import Scope
-from contractc_emitters.zod.syntax import array
-from contractc_emitters.zod.terms import Level, Term, attribute, infix, invoke, method, prefix
+from contractc_emitters.zod.sorts import ANY, WHOLE, firm
+from contractc_emitters.zod.terms import Level, Term, attribute, infix, invoke, method, or_null, prefix
 from contractc_emitters.zod.unions import alternatives
 
 _ORDERINGS = {"lt": "<", "le": "<=", "gt": ">", "ge": ">="}
@@ -30,11 +32,26 @@ _DECIMAL_HELPERS = {
     "neg": "negateDecimal",
     "abs": "absoluteDecimal",
 }
+_EXACT_HELPERS = {
+    "add": "addExactly",
+    "sub": "subtractExactly",
+    "mul": "multiplyExactly",
+    "mod": "moduloExactly",
+    "floordiv": "floorDivideExactly",
+    "abs": "absoluteWhole",
+}
+_GENERIC = frozenset({"index", "values", "contains", "distinct", "sorted", "sum", "min", "max"})
+"""Those whose helpers infer a type from their first operand."""
 _SELECTIONS = {"sorted": "sorted", "min": "minimum", "max": "maximum"}
-_COMPARERS = {"integer": "compareNumbers", "number": "compareNumbers", "decimal": "compareDecimals"}
+_COMPARERS = {
+    "integer": "compareNumbers",
+    "number": "compareNumbers",
+    "decimal": "compareDecimals",
+    WHOLE: "compareWholes",
+}
 # What `===` can compare, by the type that it has in TypeScript.
 _PRIMITIVES = {"boolean": "boolean", "integer": "number", "number": "number", "string": "string", "date": "string"}
-_ANY = ir.Sort("any", nullable=True)
+_PRIMITIVES[WHOLE] = "number"
 
 
 class Operations:
@@ -45,8 +62,20 @@ class Operations:
     def apply(self, expr: ir.Call, operands: list[Term]) -> Term:
         op = expr.op
         if op == "list":
-            return Term(array(operand.doc for operand in operands))
+            return Term(syntax.array(or_null(operand).doc for operand in operands), loose=not operands)
+        if op in library.OPERATIONS:
+            return library.Library(self.scope).apply(expr, operands)
         first, sort = operands[0], expr.args[0].sort
+        if op == ROUNDED:
+            if sort.item or first.nullable or first.absent:
+                return replace(self._helper("roundWholes", first), nullable=sort.nullable, loose=True)
+            return invoke("Number", first)
+        if op in _EXACT_HELPERS and expr.sort.kind == WHOLE:
+            return self._helper(_EXACT_HELPERS[op], *operands)
+        if op == "contains" and first.keyed and (key := library.own_key(expr.args[1])) is not None:
+            return infix("!==", Level.EQUALITY, attribute(first, syntax.member(key)), Term("undefined"))
+        if op in _GENERIC:
+            first = operands[0] = firm(self.scope, first, sort)
         if op in _ORDERINGS:
             return self._ordering(expr, *operands)
         if op in _DECIMAL_HELPERS and expr.sort.kind == "decimal":
@@ -69,10 +98,10 @@ class Operations:
             case "len":
                 return replace(attribute(self._elements(first, sort), ".length"), type=self._length_type(first))
             case "keys":
-                return invoke("Object.keys", first)
+                return self._elements(first, sort)
             case "values":
                 item = self.item_type(first)
-                return replace(invoke("Object.values", first), type=item and ir.Array(item))
+                return replace(invoke(self._reader("values", sort), first), type=item and ir.Array(item))
             case "index":
                 return self._index(expr, *operands)
             case "slice":
@@ -89,7 +118,7 @@ class Operations:
                 return attribute(self._helper("dateParts", first), f".{op}")
             case "hour" | "minute":
                 return attribute(self._helper("clockParts", first), f".{op}")
-        return self._of_items(op, first, sort.item or _ANY)
+        return self._of_items(op, first, sort.item or ANY, expr.sort)
 
     def equality(self, expr: ir.Call, a: Term, b: Term, *, settled: bool) -> Term:
         left, right = expr.args
@@ -109,7 +138,9 @@ class Operations:
             # Two that may both be null are equal even if only one is `undefined`.
             loose = (a.absent or b.absent) and (a.nullable or a.absent) and (b.nullable or b.absent)
             return infix(operator[:2] if loose else operator, Level.EQUALITY, *self._lengths(expr, a, b))
-        same = self._helper("equal", a, b)
+        elif not settled and (_is_open(left, a, right, b) or _is_open(right, b, left, a)):
+            return infix(operator, Level.EQUALITY, a, b)
+        same = self._helper("sameData" if _holds_anything(left.sort) and _holds_anything(right.sort) else "equal", a, b)
         return same if expr.op == "eq" else prefix("!", same)
 
     def item_type(self, term: Term) -> ir.Type | None:
@@ -138,15 +169,30 @@ class Operations:
         if isinstance(expr, ir.Const):
             return {expr.value.value}
         if term.type is None:
-            return set() if isinstance(expr, ir.Call) and expr.op in ("if", "index", "min", "max") else None
+            if not isinstance(expr, ir.Call) or expr.op not in ("if", "index", "min", "max"):
+                return None
+            # A variable with no type of its own has that of its sort, and text is always open.
+            whole = expr.args[0]
+            is_text = whole.sort.kind == "string" or getattr(whole, "op", "") in ("split", "partition", "rpartition")
+            return (
+                None
+                if expr.op != "if" and (is_text or (isinstance(whole, ir.Var) and whole.name != "value"))
+                else set()
+            )
         nodes = [node for node in alternatives(self.contract, term.type) if not isinstance(node, ir.Null)]
         literals = [node for node in nodes if isinstance(node, ir.Literal)]
         return {item.value for node in literals for item in node.values} if len(literals) == len(nodes) else None
 
     def _elements(self, term: Term, sort: ir.Sort) -> Term:
         if sort.kind == "string":
-            return Term(["[...", term.at(Level.ATOM), "]"])
-        return invoke("Object.keys", term) if sort.kind == "map" else Term(term.doc, term.level, path=term.path)
+            return Term(["[...", term.at(Level.ATOM), "]"], loose=term.loose)
+        if sort.kind == "map":
+            return invoke(self._reader("keys", sort), term)
+        return Term(term.doc, term.level, path=term.path, loose=term.loose)
+
+    def _reader(self, part: str, sort: ir.Sort) -> str:
+        """A map of anything may hold `undefined`, which counts as absent."""
+        return self.scope.helper(f"{part}Of") if _holds_anything(sort) else f"Object.{part}"
 
     def _length_type(self, term: Term) -> ir.Type | None:
         """TypeScript knows the lengths of tuples."""
@@ -172,7 +218,7 @@ class Operations:
     def _ordering(self, expr: ir.Call, a: Term, b: Term) -> Term:
         sorts = [arg.sort for arg in expr.args]
         comparer = self._comparer(*sorts)
-        if comparer == "compareNumbers" or sorts[0].kind == "date":  # ISO dates sort as text.
+        if comparer in ("compareNumbers", "compareWholes") or sorts[0].kind == "date":  # ISO dates sort as text.
             return infix(_ORDERINGS[expr.op], Level.ORDER, *self._lengths(expr, a, b))
         return infix(_ORDERINGS[expr.op], Level.ORDER, self._helper(comparer, a, b), Term("0"))
 
@@ -199,29 +245,37 @@ class Operations:
 
     def _contains(self, expr: ir.Call, whole: Term, part: Term) -> Term:
         sort, wanted = expr.args[0].sort, expr.args[1].sort
-        if sort.kind != "list":
-            return self._helper("hasKey", whole, part) if sort.kind == "map" else method(whole, "includes", part)
-        item = sort.item or _ANY
+        item = sort.item or ANY
+        if sort.kind == "map":
+            return self._helper("hasEntry" if _holds_anything(sort) else "hasKey", whole, part)
+        if sort.kind == "set":
+            return method(whole, "has", library.member_key(self.scope, part, wanted, item))
+        if sort.kind == "string":
+            return method(whole, "includes", part)
         if is_spelled(item) or is_spelled(wanted):
             item = item if is_spelled(item) else wanted
             return self._helper("hasItem", whole, identity(self.scope, part, item), identity_function(self.scope, item))
         # `includes` takes only what its list's type allows, which for a constant or a plain list is any primitive.
         item_type = self.item_type(whole)
         is_open = isinstance(expr.args[0], ir.Const) or isinstance(item_type, ir.String | ir.Integer | ir.Number)
+        is_open |= isinstance(expr.args[0], ir.Var) and whole.type is None and wanted.kind in (item.kind, "integer")
         kind = _PRIMITIVES.get(item.kind)
         if is_open and kind and kind == _PRIMITIVES.get(wanted.kind) and not (part.nullable or part.absent):
             return method(whole, "includes", part)
         return self._helper("hasItem", whole, part)
 
-    def _of_items(self, op: ir.Op, items: Term, item: ir.Sort) -> Term:
+    def _of_items(self, op: str, items: Term, item: ir.Sort, result: ir.Sort) -> Term:
         if op == "distinct":
             identities = [identity_function(self.scope, item)] if is_spelled(item) else []
             return replace(self._helper("distinct", items, *identities), type=self._list_of(items))
         if item.nullable or self._may_hold_null(items):
             items = method(items, "map", Term(self.scope.helper("need")))
         if op == "sum":
-            return self._helper("sumDecimals" if item.kind == "decimal" else "sum", items)
-        return self._helper(_SELECTIONS[op], items, Term(self.scope.helper(self._comparer(item))))
+            return self._helper({"decimal": "sumDecimals", WHOLE: "sumExactly"}.get(result.kind, "sum"), items)
+        return self._helper(_SELECTIONS[op], items, self.comparer(item))
+
+    def comparer(self, sort: ir.Sort) -> Term:
+        return Term(self.scope.helper(self._comparer(sort)))
 
     def _list_of(self, items: Term) -> ir.Type | None:
         item = self.item_type(items)
@@ -230,6 +284,16 @@ class Operations:
     def _may_hold_null(self, items: Term) -> bool:
         item = self.item_type(items)
         return item is not None and any(node.kind == "null" for node in alternatives(self.contract, item))
+
+
+def _holds_anything(sort: ir.Sort) -> bool:
+    return _holds_anything(sort.item) if sort.item else sort.kind == "any"
+
+
+def _is_open(expr: ir.Expr, term: Term, other: ir.Expr, other_term: Term) -> bool:
+    """Whether a value of no known type meets a primitive that is not null."""
+    is_untyped = expr.sort.kind == "any" and (term.loose or isinstance(term.type, ir.Unknown))
+    return is_untyped and other.sort.kind in _PRIMITIVES and not (other_term.nullable or other_term.absent)
 
 
 def _is_null(expr: ir.Expr) -> bool:

@@ -15,7 +15,11 @@ class Plan:
     def __init__(self, contract: ir.Contract, options: Options) -> None:
         self.contract = contract
         self.options = options
-        self.helpers = runtime.helpers(tools=bool(contract.tools))
+        names = [name for definition in contract.definitions for name in (definition.name, *definition.aliases)]
+        self.schema_names = frozenset(map(schema_name, names))
+        self.renamed = runtime.renamings({*names, *self.schema_names})
+        """The helpers and globals that go by another name, because the contract has theirs."""
+        self.helpers = runtime.helpers(tools=bool(contract.tools), renamed=tuple(self.renamed.items()))
         self.tool_home = paths.tool_homes(contract, options)
         """The stem of each tool's file, by its full name."""
         self.home = paths.definition_homes(contract, options, self.tool_home)
@@ -30,6 +34,8 @@ class Plan:
         """Recursive definitions whose types TypeScript cannot infer."""
         self.filled: set[str] = set()
         """Definitions whose input type differs from their output type."""
+        self.stepped: set[str] = set()
+        """Definitions with a step somewhere inside."""
         self._uses = {definition.id: ir.references(definition.type) for definition in contract.definitions}
         for group in ir.components(self._uses):
             self._place([contract.by_id[id_] for id_ in group])
@@ -38,8 +44,6 @@ class Plan:
         self._ring = {stem: number for number, stems in enumerate(ir.components(imports)) for stem in stems}
         self._position = {d.id: number for own in self.files.values() for number, d in enumerate(own)}
 
-        names = [name for definition in contract.definitions for name in (definition.name, *definition.aliases)]
-        self.schema_names = frozenset(map(schema_name, names))
         # Other files import only the runtime's functions, but a single file shares its types too.
         shared = {name for name in self.helpers.names if name[0].islower()}
         if options.layout == "single":
@@ -68,6 +72,17 @@ class Plan:
     def is_branded(self, definition: ir.Definition) -> bool:
         return definition.semantic and self.options.brand
 
+    def holds_steps(self, type_: ir.Type) -> bool:
+        """Whether any part of a value may be sent in another form than its type's."""
+        return any(
+            node.id in self.stepped if type(node) is ir.Ref else type(node) is ir.Checked and bool(node.steps)
+            for node in ir.walk(type_)
+        )
+
+    def is_taken(self, name: str) -> bool:
+        """Whether a name may already mean something at the top of a file."""
+        return name in self._taken
+
     def _fresh(self, name: str, suffix: str) -> str:
         name += suffix
         while name in self._taken:
@@ -94,6 +109,8 @@ class Plan:
             self.files[self.home[definition.id]].append(definition)
         if any(self._fills(definition) for definition in group):
             self.filled |= ids
+        if any(self.holds_steps(definition.type) for definition in group):
+            self.stepped |= ids
 
     def _fills(self, definition: ir.Definition) -> bool:
         node = ir.object_of(definition.type)

@@ -1,33 +1,99 @@
-"""A rule as a Zod check."""
+"""A rule as a Zod check, and steps as what runs before a schema."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from contractc.api import ir, layout
-from contractc_emitters.zod import syntax
+from contractc_emitters.zod import bounds, functions, integers, syntax
 from contractc_emitters.zod.expressions import Expressions
 from contractc_emitters.zod.scope import Scope
+from contractc_emitters.zod.sorts import ANY, type_of, variable
 from contractc_emitters.zod.syntax import Doc
+from contractc_emitters.zod.terms import or_null
+
+SchemaOf = Callable[[ir.Type], Doc]
+"""Prints a type that a rule tests for."""
 
 
-def check(scope: Scope, rule: ir.Rule, type_: ir.Type) -> Doc:
+def check(scope: Scope, rule: ir.Rule, type_: ir.Type, schema_of: SchemaOf) -> Doc:
     """The argument of `.check` for a rule on a type."""
-    expressions = Expressions(scope, {"value": type_})
+    is_raw = needs_input(scope, rule, type_)
+    rule = declared(scope, rule, schema_of, {} if is_raw else bounds.limits_of(scope.plan.contract, type_))
+    expressions = _on_data(scope) if is_raw else Expressions(scope, {"value": type_})
     entries: list[tuple[str, Doc]] = [("code", syntax.string(rule.code))]
-    keys = ir.keys_read(rule.test)
-    if keys is not None and isinstance(scope.plan.contract.resolve(type_), ir.Object):
+    if (keys := _fields_read(scope, type_, rule.test)) is not None:
         entries.append(("reads", syntax.value(keys)))
-    entries.append(("test", syntax.arrow(_parameter(rule.test), expressions.test(rule.test).doc)))
+    test = expressions.test(rule.test).doc
+    entries.append(("test", syntax.arrow(_parameter(rule.test), test, "boolean" * _names_schema(rule.test))))
     text = expressions.message(rule.message)
-    entries.append(("message", syntax.arrow(_parameter(*rule.holes), text) if rule.holes else text))
+    shown = syntax.arrow(_parameter(*rule.holes), text, "string" * _names_schema(*rule.holes))
+    entries.append(("message", shown if rule.holes else text))
     if rule.at:
         entries.append(("path", syntax.value(rule.at)))
     if rule.continues:
         entries.append(("continues", "true"))
-    return syntax.hugging_call(scope.helper("rule"), syntax.record(entries, edge=layout.HARD_LINE))
+    helper = scope.helper("inputRule" if is_raw else "rule")
+    return syntax.hugging_call(helper, syntax.record(entries, edge=layout.HARD_LINE))
 
 
-def patterns_in(rule: ir.Rule) -> Iterator[ir.Pattern]:
-    return (node.pattern for node in ir.subexpressions(rule.test, *rule.holes) if isinstance(node, ir.Matches))
+def needs_input(scope: Scope, rule: ir.Rule, type_: ir.Type) -> bool:
+    """Whether a rule reads something that has steps, which it must see as it was sent."""
+    if not scope.plan.holds_steps(type_):
+        return False
+    node = ir.object_of(type_)
+    keys = [ir.keys_read(expr) for expr in (rule.test, *rule.holes)]
+    if node is None or None in keys:
+        return True
+    return any(scope.plan.holds_steps(field.type) for field in node.fields if any(field.key in (k or ()) for k in keys))
+
+
+def declared(scope: Scope, rule: ir.Rule, schema_of: SchemaOf, limits: dict[str | None, int]) -> ir.Rule:
+    """The rule as it is to be printed, once the file has all that it uses."""
+    message = tuple(part if isinstance(part, str) else integers.exact(part, limits) for part in rule.message)
+    rule = replace(rule, test=integers.exact(rule.test, limits), message=message)
+    functions.declare(scope, (rule.test, *rule.holes), schema_of)
+    return rule
+
+
+def preparations(scope: Scope, steps: Sequence[ir.Step], schema_of: SchemaOf) -> Doc:
+    """The first argument of `prepared`."""
+    docs = []
+    for step in steps:
+        result = integers.exact(step.result, {})
+        functions.declare(scope, (result,), schema_of)
+        match result:
+            case ir.Apply(function, (ir.Var(),)):
+                run: Doc = scope.names[function]
+            case _:
+                returns = type_of(scope, ANY) if _names_schema(result) else ""
+                run = syntax.arrow(_parameter(result), or_null(_on_data(scope).value(result)).doc, returns)
+        place = [("path", syntax.value(step.at))] if step.at else []
+        docs.append(syntax.record([("code", syntax.string(step.code)), ("step", run), *place]))
+    return docs[0] if len(docs) == 1 else syntax.array(docs)
+
+
+def patterns_in(roots: Iterable[ir.Expr]) -> Iterator[ir.Pattern | ir.Regex]:
+    """Those that are only searched for, and those whose groups count. With them come those of tested types."""
+    for expr in ir.reachable(*roots):
+        if isinstance(expr, ir.Matches):
+            yield expr.pattern
+        elif isinstance(expr, ir.Call) and len(expr.args) > 1 and isinstance(regex := expr.args[1], ir.Regex):
+            yield regex if expr.op == "groups" else ir.Regex(replace(regex.pattern, anchor="none"))
+        elif isinstance(expr, ir.Fits):
+            yield from (one for node in ir.walk(expr.type) if isinstance(node, ir.String) for one in node.patterns)
+
+
+def _on_data(scope: Scope) -> Expressions:
+    return Expressions(scope, {}).within({"value": variable("value", ANY)})
+
+
+def _fields_read(scope: Scope, type_: ir.Type, test: ir.Expr) -> tuple[str, ...] | None:
+    return ir.keys_read(test) if isinstance(scope.plan.contract.resolve(type_), ir.Object) else None
+
+
+def _names_schema(*expressions: ir.Expr) -> bool:
+    """If so, a function needs its result type written, or the schema's own type might depend on it."""
+    return any(isinstance(node, ir.Fits) for node in ir.subexpressions(*expressions))
 
 
 def _parameter(*expressions: ir.Expr) -> str:

@@ -68,19 +68,41 @@ class Schemas:
             case ir.Object():
                 return self._object(node, [])
             case ir.Checked():
-                checks = [rules.check(self.scope, rule, node.inner) for rule in node.rules if self._can_check(rule)]
-                if isinstance(node.inner, ir.Object):
-                    return self._object(node.inner, checks)
-                return self.of(node.inner).check(*checks)
+                return self._prepared(node.steps, self._ruled(node))
             case ir.String() if node.patterns:
                 node = replace(node, patterns=tuple(p for p in node.patterns if self._can_print(p, "this pattern")))
         return spellings.scalar(self.scope, node)
 
-    def _can_print(self, pattern: ir.Pattern, what: str) -> bool:
+    def tested(self, node: ir.Type) -> Doc:
+        """The schema of a type that a rule tests for, which stands above the definitions that it may use."""
+        return (spellings.lazy(self._later(node)) if ir.references(node) else self.of(node)).doc
+
+    def _ruled(self, node: ir.Checked) -> Schema:
+        kept = [rule for rule in node.rules if self._can_run((rule.test, *rule.holes), f"the rule `{rule.code}`")]
+        checks = [rules.check(self.scope, rule, node.inner, self.tested) for rule in kept]
+        if isinstance(node.inner, ir.Object):
+            schema = self._object(node.inner, checks)
+        elif checks and isinstance(node.inner, ir.Ref | ir.Checked) and self.plan.holds_steps(node.inner):
+            schema = spellings.lazy(self.of(node.inner)).check(*checks)  # Or they would run inside its steps.
+        else:
+            schema = self.of(node.inner).check(*checks)
+        if any(rules.needs_input(self.scope, rule, node.inner) for rule in kept):
+            return Schema(call(self.scope.helper("keepingInput"), schema.doc))
+        return schema
+
+    def _prepared(self, steps: tuple[ir.Step, ...], schema: Schema) -> Schema:
+        if not steps:
+            return schema
+        if not all(self._can_run((step.result,), f"this value or its step `{step.code}`") for step in steps):
+            return Schema(call(self.scope.helper("uncheckable"), schema.doc))
+        before = rules.preparations(self.scope, steps, self.tested)
+        return Schema(call(self.scope.helper("prepared"), before, schema.doc))
+
+    def _can_print(self, pattern: ir.Pattern | ir.Regex, what: str) -> bool:
         return self.scope.can_print(pattern, what, self.owner, self._field)
 
-    def _can_check(self, rule: ir.Rule) -> bool:
-        return all(self._can_print(pattern, f"the rule `{rule.code}`") for pattern in rules.patterns_in(rule))
+    def _can_run(self, expressions: tuple[ir.Expr, ...], what: str) -> bool:
+        return all(self._can_print(pattern, what) for pattern in rules.patterns_in(expressions))
 
     def _is_ready(self, id_: str) -> bool:
         return self._deferred or self.plan.is_ready(id_, self.owner)
@@ -180,11 +202,20 @@ class Schemas:
         if field.default is None:
             return spellings.optional(schema)
         parse = self._needs_parsing(field)
+        if not parse and not self._is_parsed(field.default.value, field.type):
+            given = [
+                syntax.value(field.default.value),
+                " as unknown as ",
+                Types(self.scope, parsed=True).of(field.type),
+            ]
+            return schema.then(call(".default", syntax.arrow("", given)))
         type_ = partial(Types(self.scope, parsed=not parse).of, field.type)
         return spellings.default(schema, field.default.value, type_, parse=parse)
 
     def _needs_parsing(self, field: ir.Field) -> bool:
-        return field.default is not None and not self._is_parsed(field.default.value, field.type)
+        """A default never goes through steps."""
+        is_raw = field.default is not None and not self._is_parsed(field.default.value, field.type)
+        return is_raw and not self.plan.holds_steps(field.type)
 
     def _is_parsed(self, data: Any, node: ir.Type) -> bool:
         """Whether a value of a type is surely just what parsing it would give."""

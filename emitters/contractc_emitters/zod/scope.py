@@ -2,8 +2,11 @@
 
 from collections import defaultdict
 
-from contractc.api import Diagnostic, ir, loss, patterns
+from contractc.api import Diagnostic, ir, layout, loss, patterns
+from contractc_emitters.zod import syntax
 from contractc_emitters.zod.plan import Plan, schema_name
+
+_PARAMETERS = frozenset({"value", "args", "result", "context", "ask", "item", "tools"})
 
 
 class Scope:
@@ -14,9 +17,35 @@ class Scope:
         self.imports: defaultdict[str, set[str]] = defaultdict(set)
         """Import specifiers by file stem."""
         self.losses: list[Diagnostic] = []
+        self.names: dict[object, str] = {}
+        """What each function, and each schema that a rule tests for, is called in this file."""
+        self.locals: set[str] = set()
+        """Those names."""
+        self.pending: list[layout.Doc] = []
+        """Their declarations, until they are put above the next definition."""
 
     def helper(self, name: str) -> str:
+        name = self.plan.renamed.get(name, name)
         self.helpers.add(name)
+        return name
+
+    def helper_type(self, name: str) -> str:
+        name = self.plan.renamed.get(name, name)
+        self.helpers.add(f"type {name}")
+        return name
+
+    def is_reserved(self, name: str) -> bool:
+        """Whether a variable or function of that name would hide something that generated code may use."""
+        return name in syntax.GLOBALS or self.plan.is_taken(name) or name in self.plan.helpers.names
+
+    def claim(self, thing: object, wanted: str) -> str:
+        """A top-level name of its own."""
+        name, number = wanted, 1
+        while self.is_reserved(name) or name in self.locals or name in _PARAMETERS:
+            number += 1
+            name = f"{wanted}{number}"
+        self.locals.add(name)
+        self.names[thing] = name
         return name
 
     def schema(self, id_: str) -> str:
@@ -36,10 +65,11 @@ class Scope:
         self.imports[self.plan.home[id_]].add(f"type {name}")
         return name
 
-    def can_print(self, pattern: ir.Pattern, what: str, owner: ir.Definition, field: ir.Field | None) -> bool:
+    def can_print(self, used: ir.Pattern | ir.Regex, what: str, owner: ir.Definition, field: ir.Field | None) -> bool:
         """Whether JavaScript can express a pattern. If not, the loss of `what` is reported."""
+        pattern = used.pattern if isinstance(used, ir.Regex) else used
         try:
-            patterns.to_javascript(pattern)
+            (patterns.to_javascript_groups if isinstance(used, ir.Regex) else patterns.to_javascript)(pattern)
         except patterns.Untranslatable as reason:
             message = (
                 f"Zod does not check {what}, because JavaScript cannot express `{pattern.source}`: {reason}. "

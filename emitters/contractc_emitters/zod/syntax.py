@@ -6,7 +6,7 @@ import textwrap
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from contractc.api import ir, layout
+from contractc.api import ir, layout, naming
 
 Doc = layout.Doc
 
@@ -19,6 +19,11 @@ TYPE_WORDS = frozenset(
     """abstract any as asserts bigint boolean from globalThis infer intrinsic keyof never number object readonly string
     symbol type unique unknown""".split()  # noqa: SIM905
 )
+GLOBALS = frozenset(
+    """Array BigInt Boolean Date Error Infinity JSON Map Math NaN Number Object Promise RangeError RegExp Set String
+    atob clearTimeout exports module parseInt require setTimeout z""".split()  # noqa: SIM905
+)
+"""The values that generated code, or a bundler, counts on."""
 INHERITED_KEYS = frozenset(
     """constructor hasOwnProperty isPrototypeOf propertyIsEnumerable toLocaleString toString valueOf __proto__
     __defineGetter__ __defineSetter__ __lookupGetter__ __lookupSetter__""".split()  # noqa: SIM905
@@ -53,6 +58,11 @@ def template_text(text: str) -> str:
 
 def number(value: float) -> str:
     return re.sub(r"e\+?(-?)0*", r"e\1", repr(value)).removesuffix(".0")
+
+
+def camel_case(name: str, fallback: str) -> str:
+    joined = naming.pascal_case(name.lower() if name.isupper() else name)
+    return joined[0].lower() + joined[1:] if joined.isidentifier() else fallback
 
 
 def property_name(key: str) -> str:
@@ -111,6 +121,8 @@ def hugging_call(callee: str, *arguments: Doc) -> Doc:
 
 
 def arrow(parameters: str, body: Doc, returns: str = "") -> Doc:
+    if (layout.flat(body) or "").startswith("{"):  # Which would be read as a block.
+        body = ["(", body, ")"]
     return layout.group(f"({parameters}){returns and f': {returns}'} =>", layout.indent(layout.LINE, body))
 
 

@@ -33,6 +33,10 @@ class Term:
     """Whether it may be `undefined`, which stands for null."""
     path: str | None = None
     """Its text, if it is a name or a chain of properties, which TypeScript narrows."""
+    loose: bool = False
+    """Whether its type may be `any`, from which TypeScript infers nothing."""
+    keyed: bool = False
+    """Whether it is a map whose type lets any key be read as a property."""
 
     def at(self, level: int) -> Doc:
         """The expression, in brackets unless it binds at least this tightly."""
@@ -47,7 +51,8 @@ def infix(operator: str, level: Level, *operands: Term) -> Term:
     tighter = Level.EQUALITY if level == Level.OR else level + 1
     left = level if level >= Level.SUM else tighter
     docs = [operands[0].at(left), *(operand.at(tighter) for operand in operands[1:])]
-    return Term(layout.group(layout.join([f" {operator}", layout.LINE], docs)), level)
+    is_loose = operator == "+" and any(operand.loose for operand in operands)
+    return Term(layout.group(layout.join([f" {operator}", layout.LINE], docs)), level, loose=is_loose)
 
 
 def prefix(operator: str, operand: Term) -> Term:
@@ -56,7 +61,7 @@ def prefix(operator: str, operand: Term) -> Term:
 
 def choice(test: Term, then: Term, otherwise: Term) -> Term:
     branches = layout.indent(layout.LINE, "? ", then.at(Level.OR), layout.LINE, ": ", otherwise.doc)
-    return Term(layout.group(test.at(Level.OR), branches), Level.CHOICE)
+    return Term(layout.group(test.at(Level.OR), branches), Level.CHOICE, loose=then.loose or otherwise.loose)
 
 
 def invoke(function: str, *arguments: Term) -> Term:
@@ -64,11 +69,29 @@ def invoke(function: str, *arguments: Term) -> Term:
 
 
 def method(target: Term, name: str, *arguments: Term) -> Term:
-    return Term([target.at(Level.ATOM), invoke(f".{name}", *arguments).doc])
+    return Term([target.at(Level.ATOM), invoke(f".{name}", *arguments).doc], loose=target.loose)
 
 
 def attribute(target: Term, accessor: str) -> Term:
-    return Term([target.at(Level.ATOM), accessor], path=target.path and target.path + accessor)
+    return Term([target.at(Level.ATOM), accessor], path=target.path and target.path + accessor, loose=target.loose)
+
+
+def spread(term: Term) -> Term:
+    return Term(["...", term.at(Level.PREFIX)], loose=term.loose)
+
+
+def or_null(term: Term) -> Term:
+    """The value with null for `undefined`."""
+    if not term.absent:
+        return term
+    return Term([term.at(Level.EQUALITY), " ?? null"], Level.CHOICE, nullable=True, loose=term.loose)
+
+
+def constant(value: ir.Json) -> Term:
+    data = value.value
+    level = Level.PREFIX if value.text[0] == "-" else Level.ATOM
+    # TypeScript sees no type of item in an empty list or map.
+    return Term(syntax.value(data), level, nullable=data is None, loose=data in ([], {}))
 
 
 def function(parameter: str, body: Term, returns: str = "") -> Term:

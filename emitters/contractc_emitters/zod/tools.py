@@ -26,7 +26,8 @@ def entry(scope: Scope, tool: ir.Tool) -> Doc:
     expressions = Expressions(scope, variables, keys)
 
     def clauses(all_: Sequence[ir.Rule]) -> Doc | None:
-        kept = [_clause(expressions, rule) for rule in all_ if _can_check(scope, rule, owner)]
+        ready = (rules.declared(scope, rule, printer.tested, {}) for rule in all_ if _can_check(scope, rule, owner))
+        kept = [_clause(expressions, rule) for rule in ready]
         return layout.bracketed("[", kept, "]") if kept else None
 
     requires, ensures = clauses(tool.requires), clauses(tool.ensures)
@@ -74,7 +75,8 @@ def _description(text: str) -> Doc | None:
 
 
 def _can_check(scope: Scope, rule: ir.Rule, owner: ir.Definition) -> bool:
-    return all(scope.can_print(one, f"the clause `{rule.code}`", owner, None) for one in rules.patterns_in(rule))
+    used = rules.patterns_in((rule.test, *rule.holes))
+    return all(scope.can_print(one, f"the clause `{rule.code}`", owner, None) for one in used)
 
 
 def _clause(expressions: Expressions, rule: ir.Rule) -> Doc:

@@ -24,12 +24,21 @@ def alternatives(contract: ir.Contract, type_: ir.Type) -> Iterator[ir.Type]:
                 yield node
 
 
+def has_steps(contract: ir.Contract, type_: ir.Type) -> bool:
+    """Whether a step runs before a type or any of its alternatives, which may then take any JSON."""
+    while isinstance(type_, ir.Ref | ir.Checked) and not ir.steps_of(type_):
+        type_ = contract.by_id[type_.id].type if isinstance(type_, ir.Ref) else type_.inner
+    if isinstance(type_, ir.Union):
+        return any(has_steps(contract, member) for member in type_.members)
+    return isinstance(type_, ir.Checked)
+
+
 def field_at(node: ir.Type, key: str) -> ir.Field | None:
     return next((field for field in node.fields if field.key == key), None) if isinstance(node, ir.Object) else None
 
 
 def _literals(contract: ir.Contract, field: ir.Field | None) -> set[ir.Json] | None:
-    node = field and contract.resolve(field.type)
+    node = None if field is None or has_steps(contract, field.type) else contract.resolve(field.type)
     return set(node.values) if isinstance(node, ir.Literal) else None
 
 
@@ -68,6 +77,8 @@ def _shows_its_tags(contract: ir.Contract, member: ir.Type) -> bool:
 
 def first_match_loses_data(contract: ir.Contract, node: ir.Union, *, dumps_only: bool) -> bool:
     """Whether some member may accept a later member's value, and drop a part of it."""
+    if has_steps(contract, node):
+        return True
     members = [one for one in alternatives(contract, node) if isinstance(one, _CONTAINERS)]
     overlap = _Overlap(contract, dumps_only)
     if isinstance(first := next(iter(members), None), ir.Object) and len(members) > _MOST_MEMBERS:
@@ -109,7 +120,7 @@ class _Overlap:
         return self._object_strips(first, later, depth)
 
     def _within(self, firsts: tuple[ir.Type, ...], laters: tuple[ir.Type, ...], depth: int) -> bool:
-        return any(
+        return any(has_steps(self.contract, type_) for type_ in firsts + laters) or any(
             self.strips(a, b, depth + 1)
             for first in firsts
             for a in alternatives(self.contract, first)

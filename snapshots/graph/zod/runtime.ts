@@ -64,6 +64,17 @@ export function attempt<T, F>(compute: () => T, fallback: F): T | F {
   }
 }
 
+/** Thrown to fail a rule or step with this message, and perhaps another code or a longer path. */
+export class Refusal extends Error {
+  readonly code: string | undefined;
+  readonly path: (string | number)[];
+  constructor(message: string, details: { code?: string; path?: (string | number)[] } = {}) {
+    super(message);
+    this.code = details.code;
+    this.path = details.path ?? [];
+  }
+}
+
 /** A refinement that runs only on valid data, and fails where its test has no answer. */
 export function rule<T>({ code, reads, test, message, path = [], continues }: Rule<NoInfer<T>>) {
   const blocks = (issue: z.core.$ZodRawIssue, value: T) => {
@@ -75,11 +86,18 @@ export function rule<T>({ code, reads, test, message, path = [], continues }: Ru
   return z.superRefine<T>(
     (value, context) => {
       if (context.issues.some((issue) => blocks(issue, value))) return;
-      if (attempt(() => test(value), false)) return;
-      const text = typeof message === "string" ? message : attempt(() => message(value), code);
-      const params = { code };
+      let own: Refusal | undefined;
+      try {
+        if (test(value)) return;
+      } catch (error) {
+        if (error instanceof Refusal) own = error;
+      }
+      const words = own?.message ?? message;
+      const text = typeof words === "string" ? words : attempt(() => words(value), code);
+      const params = { code: own?.code ?? code };
       if (continues) continuing.set(params, value);
-      context.addIssue({ code: "custom", message: text, path: [...path], params });
+      const place = [...path, ...(own?.path ?? [])];
+      context.addIssue({ code: "custom", message: text, path: place, params });
     },
     reads && { when: () => true },
   );

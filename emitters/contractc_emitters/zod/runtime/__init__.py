@@ -1,5 +1,6 @@
 """The helpers that generated code may call, kept as TypeScript files in this folder."""
 
+import re
 from functools import cache
 from importlib.resources import files
 
@@ -15,12 +16,34 @@ REGISTRY_HELPERS = frozenset({"hasKey", "parseWith", "refusal", "type ParseOutco
 """What `registry` uses."""
 
 _TOPICS = ("checks", "numbers", "text", "network", "time", "structure", "rules")
+_PROGRAM_TOPICS = ("data", "strings", "arithmetic", "calendar", "parsing", "steps")
+_PROGRAM_GLOBALS = frozenset({"Promise", "RegExp"})
 
 
 @cache
-def helpers(*, tools: bool = False) -> Helpers:
+def helpers(*, tools: bool = False, renamed: tuple[tuple[str, str], ...] = ()) -> Helpers:
     """Those for tools are apart, so that their names are free in a contract with none."""
-    return Helpers(*map(_read, _TOPICS + ("tools",) * tools))
+    sources = {topic: _read(topic) for topic in _TOPICS + _PROGRAM_TOPICS + ("tools",) * tools}
+    for old, new in renamed:
+        for topic in _PROGRAM_TOPICS + ("rules",) * (old not in _PROGRAM_GLOBALS):
+            sources[topic] = re.sub(rf"(?:(?<![.\w])|(?<=\.\.\.)){old}\b", new, sources[topic])
+    return Helpers(*sources.values())
+
+
+@cache
+def yielding_names() -> frozenset[str]:
+    """Those that give way to a type of the same name. To the rest, the type gives way."""
+    return Helpers(*map(_read, _PROGRAM_TOPICS)).names | {"Refusal", "writeDuration"}
+
+
+def renamings(taken: set[str]) -> dict[str, str]:
+    """Other names for whatever the helpers declare or use that a contract's own names would hide."""
+    found = {name: f"globalThis.{name}" for name in sorted(taken & {*_PROGRAM_GLOBALS, "Set"})}
+    for name in sorted(taken & yielding_names()):
+        found[name] = f"{name}_"
+        while found[name] in taken:
+            found[name] += "_"
+    return found
 
 
 def registry() -> str:

@@ -30,6 +30,17 @@ export function attempt<T, F>(compute: () => T, fallback: F): T | F {
   }
 }
 
+/** Thrown to fail a rule or step with this message, and perhaps another code or a longer path. */
+export class Refusal extends Error {
+  readonly code: string | undefined;
+  readonly path: (string | number)[];
+  constructor(message: string, details: { code?: string; path?: (string | number)[] } = {}) {
+    super(message);
+    this.code = details.code;
+    this.path = details.path ?? [];
+  }
+}
+
 /** A refinement that runs only on valid data, and fails where its test has no answer. */
 export function rule<T>({ code, reads, test, message, path = [], continues }: Rule<NoInfer<T>>) {
   const blocks = (issue: z.core.$ZodRawIssue, value: T) => {
@@ -41,11 +52,18 @@ export function rule<T>({ code, reads, test, message, path = [], continues }: Ru
   return z.superRefine<T>(
     (value, context) => {
       if (context.issues.some((issue) => blocks(issue, value))) return;
-      if (attempt(() => test(value), false)) return;
-      const text = typeof message === "string" ? message : attempt(() => message(value), code);
-      const params = { code };
+      let own: Refusal | undefined;
+      try {
+        if (test(value)) return;
+      } catch (error) {
+        if (error instanceof Refusal) own = error;
+      }
+      const words = own?.message ?? message;
+      const text = typeof words === "string" ? words : attempt(() => words(value), code);
+      const params = { code: own?.code ?? code };
       if (continues) continuing.set(params, value);
-      context.addIssue({ code: "custom", message: text, path: [...path], params });
+      const place = [...path, ...(own?.path ?? [])];
+      context.addIssue({ code: "custom", message: text, path: place, params });
     },
     reads && { when: () => true },
   );
@@ -80,7 +98,7 @@ export function itemAt<T>(items: readonly T[], index: number): T {
 
 /** A value of a map. The rule fails if there is none. */
 export function valueAt<T>(map: { [key: string]: T | undefined }, key: string): T {
-  if (!hasKey(map, key)) throw new RangeError("No answer");
+  if (!hasKey(map, key) || map[key] === undefined) throw new RangeError("No answer");
   return map[key] as T;
 }
 
@@ -231,8 +249,13 @@ export function compareTimes(a: string, b: string): number {
 
 /** `a` minus `b`, as an ISO 8601 duration. The rule fails if only one has a zone. */
 export function subtractTimes(a: string, b: string): string {
-  const sign = compareTimes(a, b) < 0 ? "-" : "";
-  const micros = sign ? microsApart(b, a) : microsApart(a, b);
+  if (hasZone(a) !== hasZone(b)) throw new RangeError("No answer");
+  return writeDuration(microsApart(a, b));
+}
+
+/** Some microseconds as an ISO 8601 duration. */
+export function writeDuration(signed: bigint): string {
+  const [sign, micros] = signed < 0 ? ["-", -signed] : ["", signed];
   const whole = Number(micros / BigInt(1e6));
   const part = (amount: number, unit: string) => (amount ? amount + unit : "");
   const fraction = String(micros % BigInt(1e6)).padStart(6, "0");
@@ -266,10 +289,12 @@ export function dateParts(text: string) {
   };
 }
 
-/** The hour and minute of a time or datetime as it is written, whatever its zone. */
+/** The parts of a time or datetime as it is written, whatever its zone. */
 export function clockParts(text: string) {
-  const [, hour, minute] = /(\d\d):(\d\d)/.exec(text) ?? [];
-  return { hour: Number(hour), minute: Number(minute) };
+  const [, hour, minute, second = 0, fraction = ""] =
+    /(\d\d):(\d\d)(?::(\d\d)(?:\.(\d{1,6}))?)?/.exec(text) ?? [];
+  const microsecond = Number(fraction.padEnd(6, "0"));
+  return { hour: Number(hour), minute: Number(minute), second: Number(second), microsecond };
 }
 
 /** A map with the same keys, and each value changed. Null stays null. */
