@@ -1,7 +1,16 @@
 """The language-neutral form that front-ends write and emitters read: frozen data, with no live Python objects."""
 
 from contractc.ir.contract import Contract, Definition, Gap, HostPredicate, Limits, Tool
-from contractc.ir.expressions import evaluated, keys_read, operands, reachable, statements, subexpressions
+from contractc.ir.expressions import (
+    bodies,
+    evaluated,
+    keys_read,
+    operands,
+    reachable,
+    rebuild,
+    statements,
+    subexpressions,
+)
 from contractc.ir.graph import components
 from contractc.ir.rules import (
     Apply,
@@ -32,7 +41,16 @@ from contractc.ir.rules import (
     Var,
 )
 from contractc.ir.tools import predicate_keys, private_definitions
-from contractc.ir.trees import children, references, tool_references, tool_types, transform, walk, with_children
+from contractc.ir.trees import (
+    children,
+    has_steps,
+    references,
+    tool_references,
+    tool_types,
+    transform,
+    walk,
+    with_children,
+)
 from contractc.ir.types import (
     Array,
     Boolean,
@@ -133,10 +151,12 @@ __all__ = [
     "Url",
     "Var",
     "View",
+    "bodies",
     "checked",
     "children",
     "components",
     "evaluated",
+    "has_steps",
     "keys_read",
     "literal",
     "object_of",
@@ -144,6 +164,7 @@ __all__ = [
     "predicate_keys",
     "private_definitions",
     "reachable",
+    "rebuild",
     "references",
     "statements",
     "steps_of",
