@@ -17,6 +17,8 @@ _ELSEWHERE = frozenset(
 _MODELS = ("pydantic.BaseModel", "pydantic.RootModel", "pydantic.main.BaseModel", "sqlmodel.SQLModel")
 _DECLARERS = ("pydantic.dataclasses.dataclass", "contractc.tool", "langchain.tools.tool", "langchain_core.tools.tool")
 _TOOL_CLASSES = ("BaseTool", "StructuredTool", "Tool")
+_ADVISED = {"zod": ['input_defaults = "omit"  # A parsed request holds only the fields that its caller set.']}
+"""Better options than the defaults, which stay as they are for the projects that rely on them."""
 _SERVERS = ("FastMCP", "MCPServer")
 
 
@@ -50,7 +52,7 @@ class Survey:
         lines += ["", "sources = [", *(f"    {_quoted(source)}," for source in self.sources), "]"]
         lines += ["", "# `contractc emitters` lists the other targets, and the options of each."]
         for target, folder in self.outputs.items():
-            lines += [f"[emit.{target}]", f"out = {_quoted(folder)}"]
+            lines += [f"[emit.{target}]", f"out = {_quoted(folder)}", *_ADVISED.get(target, ())]
         return "\n".join(lines) + "\n"
 
 

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from pydantic import TypeAdapter
 
 FORMAT = "contractc-ir"
-VERSION = 1
+VERSION = 2
 
 
 class UnreadableIr(ValueError):
@@ -32,7 +32,7 @@ def loads(text: str) -> Contract:
         raise UnreadableIr(f"is not JSON: {cause}") from None
     if not isinstance(document, dict) or document.pop("format", None) != FORMAT:
         raise UnreadableIr("was not written by `contractc ir`")
-    if (version := document.pop("version", None)) != VERSION:
+    if (version := document.pop("version", None)) not in range(1, VERSION + 1):
         newer = isinstance(version, int) and version > VERSION
         raise UnreadableIr(
             f"has format version {version}, {'so it needs a newer' if newer else 'unknown to'} contractc"

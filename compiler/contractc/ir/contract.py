@@ -48,6 +48,8 @@ class Definition:
     notes: Notes = NO_NOTES
     gaps: tuple[Gap, ...] = ()
     span: Span | None = field(default=None, compare=False)
+    reads_fields_set: bool = False
+    """Whether its validators ask which fields were set, at any depth, so that a default differs from absence."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -65,7 +65,9 @@ def choose_names(groups: list[list[Draft]], roots: frozenset[str], settings: Set
             if not name.name:
                 name.name = registry.claim(_longer(wanted))
                 name.id = registry.claim_id(f"{leads[key][1].id}@{view}", name.name)
-            elif view in views[1:] and name.name == stems[key] and not name.aliases and not draft.definition.tool:
+            elif (
+                view == "input" != views[0] and name.name == stems[key] and not (name.aliases or draft.definition.tool)
+            ):
                 name.aliases = (registry.claim(_longer(wanted)),)
     return names
 

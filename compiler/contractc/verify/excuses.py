@@ -77,6 +77,14 @@ class Excuses:
                 return gap_as_loss(visit.owner, gap)
         return None
 
+    def for_altering(self, definition: ir.Definition, value: Any, path: ir.Path) -> Diagnostic | None:
+        """The model reads a parsed input differently. Code that runs before the fields may read undeclared keys."""
+        fault = Fault(path, "changed", "")
+        for visit, gap in _gaps(visits(definition, value, self._definitions)):
+            if gap.respells == "input" and _could_raise(gap, visit, fault):
+                return gap_as_loss(visit.owner, gap)
+        return None
+
     def _needed(
         self,
         definition: ir.Definition,

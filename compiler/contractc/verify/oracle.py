@@ -13,6 +13,7 @@ from contractc.config import Settings
 from contractc.frontends.pydantic.originals import Original
 from contractc.frontends.pydantic.schemas import class_node, is_model
 from contractc.reference import issues
+from contractc.verify.meanings import changed_part
 
 _NO_JSON_FORM = ("is_instance_of", "needs_python_object")
 """Pydantic reads no JSON at all as such a class, so its refusal says nothing about the value."""
@@ -40,6 +41,9 @@ class Oracle(Protocol):
 
     def judge(self, text: str) -> Verdict | None:
         """None when there is no verdict, as when a validator crashes."""
+
+    def change(self, sent: str, parsed: str) -> Fault | None:
+        """Where it reads a valid input differently after parsing. The message is empty unless it refuses that."""
 
 
 class PydanticOracle:
@@ -82,6 +86,15 @@ class PydanticOracle:
             return Verdict(dump=dump, coerced=True)
         return Verdict(dump=dump)
 
+    def change(self, sent: str, parsed: str) -> Fault | None:
+        if (verdict := self.judge(parsed)) and verdict.faults:
+            return verdict.faults[0]
+        try:
+            path = changed_part(self._validate(sent), self._validate(parsed), self._validate(sent))
+        except Exception:
+            return None
+        return None if path is None else Fault(path, "changed", "")
+
 
 class ContractOracle:
     """For a type with no Python behind it, the reference interpreter is the source."""
@@ -95,6 +108,9 @@ class ContractOracle:
     def judge(self, text: str) -> Verdict:
         found = issues(self._type, json.loads(text), self._definitions)
         return Verdict(tuple(Fault(issue.path, issue.code, issue.message) for issue in found))
+
+    def change(self, sent: str, parsed: str) -> Fault | None:
+        return next(iter(self.judge(parsed).faults), None)
 
 
 def _exhaust(value: object) -> None:

@@ -16,6 +16,7 @@ from contractc.samples import Sampler
 from contractc.samples.values import smaller, to_text
 from contractc.verify.excuses import Excuses
 from contractc.verify.limits import holds_exotic_spelling, needs_idna_tables
+from contractc.verify.meanings import filled_in, wrongly_filled
 from contractc.verify.oracle import ContractOracle, PydanticOracle
 from contractc.verify.probes import Probe, Trial
 from contractc.verify.targets.folders import Folders
@@ -84,6 +85,7 @@ class Session:
         self._tried: dict[str, list[Probe]] = {}
         self._shown: set[tuple[str, Diagnostic]] = set()
         self._faulty: set[tuple[str, str]] = set()
+        self._altering: set[tuple[str, str]] = set()
         self.trials = [*_trials(settings, whole, result.contract), *of_tools]
         self.report = Report()
 
@@ -121,21 +123,57 @@ class Session:
     def _compare(self, trial: Trial, target: str, probes: Sequence[Probe]) -> Iterator[Disagreement]:
         for view, definition in trial.tested.items():
             asked = [probe for probe in probes if probe.view == view]
-            answers = self._folders.judge(target, definition.name, [probe.text for probe in asked])
-            for probe, answer in zip(asked, answers, strict=False):
-                if answer.outcome == "dropped" and not probe.is_dump:
-                    answer = Answer("accepted")  # A parser may drop or trim what a model would.
-                if answer.outcome == ("refused" if probe.faults else "accepted"):
-                    continue
-                value, excuses, loss = json.loads(probe.text), self._excuses[target], None
-                if answer.outcome == "accepted":
-                    loss = excuses.for_accepting(definition, value, probe.faults)
-                elif answer.outcome == "dropped":
-                    loss = excuses.for_dropping(definition, value, answer.path)
-                elif answer.outcome == "refused":
-                    loss = excuses.for_refusing(definition, value, view)
-                if loss or probe.is_dump or not self._is_beyond_limits(definition, value, view, answer):
-                    yield Disagreement(target, definition, trial.oracle.name, probe, answer, loss)
+            # Where one definition has both views, a parser may still have a schema for each.
+            parses = view == "input" and target in self._folders.input_defaults
+            names = [definition.name, *definition.aliases * parses]
+            rows = [self._folders.judge(target, name, [probe.text for probe in asked]) for name in names]
+            for probe, *answers in zip(asked, *rows, strict=False):
+                shown = (replace(definition, name=name) if name != definition.name else definition for name in names)
+                found = (self._on_verdict(trial, target, d, probe, a) for d, a in zip(shown, answers, strict=True))
+                if wrong := next(filter(None, found), None):
+                    yield wrong
+                elif parses and not probe.faults and answers[-1].parsed:
+                    request = replace(definition, name=names[-1])
+                    yield from self._on_meaning(trial, target, request, probe, answers[-1].parsed)
+
+    def _on_verdict(
+        self, trial: Trial, target: str, definition: ir.Definition, probe: Probe, answer: Answer
+    ) -> Disagreement | None:
+        if answer.outcome == "dropped" and not probe.is_dump:
+            answer = Answer("accepted")  # A parser may drop or trim what a model would.
+        if answer.outcome == ("refused" if probe.faults else "accepted"):
+            return None
+        value, excuses, loss = json.loads(probe.text), self._excuses[target], None
+        if answer.outcome == "accepted":
+            loss = excuses.for_accepting(definition, value, probe.faults)
+        elif answer.outcome == "dropped":
+            loss = excuses.for_dropping(definition, value, answer.path)
+        elif answer.outcome == "refused":
+            loss = excuses.for_refusing(definition, value, probe.view)
+        if loss or probe.is_dump or not self._is_beyond_limits(definition, value, probe.view, answer):
+            return Disagreement(target, definition, trial.oracle.name, probe, answer, loss)
+        return None
+
+    def _on_meaning(
+        self, trial: Trial, target: str, definition: ir.Definition, probe: Probe, text: str
+    ) -> Iterator[Disagreement]:
+        """A valid input came out of the target as `text`."""
+        value, parsed, loss = json.loads(probe.text), json.loads(text), None
+        reached = list(visits(definition, value, self._definitions))
+        filled = filled_in(reached, parsed)
+        path = wrongly_filled(reached, filled, parsed, omit=self._folders.input_defaults[target] == "omit")
+        if path is not None:
+            reason = "was not sent"
+        elif fault := trial.oracle.change(probe.text, text):
+            path = fault.path
+            reason = (
+                f"{trial.oracle.name} then {f'refuses it: {fault.message}' if fault.message else 'reads another value'}"
+            )
+            reason += '; to fill in no defaults, set `input_defaults = "omit"`' * bool(filled)
+            loss = self._excuses[target].for_altering(definition, value, path)
+        else:
+            return
+        yield Disagreement(target, definition, trial.oracle.name, probe, Answer("altered", path, reason, text), loss)
 
     def _is_beyond_limits(self, definition: ir.Definition, value: Any, view: ir.View, answer: Answer) -> bool:
         reached = list(visits(definition, value, self._definitions))
@@ -157,6 +195,7 @@ class Session:
             elif each.kind not in faults and len(faults) < _SHOWN and not self._is_inherited(each):
                 faults[each.kind] = self._shrunk(trial, each)
         self._faulty |= {(each.target, each.definition.id) for each in faults.values()}
+        self._altering |= {(f.target, f.definition.id) for f in faults.values() if f.answer.outcome == "altered"}
         return [*explained, *faults.values()]
 
     def _is_inherited(self, found: Disagreement) -> bool:
@@ -165,6 +204,12 @@ class Session:
             if isinstance(visit.node, ir.Ref) and (found.target, visit.node.id) in self._faulty:
                 inner = self._definitions[visit.node.id]
                 if visit.value is ABSENT or inner is found.definition:
+                    continue
+                if found.answer.outcome == "altered":
+                    if (found.target, inner.id) in self._altering and found.answer.path[
+                        : len(visit.path)
+                    ] == visit.path:
+                        return True
                     continue
                 answers = self._folders.judge(found.target, inner.name, [to_text(visit.value)])
                 is_valid = accepts(inner.type, visit.value, self._definitions)

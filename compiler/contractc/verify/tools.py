@@ -13,6 +13,7 @@ from contractc.frontends.pydantic.originals import Original
 from contractc.frontends.signatures.objects import bare_type, opened
 from contractc.pipeline import Compilation
 from contractc.reference import Issue, issues
+from contractc.reference.interpreter import ABSENT, find
 from contractc.samples.values import to_text
 from contractc.verify.oracle import ContractOracle, Fault, Oracle, PydanticOracle, Verdict
 from contractc.verify.probes import Trial
@@ -60,13 +61,15 @@ def _definition(
     tool: ir.Tool, part: str, view: ir.View, type_: ir.Type, definitions: Mapping[str, ir.Definition]
 ) -> ir.Definition:
     gaps: tuple[ir.Gap, ...] = ()
+    reads_fields_set = isinstance(type_, ir.Ref) and definitions[type_.id].reads_fields_set
     if isinstance(type_, ir.Ref) and (made := definitions[type_.id]).tool:
         type_, gaps = made.type, made.gaps
     name = f"{tool.full_name}.{part}"
     id_ = f"tool {name}"
     return ir.Definition(
-        id_, id_, name, tool.full_name, tool.module, type_, (view,), tool=tool.full_name, gaps=gaps, span=tool.span
-    )
+        id_, id_, name, tool.full_name, tool.module, type_, (view,), tool=tool.full_name, gaps=gaps, span=tool.span,
+        reads_fields_set=reads_fields_set,
+    )  # fmt: skip
 
 
 class _Argument(NamedTuple):
@@ -84,6 +87,7 @@ class _ArgumentsOracle:
         fields = tuple(replace(field, type=ir.Ref(f"argument {field.key}")) for field in shape.fields)
         self._shape = replace(shape, fields=fields)
         self._definitions = definitions
+        self._arguments = arguments
         self._coerced = False
 
     def judge(self, text: str) -> Verdict:
@@ -91,6 +95,16 @@ class _ArgumentsOracle:
         found = issues(self._shape, json.loads(text), self._definitions, self._judges)
         faults = tuple(Fault(issue.path, issue.code, issue.message) for issue in found)
         return Verdict(faults, coerced=self._coerced and not faults)
+
+    def change(self, sent: str, parsed: str) -> Fault | None:
+        before, after = json.loads(sent), json.loads(parsed)
+        for field, oracle in self._arguments:
+            (_, old), (_, new) = find(before, field), find(after, field)
+            if old is not ABSENT and new is ABSENT:
+                return Fault((field.key,), "changed", "")
+            if old is not ABSENT and old != new and (fault := oracle.change(to_text(old), to_text(new))):
+                return replace(fault, path=(field.key, *fault.path))
+        return None
 
     def _issues(self, argument: _Argument, value: Any) -> list[Issue]:
         verdict = argument.oracle.judge(to_text(value))

@@ -22,9 +22,13 @@ def as_diagnostic(found: Disagreement) -> Diagnostic:
         what = f"refuses {noun} that {found.oracle} {source} ({_at(answer.path)}{answer.reason})"
     elif answer.outcome == "dropped":
         what = f"parses a dump, but drops or changes {f'`{_dotted(answer.path)}`' if answer.path else 'it'}"
+    elif answer.outcome == "altered":
+        what = f"changes the meaning of an input ({_at(answer.path)}{answer.reason})"
     else:
         what = f"fails on {noun} ({answer.reason})"
     message = f"`{definition.name}` {what}: {_shown(probe.text)}"
+    if answer.outcome == "altered" and answer.parsed:
+        message += f" becomes {_shown(answer.parsed)}"
     if found.loss and not found.loss.is_loss:
         return replace(found.loss, message=_visible(f"{found.loss.message} So {message}"), target=found.target)
     if found.loss:

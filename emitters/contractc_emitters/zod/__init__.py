@@ -1,7 +1,7 @@
 """The `zod` target: TypeScript that imports only Zod 4.
 
-`plan` decides files and order, `schemas` walks the types with the `spellings` of Zod, `rules` prints expressions, and
-`files` puts it together with the helpers from `runtime/` that were used.
+`requests` sets apart the inputs that get no defaults, `plan` decides files and order, `schemas` walks the types with
+the `spellings` of Zod, `rules` prints expressions, and `files` puts it together with the helpers that were used.
 """
 
 from contractc.api import Emitter

@@ -8,6 +8,7 @@ from contractc_emitters.zod import runtime, spellings, syntax, tools
 from contractc_emitters.zod.options import Options
 from contractc_emitters.zod.paths import INDEX, RUNTIME, TOOLS
 from contractc_emitters.zod.plan import Plan, schema_name
+from contractc_emitters.zod.requests import for_requests
 from contractc_emitters.zod.schemas import Schemas
 from contractc_emitters.zod.scope import Scope
 from contractc_emitters.zod.syntax import Doc
@@ -19,6 +20,7 @@ _TOOL_EXPORTS = ("ContractError", "type ValidationIssue", "type Violation")
 
 
 def emit(contract: ir.Contract, options: Options) -> Output:
+    contract = for_requests(contract, omit=options.input_defaults == "omit")
     plan = Plan(contract, options)
     files: dict[str, str] = {}
     helpers: set[str] = set()
@@ -54,7 +56,7 @@ def emit(contract: ir.Contract, options: Options) -> Output:
         stems = [stem for stem, definitions in plan.files.items() if definitions] + [TOOLS] * bool(contract.tools)
         stars = [f"export * from {_source(plan, stem)};" for stem in sorted(stems)]
         files[INDEX] = _file(["\n".join(stars) or "export {};", *_further_exports(plan)])
-    return Output({f"{stem}.ts": text for stem, text in sorted(files.items())}, losses)
+    return Output({f"{stem}.ts": text for stem, text in sorted(files.items())}, list(dict.fromkeys(losses)))
 
 
 def _file(blocks: Iterable[str]) -> str:

@@ -14,3 +14,6 @@ class Options:
         default="none", metadata={"help": "How relative imports end. By default, as the nearest tsconfig.json needs."}
     )
     brand: bool = field(default=False, metadata={"help": "Make each semantic type a branded type."})
+    input_defaults: Literal["fill", "omit"] = field(
+        default="fill", metadata={"help": "Whether parsing an input fills in defaults, or leaves them to the backend."}
+    )

@@ -12,6 +12,7 @@ from contractc import ir
 from contractc.frontends.pydantic import identity, settling, validators
 from contractc.frontends.pydantic.annotations import Annotations, StandIn
 from contractc.frontends.pydantic.constraints import without_rules
+from contractc.frontends.pydantic.fields_set import reads_fields_set
 from contractc.frontends.pydantic.identity import Identity
 from contractc.frontends.pydantic.limits import too_deep
 from contractc.frontends.pydantic.marks import marked
@@ -131,9 +132,11 @@ class Reader:
         except RecursionError:
             raise too_deep(who.source_name, scope.span) from None
         self._sender = None
+        top = self.originals[family.key].node if family.key in self.originals else scope.record
         definition = ir.Definition(
             f"{family.key}@{view}", who.origin, who.name, who.source_name, who.module, type_, (view,),
             tool=family.tool, semantic=family.semantic, notes=who.notes, gaps=tuple(scope.gaps), span=who.span,
+            reads_fields_set=view == "input" and top is not None and reads_fields_set(top, who.module),
         )  # fmt: skip
         return Draft(definition, family.key, family.user)
 

@@ -17,6 +17,8 @@ class Folders(ExitStack):
         self._settings = settings
         self.runners: dict[str, Runner] = {}
         """By target name, those that work."""
+        self.input_defaults: dict[str, str] = {}
+        """That option, for each target that returns a parsed value rather than the one that it was given."""
         self.diagnostics: list[Diagnostic] = []
 
     def __enter__(self) -> Self:
@@ -28,6 +30,8 @@ class Folders(ExitStack):
                     message = "Passed over, because only `zod`, `python` and `jsonschema` files can be run."
                     self.diagnostics.append(Diagnostic("verify/skipped", message, "note", target=target.name))
                     continue
+                if policy := getattr(options, "input_defaults", None):
+                    self.input_defaults[target.name] = policy
                 try:
                     self.runners[target.name] = opened.enter_context(runner)
                 except BrokenFiles as cause:

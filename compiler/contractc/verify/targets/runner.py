@@ -9,10 +9,13 @@ from contractc import ir
 
 
 class Answer(NamedTuple):
-    outcome: Literal["accepted", "refused", "dropped", "failed"]
-    """`dropped` is accepted, but with a part missing or changed after parsing. `failed` is no verdict at all."""
+    outcome: Literal["accepted", "refused", "dropped", "altered", "failed"]
+    """`dropped` is accepted, but with a part missing or changed after parsing, and `altered` with another meaning to
+    the backend. `failed` is no verdict at all."""
     path: ir.Path = ()
     reason: str = ""
+    parsed: str | None = None
+    """The JSON that parsing gave, where that is not what was sent."""
 
 
 ACCEPTED = Answer("accepted")

@@ -124,7 +124,8 @@ function answer(schema, text) {
     const result = schema.safeParse(JSON.parse(text));
     if (!result.success) return ["refused", result.error.issues[0].path, result.error.issues[0].message];
     const lost = lostPart(JSON.parse(text), result.data);
-    return lost ? ["dropped", lost, ""] : null;
+    if (!lost && !lostPart(result.data, JSON.parse(text))) return null;
+    return [lost ? "dropped" : "accepted", lost ?? [], "", JSON.stringify(result.data)];
   } catch (error) {
     return ["failed", [], `it throws ${error}`];
   }

@@ -41,7 +41,7 @@ class _Node:
         with suppress(OSError):  # If Node has stopped, the reply says why.
             self._requests.write(json.dumps([name, texts]).encode() + b"\n")
             self._requests.flush()
-        return [Answer(found[0], tuple(found[1]), found[2]) if found else ACCEPTED for found in self._reply()]
+        return [Answer(found[0], tuple(found[1]), *found[2:]) if found else ACCEPTED for found in self._reply()]
 
     def _reply(self) -> Any:
         line = self._replies.readline()
