@@ -5,7 +5,7 @@ export PATH := $(BIN):$(PATH)
 EXAMPLE := examples/workbench
 IN_PARALLEL := --numprocesses auto --dist loadfile
 
-.PHONY: demo ui page test test-oldest test-ui check-example chromium lint snapshots bench
+.PHONY: demo ui page test test-oldest test-mcp-1 test-ui check-example chromium lint snapshots bench
 
 demo: .venv/.example
 	cd $(EXAMPLE) && contractc compile
@@ -33,7 +33,14 @@ test-oldest: .venv/.tools tests/node_modules/.installed
 	uv venv --quiet --clear --seed --python $(BIN)/python .venv/oldest
 	uv pip install --quiet --python .venv/oldest --requirements requirements-dev.txt --editable '.[all]' \
 		--overrides tests/oldest.txt
-	PATH="$(CURDIR)/.venv/oldest/bin:$$PATH" .venv/oldest/bin/pytest $(IN_PARALLEL) -m "not mcp_server"
+	PATH="$(CURDIR)/.venv/oldest/bin:$$PATH" .venv/oldest/bin/pytest $(IN_PARALLEL) -m "not mcp_server and not mcp_1"
+
+# A backend on mcp 1 and fastmcp 2, into which contractc is then installed as the README says.
+test-mcp-1: .venv/.tools
+	uv venv --quiet --clear --seed --python $(BIN)/python .venv/mcp-1
+	uv pip install --quiet --python .venv/mcp-1 --requirements tests/mcp-1.txt
+	.venv/mcp-1/bin/pip install --quiet '.[all]'
+	.venv/mcp-1/bin/pytest -m mcp_1 tests/frontends/signatures/test_mcp_1.py
 
 check-example: .venv/.tools
 	cd $(EXAMPLE) && contractc check

@@ -102,7 +102,7 @@ def test_a_missing_extra_is_named(project, monkeypatch):
     monkeypatch.delitem(sys.modules, "contractc.catalog.server", raising=False)
     monkeypatch.setitem(sys.modules, "mcp", None)
     outcome = project.run("serve", "shop.py")
-    assert outcome.status == 2 and "contractc[serve]" in outcome.stderr
+    assert outcome.status == 2 and "`pip install mcp`" in outcome.stderr
 
 
 @pytest.mark.parametrize("command", ["show", "serve"])

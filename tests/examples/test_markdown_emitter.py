@@ -52,7 +52,7 @@ def test_it_installs_into_a_clean_environment_and_works(project):
     run(env / "bin/python", "-c", "from contractc import testing; testing.sample_contract()")
 
     done = subprocess.run([command, "compile", "--watch"], capture_output=True, encoding="utf-8", timeout=60)
-    assert done.returncode == 2 and "the extra `watch`" in done.stderr
+    assert done.returncode == 2 and "`pip install watchfiles`" in done.stderr
 
 
 def test_its_own_tests_pass():

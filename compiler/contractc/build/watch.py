@@ -48,7 +48,7 @@ class Journal:
 def watch(command: Sequence[str], say: Callable[[str], None]) -> NoReturn:
     if find_spec("watchfiles") is None:
         raise error(
-            "usage/extra", "`--watch` needs the package `watchfiles`. Install contractc with the extra `watch`."
+            "usage/extra", "`--watch` needs the package `watchfiles`. Install it with `pip install watchfiles`."
         )
     states: dict[Path, str] = {}
     while True:

@@ -1,4 +1,4 @@
-"""A catalog as a read-only MCP server. Only this module needs the `serve` extra."""
+"""A catalog as a read-only MCP server. It needs the package `mcp`."""
 
 import inspect
 import json
@@ -7,11 +7,12 @@ from importlib.metadata import version
 from typing import Any, TextIO
 
 import anyio
-from mcp import MCPError, types
+from mcp import types
 from mcp.server import Server
 from mcp.server.stdio import stdio_server
 
 from contractc.catalog.catalog import Catalog
+from contractc.catalog.mcp_compat import invalid_request, server_of
 
 _NAME = {"type": "string", "description": "The name of a type or tool, as list_contracts gives it."}
 _VIEW = {
@@ -42,43 +43,30 @@ def serve(catalog: Catalog, incoming: TextIO, outgoing: TextIO) -> None:
 def _server(catalog: Catalog) -> Server[Any]:
     """On the low-level class, because `MCPServer` would read the string value `"null"` or `"[]"` as JSON."""
 
-    async def list_tools(context: object, params: object) -> types.ListToolsResult:
-        return types.ListToolsResult(tools=[_tool(name, getattr(catalog, name)) for name in _PARAMETERS])
-
-    async def call_tool(context: object, params: types.CallToolRequestParams) -> types.CallToolResult:
-        if params.name not in _PARAMETERS:
-            raise MCPError(types.INVALID_PARAMS, f"There is no tool `{params.name}`, only {', '.join(_PARAMETERS)}.")
-        arguments = params.arguments or {}
-        if fault := _fault(arguments, _PARAMETERS[params.name]):
+    async def call(name: str, arguments: Mapping[str, Any]) -> types.CallToolResult:
+        if name not in _PARAMETERS:
+            raise invalid_request(f"There is no tool `{name}`, only {', '.join(_PARAMETERS)}.")
+        if fault := _fault(arguments, _PARAMETERS[name]):
             return _failure(fault)
         try:
             # Off the event loop, as a validator may block, or start a loop of its own.
-            answer = await anyio.to_thread.run_sync(lambda: getattr(catalog, params.name)(**arguments))
+            answer = await anyio.to_thread.run_sync(lambda: getattr(catalog, name)(**arguments))
         except LookupError as cause:
             return _failure(str(cause))
         text = _sendable(json.dumps({"contracts": answer} if isinstance(answer, list) else answer, ensure_ascii=False))
-        return types.CallToolResult(content=[types.TextContent(text=text)], structured_content=json.loads(text))
+        return _reply(text, structuredContent=json.loads(text))
 
-    return Server(
-        "contractc",
-        version=version("contractc"),
-        instructions=catalog.instructions,
-        on_list_tools=list_tools,
-        on_call_tool=call_tool,
-    )
+    tools = [_tool(name, getattr(catalog, name)) for name in _PARAMETERS]
+    return server_of("contractc", version("contractc"), catalog.instructions, tools, call)
 
 
 def _tool(name: str, function: Callable[..., object]) -> types.Tool:
     parameters = _PARAMETERS[name]
     required = [key for key, schema in parameters.items() if "default" not in schema]
-    return types.Tool(
-        name=name,
-        description=" ".join((inspect.getdoc(function) or "").partition("Args:")[0].split()),
-        input_schema={"type": "object", "properties": parameters, "required": required, "additionalProperties": False},
-        annotations=types.ToolAnnotations(
-            read_only_hint=True, destructive_hint=False, idempotent_hint=True, open_world_hint=False
-        ),
-    )
+    schema = {"type": "object", "properties": parameters, "required": required, "additionalProperties": False}
+    hints = {"readOnlyHint": True, "destructiveHint": False, "idempotentHint": True, "openWorldHint": False}
+    text = " ".join((inspect.getdoc(function) or "").partition("Args:")[0].split())
+    return types.Tool.model_validate({"name": name, "description": text, "inputSchema": schema, "annotations": hints})
 
 
 def _fault(arguments: Mapping[str, Any], parameters: Mapping[str, Mapping[str, Any]]) -> str | None:
@@ -95,7 +83,12 @@ def _fault(arguments: Mapping[str, Any], parameters: Mapping[str, Mapping[str, A
 
 
 def _failure(message: str) -> types.CallToolResult:
-    return types.CallToolResult(content=[types.TextContent(text=_sendable(message))], is_error=True)
+    return _reply(_sendable(message), isError=True)
+
+
+def _reply(text: str, **more: object) -> types.CallToolResult:
+    """By the names on the wire, which both major versions of the SDK read."""
+    return types.CallToolResult.model_validate({"content": [{"type": "text", "text": text}], **more})
 
 
 def _sendable(text: str) -> str:

@@ -26,7 +26,7 @@ def serve_command(console: Console, **arguments: Any) -> bool:
     try:
         from contractc.catalog.server import serve
     except ImportError as cause:
-        message = "`serve` needs version 2 of the MCP SDK. Install it with `pip install 'contractc[serve]'`."
+        message = "`serve` needs the package `mcp`. Install it with `pip install mcp`."
         raise error("usage/extra", message) from cause
 
     settings = settings_from(**arguments)

@@ -75,19 +75,6 @@ def test_titles_annotations_meta_and_descriptions(server):
     assert tools.fields("one")["productCode"].notes.description == "As printed on the label."
 
 
-def test_mcp_1_is_recognised_by_its_shape(project):
-    # The two major versions cannot be installed together, and they keep their tools in the same place.
-    source = """
-        from mcp.server import MCPServer
-        FastMCP = type("FastMCP", (), {"__module__": "mcp.server.fastmcp.server"})
-        new, old = MCPServer("new"), FastMCP()
-        @new.tool()
-        def add(a: int) -> int: ...
-        old._tool_manager = new._tool_manager
-    """
-    assert compile_tools(project, source, "shop.py:old").accepts("add", {"result": 1}, "result")
-
-
 def test_a_module_yields_what_it_adds_to_an_imported_server_once(project):
     project.write("hub.py", "from fastmcp import FastMCP\nserver = FastMCP()\n@server.tool\ndef other(): ...\n")
     source = """

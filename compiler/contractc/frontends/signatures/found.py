@@ -4,8 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from pydantic import AliasChoices, AliasPath
+
 from contractc.decorator import UNSAID, ToolSettings
 from contractc.frontends.pydantic.reader import Sender
+from contractc.frontends.signatures.signature import Parameter
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +31,14 @@ class Wire:
     sender: Sender | None = None
     loss: str = ""
     """What it declares of the arguments that cannot be read."""
+    offered: frozenset[str] | None = None
+    """The keys that it shows a model, where nothing else tells which parameters it hides."""
+
+    def leaves_out(self, parameter: Parameter) -> bool:
+        alias = parameter.field and parameter.field.validation_alias
+        if self.offered is None or isinstance(alias, AliasPath | AliasChoices):
+            return False
+        return self.offered.isdisjoint((parameter.name, alias))
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -1,23 +1,22 @@
 """The tools of LangChain, `mcp` and `fastmcp`, read from their objects without importing them."""
 
-import sys
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
 from contractc.decorator import UNSAID, ToolSettings, declared
 from contractc.frontends.pydantic.reader import Sender
+from contractc.frontends.signatures import mcp_compat
 from contractc.frontends.signatures.found import Found, Wire
 from contractc.frontends.signatures.injection import lineage
 
 _LANGCHAIN_TOOL = ("langchain_core", "BaseTool")
 _MCP_SERVERS = {("mcp", "MCPServer"), ("mcp", "FastMCP")}
-_FASTMCP_SERVER = ("fastmcp", "FastMCP")
 _FASTMCP_TOOL = ("fastmcp", "Tool")
 
 
 def is_server(value: object) -> bool:
-    return not issubclass(type(value), type) and bool(lineage(value) & {*_MCP_SERVERS, _FASTMCP_SERVER})
+    return not issubclass(type(value), type) and bool(lineage(value) & {*_MCP_SERVERS, mcp_compat.FASTMCP_SERVER})
 
 
 def is_toolkit(value: object) -> bool:
@@ -36,11 +35,13 @@ def framework_tools(value: Any) -> Iterator[Found]:
     if _LANGCHAIN_TOOL in kinds:
         yield from _langchain(value)
     elif _FASTMCP_TOOL in kinds:
-        yield _fastmcp(value)
-    elif _FASTMCP_SERVER in kinds:
-        yield from map(_fastmcp, _listed(value))
+        yield from [_fastmcp(value)] if getattr(value, "enabled", True) else ()
+    elif mcp_compat.FASTMCP_SERVER in kinds:
+        for tool in mcp_compat.fastmcp_tools(value):
+            found = _fastmcp(tool)
+            yield replace(found, settings=found.settings | (declared(tool) or UNSAID))
     else:
-        yield from map(_mcp, value._tool_manager.list_tools())  # The public list has no functions.
+        yield from map(_mcp, mcp_compat.mcp_tools(value))
 
 
 def _langchain(tool: Any) -> Iterator[Found]:
@@ -96,9 +97,10 @@ def _fastmcp(tool: Any) -> Found:
         result="unstructured" if schema is None else "wrapped" if schema.get("x-fastmcp-wrap-result") else "bare",
         sender=Sender("Fastmcp", by_alias=None),
     )
-    source = tool
-    while ("fastmcp", "FastMCPProviderTool") in lineage(source):  # Of a mounted server.
-        source = next((inner for inner in _listed(source._server) if inner.name == source._original_name), None)
+    if mcp_compat.is_fastmcp_2(tool):  # Which keeps `exclude_args` nowhere but in the schema.
+        offered = frozenset(tool.parameters.get("properties", ()))
+        wire = replace(wire, sender=Sender("Fastmcp", by_alias=True), offered=offered)
+    source = mcp_compat.unmounted(tool)
     if ("fastmcp", "FunctionTool") in lineage(source):
         return _served(tool, source.fn, wire)
     loss = "The tool is not a plain function, so any arguments are accepted. Name a model as its `args`."
@@ -114,14 +116,3 @@ def _served(tool: Any, function: Any, wire: Wire) -> Found:
     settings = ToolSettings(description=tool.description or None, metadata=metadata or None)
     title = getattr(tool, "title", None) or (hints or {}).get("title", "")
     return Found(function, tool.name, registered=True, settings=settings, title=title, wire=wire)
-
-
-def _listed(server: Any) -> list[Any]:
-    """A fastmcp server's enabled tools. Its own `list_tools` would leave out those that need a login."""
-    import asyncio
-    from concurrent.futures import ThreadPoolExecutor
-
-    base: Any = next(cls for cls in reversed(type(server).__mro__) if _FASTMCP_SERVER in lineage(cls))
-    with ThreadPoolExecutor(1) as thread:  # This one may be running an event loop.
-        tools = thread.submit(asyncio.run, super(base, server).list_tools()).result()
-    return list(filter(sys.modules[base.__module__].is_enabled, tools))

@@ -97,6 +97,7 @@ class ToolLowering:
     def _args(self, may_lack: Collection[str]) -> ir.Ref:
         signature, wire = self._signature, self._wire
         hidden = {*(self._settings.hidden or ()), *wire.hidden, *(p.name for p in signature.parameters if p.injected)}
+        hidden |= {each.name for each in signature.parameters if wire.leaves_out(each)}
         if self._settings.args is not None:
             return self._hand_written(hidden, may_lack)
         self._check_hidden((), may_lack)

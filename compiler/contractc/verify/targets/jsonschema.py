@@ -14,7 +14,7 @@ from contractc.verify.targets.runner import ACCEPTED, Answer, BrokenFiles, Runne
 try:
     import jsonschema_rs
 except ImportError:
-    raise error("verify/tool", "Testing JSON Schema needs a validator: `pip install 'contractc[verify]'`.") from None
+    raise error("verify/tool", "Testing JSON Schema needs a validator: `pip install jsonschema-rs`.") from None
 
 _BUNDLE = "schemas.json"
 
