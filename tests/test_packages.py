@@ -23,6 +23,13 @@ def test_their_output_type_checks(tmp_path):
     check_python(tmp_path, "mcp_types", "geojson_pydantic", "fastapi_openapi_models")
 
 
+def test_a_package_with_an_unbuilt_generic_compiles(tmp_path):
+    result = contractc.compile("scim2_models", emit="zod")
+    assert [each.subject for each in result.diagnostics if not each.is_loss] == ["ListResponse"]
+    assert {"User", "Group"} <= {each.name for each in result.contract.definitions}
+    check_typescript(write_tree(tmp_path, result.files["zod"]))
+
+
 def tree(folder):
     return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 

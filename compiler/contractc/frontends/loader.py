@@ -1,18 +1,22 @@
 """Sending each source to the front-end that reads it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property, reduce
 from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING
 
+from pydantic import BaseModel
+
 from contractc.config import Settings
 from contractc.decorator import CLAUSES
 from contractc.diagnostics import CompileError, Diagnostic, error, suggestion
 from contractc.frontends.pydantic import Dumping, Reader, UnreadableType, compat
+from contractc.frontends.pydantic.limits import TooLarge
 from contractc.frontends.pydantic.originals import Original
-from contractc.frontends.python.exports import Export, export, is_type, public_exports
+from contractc.frontends.python.exports import Export, export, is_type, names_in, public_export
 from contractc.frontends.python.importing import import_file, import_module, importable, running
 from contractc.frontends.signatures import (
     Found,
@@ -49,6 +53,8 @@ def load(settings: Settings) -> Loaded:
         held = [[loader.read(source, module) for source, module in modules] for _, modules in imported]
         for (text, modules), found in zip(imported, held, strict=True):
             if not any(found) and not any(loader.has_tools_from(module) for _, module in modules):
+                if text in loader.refusals:
+                    raise loader.refusals[text]
                 could_have = not (settings.functions or text.endswith(".contract"))
                 hint = " `--functions` takes its functions as tools." if could_have else ""
                 message = f"`{text}` has no public models, enums, type aliases or tools.{hint}"
@@ -77,6 +83,8 @@ class _Loader:
         self.reader = Reader(settings.views, dumping)
         self.toolbox = Toolbox(self.reader, settings)
         self.diagnostics = compat.version_warnings()
+        self.refusals: dict[str, CompileError] = {}
+        """By source: why its first model was skipped, which is the error if it holds nothing else."""
         self._tools: list[Found] = []
 
     @cached_property
@@ -102,9 +110,15 @@ class _Loader:
             self._named(module, source, source.name)
             return True
         with running(source.text):
-            exports = list(public_exports(module, _is_data, self.reader.outlines))
-            has_tools = self._add(declared_tools(module, self.reader.outlines, functions=self.settings.functions))
-        return any([self._discovered(found) for found in exports]) or has_tools  # noqa: C419
+            names = names_in(module)
+        held, outlines = False, self.reader.outlines
+        for name, listed in names.items():
+            with self._skipping(source, module, name):
+                tools = declared_tools(module, name, outlines, listed=listed, functions=self.settings.functions)
+                held |= self._add(list(tools))
+                if found := public_export(module, name, _is_data, outlines, listed=listed):
+                    held |= self._root(found, only_data=True)
+        return held
 
     def has_tools_from(self, module: ModuleType | Path) -> bool:
         """Whether a module's function came in by another source, as through a server that it was added to."""
@@ -113,18 +127,20 @@ class _Loader:
 
     def _named(self, module: ModuleType, source: Source, name: str) -> None:
         *outer, last = name.split(".")
-        try:
-            holder: object = reduce(getattr, outer, module)
-            value = getattr(holder, last)
-        except AttributeError:
-            message = f"`{module.__name__}` has no `{name}`.{suggestion(name, dir(module))}"
-            raise error("source/missing", message) from None
-        if _is_data(value):
-            found = export(module, name, value, self.reader.outlines)
-            self.reader.add_root(Export(last, value, found.module or module.__name__))
-            return
         with running(source.text):
-            if not self._add(member_tools(holder, last)):
+            try:
+                holder: object = reduce(getattr, outer, module)
+                value = getattr(holder, last)
+            except AttributeError:
+                message = f"`{module.__name__}` has no `{name}`.{suggestion(name, dir(module))}"
+                raise error("source/missing", message) from None
+            is_data = _is_data(value)
+        if is_data:
+            found = export(module, name, value, self.reader.outlines)
+            self._root(Export(last, value, found.module or module.__name__))
+            return
+        with running(source.text, "Listing the tools of"):
+            if not self._add(member_tools(holder, last, module.__name__)):
                 kind = "class with no public methods" if isinstance(value, type) else type(value).__name__
                 raise error("source/kind", f"`{source.text}` is a {kind}, which is no type and has no tools.")
 
@@ -133,12 +149,29 @@ class _Loader:
         self._tools += added
         return bool(added)
 
-    def _discovered(self, found: Export) -> bool:
-        """A module may hold types that were never meant for Pydantic, so those do not fail the build."""
+    def _root(self, found: Export, *, only_data: bool = False) -> bool:
+        if found.value is BaseModel:
+            raise error("source/kind", f"`{found.name}` is Pydantic's base class, which describes no data.")
+        return self.reader.add_root(found, only_data=only_data)
+
+    @contextmanager
+    def _skipping(self, source: Source, module: ModuleType, name: str) -> Iterator[None]:
+        """A module holds much that was never meant for us, so a name that cannot be read does not fail the build."""
         try:
-            return self.reader.add_root(found, only_data=True)
-        except UnreadableType as cause:
-            reason = cause.diagnostics[0]
-            message = f"Skipped. {reason.message}"
-            self.diagnostics.append(Diagnostic("source/skipped", message, subject=found.name, span=reason.span))
-            return False
+            yield
+            return
+        except TooLarge:
+            raise
+        except CompileError as cause:
+            if not isinstance(cause, UnreadableType):
+                self.refusals.setdefault(source.text, cause)
+            reason, span = cause.diagnostics[0].message, cause.diagnostics[0].span
+        except (Exception, SystemExit) as cause:
+            # Its words are left out: a lazy settings object may quote the environment.
+            lacking = f" for `{cause.name}`" if isinstance(cause, ImportError) and cause.name else ""
+            reason, span = f"Reading `{name}` raised {type(cause).__name__}{lacking}.", None
+        entry = self.reader.outlines.find(module.__name__, name)
+        span = span or (entry.span if entry else None)
+        skipped = Diagnostic("source/skipped", f"Skipped. {reason}", subject=name, span=span)
+        if skipped not in self.diagnostics:  # A package re-exports its modules' names.
+            self.diagnostics.append(skipped)

@@ -143,7 +143,7 @@ def _function(name: syntax.Name, scope: Scope) -> Found:
         for part in outer:
             holder = getattr(holder, part, None)
         exists = hasattr(holder, last)
-        found = list(member_tools(holder, last)) if exists else []
+        found = list(member_tools(holder, last, symbol.module.__name__)) if exists else []
     if not exists:
         raise problem("unknown", f"There is no `{name.text}`.{suggestion(last, dir(holder))}", name.span)
     if len(found) != 1 or is_type(getattr(holder, last)):

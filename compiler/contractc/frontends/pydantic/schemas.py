@@ -28,8 +28,9 @@ def schema_of(value: Any, name: str, module: str, span: ir.Span | None) -> tuple
     """A type's top node, and the nodes that it shares by `ref`."""
     if is_pydantic_1(value):
         raise outdated(name, name, span)
+    is_built = is_model(value) and value is not BaseModel  # That has a schema only inside another.
     try:
-        schema = compat.model_schema(value) if is_model(value) else _adapted_schema(value, name, module, span)
+        schema = compat.model_schema(value) if is_built else _adapted_schema(value, name, module, span)
     except TooLarge:
         raise
     except Exception as cause:
@@ -41,7 +42,7 @@ def schema_of(value: Any, name: str, module: str, span: ir.Span | None) -> tuple
         raise kind(Diagnostic(code, f"`{name}` {reason}", "error", name, span)) from cause
     shared = {node["ref"]: node for node in schema.get("definitions", ())}
     top = schema["schema"] if schema["type"] == "definitions" else schema
-    return (top if is_model(value) else top["items_schema"]), shared
+    return (top if is_built else top["items_schema"]), shared
 
 
 def outdated(name: str, subject: str, span: ir.Span | None) -> CompileError:

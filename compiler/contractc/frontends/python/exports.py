@@ -4,7 +4,7 @@ import dataclasses
 import enum
 import sys
 import typing
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from types import ModuleType
 
@@ -49,16 +49,22 @@ def export(module: ModuleType, name: str, value: object, outlines: Outlines) -> 
         holds_it = type(candidate) is ModuleType and vars(candidate).get(name) is value
         if holds_it and outlines.find(candidate.__name__, name):
             return Export(name, value, candidate.__name__)
-    return Export(name, value, module.__name__ if name in getattr(module, "__all__", ()) else "")
+    return Export(name, value, module.__name__ if name in (getattr(module, "__all__", None) or ()) else "")
 
 
-def public_exports(module: ModuleType, wanted: Callable[[object], bool], outlines: Outlines) -> Iterator[Export]:
-    """What `__all__` lists, and the public names that the module or its own submodules define."""
-    listed = dict.fromkeys(getattr(module, "__all__", ()))
-    for name in {**vars(module), **listed}:
-        if name in listed or not name.startswith("_"):
-            value = getattr(module, name, None)
-            if name.isidentifier() and wanted(value):
-                found = export(module, name, value, outlines)
-                if name in listed or f"{found.module}.".startswith(f"{module.__name__}."):
-                    yield found
+def names_in(module: ModuleType) -> dict[str, bool]:
+    """Each name, the public ones first, and whether `__all__` lists it."""
+    listed = [name for name in getattr(module, "__all__", None) or () if isinstance(name, str)]
+    names = {**dict.fromkeys(vars(module), False), **dict.fromkeys(listed, True)}
+    return dict(sorted(names.items(), key=lambda item: item[0].startswith("_") and not item[1]))
+
+
+def public_export(
+    module: ModuleType, name: str, wanted: Callable[[object], bool], outlines: Outlines, *, listed: bool
+) -> Export | None:
+    """For a name that `__all__` lists, or a public one that the module or its own submodules define."""
+    if name.isidentifier() and (listed or not name.startswith("_")) and wanted(value := getattr(module, name, None)):
+        found = export(module, name, value, outlines)
+        if listed or f"{found.module}.".startswith(f"{module.__name__}."):
+            return found
+    return None

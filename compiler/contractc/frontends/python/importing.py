@@ -79,7 +79,7 @@ def _execute(name: str, file: Path) -> ModuleType:
 
 
 @contextmanager
-def running(source: str) -> Iterator[None]:
+def running(source: str, doing: str = "Importing") -> Iterator[None]:
     """Turn whatever the user's code raises into an error that names the cause and the place."""
     try:
         yield
@@ -97,7 +97,7 @@ def running(source: str) -> Iterator[None]:
         if isinstance(cause, ModuleNotFoundError) and f"{source}.".startswith(f"{cause.name}."):
             message = f"There is no file, folder or module `{source}`. Is it installed beside contractc?"
             raise error("source/missing", message) from cause
-        message = f"Importing `{source}` raised {_described(cause)}"
+        message = f"{doing} `{source}` raised {_described(cause)}"
         raise error("source/import", message, span=_blame(cause)) from cause
 
 

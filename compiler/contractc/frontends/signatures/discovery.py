@@ -3,14 +3,16 @@
 import functools
 import inspect
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from types import ModuleType
 from typing import Any
 
 from contractc.decorator import UNSAID, ToolSettings, declared
-from contractc.frontends.python.exports import public_exports
+from contractc.diagnostics import error
+from contractc.frontends.python.exports import public_export
 from contractc.frontends.python.outline import Outlines
+from contractc.frontends.python.ownership import is_library, package_of
 from contractc.frontends.signatures.found import Found
 from contractc.frontends.signatures.frameworks import framework_tools, is_framework_tool, is_server, is_toolkit
 from contractc.frontends.signatures.signature import layers
@@ -20,8 +22,11 @@ _FOUNDATIONS = ("builtins", "abc", "typing", "enum", "collections", "pydantic", 
 _METHODS = (staticmethod, classmethod, functools.partialmethod, functools.singledispatchmethod)
 
 
-def tools_in(value: Any, name: str) -> Iterator[Found]:
-    """A function; the methods of a class or an instance; the items of a list or dict; or a server's tools."""
+def tools_in(value: Any, name: str, source: str | None = None) -> Iterator[Found]:
+    """A function; the methods of a class or an instance; the items of a list or dict; or a server's tools.
+
+    With `source`, the module that the user named, a library's object is refused.
+    """
     if is_server(value) or is_framework_tool(value):
         own = UNSAID if isinstance(value, type) else declared(value) or UNSAID
         for found in framework_tools(value):
@@ -29,23 +34,44 @@ def tools_in(value: Any, name: str) -> Iterator[Found]:
             # On a server, the decorator gives defaults; on a tool, it is the outermost word.
             yield replace(found, settings=found.settings | (own | inner if is_server(value) else inner | own))
     elif is_toolkit(value):
-        yield from tools_in(list(value.get_tools()), name)
+        yield from tools_in(list(value.get_tools()), name, source)
     elif isinstance(value, Mapping):
         for key, item in value.items():
             named = isinstance(key, str) and _is_one_tool(item)
-            for found in _tools_in_item(item):
+            for found in _tools_in_item(item, source):
                 yield replace(found, name=key, registered=True) if named and not found.registered else found
     elif isinstance(value, list | tuple):
         for item in value:
-            yield from _tools_in_item(item)
+            yield from _tools_in_item(item, source)
     elif _is_function(value):
         holder = value.__self__ if inspect.ismethod(value) else None
         owner = _class_with(value) if holder is None else holder if isinstance(holder, type) else type(holder)
         unbound = holder is None and owner is not None
         yield Found(value, name, owner, unbound, settings=_of_class(owner) | _decorated(value))
+    elif isinstance(value, type):
+        yield from method_tools(value)
     else:
-        methods = list(method_tools(value))
-        yield from methods or ([Found(value, name)] if callable(value) and not isinstance(value, type) else ())
+        yield from _instance_tools(value, name, source)
+
+
+def _instance_tools(value: Any, name: str, source: str | None) -> list[Found]:
+    """A library's methods are how its object is run, and not what the user has put in it, so they are no tools."""
+    cls = type(value)
+    foreign = [base for base in cls.__mro__ if source and is_library(base, source) and not declared(base)]
+    if methods := list(method_tools(value, without=foreign)):
+        return methods
+    caller = next((base for base in cls.__mro__ if "__call__" in vars(base)), None)
+    if caller and caller not in foreign:
+        return [Found(value, name)]
+    telling = (base for base in foreign if base in (cls, caller) or package_of(base.__module__) not in _FOUNDATIONS)
+    theirs = next(telling, object)
+    if theirs.__module__ == "builtins":
+        return []
+    message = f"`{name}` is a `{package_of(theirs.__module__)}` object, `{theirs.__name__}`, which is not understood. "
+    message += "Name the functions that it holds, a list of them, or the module of their models."
+    if any(method_tools(cls)):
+        message += f" For the methods of the class itself, name `{cls.__module__}:{cls.__qualname__}`."
+    raise error("source/kind", message)
 
 
 def single_tool(function: Any) -> Found:
@@ -56,29 +82,28 @@ def single_tool(function: Any) -> Found:
     return found[0]
 
 
-def member_tools(holder: Any, name: str) -> Iterator[Found]:
+def member_tools(holder: Any, name: str, source: str | None = None) -> Iterator[Found]:
     """The tools that an attribute of a module, class or instance stands for."""
     value = getattr(holder, name)
     if isinstance(holder, type) and _is_method(raw := inspect.getattr_static(holder, name, None)):
         return iter([_method(holder, name, raw)])
-    return tools_in(value, name)
+    return tools_in(value, name, source)
 
 
-def declared_tools(module: ModuleType, outlines: Outlines, *, functions: bool) -> Iterator[Found]:
-    """A module's decorated functions and methods and its frameworks' tools; with `functions`, all that are public."""
+def declared_tools(
+    module: ModuleType, name: str, outlines: Outlines, *, listed: bool, functions: bool
+) -> Iterator[Found]:
+    """Under one name of a module: decorated functions and methods, frameworks' tools and, if asked, any function."""
 
     def wanted(value: Any) -> bool:
         return is_server(value) or any(True for _ in _declared_in(value, "", functions=functions))
 
-    own = list(public_exports(module, wanted, outlines))
-    for each in own:
-        yield from _declared_in(each.value, each.name, functions=functions)
+    if own := public_export(module, name, wanted, outlines, listed=listed):
+        yield from _declared_in(own.value, name, functions=functions)
     # A private function can be declared too, and a module can add its tools to another's server.
-    taken = {each.name for each in own}
-    for name, value in list(vars(module).items()):
-        if name not in taken and (is_server(value) or name.startswith("_")):
-            found = _declared_in(value, name, functions=False)
-            yield from (tool for tool in found if getattr(core_of(tool), "__module__", None) == module.__name__)
+    elif is_server(value := vars(module).get(name)) or name.startswith("_"):
+        found = _declared_in(value, name, functions=False)
+        yield from (tool for tool in found if getattr(core_of(tool), "__module__", None) == module.__name__)
 
 
 def core_of(found: Found) -> Any:
@@ -106,9 +131,9 @@ def _declared_in(value: Any, name: str, *, functions: bool) -> Iterator[Found]:
         yield from tools_in(value, name)
 
 
-def _tools_in_item(item: Any) -> Iterator[Found]:
+def _tools_in_item(item: Any, source: str | None = None) -> Iterator[Found]:
     names = (getattr(layer, "__name__", None) for layer in layers(item))
-    return tools_in(item, next(filter(None, names), type(item).__name__))
+    return tools_in(item, next(filter(None, names), type(item).__name__), source)
 
 
 def _is_one_tool(value: Any) -> bool:
@@ -166,12 +191,14 @@ def _of_class(cls: type | None) -> ToolSettings:
     return next(filter(None, map(declared, cls.__mro__)), UNSAID) if cls else UNSAID
 
 
-def method_tools(holder: Any) -> Iterator[Found]:
+def method_tools(holder: Any, without: Collection[type] = ()) -> Iterator[Found]:
     """The public methods, and any other that is declared. No property is run."""
     cls = holder if isinstance(holder, type) else type(holder)
     members: dict[str, Any] = {}
     for base in reversed(cls.__mro__):
-        if base.__module__.partition(".")[0] not in _FOUNDATIONS:
+        if base in without:
+            members.update({name: raw for name, raw in vars(base).items() if _is_method(raw) and _is_declared(raw)})
+        elif package_of(base.__module__) not in _FOUNDATIONS:
             members.update(vars(base))
     for name, raw in members.items():
         if is_framework_tool(raw):

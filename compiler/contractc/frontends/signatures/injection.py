@@ -2,7 +2,7 @@
 
 import types
 import typing
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from functools import lru_cache
 from typing import Any
 
@@ -31,7 +31,7 @@ def _lineage(cls: type) -> frozenset[tuple[str, str]]:
 def lineage(value: object) -> frozenset[tuple[str, str]]:
     """The package and name of each class that a class derives from, or that any other value is an instance of."""
     cls: Any = value if issubclass(type(value), type) else type(value)
-    return _lineage(cls)
+    return _lineage(cls) if isinstance(cls, Hashable) else _lineage.__wrapped__(cls)
 
 
 def alternatives(annotation: Any) -> Iterator[Any]:

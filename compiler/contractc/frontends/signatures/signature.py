@@ -20,6 +20,7 @@ from pydantic_core import PydanticUndefined
 from contractc import ir
 from contractc.diagnostics import error
 from contractc.frontends.pydantic.limits import check_size
+from contractc.frontends.python.deferred import annotations_of, signature_of
 from contractc.frontends.signatures.docstrings import read_docstring
 from contractc.frontends.signatures.hints import Hints
 from contractc.frontends.signatures.injection import is_injected
@@ -85,7 +86,7 @@ def read_signature(function: Any, hints: Hints, owner: type | None = None, *, un
         chain += layers(chain[-1].__call__)
     core = chain[-1]
     try:
-        written = inspect.signature(function)
+        written = signature_of(function)
     except (TypeError, ValueError):  # Some built-in functions have none.
         written, unbound = _UNKNOWN, False
     module = getattr(core, "__module__", None) or (owner or type(core)).__module__
@@ -222,7 +223,7 @@ def _unpacked(annotation: Any) -> Any:
 def _keys(
     keys: Any, span: ir.Span | None, texts: typing.Mapping[str, str], resolve: typing.Callable[[Any], Any]
 ) -> Iterator[Parameter]:
-    for name, written in keys.__annotations__.items():
+    for name, written in annotations_of(keys).items():
         annotation, required = resolve(written), name in keys.__required_keys__
         # In a string, a TypedDict cannot see its own qualifiers.
         while (origin := typing.get_origin(annotation)) in (

@@ -18,6 +18,7 @@ from contractc.frontends.pydantic.validators.conversions import SCALARS, SETS, i
 from contractc.frontends.pydantic.validators.expressions import Evaluator
 from contractc.frontends.pydantic.validators.refusals import ELIDED, Parts, Trace
 from contractc.frontends.pydantic.validators.values import Data, Known, Tally, Text, Unreadable, Untranslatable, Value
+from contractc.frontends.python.deferred import annotations_of, signature_of
 
 # Raising one of these accepts the value.
 _SIGNALS = (pydantic_core.PydanticOmit, pydantic_core.PydanticUseDefault)
@@ -51,9 +52,9 @@ def raised(node: ast.expr, frame: Evaluator) -> tuple[str | None, Parts]:
 
 def _built(function: FunctionType, node: ast.Call, frame: Evaluator) -> tuple[str | None, Parts]:
     """An error from a function that makes a `ValidationError`, as one must to report on a field."""
-    if function.__annotations__.get("return") is not pydantic_core.ValidationError:
+    if annotations_of(function).get("return") is not pydantic_core.ValidationError:
         raise Untranslatable
-    given = dict(zip(inspect.signature(function).parameters, node.args, strict=False))
+    given = dict(zip(signature_of(function).parameters, node.args, strict=False))
     given |= {keyword.arg: keyword.value for keyword in node.keywords if keyword.arg}
     code = _attempt(given.get("code"), frame)
     return str(code.value) if isinstance(code, Known) else None, text_of(given.get("message"), frame)

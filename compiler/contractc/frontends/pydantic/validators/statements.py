@@ -3,7 +3,6 @@
 import ast
 import contextlib
 import decimal
-import inspect
 import logging
 import warnings
 from collections.abc import Mapping
@@ -41,6 +40,7 @@ from contractc.frontends.pydantic.validators.values import (
     Untranslatable,
     Value,
 )
+from contractc.frontends.python.deferred import signature_of
 from contractc.rules import SortError, call, conjoin, negate
 
 _MODEL = ir.Var("value", ir.Sort("object"))
@@ -72,7 +72,7 @@ def run(function: FunctionType, args: list[Value], keywords: Mapping[str, Value]
     if function in trace.calls or len(trace.calls) >= _DEEPEST_CALL:
         raise Untranslatable("it is recursive")
     source = source_of(function)
-    signature = inspect.signature(function, follow_wrapped=False)
+    signature = signature_of(function, follow_wrapped=False)
     try:
         given = signature.bind(*args, **keywords).arguments
     except TypeError:
