@@ -101,7 +101,7 @@ def test_against_a_saved_file_in_each_format(project):
     assert (text.status, text.stdout.splitlines()[-1]) == (1, "1 breaking, 0 compatible.")
     assert json.loads(data.stdout)["changes"][0]["breaks"] == ["readers"]
     assert r'| **breaking for readers** | Model.x | the value "\<b\>\|\*" was added |' in table.stdout
-    project.write("base.json", '{"format": "contractc-ir", "version": 2}')
+    project.write("base.json", '{"format": "contractc-ir", "version": 99}')
     newer = project.run("diff", "base.json", "models.py")
     assert (newer.status, "needs a newer contractc" in newer.stderr) == (2, True)
 
@@ -150,3 +150,24 @@ def test_a_mistaken_base_is_explained(project, words, phrase):
     project.write("models.py", HEAD + "x: int")
     done = project.run("diff", *words)
     assert (done.status, phrase in done.stderr) == (2, True)
+
+
+def test_a_changed_description_of_a_tool_is_reported(project):
+    text = (
+        'def find(name: str) -> int:\n    """Find a user\n    by name.\n\n    Args:\n        name: In full.\n    """\n'
+    )
+    project.write("tools.py", text)
+    project.write("base.json", project.run("ir", "tools.py:find").stdout)
+    project.write("tools.py", text.replace("user\n    by", "user by"))
+    assert project.run("diff", "base.json", "tools.py:find").stdout == "No changes.\n"
+    project.write("tools.py", text.replace("Find", "Delete").replace("In full", "A prefix"))
+    assert project.run("diff", "base.json", "tools.py:find").stdout.splitlines()[:2] == [
+        "compatible: find: the description changed [tool/description]",
+        "compatible: find.name: the description changed [tool/description]",
+    ]
+
+
+def test_each_use_of_one_change_is_reported(project):
+    text = "tool a(x: {0} | null, y: {0} | null) -> int\ntool b(x: {0} | null) -> int"
+    old, new = (contractc.compile(project.write("a.contract", text.format(t))).contract for t in ("int", "bool"))
+    assert {subject for _, subject, breaks in changes(old, new) if breaks} == {"a.x", "a.y", "b.x"}

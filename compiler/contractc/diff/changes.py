@@ -26,6 +26,8 @@ class Difference:
     subject: str
     message: str
     effect: Effect
+    pair: int | None = None
+    """Set while it stands for all the differences of a pair of types."""
 
     def breaks(self, view: ir.View) -> bool:
         """Callers send old values to the new input; readers parse new values as the old output."""

@@ -1,10 +1,11 @@
 """Pairing the types and tools of two contracts, and deciding in which direction each one travels."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from contractc import ir
 from contractc.diff.changes import Change, Difference, Effect, effect_of
-from contractc.diff.types import Comparison, deprecation, export_name, rule_differences
+from contractc.diff.rules import rule_differences
+from contractc.diff.types import Comparison, deprecation, export_name
 from contractc.ir.graph import reachable
 
 _PARTS: dict[str, ir.View] = {
@@ -59,17 +60,10 @@ def _types(comparison: Comparison, travelling: set[tuple[str, ir.View]]) -> Iter
             yield Difference("type/removed", old.source_name, "was removed or renamed", Effect.BOTH)
         elif (old.id, view) in travelling:
             yield from deprecation(old.notes, after[name].notes, old.source_name)
-            yield from _guarded(comparison.definitions(old, after[name], old.source_name), old.source_name)
+            yield from comparison.listed(comparison.definitions(old, after[name], old.source_name))
     for name, new in after.items():
         if name not in before:
             yield Difference("type/added", new.source_name, "was added", Effect.NONE)
-
-
-def _guarded(differences: Iterable[Difference], subject: str) -> list[Difference]:
-    try:
-        return list(differences)
-    except RecursionError:
-        return [Difference("type/changed", subject, "leads through too many renamed types", Effect.UNDECIDED)]
 
 
 def _tools(comparison: Comparison) -> Iterator[Difference]:
@@ -79,6 +73,7 @@ def _tools(comparison: Comparison) -> Iterator[Difference]:
             yield from _tool_types(comparison, before[name], after[name])
             if comparison.view == "input":
                 yield from _tool_terms(before[name], after[name])
+                yield from _descriptions(comparison, before[name], after[name])
         elif name in before:
             yield Difference("tool/removed", name, "was removed or renamed", Effect.NARROWER)
         else:
@@ -91,7 +86,7 @@ def _tool_types(comparison: Comparison, old: ir.Tool, new: ir.Tool) -> Iterator[
     for part in (part for part, view in _PARTS.items() if view == comparison.view):
         subject = name if part == "args" else f"{name}.{part}"
         if part in before and part in after:
-            yield from _guarded(comparison.types(before[part], after[part], subject), subject)
+            yield from comparison.listed(comparison.types(before[part], after[part], subject))
         elif part in after:
             yield Difference(f"tool/{part.replace('_', '-')}", subject, "was added", Effect.BOTH)
         elif part in before:
@@ -99,6 +94,20 @@ def _tool_types(comparison: Comparison, old: ir.Tool, new: ir.Tool) -> Iterator[
     clause = "requires" if comparison.view == "input" else "ensures"
     yield from rule_differences(getattr(old, clause), getattr(new, clause), name, clause)
     yield from comparison.gaps(old.gaps, new.gaps, name)
+
+
+def _descriptions(comparison: Comparison, old: ir.Tool, new: ir.Tool) -> Iterator[Difference]:
+    """A language model chooses and calls a tool by these words. How their lines are wrapped does not count."""
+
+    def words(side: ir.Contract, tool: ir.Tool) -> dict[str, list[str]]:
+        args = side.resolve(tool.args)
+        notes = {f".{field.name}": field.notes for field in args.fields} if isinstance(args, ir.Object) else {}
+        return {part: each.description.split() for part, each in {"": tool.notes, **notes}.items()}
+
+    before, after = words(comparison.old, old), words(comparison.new, new)
+    for part in before:
+        if before[part] != after.get(part, before[part]):
+            yield Difference("tool/description", new.full_name + part, "the description changed", Effect.NONE)
 
 
 def _tool_terms(old: ir.Tool, new: ir.Tool) -> Iterator[Difference]:

@@ -1,16 +1,20 @@
 """Comparing two types in one view. Where it cannot be sure that a change is harmless, it does not call it so."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections import deque
+from collections.abc import Hashable, Iterator, Sequence
 from typing import Any
 
 from contractc import ir
 from contractc.diff.changes import Difference, Effect, effect_of
 from contractc.diff.constraints import constraint_differences
+from contractc.diff.members import Members, tags_and_keys
+from contractc.diff.pairs import Pairs
+from contractc.diff.rules import rule_differences, step_differences, step_of
 from contractc.reference import accepts
-from contractc.rules import describe, rebuild
 
 Differences = Iterator[Difference]
+_Readers = dict[str | int, list[tuple[ir.Path, ir.Field]]]
+"""The places that an object's fields are read from, by their first key."""
 
 
 def export_name(definition: ir.Definition, view: ir.View) -> str:
@@ -21,7 +25,8 @@ def export_name(definition: ir.Definition, view: ir.View) -> str:
 class Comparison:
     def __init__(self, old: ir.Contract, new: ir.Contract, view: ir.View) -> None:
         self.old, self.new, self.view = old, new, view
-        self._open: set[tuple[ir.Type, ir.Type]] = set()
+        self._pairs = Pairs(lambda old, new: self._types(old, new, ""))
+        self.listed = self._pairs.listed
 
     def definitions(self, old: ir.Definition, new: ir.Definition, subject: str) -> Differences:
         yield from self.types(old.type, new.type, subject)
@@ -38,35 +43,36 @@ class Comparison:
                 )
 
     def types(self, old: ir.Type, new: ir.Type, subject: str) -> Differences:
-        if self._same_export(old, new) or (old, new) in self._open:
+        """What this gives is for `listed`."""
+        if (name := self._name(self.old, old)) and name == self._name(self.new, new):
             return  # A named type's changes are reported once, under its own name.
+        if isinstance(old, ir.Ref | ir.Union) or isinstance(new, ir.Ref | ir.Union):
+            yield self._pairs.summary(old, new, subject)
+        else:
+            yield from self._types(old, new, subject)
+
+    def _types(self, old: ir.Type, new: ir.Type, subject: str) -> Differences:
         if isinstance(old, ir.Checked) or isinstance(new, ir.Checked):
             (old, old_rules), (new, new_rules) = _split(self.old, old), _split(self.new, new)
             yield from self.types(old, new, subject)
             yield from rule_differences(old_rules, new_rules, subject, "rule")
+        elif step_of(old) or step_of(new):
+            (old, old_step), (new, new_step) = _after_step(self.old, old), _after_step(self.new, new)
+            yield from self.types(old, new, subject)
+            yield from step_differences(old_step, new_step, subject)
         elif isinstance(old, ir.Union) or isinstance(new, ir.Union):
             yield from self._unions(old, new, subject)
+        elif isinstance(old, ir.Ref) and isinstance(new, ir.Ref):
+            yield from self.definitions(self.old.by_id[old.id], self.new.by_id[new.id], subject)
         elif isinstance(old, ir.Ref) or isinstance(new, ir.Ref):
-            yield from self._through_references(old, new, subject)
+            yield from self.types(_opened(self.old, old), _opened(self.new, new), subject)
         else:
             yield from self._nodes(old, new, subject)
 
-    def _same_export(self, old: ir.Type, new: ir.Type) -> bool:
-        if not (isinstance(old, ir.Ref) and isinstance(new, ir.Ref)):
-            return False
-        before, after = self.old.by_id[old.id], self.new.by_id[new.id]
-        return not (before.tool or after.tool) and export_name(before, self.view) == export_name(after, self.view)
-
-    def _through_references(self, old: ir.Type, new: ir.Type, subject: str) -> Differences:
-        self._open.add((old, new))
-        try:
-            if isinstance(old, ir.Ref) and isinstance(new, ir.Ref):
-                found = list(self.definitions(self.old.by_id[old.id], self.new.by_id[new.id], subject))
-            else:
-                found = list(self.types(_opened(self.old, old), _opened(self.new, new), subject))
-        finally:
-            self._open.remove((old, new))
-        yield from found
+    def _name(self, side: ir.Contract, type_: ir.Type) -> str | None:
+        """The name of a reference to a type that the user named."""
+        definition = side.by_id[type_.id] if isinstance(type_, ir.Ref) else None
+        return export_name(definition, self.view) if definition and not definition.tool else None
 
     def _nodes(self, old: ir.Type, new: ir.Type, subject: str) -> Differences:
         match old, new:
@@ -105,83 +111,90 @@ class Comparison:
         before, after = self._members(self.old, old, new), self._members(self.new, new, old)
         tags = [getattr(_opened(side, type_), "tag", None) for side, type_ in ((self.old, old), (self.new, new))]
         keys = [tag and tag.keys for tag in tags]
-        if keys[0] != keys[1] and not any(isinstance(member, ir.Union) for member in (*before, *after)):
+        if keys[0] != keys[1] and not any(isinstance(member, ir.Union) for member in (*before.all, *after.all)):
             effect = effect_of(narrower=keys[1] is not None, wider=keys[0] is not None)
             yield Difference("union/tag", subject, "the tag that must be sent changed", effect)
 
-        gone, came = list(before), list(after)
-        for alike in (self._same_export, self._same_kind):
-            for member in list(gone):
-                partners = [other for other in came if alike(member, other)]
-                if len(partners) == 1 and sum(alike(rival, partners[0]) for rival in gone) == 1:
-                    gone.remove(member)
-                    came.remove(partners[0])
-                    if not isinstance(member, ir.Literal):
-                        yield from self.types(member, partners[0], subject)
-        for member in gone:
-            kept = any(self._fits(member, other, Effect.NARROWER) for other in after)
+        for key in (self._name, _kind, tags_and_keys):
+            for member, partner in before.paired_with(after, key):
+                if not isinstance(member, ir.Literal):
+                    yield from self.types(member, partner, subject)
+        for member in before.unpaired:
+            fits = [self._fits(member, other, Effect.NARROWER) for other in after.candidates(self.old, member)]
+            kept = any(fits) or after.has_value(member) or isinstance(member, ir.Never)
             yield from _member(member, "removed", subject, self.old, effect_of(narrower=not kept), after)
-        for member in came:
-            known = any(self._fits(other, member, Effect.WIDER) for other in before)
+        for member in after.unpaired:
+            fits = [self._fits(other, member, Effect.WIDER) for other in before.candidates(self.new, member)]
+            known = any(fits) or before.has_value(member) or isinstance(member, ir.Never)
             yield from _member(member, "added", subject, self.new, effect_of(wider=not known), before)
 
-    def _members(self, side: ir.Contract, type_: ir.Type, other: ir.Type) -> list[ir.Type]:
+    def _members(self, side: ir.Contract, type_: ir.Type, other: ir.Type) -> Members:
         other_side = self.new if side is self.old else self.old
         others = other.members if isinstance(other, ir.Union) else (other,)
         named = {export_name(other_side.by_id[m.id], self.view) for m in others if isinstance(m, ir.Ref)}
         members: list[ir.Type] = []
-        pending: list[ir.Type] = list(type_.members) if isinstance(type_, ir.Union) else [type_]
+        pending = deque(type_.members if isinstance(type_, ir.Union) else [type_])
+        seen = set()
         while pending:
-            member = pending.pop(0)
+            if (member := pending.popleft()) in seen:
+                continue
+            seen.add(member)
             body = _opened(side, member)
             if isinstance(member, ir.Ref) and export_name(side.by_id[member.id], self.view) in named:
                 members.append(member)
             elif isinstance(body, ir.Literal):
                 members += [ir.Literal((value,)) for value in body.values]
             elif isinstance(body, ir.Union) and (not body.tag or member is type_):
-                pending[:0] = body.members
+                pending.extendleft(reversed(body.members))
             else:
                 members.append(member)
-        return list(dict.fromkeys(members))
-
-    def _same_kind(self, old: ir.Type, new: ir.Type) -> bool:
-        if isinstance(old, ir.Literal) or isinstance(new, ir.Literal):
-            return old == new
-        labels = {_label(side, side.resolve(type_)) for side, type_ in ((self.old, old), (self.new, new))}
-        return len(labels) == 1 or labels == {"integer", "number"}
+        return Members(side, members)
 
     def _fits(self, old: ir.Type, new: ir.Type, harm: Effect) -> bool:
         """Whether going from one member to the other does no such harm."""
         if isinstance(old, ir.Literal) or isinstance(new, ir.Literal):
             return _covers(self.new, new, old) if harm is Effect.NARROWER else _covers(self.old, old, new)
-        return not any(found.effect & (harm | Effect.UNDECIDED) for found in list(self.types(old, new, "")))
+        return not any(found.effect & (harm | Effect.UNDECIDED) for found in self.types(old, new, ""))
 
     def _objects(self, old: ir.Object, new: ir.Object, subject: str) -> Differences:
         before, after = ({field.key: field for field in side.fields} for side in (old, new))
+        old_readers, new_readers = _readers(old), _readers(new)
         for key in before | after:
             where = f"{subject}.{(after.get(key) or before[key]).name}"
             if key not in after:
                 # Readers count on a field even where its absence would parse, so removing one always breaks them.
-                effect = effect_of(narrower=not self._has_room(self.new, new, before[key]), wider=True)
+                has_room = key not in new_readers and self._has_room(self.new, new, before[key])
+                effect = effect_of(narrower=not has_room, wider=True)
                 yield Difference("field/removed", where, f"the field `{key}` was removed", effect)
-            elif key not in before:
-                field = after[key]
-                effect = effect_of(narrower=field.required, wider=not self._has_room(self.old, old, field))
+                continue
+            field = after[key]
+            if key in before:
+                yield from self._fields(before[key], field, where)
+            else:
+                has_room = key not in old_readers and self._has_room(self.old, old, field)
+                effect = effect_of(narrower=field.required, wider=not has_room)
                 message = f"the {'required' if field.required else 'optional'} field `{key}` was added"
                 yield Difference("field/added", where, message, effect)
-            else:
-                yield from self._fields(before[key], after[key], where)
+            yield from self._taken_keys(field, before[key].places if key in before else (), old_readers, where)
         if old.extra != new.extra:
             effect = effect_of(narrower=new.extra == "forbid", wider=old.extra == "forbid")
             yield Difference("object/extra", subject, f"extra keys changed from {old.extra} to {new.extra}", effect)
         if "forbid" not in (old.extra, new.extra):
             yield from self.types(old.extra_type or ir.Unknown(), new.extra_type or ir.Unknown(), f"{subject}.*")
 
+    def _taken_keys(self, field: ir.Field, known: Sequence[ir.Path], readers: _Readers, subject: str) -> Differences:
+        """A field that looks in a new place may find there what callers send for another."""
+        for path in (path for path in field.places if path not in known):
+            for place, other in readers.get(path[0], ()):
+                overlaps = path[: len(place)] == place[: len(path)]
+                if overlaps and not (path == place and self._fits(other.type, field.type, Effect.NARROWER)):
+                    message = f"it now reads the key `{path[0]}`, which callers send for `{other.name}`"
+                    yield Difference("field/aliases", subject, message, Effect.NARROWER)
+
     def _has_room(self, side: ir.Contract, record: ir.Object, field: ir.Field) -> bool:
         """Whether an object takes, as an extra key, a field that only the other side declares."""
-        read_elsewhere = any(path[0] == field.key for other in record.fields for path in other.lookup)
-        if record.extra == "forbid" or read_elsewhere or record.extra_type is None:
-            return record.extra != "forbid" and not read_elsewhere
+        if record.extra == "forbid" or record.extra_type is None:
+            return record.extra != "forbid"
         if side is self.new:
             return self._fits(field.type, record.extra_type, Effect.NARROWER)
         return self._fits(record.extra_type, field.type, Effect.WIDER)
@@ -210,42 +223,27 @@ def deprecation(old: ir.Notes, new: ir.Notes, subject: str) -> Differences:
         yield Difference("notes/deprecated", subject, "was deprecated", Effect.NONE)
 
 
-def rule_differences(old: Sequence[ir.Rule], new: Sequence[ir.Rule], subject: str, area: str) -> Differences:
-    before, after = ([_meaning(rule.test) for rule in rules] for rules in (old, new))
-    gone = [rule for rule, test in zip(old, before, strict=True) if test not in after]
-    came = [rule for rule, test in zip(new, after, strict=True) if test not in before]
-    for rule in came:
-        if earlier := next((other for other in gone if other.code == rule.code), None):
-            gone.remove(earlier)
-            was, now = describe(earlier.test), describe(rule.test)
-            how = f"changed from `{was}` to `{now}`" if was != now else "reads a field whose default or type changed"
-            message = f"`{rule.code}` {how}"
-            yield Difference(f"{area}/changed", subject, message, Effect.UNDECIDED)
-        else:
-            message = f"`{rule.code}` was added: `{describe(rule.test)}`"
-            yield Difference(f"{area}/added", subject, message, Effect.NARROWER)
-    for rule in gone:
-        yield Difference(f"{area}/removed", subject, f"`{rule.code}` was removed", Effect.WIDER)
+def _readers(record: ir.Object) -> _Readers:
+    readers: _Readers = {}
+    for field in record.fields:
+        for path in field.places:
+            readers.setdefault(path[0], []).append((path, field))
+    return readers
 
 
-def _meaning(expr: ir.Expr) -> ir.Expr:
-    """A test without those facts about its fields that cannot change its answer for a value that fits both sides."""
-    expr = rebuild(expr, _meaning)
-    expr = replace(expr, required=False) if isinstance(expr, ir.Get) else expr
-    return replace(expr, sort=_plain(expr.sort))
-
-
-def _plain(sort: ir.Sort) -> ir.Sort:
-    return ir.Sort("number" if sort.kind == "integer" else sort.kind, sort.item and _plain(sort.item))
+def _kind(side: ir.Contract, member: ir.Type) -> Hashable:
+    if isinstance(member, ir.Literal):
+        return member
+    node = side.resolve(member)
+    return "number" if isinstance(node, ir.Integer) else _label(side, node)
 
 
 def _member(
-    member: ir.Type, verb: str, subject: str, side: ir.Contract, effect: Effect, others: list[ir.Type]
+    member: ir.Type, verb: str, subject: str, side: ir.Contract, effect: Effect, others: Members
 ) -> Differences:
     if isinstance(member, ir.Literal):
-        if member not in others:
-            yield Difference(f"enum/value-{verb}", subject, f"the value {member.values[0].text} was {verb}", effect)
-    elif member not in others or effect:
+        yield Difference(f"enum/value-{verb}", subject, f"the value {member.values[0].text} was {verb}", effect)
+    elif member not in others.all or effect:
         yield Difference(f"union/member-{verb}", subject, f"the alternative {_label(side, member)} was {verb}", effect)
 
 
@@ -260,6 +258,11 @@ def _opened(side: ir.Contract, type_: ir.Type) -> ir.Type:
 def _split(side: ir.Contract, type_: ir.Type) -> tuple[ir.Type, tuple[ir.Rule, ...]]:
     body = _opened(side, type_)
     return (body.inner, body.rules) if isinstance(body, ir.Checked) else (type_, ())
+
+
+def _after_step(side: ir.Contract, type_: ir.Type) -> tuple[ir.Type, ir.Expr | None]:
+    step = step_of(body := _opened(side, type_))
+    return (ir.children(body)[0], step) if step else (type_, None)
 
 
 def _covers(side: ir.Contract, wide: ir.Type, narrow: ir.Type) -> bool:
