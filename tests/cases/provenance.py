@@ -50,6 +50,7 @@ SECRET = {
     "match": 'match os.getenv("KEY"):\n    case str(VALUE): pass',
     "global": 'VALUE = str()\ndef load():\n    global VALUE\n    VALUE = os.environ["KEY"]\nload()',
     "globals": 'VALUE = str()\nglobals().update(VALUE=os.environ["KEY"])',
+    "iterator": 'WORDS = iter(["hunter2"])\nVALUE = next(WORDS)',
     "exec": "VALUE = ''\nexec('VALUE = os.environ[\"KEY\"]')",
     "item": 'TABLE = dict(key="")\nTABLE["key"] = os.environ["KEY"]\nVALUE = TABLE["key"]',
     "update through an alias": 'TABLE = dict(KEY="")\nsame = TABLE\nsame.update(os.environ)\nVALUE = TABLE["KEY"]',
@@ -111,3 +112,142 @@ HOLDERS = {
     "pattern": "WORD = re.compile(VALUE)\ndef check(v): assert WORD.match(v); return v",
     "message": "def check(v):\n    if not v: raise ValueError(f'try {VALUE}')\n    return v",
 }
+
+MODEL = "class Model(BaseModel):\n    "
+INNER = "class _Inner(BaseModel):\n    code: str = VALUE\n"
+
+# Ways to make `VALUE` a default, or a part of one.
+DEFAULTS = {
+    "Field": MODEL + "code: str = Field(VALUE, min_length=1)",
+    "Annotated": MODEL + "code: Annotated[str, Field(default=VALUE)]",
+    "quoted": MODEL + "code: 'Annotated[str, Field(default=VALUE)]'",
+    "alias": "_Code = Annotated[str, Field(default=VALUE)]\n" + MODEL + "code: _Code",
+    "shared Field": "_CODE = Field(default=VALUE)\n" + MODEL + "code: str = _CODE",
+    "Field helper": "def _text(given): return Field(given)\n_text(os.environ['KEY'])\n"
+    + MODEL
+    + "code: str = _text(VALUE)",
+    "Field of keywords": "_GIVEN = {'default': VALUE}\n" + MODEL + "code: str = Field(**_GIVEN)",
+    "partial Field": "_text = functools.partial(Field, default=VALUE)\n" + MODEL + "code: str = _text()",
+    "factory": MODEL + "code: str = Field(default_factory=lambda: VALUE)",
+    "named factory": "def _make(): return [VALUE]\n" + MODEL + "code: list[str] = Field(default_factory=_make)",
+    "copying factory": "_ALL = [VALUE]\n" + MODEL + "code: list[str] = Field(default_factory=_ALL.copy)",
+    "container": MODEL + "code: dict[str, list[str]] = {'a': [VALUE]}",
+    "nested": INNER + MODEL + "inner: _Inner = _Inner()",
+    "nested factory": INNER + MODEL + "inner: _Inner = Field(default_factory=_Inner)",
+    "nested twice": INNER
+    + "class _Mid(BaseModel):\n    i: _Inner = Field(default_factory=_Inner)\n"
+    + MODEL
+    + "m: list[_Mid] = [_Mid()]",
+    "set by a validator": "class _Inner(BaseModel):\n    code: str = ''\n    def model_post_init(self, _): self.code = VALUE\n"
+    + MODEL
+    + "inner: _Inner = _Inner()",
+    "inherited": INNER + "class Model(_Inner): ...",
+    "mixin": "class _Mixin:\n    code = VALUE\nclass Model(_Mixin, BaseModel):\n    code: str",
+    "class variable": MODEL + "WORD: ClassVar[str] = VALUE\n    code: str = WORD",
+    "generic": "from typing import Generic, TypeVar\nT = TypeVar('T')\nclass _Page(BaseModel, Generic[T]):\n    code: str = VALUE\n"
+    + MODEL
+    + "page: _Page[int]",
+    "local class": "def _make(word):\n    class Made(BaseModel):\n        code: str = word\n    return Made\n"
+    + MODEL
+    + "made: _make(VALUE)",
+    "create_model": "Model = create_model('Model', code=(str, VALUE))",
+    "create_model of a dict": "_FIELDS = {}\n_FIELDS['code'] = (str, VALUE)\nModel = create_model('Model', **_FIELDS)",
+    "model of a function": "import contractc\ndef _run(code: str = VALUE): return os.getpid()\nModel = contractc.model_from_function(_run)",
+    "dataclass": "@dataclasses.dataclass\nclass Model:\n    code: str = VALUE",
+    "dataclass field": "@dataclasses.dataclass\nclass Model:\n    code: list[str] = dataclasses.field(default_factory=lambda: [VALUE])",
+    "TypedDict": "class Model(TypedDict):\n    code: Annotated[str, Field(default=VALUE)]",
+    "NamedTuple": "class Model(NamedTuple):\n    code: str = VALUE",
+    "read by a rule": MODEL
+    + "a: str\n    b: str = VALUE\n    @model_validator(mode='after')\n    def differ(self):\n        assert self.a != self.b\n        return self",
+    "parameter": "def tool(code: str = VALUE) -> None: os.getenv('KEY')",
+    "parameter's Field": "def tool(*, code: Annotated[str, Field(default_factory=lambda: VALUE)]) -> None: ...",
+    "nested in a parameter": INNER + "def tool(inner: _Inner = _Inner()) -> None: ...",
+    "wrapped function": "@functools.cache\ndef tool(code: str = VALUE) -> None: ...",
+}
+
+# Ways to put it in what is said of a field, a class or a tool.
+NOTES = {
+    "example": MODEL + "code: str = Field(examples=[VALUE])",
+    "description": MODEL + "code: str = Field(description=f'Such as {VALUE}')",
+    "title": MODEL + "code: Annotated[str, Field(title=VALUE)]",
+    "deprecation": MODEL + "code: str = Field(deprecated=VALUE)",
+    "extra": MODEL + "code: str = Field(json_schema_extra={'examples': [VALUE]})",
+    "computed field": MODEL + "@computed_field(description=VALUE)\n    def code(self) -> str: return ''",
+    "config": MODEL + "model_config = ConfigDict(json_schema_extra={'examples': [{'code': VALUE}]})",
+    "class keyword": "class Model(BaseModel, title=VALUE): ...",
+    "docstring": MODEL + "__doc__ = f'Such as {VALUE}'",
+    "assigned docstring": MODEL + "pass\nModel.__doc__ = VALUE",
+    "parameter's example": "def tool(code: str = Field(examples=[VALUE])) -> None: ...",
+    "parameter's text": "def tool(code: Annotated[str, f'Such as {VALUE}']) -> None: ...",
+    "tool's docstring": "def tool(code: str) -> None: ...\ntool.__doc__ = f'Uses {VALUE}.\\n\\nArgs:\\n    code: {VALUE}'",
+    "tool's description": "import contractc\n@contractc.tool(description=VALUE)\ndef run() -> None: ...",
+    "tool's metadata": "import contractc\n@contractc.tool(metadata={'key': VALUE})\ndef run() -> None: ...",
+    "registered tool": "from langchain_core.tools import StructuredTool\ndef _run() -> None: ...\nrun = StructuredTool.from_function(_run, name='run', description=VALUE)",
+    "tool class": "from langchain_core.tools import BaseTool\nclass Run(BaseTool):\n    name: str = 'run'\n    description: str = VALUE\n    def _run(self) -> None: ...",
+}
+
+# Ways to put it, or `NUMBER`, in a type.
+TYPES = {
+    "bound": MODEL + "size: int = Field(le=NUMBER)",
+    "nested": MODEL + "sizes: list[Annotated[int, Field(le=NUMBER)]] | None",
+    "annotated-types": "from annotated_types import MaxLen\n" + MODEL + "code: Annotated[str, MaxLen(NUMBER)]",
+    "constr": MODEL + "code: constr(pattern=VALUE)",
+    "after a validator": MODEL + "size: Annotated[int, AfterValidator(lambda v: v + 1), Field(le=NUMBER)]",
+    "pattern after a validator": MODEL
+    + "code: Annotated[str, AfterValidator(lambda v: v.strip()), StringConstraints(pattern=VALUE)]",
+    "helper": "def _upto(most): return Annotated[int, Field(le=most)]\n" + MODEL + "size: _upto(NUMBER)",
+    "keywords": "def _limits(): return {'le': NUMBER}\n" + MODEL + "size: int = Field(**_limits())",
+    "plain alias": "Code = Annotated[str, Field(pattern=VALUE)]",
+    "named alias": "_Code = TypeAliasType('_Code', Annotated[str, Field(pattern=VALUE)])\n"
+    + MODEL
+    + "a: _Code\n    b: _Code = Field(max_length=9)",
+    "root": "class Model(RootModel):\n    root: Annotated[int, Field(le=NUMBER)]",
+    "root by argument": "class Model(RootModel[Annotated[int, Field(le=NUMBER)]]): ...",
+    "config": MODEL + "model_config = {'str_max_length': NUMBER}\n    code: str",
+    "Literal": MODEL + "code: Literal[VALUE] = VALUE",
+    "tag": "class _A(BaseModel):\n    kind: Literal[VALUE]\nclass _B(BaseModel):\n    kind: Literal['b']\n"
+    + MODEL
+    + "item: _A | _B = Field(discriminator='kind')",
+    "enum": "class Role(enum.Enum):\n    ADMIN = VALUE\n" + MODEL + "role: Role = Role.ADMIN",
+    "enum by call": "Role = enum.Enum('Role', {VALUE: VALUE})",
+    "key": MODEL + "code: str = Field(alias=VALUE)",
+    "type argument": "from typing import Generic, TypeVar\nT = TypeVar('T')\nclass _Page(BaseModel, Generic[T]):\n    item: T\n"
+    + MODEL
+    + "page: _Page[Literal[VALUE]]",
+    "base's argument": "from typing import Generic, TypeVar\nT = TypeVar('T')\nclass _Page(BaseModel, Generic[T]):\n    item: T\nclass Model(_Page[Literal[VALUE]]): ...",
+    "own schema": "from pydantic_core import core_schema\nclass _Code(str):\n    MOST = NUMBER\n    @classmethod\n    def __get_pydantic_core_schema__(cls, *_): return core_schema.str_schema(max_length=cls.MOST)\n"
+    + MODEL
+    + "code: _Code",
+    "NamedTuple": "class Model(NamedTuple):\n    size: Annotated[int, Field(le=NUMBER)]",
+    "create_model": "_FIELDS = {'size': (int, Field(le=NUMBER))}\nModel = create_model('Model', **_FIELDS)",
+    "parameter": "def tool(code: Literal[VALUE]) -> None: ...",
+    "result": "def tool() -> Literal[VALUE]: ...",
+}
+
+SETS = """
+import collections
+COLOURS = {"red", "green", "blue"}
+PAIRS = {frozenset({"a", "b", "c"}), frozenset({"d", "e"}), frozenset({"f", "g", "h", "i"})}
+class Example(BaseModel):
+    tags: set[str] = Field(examples=[{"red", "green", "blue"}])
+class Inner(BaseModel):
+    tags: set[str] = COLOURS
+    pairs: set[frozenset[str]] = PAIRS
+class Palette(enum.Enum):
+    ALL = frozenset(COLOURS)
+class Model(BaseModel, json_schema_extra={"examples": [{"tags": COLOURS}]}):
+    inner: Inner = Field(Inner(), examples=[Inner(), {"tags": COLOURS}])
+    queue: collections.deque[set[str]] = collections.deque([COLOURS])
+    extra: Any = Field(json_schema_extra={"examples": [PAIRS], "x-colours": COLOURS})
+    listed: list[str] = Field(list(COLOURS), description=f"Of {COLOURS}", examples=[[*COLOURS]])
+    joined: str = Field(", ".join(c for c in COLOURS), pattern="|".join(COLOURS))
+    chosen: Literal[tuple(COLOURS)]
+    @computed_field(examples=[COLOURS])
+    def made(self) -> set[str]: return COLOURS
+class Keys(TypedDict):
+    tags: Annotated[set[str], Field(examples=[COLOURS])]
+@dataclasses.dataclass
+class Data:
+    tags: frozenset[str] = Field(frozenset(COLOURS), examples=[COLOURS])
+def tool(tags: Annotated[set[str], Field(examples=[COLOURS])] = COLOURS) -> None: ...
+"""

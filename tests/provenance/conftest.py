@@ -5,10 +5,10 @@ import pytest
 from contractc.ir.codec import dumps
 
 HEAD = """\
+from pydantic import *
 import dataclasses, datetime, enum, functools, json, os, pathlib, re, string
 from decimal import Decimal
 from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Optional
-from pydantic import *
 from typing_extensions import TypeAliasType, TypedDict
 """
 FILES = {

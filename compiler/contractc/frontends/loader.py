@@ -1,5 +1,6 @@
 """Sending each source to the front-end that reads it."""
 
+import sys
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -50,6 +51,7 @@ def load(settings: Settings) -> Loaded:
     with importable(settings.root, Path.cwd()):
         # All are imported before any is read, because one module may add tools to another's server.
         imported = [(text, [(s, _imported(s)) for s in expand(text, settings.root)]) for text in settings.sources]
+        _check_public_values(settings)
         held = [[loader.read(source, module) for source, module in modules] for _, modules in imported]
         for (text, modules), found in zip(imported, held, strict=True):
             if not any(found) and not any(loader.has_tools_from(module) for _, module in modules):
@@ -71,6 +73,20 @@ def _imported(source: Source) -> ModuleType | Path:
     return import_file(source.place) if isinstance(source.place, Path) else import_module(source.place)
 
 
+def _check_public_values(settings: Settings) -> None:
+    """A misspelt entry would leave its value out with no word of why."""
+    for entry in settings.public_values:
+        module, _, path = entry.partition(":")
+        name = path.partition(".")[0]
+        if not all(part.isidentifier() for part in (*module.split("."), *path.split("."))):
+            raise error("config/value", f"`public_values` needs `module:name`, not `{entry}`.")
+        if module not in sys.modules and not settings.partial:
+            raise error("config/value", f"`public_values` names `{entry}`, but the sources do not import `{module}`.")
+        if module in sys.modules and name not in (names := vars(sys.modules[module])):
+            message = f"`public_values` names `{entry}`, but `{module}` has no `{name}`.{suggestion(name, names)}"
+            raise error("config/value", message)
+
+
 def _is_data(value: object) -> bool:
     """A LangChain tool that is written as a class is a model too."""
     return is_type(value) and not is_framework_tool(value)
@@ -80,7 +96,7 @@ class _Loader:
     def __init__(self, settings: Settings) -> None:
         dumping = Dumping(settings.by_alias, settings.exclude_none, settings.non_finite_floats)
         self.settings = settings
-        self.reader = Reader(settings.views, dumping)
+        self.reader = Reader(settings.views, dumping, settings.public_values)
         self.toolbox = Toolbox(self.reader, settings)
         self.diagnostics = compat.version_warnings()
         self.refusals: dict[str, CompileError] = {}

@@ -3,7 +3,10 @@
 By the time that a model or function is seen, `os.environ["KEY"]` has become plain text. Only its source tells.
 """
 
+from contractc.provenance.declarations import CONSTRAINTS, NOTES, Declared
+from contractc.provenance.owners import RESULT, lineage
 from contractc.provenance.reads import Doubt
-from contractc.provenance.values import Provenance
+from contractc.provenance.scopes import Sources
+from contractc.provenance.values import Provenance, secret_in
 
-__all__ = ["Doubt", "Provenance"]
+__all__ = ["CONSTRAINTS", "NOTES", "RESULT", "Declared", "Doubt", "Provenance", "Sources", "lineage", "secret_in"]

@@ -45,6 +45,7 @@ class _Index:
     def __init__(self, module: Scope) -> None:
         self.changes: dict[Hashable, list[_Change]] = {}
         self.calls: dict[Hashable, list[Site]] = {}
+        self.handed: dict[int, list[Site]] = {}
         self.makers: dict[object, list[Site]] = {}
         for node, scope, guards in walk(module):
             match node:
@@ -83,6 +84,9 @@ class _Index:
             self.makers.setdefault(
                 getattr(call.args[0], "value", None) if isinstance(call.args[0], ast.Constant) else None, []
             ).append(site)
+        for given in (*call.args, *(each.value for each in call.keywords)):
+            if isinstance(function := site.scope.live(given), FunctionType):
+                self.handed.setdefault(id(function), []).append(site)
         match call:
             case ast.Call(ast.Name("setattr"), [owner, name, _]):
                 attribute = name.value if isinstance(name, ast.Constant) and isinstance(name.value, str) else "*"
@@ -156,6 +160,16 @@ class Changes:
         """Those of a function or class, and those by its name whose callee is not known."""
         indexes = self._mentioning(name, home)
         return [site for index in indexes for key in (id(callee), name) for site in index.calls.get(key, ())]
+
+    def handed(self, function: object, name: str, home: Scope) -> list[Site]:
+        """The calls that are given a function."""
+        return [site for index in self._mentioning(name, home) for site in index.handed.get(id(function), ())]
+
+    def documenting(self, scope: Scope) -> list[Site]:
+        """The assignments to the `__doc__` of a function or class."""
+        assert scope.parent
+        found = self._index(scope.module).changes.get("__doc__", ())
+        return [each.site for each in found if each.holder is scope.parent.value(scope.path[-1])]
 
     def makers(self, cls: type, module: Scope) -> list[Site]:
         """The calls in a module that make a class of this name, or else of a name that is computed."""

@@ -147,7 +147,7 @@ class Sources:
         self._trees: dict[str, ast.Module | None] = {}
         self._modules: dict[int, Scope | None] = {}
         self._functions: dict[Scope, dict[int, list[Scope]]] = {}
-        self._classes: dict[type, Scope | None] = {}
+        self._classes: dict[type, list[Scope]] = {}
 
     def tree(self, file: str) -> ast.Module | None:
         if file not in self._trees:
@@ -170,9 +170,9 @@ class Sources:
         module, code = self.module(function.__globals__), function.__code__
         if module is None or Path(module.file).name != Path(code.co_filename).name:
             return None
-        found = _find(module, code.co_qualname, code.co_firstlineno) if code.co_name != "<lambda>" else None
-        if found:
-            return found
+        for each in _find(module, code.co_qualname):
+            if _first_line(each.node) == code.co_firstlineno:
+                return each
         if module not in self._functions:
             self._functions[module] = {}
             for node, scope, _ in walk(module):
@@ -181,22 +181,30 @@ class Sources:
         on_line = [each for each in self._functions[module].get(code.co_firstlineno, ()) if _compiles_to(each, code)]
         return max(on_line, key=lambda each: each.span(each.node).column or 0, default=None)
 
-    def cls(self, cls: type) -> Scope | None:
-        """The `class` statement that made a class. Of several with its name, the last."""
+    def classes(self, cls: type) -> list[Scope]:
+        """The `class` statements that may have made a class: those with its name."""
         if cls not in self._classes:
-            module = self.named(cls.__module__)
-            found = module and _find(module, cls.__qualname__, vars(cls).get("__firstlineno__"))
-            found = found or (module and _find(module, cls.__qualname__, None))
-            self._classes[cls] = found if found and found.is_class else None
+            module, outermost = self.named(cls.__module__), cls.__qualname__.partition(".")[0]
+            passed = set()
+            while module and module not in passed and not _find(module, outermost):  # Its `__module__` was rewritten.
+                passed.add(module)
+                imports = (each.value for name in (outermost, "*") for each in module.bindings.get(name, ()))
+                homes = (each.module for each in imports if isinstance(each, Import))
+                holding = (each for each in homes if member(sys.modules.get(each), [outermost]) is cls)
+                module = self.named(next(holding, ""))
+            self._classes[cls] = [each for each in _find(module, cls.__qualname__) if each.is_class] if module else []
         return self._classes[cls]
 
+    def cls(self, cls: type) -> Scope | None:
+        return next(reversed(self.classes(cls)), None)
 
-def _find(module: Scope, qualified_name: str, line: int | None) -> Scope | None:
+
+def _find(module: Scope, qualified_name: str) -> list[Scope]:
     scopes = [module]
     for name in qualified_name.replace(".<locals>", "").split("."):
         values = ((scope, each.value) for scope in scopes for each in scope.bindings.get(name, ()))
         scopes = [scope.child(node) for scope, node in values if isinstance(node, Definition | ast.ClassDef)]
-    return next((scope for scope in reversed(scopes) if line in (None, _first_line(scope.node))), None)
+    return scopes
 
 
 def _first_line(node: Any) -> int:

@@ -47,6 +47,7 @@ PLAIN = (str, bytes, int, float, bool, type(None), list, tuple, set, dict)
 NO_SOURCE = Doubt("has no source that can be read", is_outside=False)
 ALTERED = "is not the value that its source gives"
 
+_CHANGES = "can change while the program runs"
 _ON_REQUEST = frozenset({"property", "cached_property", "staticmethod", "classmethod", "abstractmethod", "override"})
 _NO_PART_OF_A_VALUE = frozenset({
     "model_config", "Config", "__hash__", "__eq__", "__init_subclass__", "__get_pydantic_json_schema__",
@@ -75,6 +76,29 @@ class Search:
         """Whether the config allows a name, or something that holds it."""
         lengths = range(1, len(path) + 1) if self._public else ()
         return any(f"{module}:{'.'.join(path[:length])}" in self._public for length in lengths)
+
+    def of_enum(self, cls: EnumType) -> Doubt | None:
+        if library.is_library(cls.__module__) or self.is_public(cls.__module__, tuple(cls.__qualname__.split("."))):
+            return None
+        steps = [Code(each.node, each.parent, Use.NAMED) for each in self.sources.classes(cls) if each.parent]
+        return self.doubt(*steps) if steps else self.of_made(cls)
+
+    def of_made(self, cls: type) -> Doubt | None:
+        """All of a class that has no `class` statement."""
+        sites = self.makers(cls)
+        return self.doubt(*(Code(site.node, site.scope) for site in sites)) if sites else NO_SOURCE
+
+    def makers(self, cls: type) -> list[Site]:
+        """The calls, such as `create_model(...)`, that may have made a class."""
+        module = None if library.is_library(cls.__module__) else self.sources.named(cls.__module__)
+        return self.changes.makers(cls, module) if module else []
+
+    def imported_variable(self, module: str, path: tuple[str, ...]) -> tuple[Scope, tuple[str, ...]] | None:
+        """The module that holds an imported name, and the path from there. None if its source is not read."""
+        while path and _is_submodule(member(sys.modules.get(module, ABSENT), path[:1]), module, path[0]):
+            module, path = f"{module}.{path[0]}", path[1:]
+        scope = self.sources.named(module) if path and not library.is_library(module) else None
+        return (scope, path) if scope else None
 
     def _search(self, starts: Iterable[Step], calls: Mapping[Scope, Site]) -> Doubt | None:
         pending, seen = deque(starts), set(starts)
@@ -130,11 +154,13 @@ class Search:
         for binding in bindings:
             yield from guarded(binding.guards, scope)
             yield from self._bound(binding, variable)
+        if isinstance(value, Iterator):
+            yield Doubt(_CHANGES, is_outside=False)
         is_fixed = isinstance(value, type | ModuleType | FunctionType) or isinstance(scope.cls, EnumType)
         sites = [] if is_fixed else self.changes.of(scope, name)
         for site in sites:
             if site.scope.function not in (None, scope.function):
-                yield Doubt("can change while the program runs", site.scope.span(site.node), is_outside=False)
+                yield Doubt(_CHANGES, site.scope.span(site.node), is_outside=False)
             yield from guarded(site.guards, site.scope)
             yield Code(site.node, site.scope.parent or site.scope if site.node is site.scope.node else site.scope)
         if not (bindings or sites or name in ("__name__", "__doc__", "__package__", "__class__")):

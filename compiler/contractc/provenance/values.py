@@ -9,7 +9,8 @@ from types import FunctionType, ModuleType
 from typing import Any
 
 from contractc.provenance import library
-from contractc.provenance.changes import Site, arguments
+from contractc.provenance.changes import arguments
+from contractc.provenance.owners import Declarations
 from contractc.provenance.reads import Attribute, Code, Doubt, Imported, Step, Use, Variable
 from contractc.provenance.scopes import ABSENT, Function, Sources, default_of, dotted, literal, member
 from contractc.provenance.search import ALTERED, NO_SOURCE, Search, differs
@@ -23,6 +24,7 @@ class Provenance:
     def __init__(self, public: Collection[str] = ()) -> None:
         self.sources = Sources()
         self.search = Search(self.sources, public)
+        self.declarations = Declarations(self.search)
 
     def syntax(self, function: FunctionType) -> Function | None:
         """A function's `def` or `lambda`, in the one tree of its file. Do not alter it."""
@@ -59,7 +61,7 @@ class Provenance:
             return self._of(value, Imported(home.__module__, (home.__name__, name), Use.NAMED))
         if scope := self.sources.cls(home):
             return self._of(value, *self.search.member(scope, (name,), Use.NAMED))
-        return self._of_made(home)
+        return self.search.of_made(home)
 
     def of_default(self, function: FunctionType, parameter: str) -> Doubt | None:
         """The default of a function's parameter."""
@@ -110,24 +112,7 @@ class Provenance:
 
     def of_enum(self, cls: EnumType) -> Doubt | None:
         """The values of all its members."""
-        if library.is_library(cls.__module__) or self.search.is_public(
-            cls.__module__, tuple(cls.__qualname__.split("."))
-        ):
-            return None
-        scope = self.sources.cls(cls)
-        return (
-            self.search.doubt(Code(scope.node, scope.parent, Use.NAMED))
-            if scope and scope.parent
-            else self._of_made(cls)
-        )
-
-    def makers(self, cls: type) -> list[Site]:
-        """The calls, such as `create_model(...)`, that may have made a class that has no `class` statement."""
-        return self.search.changes.makers(cls, module) if (module := self.sources.named(cls.__module__)) else []
-
-    def _of_made(self, cls: type) -> Doubt | None:
-        sites = self.makers(cls)
-        return self.search.doubt(*(Code(site.node, site.scope) for site in sites)) if sites else NO_SOURCE
+        return self.search.of_enum(cls)
 
     def _of_cell(self, function: FunctionType, name: str, attributes: tuple[str, ...]) -> Doubt | None:
         cell = (function.__closure__ or ())[function.__code__.co_freevars.index(name)]

@@ -5,12 +5,15 @@ Where a private name has moved, each function here falls back on the public API,
 
 import importlib
 import inspect
+import typing
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any
 
 import pydantic
+import pydantic_core
 from pydantic import BaseModel, TypeAdapter
+from pydantic.fields import FieldInfo
 
 from contractc.diagnostics import Diagnostic
 
@@ -59,6 +62,31 @@ def json_schema_keywords(node: Mapping[str, Any]) -> tuple[Mapping[str, Any], An
     """Those that a field's settings give, and its `json_schema_extra` or None."""
     metadata = node.get("metadata", {})
     return metadata.get("pydantic_js_updates", {}), metadata.get("pydantic_js_extra")
+
+
+def with_json_schema_keywords(node: Mapping[str, Any], written: Mapping[str, Any], extra: Any) -> dict[str, Any]:
+    return {**node, "metadata": {**node["metadata"], "pydantic_js_updates": written, "pydantic_js_extra": extra}}
+
+
+def examples_of(cls: type, name: str) -> Any:
+    """A field's examples as they were written, or None."""
+    if info := field_infos(cls).get(name) or field_infos(cls, computed=True).get(name):
+        return info.examples
+    try:
+        annotation = typing.get_type_hints(cls, include_extras=True)[name]
+    except Exception:  # A forward reference that only Pydantic could resolve.
+        annotation = inspect.get_annotations(cls).get(name)
+    parts = [getattr(getattr(cls, "__dataclass_fields__", {}).get(name), "default", None), annotation]
+    for part in parts:
+        if isinstance(part, FieldInfo) and part.examples:
+            return part.examples
+        parts += reversed(typing.get_args(part))
+    return None
+
+
+def is_missing(value: object) -> bool:
+    """Whether it is the `MISSING` of Pydantic 2.12 and later."""
+    return value is getattr(pydantic_core, "MISSING", ...)
 
 
 def any_typed_dict() -> AbstractContextManager[None]:

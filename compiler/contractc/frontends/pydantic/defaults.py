@@ -1,49 +1,26 @@
-"""Defaults as JSON. A factory is called only when it plainly gives the same value every time."""
+"""Defaults as JSON. Only those that `withholding` has left are known."""
 
-import builtins
-import collections
 import dataclasses
-import datetime
-import decimal
 import enum
-import inspect
 import json
-import pathlib
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
 import pydantic_core
 from pydantic import BaseModel, Secret, SecretBytes, SecretStr, TypeAdapter
 
 from contractc import ir
+from contractc.frontends.pydantic import compat, withholding
 from contractc.frontends.pydantic.schemas import fields_of
 from contractc.frontends.pydantic.scope import Node, Scope
-from contractc.frontends.python.volatile import may_be_none
 
 UNKNOWN: Any = object()
-_MISSING = getattr(pydantic_core, "MISSING", ...)  # From Pydantic 2.12.
-
-_PURE_CLASSES = (
-    list, dict, set, frozenset, tuple, str, bytes, int, float, bool, range, sorted,
-    collections.deque, collections.OrderedDict, collections.Counter, collections.defaultdict,
-    decimal.Decimal, datetime.date, datetime.time, datetime.datetime, datetime.timedelta, pathlib.Path,
-)  # fmt: skip
-_SCALARS = (str, int, float, bool, type(None))
 
 
 def field_of(record: Node, name: str, scope: Scope) -> Node:
-    """A field's node, in which a default that came from the clock or the environment is one that is not known."""
-    field = fields_of(record)[name]
-    schema = field["schema"]
-    entry = scope.outlines.member(record["cls"], name) if "default" in schema and "cls" in record else None
-    written = entry and scope.outlines.volatile.at(entry.span).get(name)
-    if not written:
-        return field
-    unknown = {key: value for key, value in schema.items() if key != "default"} | {"default_factory": object}
-    if scope.view == "output" and may_be_none(written):
-        unknown["schema"] = {"type": "nullable", "schema": schema["schema"]}
-    return {**field, "schema": unknown}
+    """A field's node, with only what may be written. Read every field through this."""
+    return withholding.public_field(fields_of(record)[name], record.get("cls"), name, scope)
 
 
 def has_default(schema: Node) -> bool:
@@ -53,7 +30,7 @@ def has_default(schema: Node) -> bool:
 def is_missing(schema: Node) -> bool:
     """Whether the field can be left without a value, and so out of the dump."""
     inner = schema["schema"] if schema["type"] == "default" else schema
-    if inner["type"] == "missing-sentinel" or schema.get("default", UNKNOWN) is _MISSING:
+    if inner["type"] == "missing-sentinel" or compat.is_missing(schema.get("default")):
         return True
     return schema.get("on_error") == "omit" or (
         inner["type"] == "union"
@@ -67,17 +44,8 @@ def is_unchecked(schema: Node, scope: Scope) -> bool:
 
 
 def python_default(schema: Node) -> Any:
-    """The default's Python value, or UNKNOWN."""
-    if not has_default(schema):
-        return UNKNOWN
-    if "default" in schema:
-        return schema["default"]
-    if schema.get("default_factory_takes_data") or not _is_pure(schema["default_factory"], set()):
-        return UNKNOWN
-    try:
-        return schema["default_factory"]()
-    except Exception:
-        return UNKNOWN
+    """The default's Python value, or UNKNOWN. `field_of` has already called any factory that gives a constant."""
+    return schema.get("default", UNKNOWN) if has_default(schema) else UNKNOWN
 
 
 def default_of(schema: Node, scope: Scope) -> ir.Json | None:
@@ -129,14 +97,24 @@ def _sets_sorted(dumped: Any, value: Any, options: Mapping[str, Any]) -> Any:
         value = value.__pydantic_serializer__.to_python(value, **options)
     elif dataclasses.is_dataclass(value) and not isinstance(value, type):
         value = {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
+    elif isinstance(value, enum.Enum):
+        value = value.value
     if isinstance(dumped, dict) and isinstance(value, Mapping) and len(dumped) == len(value):
         return {key: _sets_sorted(dumped[key], item, options) for key, item in zip(dumped, value.values(), strict=True)}
-    if isinstance(dumped, list) and isinstance(value, list | tuple | set | frozenset) and len(dumped) == len(value):
-        items = [_sets_sorted(*pair, options) for pair in zip(dumped, value, strict=True)]
-        if isinstance(value, set | frozenset):
-            items.sort(key=lambda item: (0, item, "") if type(item) in (int, float) else (1, 0, json.dumps(item)))
-        return items
-    return dumped
+    if not (isinstance(dumped, list) and isinstance(value, Collection) and len(dumped) == len(value)):
+        return dumped
+    if not isinstance(value, set | frozenset):
+        return [_sets_sorted(*pair, options) for pair in zip(dumped, value, strict=True)]
+    if any(isinstance(item, list | dict) for item in dumped):
+        # A copy of a set may have another order, so each item is found by what it holds.
+        held = {_unordered(pydantic_core.to_jsonable_python(item, fallback=repr)): item for item in value}
+        dumped = [_sets_sorted(item, held.get(_unordered(item)), options) for item in dumped]
+    return sorted(dumped, key=lambda item: (0, item, "") if type(item) in (int, float) else (1, 0, json.dumps(item)))
+
+
+def _unordered(dumped: Any) -> str:
+    parts = dumped.values() if isinstance(dumped, dict) else dumped
+    return f"[{','.join(sorted(map(_unordered, parts)))}]" if isinstance(dumped, list | dict) else repr(dumped)
 
 
 def _instances_in(value: Any) -> Iterator[Any]:
@@ -172,29 +150,3 @@ def _survives_round_trip(instance: Any) -> bool:
         return bool(adapter.validate_json(text) == instance)
     except Exception:
         return False
-
-
-def _is_pure(thing: Any, seen: set[int]) -> bool:
-    """Whether calling or reading it is free of clocks, chance and the environment."""
-    if id(thing) in seen or type(thing) in _SCALARS or any(thing is pure for pure in _PURE_CLASSES):
-        return True
-    seen.add(id(thing))
-    if type(thing) in (list, tuple, set, frozenset, dict) or isinstance(thing, enum.EnumType | enum.Enum):
-        return True
-    if isinstance(thing, type) and issubclass(thing, BaseModel):
-        decorators = thing.__pydantic_decorators__
-        runs_code = thing.__pydantic_custom_init__ or thing.__pydantic_post_init__ or decorators.model_validators
-        fields = thing.__pydantic_fields__.values()
-        return not runs_code and all(_is_pure(field.default_factory, seen) for field in fields)
-    if isinstance(thing, type) and dataclasses.is_dataclass(thing):
-        factories = (
-            f.default_factory for f in dataclasses.fields(thing) if f.default_factory is not dataclasses.MISSING
-        )
-        return not hasattr(thing, "__post_init__") and all(_is_pure(factory, seen) for factory in factories)
-    if not inspect.isfunction(thing) or thing.__closure__ or any(map(inspect.iscode, thing.__code__.co_consts)):
-        return False
-    names = {**vars(builtins), **thing.__globals__}
-    used = [names[name] for name in thing.__code__.co_names if name in names]
-    members = {name for value in used if isinstance(value, enum.EnumType) for name in value.__members__}
-    attributes = set(thing.__code__.co_names) - names.keys()
-    return attributes <= members | {"copy", "value"} and all(_is_pure(value, seen) for value in used)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any, get_args
 
 from contractc import ir
-from contractc.frontends.pydantic import compat
+from contractc.frontends.pydantic import compat, withholding
 from contractc.frontends.pydantic.defaults import plain_json
 from contractc.frontends.pydantic.schemas import has_own_docstring
 from contractc.frontends.pydantic.scope import Node
@@ -41,13 +41,17 @@ def of_class(cls: type, ref: str, outlines: Outlines) -> Identity:
         "title": config.get("title"),
         "deprecated": vars(declared).get("__deprecated__"),
     }
+    written["json_schema_extra"] = config.get("json_schema_extra")
+    if any(written.values()):
+        written = withholding.public_notes(written, outlines.provenance.declarations.of_class(declared))
+    extra = written.pop("json_schema_extra", None)
     return Identity(
         origin=f"{declared.__module__}:{declared.__qualname__}{arguments}",
         name=declared.__name__ + _spelled_out(arguments),
         source_name=declared.__name__ + arguments,
         # Beside its argument, `Page[Hit]` does not make the module of `Page` import its own users.
         module=_home_of(given) or declared.__module__,
-        notes=notes(written, config.get("json_schema_extra")),
+        notes=notes(written, extra),
         span=entry.span if entry else None,
     )
 

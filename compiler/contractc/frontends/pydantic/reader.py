@@ -1,7 +1,7 @@
 """The work list of named types: each is lowered once for each view, and refers to the others by id."""
 
 from collections import deque
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Collection, Hashable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, cast
@@ -9,7 +9,7 @@ from typing import Any, cast
 from pydantic import BaseModel
 
 from contractc import ir
-from contractc.frontends.pydantic import identity, settling, validators
+from contractc.frontends.pydantic import identity, settling, validators, withholding
 from contractc.frontends.pydantic.annotations import Annotations, StandIn
 from contractc.frontends.pydantic.constraints import without_rules
 from contractc.frontends.pydantic.fields_set import reads_fields_set
@@ -25,6 +25,7 @@ from contractc.frontends.pydantic.serializers import DUCK_TYPED, serialized
 from contractc.frontends.python.exports import Export, is_declaration
 from contractc.frontends.python.outline import Outlines
 from contractc.ir.drafts import Draft, Drafts
+from contractc.provenance import Provenance
 
 # The settings that reach into a type which has none of its own, and can change its JSON.
 _REACHING = ("str_", "ser_json_", "val_json_", "regex_engine", "allow_inf_nan", "extra_", "validate_by_", DUCK_TYPED)
@@ -56,8 +57,8 @@ class _Family:
 
 
 class Reader:
-    def __init__(self, views: tuple[ir.View, ...], dumping: Dumping) -> None:
-        self.outlines = Outlines()
+    def __init__(self, views: tuple[ir.View, ...], dumping: Dumping, public_values: Collection[str] = ()) -> None:
+        self.outlines = Outlines(Provenance(public_values))
         self.annotations = Annotations()
         self.types: dict[type, Any] = {}
         """What to read in place of each class that has no JSON form. Fill it before `finish`."""
@@ -245,9 +246,11 @@ class Reader:
             plain = not ducks and not any(name.startswith(_REACHING) for name in owner.get("config", {}))
         else:
             plain = not config
-        family = self._register(key, who, partial(lower_whole, node), config, shared, "" if plain else user)
+        build = partial(lower_whole, node) if owner else partial(_alias, who, lower_whole, node)
+        family = self._register(key, who, build, config, shared, "" if plain else user)
         if mark:
-            family = self._families[key] = replace(family, build=partial(self._lower, mark.node), semantic=True)
+            build = partial(_alias, who, self._lower, mark.node)
+            family = self._families[key] = replace(family, build=build, semantic=True)
         if sender := self._sender:
             by_alias = bool(owner and owner.get("config", {}).get("serialize_by_alias"))
             family = replace(family, user=family.user or sender.name, sender=sender, serializes_by_alias=by_alias)
@@ -262,7 +265,7 @@ class Reader:
         key = (found.module, found.name)
         if key not in self._families:
             who = identity.of_alias(found.module, found.name, self.outlines)
-            family = self._register(key, who, lambda scope: self._lower(node, scope), {}, shared, "")
+            family = self._register(key, who, partial(_alias, who, self._lower, node), {}, shared, "")
             self._plain_aliases[family.key] = found
             self.originals[family.key] = Original(node, shared, {})
         return self._families[key]
@@ -285,6 +288,11 @@ def lower_whole(node: Node, scope: Scope) -> ir.Type:
     owner = class_node(node)
     scope.record = owner if owner and owner["type"] in RECORDS else None
     return lower_node(node, scope)
+
+
+def _alias(who: Identity, lower: Callable[[Node, Scope], ir.Type], node: Node, scope: Scope) -> ir.Type:
+    declared = scope.outlines.provenance.declarations.of_alias(who.module, who.source_name.partition("[")[0])
+    return lower(withholding.public_type(node, declared, scope), scope)
 
 
 def _is_code(node: Node) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from contractc import ir
-from contractc.frontends.pydantic import compat, defaults, functions, identity, keys, known, validators
+from contractc.frontends.pydantic import compat, defaults, functions, identity, keys, known, validators, withholding
 from contractc.frontends.pydantic.constraints import loosened
 from contractc.frontends.pydantic.schemas import WRAPPERS, body_of, fields_of
 from contractc.frontends.pydantic.scope import Node, Scope
@@ -16,9 +16,10 @@ from contractc.frontends.python.outline import function_span
 def record(node: Node, scope: Scope) -> ir.Type:
     """Lower the record at the top of a definition. Its config stays in force for its model validators."""
     sends_subclasses = scope.config.get(DUCK_TYPED) or node.get("config", {}).get("polymorphic_serialization")
-    scope.config = {key: value for key, value in node.get("config", {}).items() if key != "title"}
+    scope.config = {key: value for key, value in withholding.public_config(node, scope).items() if key != "title"}
     if node.get("root_model"):
-        return _hooks(node, scope.lower(node["schema"], scope), scope)
+        root = withholding.public_type(node["schema"], withholding.declared_in(node["cls"], "root", scope), scope)
+        return _hooks(node, scope.lower(root, scope), scope)
     scope.record = node
     inner = node.get("schema", node)
     while inner["type"] in WRAPPERS:
@@ -50,7 +51,9 @@ def _fields(node: Node, scope: Scope) -> Iterator[ir.Field]:
         elif scope.view == "output" and not (field.get("serialization_exclude") or field.get("init_only")):
             yield _sent(name, field, scope)
     for computed in body_of(node).get("computed_fields", ()) if scope.view == "output" else ():
-        yield _computed(computed, scope)
+        field = withholding.public_field(computed, node.get("cls"), computed["property_name"], scope)
+        if not field.get("serialization_exclude"):
+            yield _computed(field, scope)
 
 
 def _begin(name: str, field: Node, scope: Scope) -> ir.Notes:
@@ -58,6 +61,7 @@ def _begin(name: str, field: Node, scope: Scope) -> ir.Notes:
     cls: Any = scope.record and scope.record.get("cls")
     entry = scope.outlines.member(cls, name) if cls else None
     scope.member, scope.span, scope.respelled = name, entry.span if entry else scope.span, False
+    withholding.report(field, scope)
     info = compat.field_infos(cls, computed="property_name" in field)
     return identity.field_notes(field, entry.docstring if entry else "", info.get(name))
 
@@ -145,6 +149,10 @@ def named_tuple(node: Node, scope: Scope) -> ir.Type:
     if fields is None or not hasattr(node.get("cls") or node["function"], "_fields"):
         scope.lose("type", "A function has no JSON form, so anything is accepted. Use a type that has one.")
         return ir.Opaque("Callable")
+    cls = node.get("cls") or node["function"]
+    fields = [withholding.public_field(field, cls, field["name"], scope) for field in fields]
+    for field in fields:
+        withholding.report(field, scope)
     schemas = [field["schema"] for field in fields]
     if scope.view == "output":
         items = []
@@ -156,10 +164,7 @@ def named_tuple(node: Node, scope: Scope) -> ir.Type:
         return ir.Tuple(tuple(items))
     array = ir.Tuple(tuple(scope.lower(schema, scope) for schema in schemas), sum(map(defaults.has_default, schemas)))
     by_name = {
-        field["name"]: {
-            "schema": field["schema"],
-            "validation_alias": field.get("validation_alias", field.get("alias")),
-        }
+        field["name"]: withholding.already_public(field["schema"], field.get("validation_alias", field.get("alias")))
         for field in fields
     }
     as_object = {"type": "typed-dict", "fields": by_name, "extra_behavior": "forbid", "config": scope.config}

@@ -5,9 +5,11 @@ import re
 from typing import Any, Literal, cast
 
 from contractc import ir
+from contractc.frontends.pydantic import withholding
 from contractc.frontends.pydantic.constraints import constrained
 from contractc.frontends.pydantic.defaults import plain_json
 from contractc.frontends.pydantic.scope import Node, Scope
+from contractc.provenance import Declared
 
 _NON_FINITE = ir.Literal(tuple(map(ir.Json.of, ("Infinity", "-Infinity", "NaN"))))
 _FLAGS = {"a": re.ASCII, "i": re.IGNORECASE, "m": re.MULTILINE, "s": re.DOTALL, "x": re.VERBOSE}
@@ -134,6 +136,8 @@ def _report_unread(values: list[Any], scope: Scope) -> None:
 
 def enumeration(node: Node, scope: Scope) -> ir.Type:
     cls = node["cls"]
+    if (doubt := scope.outlines.provenance.of_enum(cls)) and doubt.is_outside:
+        return scope.lower(withholding.public_type(node, Declared({"members": doubt}), scope), scope)
     if issubclass(cls, enum.Flag):
         return _flags(cls)
     members = {plain_json(member.value): member.name for member in node["members"]}

@@ -2,6 +2,8 @@
 
 import importlib
 import importlib.util
+import os
+import re
 import sys
 import sysconfig
 import traceback
@@ -12,6 +14,8 @@ from types import ModuleType
 
 from contractc import ir
 from contractc.diagnostics import CompileError, error
+
+_SHORTEST_SECRET = 6
 
 
 @contextmanager
@@ -90,7 +94,7 @@ def running(source: str, doing: str = "Importing") -> Iterator[None]:
         broken = Path(cause.filename).name if cause.filename else source  # It may be a module that the source imports.
         raise error("source/syntax", f"`{broken}` is not valid Python: {cause.msg}", span=span) from cause
     except SystemExit as cause:
-        message = f"`{source}` called sys.exit({cause.code!r}) while it was imported. "
+        message = f"`{source}` called sys.exit({_without_environment(repr(cause.code))}) while it was imported. "
         message += 'Put what runs it under `if __name__ == "__main__":`.'
         raise error("source/exit", message, span=_blame(cause)) from cause
     except BaseException as cause:
@@ -104,8 +108,17 @@ def running(source: str, doing: str = "Importing") -> Iterator[None]:
 def _described(cause: BaseException) -> str:
     text = ""
     with suppress(Exception):  # Its `__str__` is the user's code too.
-        text = str(cause).strip()
+        text = _without_environment(str(cause).strip())
     return f"{type(cause).__name__}: {text}" if text else f"{type(cause).__name__}."
+
+
+def _without_environment(text: str) -> str:
+    """An error may quote what was read, as that of a settings class does. Short values and paths are no secrets."""
+    text = re.sub(r", input_value=.*, input_type=\w+", "", text)
+    for name, value in sorted(os.environ.items(), key=lambda item: (-len(item[1]), item[0])):
+        if len(value) >= _SHORTEST_SECRET and value in text and not os.path.lexists(value):
+            text = re.sub(rf"(?<!\w){re.escape(value)}(?!\w)", lambda _, name=name: f"${name}", text)  # type: ignore[misc]
+    return text
 
 
 def _blame(cause: BaseException) -> ir.Span | None:

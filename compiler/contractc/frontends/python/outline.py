@@ -3,13 +3,11 @@
 import ast
 import inspect
 import sys
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import cast
 
 from contractc import ir
-from contractc.frontends.python.volatile import VolatileDefaults
-from contractc.provenance import Provenance
+from contractc.provenance import Provenance, lineage
 
 _SCOPES = ast.ClassDef | ast.FunctionDef | ast.AsyncFunctionDef
 
@@ -25,7 +23,6 @@ class Outlines:
 
     def __init__(self, provenance: Provenance | None = None) -> None:
         self.provenance = provenance or Provenance()
-        self.volatile = VolatileDefaults()
         self._modules: dict[str, dict[str, Entry]] = {}
         self._lineages: dict[type, list[tuple[str, str]]] = {}
 
@@ -39,7 +36,7 @@ class Outlines:
     def member(self, cls: type, name: str) -> Entry | None:
         """A field or property, in the nearest class that declares it."""
         if cls not in self._lineages:
-            self._lineages[cls] = [(base.__module__, base.__qualname__) for base in _lineage(cls)]
+            self._lineages[cls] = [(base.__module__, base.__qualname__) for base in lineage(cls)]
         for module, owner in self._lineages[cls]:
             if entry := self.find(module, f"{owner}.{name}"):
                 return entry
@@ -56,14 +53,6 @@ def function_span(function: object) -> ir.Span | None:
 def is_standard(function: object) -> bool:
     """Whether it is the standard library's, whose source changes with the version."""
     return str(function.__module__).partition(".")[0] in sys.stdlib_module_names
-
-
-def _lineage(cls: type) -> Iterator[type]:
-    yield from (base for base in cls.__mro__ if base.__module__.partition(".")[0] not in ("pydantic", "builtins"))
-    # A TypedDict's bases are not in its MRO.
-    for base in vars(cls).get("__orig_bases__", ()) if issubclass(cls, dict) else ():
-        if isinstance(base := getattr(base, "__origin__", base), type):
-            yield from _lineage(base)
 
 
 def _collect(body: list[ast.stmt], prefix: str, file: str, entries: dict[str, Entry]) -> None:

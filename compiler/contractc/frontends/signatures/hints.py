@@ -4,20 +4,18 @@ import ast
 import typing
 import warnings
 from collections.abc import Iterator, Mapping
-from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
 from contractc.frontends.pydantic.annotations import stand_in
-from contractc.frontends.python.volatile import VolatileDefaults
-from contractc.text import python_tree
+from contractc.provenance import Sources
 
 Namespace = dict[str, Any]
 
 
 class Hints:
-    def __init__(self, volatile: VolatileDefaults) -> None:
-        self.volatile = volatile
+    def __init__(self, sources: Sources) -> None:
+        self._sources = sources
         self._evaluated: dict[tuple[int, str], Any] = {}
         self._guarded: dict[str, dict[str, list[ast.stmt]]] = {}
         self._imported: dict[int, Namespace] = {}
@@ -63,7 +61,7 @@ class Hints:
         known[name] = stand_in(name, reason)
         file = module.get("__file__") or ""
         if file not in self._guarded:
-            self._guarded[file] = _guarded_statements(file)
+            self._guarded[file] = _guarded_statements(self._sources.tree(file))
         names: Namespace = {}
         for statement in self._guarded[file].get(name, ()):
             code = compile(ast.Module([statement], []), file, "exec")
@@ -83,11 +81,9 @@ def _holds_text(annotation: Any) -> bool:
     return any(map(_holds_text, arguments[:1] if origin is typing.Annotated else arguments))
 
 
-def _guarded_statements(file: str) -> dict[str, list[ast.stmt]]:
-    if (tree := python_tree(Path(file))) is None:
-        return {}
+def _guarded_statements(tree: ast.Module | None) -> dict[str, list[ast.stmt]]:
     statements: dict[str, list[ast.stmt]] = {}
-    for block in tree.body:
+    for block in tree.body if tree else ():
         if isinstance(block, ast.If) and ast.unparse(block.test).rpartition(".")[2] == "TYPE_CHECKING":
             for name, statement in _bindings(block.body):
                 statements.setdefault(name, []).append(statement)

@@ -16,6 +16,7 @@ from contractc.frontends.pydantic.identity import Identity
 from contractc.frontends.pydantic.reader import Reader, Sender
 from contractc.frontends.pydantic.schemas import RECORDS, class_node, fields_of, followed
 from contractc.frontends.pydantic.scope import Scope
+from contractc.frontends.pydantic.withholding import WAY_OUT
 from contractc.frontends.python.exports import Export
 from contractc.frontends.signatures.configuring import full_name, imported
 from contractc.frontends.signatures.found import Found
@@ -45,11 +46,35 @@ class ToolLowering:
         self._wire = found.wire
         self._name = full_name(found.name, settings)
         self._gaps: list[ir.Gap] = []
+        self._withhold()
+
+    def _withhold(self) -> None:
+        """Leave out what is said of the tool, where that comes from outside the source."""
+        found, settings, signature = self._found, self._settings, self._signature
+        declarations = self._reader.outlines.provenance.declarations
+        is_described = bool(settings.metadata or found.title) or self._description() != signature.description
+        doubts = declarations.of_tool(signature.result.origin[0], is_registered=is_described).doubts
+        if (
+            found.owner
+            and is_described
+            and (doubt := declarations.of_field(found.owner, "description").doubts.get("default"))
+        ):
+            doubts |= {"description": doubt} if doubt.is_outside else {}  # A LangChain tool that is written as a class.
+        if "docstring" in doubts:
+            self._settings = settings = replace(settings, description=None)
+            parameters = tuple(replace(each, description="") for each in signature.parameters)
+            result = replace(signature.result, description="")
+            self._signature = replace(signature, description="", parameters=parameters, result=result)
+        self._settings = replace(settings, **{key: None for key in ("description", "metadata") if key in doubts})
+        self._found = replace(found, title="") if doubts.keys() & {"title", "metadata"} else found
+        for part in sorted(doubts.keys() & {"docstring", "description", "metadata"}):
+            message = f"Its {part} {doubts[part].reason}, so it is left out. {WAY_OUT}"
+            self._gaps.append(ir.Gap("loss/withheld", message, span=signature.span))
 
     def tool(self, may_lack: Collection[str] = ()) -> ir.Tool:
         """`may_lack` holds the hidden parameters that were not named for this tool in particular."""
         settings, signature = self._settings, self._signature
-        returned = sent_result(signature.result, self._wire)
+        returned = replace(sent_result(signature.result, self._wire), origin=signature.result.origin)
         args, result = self._args(may_lack), self._result(returned)
         interrupt_args = self._given("interrupt_args", settings.interrupt_args, "output")
         resume = self._given("resume", settings.resume, "input")

@@ -9,13 +9,14 @@ from pydantic import BaseModel, ConfigDict, Field, create_model
 
 from contractc.diagnostics import suggestion
 from contractc.frontends.pydantic.annotations import Annotations, with_parts
-from contractc.frontends.python.volatile import VolatileDefaults
+from contractc.frontends.pydantic.withholding import ORIGINS
 from contractc.frontends.signatures.configuring import imported
 from contractc.frontends.signatures.discovery import method_tools, single_tool
 from contractc.frontends.signatures.found import Found
 from contractc.frontends.signatures.hints import Hints
 from contractc.frontends.signatures.lowering import pascal_case
 from contractc.frontends.signatures.signature import EMPTY, Parameter, read_signature
+from contractc.provenance import Sources
 
 Model = type[BaseModel]
 
@@ -50,7 +51,7 @@ def models_from_class(
 class _Models:
     def __init__(self, base: Model, types: Mapping[type, Any]) -> None:
         self._base, self._types = base, types
-        self._hints, self._annotations = Hints(VolatileDefaults()), Annotations()
+        self._hints, self._annotations = Hints(Sources()), Annotations()
 
     def of(self, found: Found) -> Model:
         settings = found.settings
@@ -60,12 +61,14 @@ class _Models:
         hidden = {*(settings.hidden or ()), *found.wire.hidden}
         names = {each.name for each in signature.parameters}
         fields: dict[str, Any] = {}
+        origins = {}
         for each in signature.parameters:
             if not each.injected and each.name not in hidden:
                 name = each.name
                 while self._is_reserved(name) or (name != each.name and (name in names or name in fields)):
                     name = f"{name.lstrip('_') or 'field'}_" if not name.startswith("model_") else f"field_{name}"
                 fields[name] = self._field(each, name, signature.module)
+                origins[name] = each.origin
         config = ConfigDict(protected_namespaces=())
         if signature.var_keyword and signature.var_keyword.name not in hidden:
             config["extra"] = "allow"
@@ -73,7 +76,7 @@ class _Models:
             config |= ConfigDict(validate_by_name=True, serialize_by_alias=True)
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Field name .* shadows an attribute")  # `schema`, `json` and `copy`.
-            return create_model(
+            model = create_model(
                 f"{pascal_case(settings.name or found.name)}Schema",
                 __base__=self._base,
                 __module__=signature.module,
@@ -81,6 +84,8 @@ class _Models:
                 __cls_kwargs__=dict(config),
                 **fields,
             )
+        setattr(model, ORIGINS, origins)
+        return model
 
     def _is_reserved(self, name: str) -> bool:
         return name.startswith("_") or name == "Config" or (name.startswith("model_") and hasattr(self._base, name))

@@ -8,7 +8,7 @@ from pydantic import AliasChoices, AliasPath, Field
 from pydantic.fields import FieldInfo
 
 from contractc import ir
-from contractc.frontends.pydantic import defaults, identity
+from contractc.frontends.pydantic import defaults, identity, withholding
 from contractc.frontends.pydantic.annotations import Annotations
 from contractc.frontends.pydantic.keys import input_place
 from contractc.frontends.pydantic.reader import lower_whole
@@ -16,6 +16,7 @@ from contractc.frontends.pydantic.schemas import followed
 from contractc.frontends.pydantic.scope import Node, Scope
 from contractc.frontends.signatures.signature import EMPTY, Parameter
 from contractc.ir.types import unchecked
+from contractc.provenance import Declared
 
 
 def lower_parameters(
@@ -35,22 +36,24 @@ def lower_parameters(
         shared.update(more)
         return node
 
-    fields = {
-        each.name: _field(each, schema(each), None if keys is None else keys.get(each.name, each.name))
-        for each in parameters
-    }
-    extras = rest and schema(rest)
+    fields: dict[str, Node] = {}
     scope.record, scope.shared = {"type": "typed-dict", "fields": fields}, shared
+    sources = scope.outlines.provenance.declarations
+    declared = {each.name: sources.of_parameter(*each.origin) for each in parameters}
+    for each in parameters:
+        node = _field(each, schema(each), None if keys is None else keys.get(each.name, each.name))
+        fields[each.name] = withholding.withheld(node, declared[each.name], scope)
+    extras = rest and schema(rest)
     by_key: dict[str, ir.Field] = {}
     for each in parameters:
-        field = _lowered(each, fields[each.name], scope)
+        field = _lowered(each, fields[each.name], declared[each.name], scope)
         if (first := by_key.setdefault(field.key, field)) is not field:
             message = f"It shares its key with `{first.name}`, and only that is checked. Give it its own."
             scope.lose("key", message, respells=True)
     extra_type = None
     if rest and extras:
         scope.member, scope.span = rest.name, rest.span
-        extra_type = scope.lower(extras, scope)
+        extra_type = scope.lower(withholding.public_type(extras, sources.of_parameter(*rest.origin), scope), scope)
     policy: Literal["ignore", "forbid", "allow"] = "allow" if rest else extra
     shape = ir.Object(tuple(by_key.values()), policy, None if isinstance(extra_type, ir.Unknown) else extra_type)
     return ir.checked(shape, tuple(scope.record_rules))
@@ -103,16 +106,17 @@ def _alias(info: FieldInfo) -> Any:
     return alias.convert_to_aliases() if isinstance(alias, AliasPath | AliasChoices) else alias or info.alias
 
 
-def _lowered(parameter: Parameter, node: Node, scope: Scope) -> ir.Field:
+def _lowered(parameter: Parameter, node: Node, declared: Declared, scope: Scope) -> ir.Field:
     scope.member, scope.span, scope.respelled = parameter.name, parameter.span, False
+    withholding.report(node, scope)
     schema = node["schema"]
     type_ = scope.lower(schema, scope)
     key, lookup = input_place(parameter.name, node, scope.config)
     has_default = defaults.has_default(schema)
-    is_known = has_default and not parameter.volatile and _can_be_sent(schema.get("default"), type_)
+    is_known = has_default and _can_be_sent(schema.get("default"), type_)
     default = defaults.default_of(schema, scope) if is_known else None
     required = parameter.required and not has_default
-    return ir.Field(parameter.name, key, type_, required, default, lookup, _notes(parameter), parameter.span)
+    return ir.Field(parameter.name, key, type_, required, default, lookup, _notes(parameter, declared), parameter.span)
 
 
 def _can_be_sent(default: object, type_: ir.Type) -> bool:
@@ -122,10 +126,12 @@ def _can_be_sent(default: object, type_: ir.Type) -> bool:
     return not isinstance(default, Iterator)
 
 
-def _notes(parameter: Parameter) -> ir.Notes:
+def _notes(parameter: Parameter, declared: Declared) -> ir.Notes:
     info = parameter.field
     if info is None:
-        return ir.Notes(parameter.description)
+        return ir.Notes("" if "description" in declared.doubts else parameter.description)
     deprecated = info.deprecated is True or (info.deprecation_message if info.deprecated else None)
-    written = {"title": info.title, "examples": info.examples, "deprecated": deprecated}
-    return identity.notes({"description": parameter.description, **written}, info.json_schema_extra)
+    written: dict[str, Any] = {"description": parameter.description, "title": info.title, "examples": info.examples}
+    written |= {"deprecated": deprecated, "json_schema_extra": info.json_schema_extra}
+    written = withholding.public_notes(written, declared)
+    return identity.notes(written, written.pop("json_schema_extra", None))

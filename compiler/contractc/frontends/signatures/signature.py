@@ -47,8 +47,8 @@ class Parameter:
     """Whether a framework fills it in."""
     required: bool = True
     """False for a key of `**kwargs: Unpack[...]` that may be left out, though it has no default."""
-    volatile: bool = False
-    """Whether its default differs from run to run."""
+    origin: tuple[object, str] = (None, "")
+    """The function or class that declares it, and its name there."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,7 +102,7 @@ def read_signature(function: Any, hints: Hints, owner: type | None = None, *, un
         annotation = annotation if annotation is EMPTY else hints.resolve(annotation, names, local)
         annotation = _awaited(annotation) if name == "->" else annotation
         annotation = owner if owner and annotation is typing.Self else annotation
-        return parameter(called, annotation, default, text, place)
+        return parameter(called, annotation, default, text, place, (core, name))
 
     fixed = {name for layer in chain for name in getattr(layer, "keywords", ()) if hasattr(layer, "func")}
     parameters: list[Parameter] = []
@@ -111,8 +111,6 @@ def read_signature(function: Any, hints: Hints, owner: type | None = None, *, un
         if each.name in fixed or (unbound and index == 0 and each.kind < each.VAR_POSITIONAL):
             continue
         found = read(each.name, each.annotation, each.default, docs.parameters.get(each.name, ""))
-        if span and each.default is not EMPTY and each.name in hints.volatile.at(span):
-            found = replace(found, volatile=True)
         if each.kind is each.VAR_KEYWORD and (keys := _unpacked(found.annotation)):
             keys_module = getattr(sys.modules.get(keys.__module__), "__dict__", names)
             parameters += _keys(keys, found.span, docs.parameters, lambda a, m=keys_module: hints.resolve(a, m, {}))  # type: ignore[misc]
@@ -134,7 +132,12 @@ def read_signature(function: Any, hints: Hints, owner: type | None = None, *, un
 
 
 def parameter(
-    name: str, annotation: Any, default: Any = EMPTY, description: str = "", span: ir.Span | None = None
+    name: str,
+    annotation: Any,
+    default: Any = EMPTY,
+    description: str = "",
+    span: ir.Span | None = None,
+    origin: tuple[object, str] = (None, ""),
 ) -> Parameter:
     """What is written on the parameter itself wins over `description`."""
     injected = is_injected(annotation, default)
@@ -142,7 +145,7 @@ def parameter(
     if not is_annotated and (inner := _annotated_or_none(annotation)):
         description = parameter(name, inner, EMPTY, description, span).description
     if injected or not (is_annotated or isinstance(default, FieldInfo)):
-        return Parameter(name, annotation, default, None, description, span, injected)
+        return Parameter(name, annotation, default, None, description, span, injected, origin=origin)
     declared = Any if annotation is EMPTY else annotation
     try:
         field = FieldInfo.from_annotated_attribute(declared, PydanticUndefined if default is EMPTY else default)
@@ -151,7 +154,7 @@ def parameter(
         raise error("source/schema", message, span=span) from cause
     texts = (getattr(extra, "documentation", extra) for extra in field.metadata)
     description = field.description or next((text for text in texts if isinstance(text, str)), description)
-    return Parameter(name, annotation, default, field, inspect.cleandoc(description), span)
+    return Parameter(name, annotation, default, field, inspect.cleandoc(description), span, origin=origin)
 
 
 def _under_bare_wrappers(function: Any) -> Any:
@@ -233,7 +236,7 @@ def _keys(
         ):
             required = required if origin is typing_extensions.ReadOnly else origin is typing.Required
             annotation = typing.get_args(annotation)[0]
-        yield replace(parameter(name, annotation, EMPTY, texts.get(name, ""), span), required=required)
+        yield replace(parameter(name, annotation, EMPTY, texts.get(name, ""), span, (keys, name)), required=required)
 
 
 def _places(function: Any) -> tuple[ir.Span | None, dict[str, ir.Span]]:

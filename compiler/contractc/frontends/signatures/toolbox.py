@@ -41,7 +41,7 @@ class Toolbox:
         """Likewise: what the code says, and that with the rest on top."""
         self._reader = reader
         self._tables = ToolTables(settings)
-        self._hints = Hints(reader.outlines.volatile)
+        self._hints = Hints(reader.outlines.provenance.sources)
         self._results: Results = {}
         self._entries: dict[Hashable, list[Entry]] = {}
         self._built: dict[str, tuple[Found, ir.Tool, ToolLowering]] = {}
