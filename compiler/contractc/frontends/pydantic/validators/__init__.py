@@ -1,188 +1,114 @@
-"""Translates validator bodies into rules, and works out what a validator does to its value.
+"""Translates Pydantic's validators with the symbolic interpreter in `contractc.pyeval`.
 
-A function is read, never run. Its arguments are `values` that stand for any input, found from the core schema by
-`places`; `statements` and `expressions` follow its syntax, and each `raise` becomes a rule. Where that stops,
-`effects` still bounds what the function can change.
+`decoders` says what Python holds once a schema has read a value. A validator that runs afterwards is one of `checks`,
+and becomes rules; one that runs first is one of `steps`. A later validator sees an earlier one's result, because
+decoding a value replays whatever has changed it.
 """
 
 from dataclasses import dataclass, replace
-from functools import partial
-from numbers import Real
-from typing import Any
 
 from contractc import ir
-from contractc.frontends.pydantic import known
-from contractc.frontends.pydantic.scalars import string_constraints
-from contractc.frontends.pydantic.schemas import fields_of, function_of
+from contractc.frontends.pydantic.schemas import fields_of
 from contractc.frontends.pydantic.scope import Node, Scope
-from contractc.frontends.pydantic.validators import results
-from contractc.frontends.pydantic.validators.constraints import constraint_rules
-from contractc.frontends.pydantic.validators.effects import WHOLE, effect_of, only_converts
-from contractc.frontends.pydantic.validators.layers import earlier_steps, last_text_step, rewritten
-from contractc.frontends.pydantic.validators.logic import FALSE, is_null, simplify
-from contractc.frontends.pydantic.validators.placement import RECORD, finished, on_record, sole_field, split
-from contractc.frontends.pydantic.validators.places import Place
-from contractc.frontends.pydantic.validators.refusals import Trace
-from contractc.frontends.pydantic.validators.values import FIELDS_SET, Data, Known, Unreadable, Untranslatable, Value
-from contractc.rules import SortError
+from contractc.frontends.pydantic.validators import checks, decoders, fields, models, steps  # noqa: F401
+from contractc.frontends.pydantic.validators.context import Check, Context, Preparation
+from contractc.frontends.pydantic.validators.running import ACCEPT, as_rules, translated
+from contractc.pyeval import types
+from contractc.pyeval.loops import iterate
+from contractc.pyeval.machine import Change, Machine
+from contractc.pyeval.memory import CHANGED, cases, class_of, contents
+from contractc.pyeval.primitives import mappings
+from contractc.pyeval.signals import Reason
+from contractc.pyeval.values import Symbolic, Value
+from contractc.rules.sorts import ANY
+
+__all__ = ["Check", "Context", "Preparation", "changes_value", "check", "context_of", "is_rewritten", "on_record"]
+
+_IN_PROGRESS = Check(result=types.OPAQUE, changes=(Change(("value", "*"), None, types.OPAQUE),))
 
 
 @dataclass(frozen=True, slots=True)
-class Stop:
-    reason: str
-    """Finishes "runs only in the backend: ...", as in "the call `db.find(value)` is not translated"."""
-    span: ir.Span | None = None
+class _Context(Context):
+    def decoder(self, node: Node, *, prepared: bool = False) -> types.Type:
+        kind = ("decoder", prepared)
+        # A recursive type meets itself, and is then looked up when a value of it is decoded.
+        later = types.Decoded(ANY, lambda m, expr: m.narrowed(expr, self._finished(node, prepared, later)))
+        own = replace(self, record=None, member=None) if "ref" in node and node["type"] != "function-plain" else self
+        return own.remembered(kind, node, lambda: decoders.decoder(node, own, prepared=prepared), later)
+
+    def _finished(self, node: Node, prepared: bool, later: types.Type) -> types.Type:
+        found = self.decoder(node, prepared=prepared)
+        return decoders.decoder(node, self, prepared=prepared) if found is later else found
+
+    def check(self, node: Node) -> Check:
+        own = self if "ref" not in node else replace(self, record=None, member=None)
+        return own.remembered("check", node, lambda: checks.check(node, own, checks.given_type(node, own, prepared=True)), Check())
+
+    def preparation(self, node: Node) -> Preparation:
+        own = self if "ref" not in node and node["type"] != "enum" else replace(self, record=None, member=None)
+        return own.remembered("preparation", node, lambda: steps.preparation(node, own), Preparation(doubtful=None))
 
 
-@dataclass(frozen=True, slots=True)
-class Translation:
-    rules: tuple[ir.Rule, ...] = ()
-    """On the validated value. In the output view, only those that every dump satisfies."""
-    record_rules: tuple[ir.Rule, ...] = ()
-    """On `scope.record`, for a field validator that reads `info.data`."""
-    changes_value: bool = False
-    """Whether it may return another value, or alter this one other than through `changed_fields`."""
-    other_results: ir.Type = ir.Never()  # noqa: RUF009
-    """What it is known to return besides its declared type."""
-    changed_fields: frozenset[str] = frozenset()
-    """The fields that a model validator may assign to or alter."""
-    stop: Stop | None = None
-    """Why the rest was not translated."""
+def context_of(scope: Scope) -> Context:
+    record = scope.record if scope.record and not scope.record.get("root_model") else None
+    return _Context(scope, scope.view, scope.config, scope.shared, record, scope.member)
 
 
-def translate(node: Node, scope: Scope) -> Translation:
-    """Translate a `function-after` node for `scope.view`, once its inner schema has been lowered.
-
-    It is also given a constraint that follows a change of value: a `function-after` for which `known.constraint_of`
-    answers, or a `chain` whose last step is a `str` schema.
-    """
-    place = _place(scope)
-    inner = place.reading(earlier_steps(node) if node["type"] == "chain" else node["schema"])
-    value = inner.sample()
-    if _is_rewritten(place):
-        value = Unreadable("a `before` or `wrap` validator, or `__init__`, may change its value first")
-    step = last_text_step(node) if node["type"] == "chain" else None
-    constraints = known.constraint_of(function_of(node)) if step is None else string_constraints(step, scope)
-    if constraints is None:
-        return _validator(node, value, inner.sort, place)
-    try:
-        return Translation(constraint_rules(value, constraints))
-    except (Untranslatable, SortError):
-        return Translation(stop=Stop("its value is not known"))
+def check(node: Node, scope: Scope) -> Check:
+    """Translate a validator for `scope.view`. In the output view, only the rules that every dump satisfies are kept."""
+    context = context_of(scope)
+    effect = context.as_input.check(node)
+    if scope.view == "output":
+        is_replaced = effect.result != types.NEVER or is_rewritten(scope)
+        found = Check() if is_replaced or not (effect.rules or effect.reads_record) else context.check(node)
+        rules = tuple(rule for rule in found.rules if is_timeless(rule))
+        return replace(effect, rules=rules, reads_record=found.reads_record and not effect.changes, lost=None)
+    if is_rewritten(scope) and (effect.rules or effect.reads_record):
+        given = checks.given_type(node, context, prepared=True)
+        return replace(checks.check(node, context, given, is_known=False), result=effect.result, changes=effect.changes)
+    return effect
 
 
-def _validator(node: Node, value: Value, sort: ir.Sort, place: Place) -> Translation:
-    is_model_validator = place.member is None and place.record is not None and sort.kind == "object"
-    trace = Trace(place.scope.outlines.provenance, may_assign=is_model_validator and not _checks_assignments(place))
-    if is_model_validator:
-        value = _with_fields_set(value, place)
-    try:
-        result = place.run(node, value, trace)
-        others = ir.Never() if is_model_validator else _other_results(node, sort, value, result)
-        outcome = Translation(changes_value=result != value, other_results=others)
-        if trace.has_assigned:
-            outcome = _bounded(node, sort, place, is_model_validator)
-    except Untranslatable as cause:
-        outcome = _bounded(node, sort, place, is_model_validator)
-        may_refuse_assignment = outcome.changed_fields and _checks_assignments(place)
-        if may_refuse_assignment or not only_converts(function_of(node), cause.rest):
-            outcome = replace(outcome, stop=_stop(cause))
+def is_timeless(rule: ir.Rule) -> bool:
+    """Whether what passed a rule still does when it is read. What it tests values for are input types, too."""
+    from contractc.rules.operations import OPERATIONS
 
-    own, shared = split(trace.refusals, node, place)
-    moved = on_record(shared, node, sort, place) if shared else []
-    if moved is None:
-        nested = Stop("it reads `info.data` from inside a container or a union", shared[0].span)
-        moved, outcome = [], replace(outcome, stop=outcome.stop or nested)
-    if not place.is_input and (outcome.changes_value or outcome.changed_fields):
-        keys = {_key(name, place) for name in outcome.changed_fields}
-        own, moved = [rule for rule in own if keys.isdisjoint(ir.keys_read(rule.test) or keys)], []
-    rules = tuple(finished(rule, sole_field(rule) if is_model_validator else ()) for rule in own)
-    return replace(outcome, rules=rules, record_rules=tuple(moved))
+    parts = ir.reachable(rule.test)
+    return not any(isinstance(p, ir.Fits) or (isinstance(p, ir.Call) and OPERATIONS[p.op].reads_clock) for p in parts)
 
 
-def _with_fields_set(model: Value, place: Place) -> Value:
-    """Only an input shows which fields were sent, and only where extra keys do not count among them."""
-    record = place.record
-    if not (isinstance(model, Data) and model.fields and record and record["type"] == "model" and place.is_input):
-        return model
-    if record["cls"].model_config.get("extra") == "allow":
-        return model
-    return replace(model, fields={**model.fields, FIELDS_SET: partial(place.fields_set, record, model)})
+def on_record(node: Node, scope: Scope) -> tuple[tuple[ir.Rule, ...], Reason | None]:
+    """A field validator that reads `info.data` as rules of its object, with the reason for anything lost."""
+    context = replace(context_of(scope), live=node)
+    record, name, whole = context.record, context.member, ir.Var("value", ir.Sort("object"))
+    assert record
+    assert name
+
+    def reach(m: Machine, value: Value, depth: int = 0) -> None:
+        cases(m, value, lambda held: None)
+
+    program, _ = translated(context, lambda m: reach(m, fields.field_readers(record, context)[name](m, whole)), ACCEPT)
+    at = (fields.place_of(record, name, context, whole, ANY).key,)
+    rules = tuple(replace(rule, at=at) for rule in as_rules(program.body, node, whole))
+    is_reached = checks.is_on_field(node, fields.field_node(record, name, context)["schema"])
+    lost = program.lost_refusal if is_reached else Reason("", "it reads `info.data` from inside a container or a union")
+    return tuple(rule for rule in rules if scope.view == "input" or is_timeless(rule)), lost
 
 
-def _bounded(node: Node, sort: ir.Sort, place: Place, is_model_validator: bool) -> Translation:
-    """What a validator may do to its value, where translating it does not tell."""
-    effect = place.effect(node)
-    is_contained = is_model_validator and WHOLE not in effect.alters
-    is_replaced = effect.replaces and not is_model_validator
-    return Translation(
-        changes_value=effect.replaces or bool(effect.alters and not is_contained),
-        other_results=results.other_results(function_of(node), sort) if is_replaced else ir.Never(),
-        changed_fields=effect.alters,
-    )
-
-
-def _other_results(node: Node, sort: ir.Sort, given: Value, result: Value) -> ir.Type:
-    """A validator that forgets to return, or returns another type, has its result sent all the same."""
-    if isinstance(result, Known) and result.value is None:
-        return ir.Null()
-    if result == given:
-        return ir.Never()
-    if not (isinstance(given, Data) and isinstance(result, Data)) or given.fields is not None:
-        return results.other_results(function_of(node), sort)
-    null = ir.Never() if simplify(is_null(result.expr), {}) == FALSE else ir.Null()
-    if result.expr.sort.kind not in (given.expr.sort.kind, "null") and given.cls not in (float, Real):
-        return ir.union(ir.Array(ir.Unknown()), null) if result.cls in (list, tuple) else ir.Unknown()
-    return null
-
-
-def changes_value(node: Node, scope: Scope) -> bool:
+def changes_value(node: Node, scope: Scope, *, prepared: bool = False) -> bool:
     """Whether what a node gives may differ from what was sent, beyond becoming its Python type."""
-    return _place(scope).reading(node).changed
-
-
-def wrap_results(node: Node, scope: Scope) -> ir.Type:
-    """What a `wrap` validator is known to return besides its declared type, such as None for a bad value."""
-    others = results.other_results(function_of(node), _place(scope).reading(node["schema"]).sort)
-    return ir.union(others, ir.Null()) if results.lets_null_through(function_of(node)) else others
+    return decoders.is_changed(context_of(scope).as_input.decoder(node, prepared=prepared))
 
 
 def is_rewritten(scope: Scope) -> bool:
-    """Whether the value being lowered may not be the one that was sent."""
-    return _is_rewritten(_place(scope))
-
-
-def fields_assigned(method: Any) -> frozenset[str] | None:
-    """The fields that `__init__` or a post-init method may assign to or alter; None for any of them."""
-    altered = effect_of(method).alters
-    return None if WHOLE in altered else altered
-
-
-def _place(scope: Scope) -> Place:
-    record = scope.record if scope.record and not scope.record.get("root_model") else None
-    return Place(scope, scope.config, record, scope.member, RECORD)
-
-
-def _stop(cause: Untranslatable) -> Stop:
-    if not cause.construct:
-        return Stop(cause.why or "it is not a Python function that can be read")
-    return Stop(f"{cause.construct} is not translated{f', as {cause.why}' if cause.why else ''}", cause.span)
-
-
-def _checks_assignments(place: Place) -> bool:
-    config = getattr(place.record and place.record.get("cls"), "model_config", place.config)
-    has_frozen_field = place.record and any(field.get("frozen") for field in fields_of(place.record).values())
-    return bool(config.get("validate_assignment") or config.get("frozen") or has_frozen_field)
-
-
-def _is_rewritten(place: Place) -> bool:
-    """Whether code outside this validator may have changed what was sent, or may catch its errors."""
-    if any(rewritten(node) for node in place.scope.enclosing if place.is_input or node["type"] == "function-wrap"):
-        return True
-    record, name = place.record, place.member or ""
-    return record is not None and name in fields_of(record) and place.is_rewritten(record, name)
-
-
-def _key(name: str, place: Place) -> str:
-    record = place.record
-    return place.get(record, name, RECORD, RECORD.sort).key if record and name in fields_of(record) else name
+    """Whether the value being lowered may not be the one that its JSON spells, because of untranslated code."""
+    context, record, name = context_of(scope).as_input, scope.record, scope.member
+    is_field = record is not None and not record.get("root_model") and name in fields_of(record)
+    for node, found in scope.enclosing:
+        is_partial = is_field and found.doubtful is not None and "ref" in node
+        if scope.view == "output":
+            if node["type"] == "function-wrap" and (found.lost or found.own_results != types.NEVER):
+                return True
+        elif fields.is_doubtful(found.doubtful, record, name, context) if is_partial else found.doubtful != frozenset():  # type: ignore[arg-type]
+            return True
+    return is_field and scope.view == "input" and fields.is_rewritten(record, name, context)  # type: ignore[arg-type]

@@ -1,0 +1,176 @@
+"""Validators that run once their value has been read: they become rules, and may change what later code sees."""
+
+import operator
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from contractc import ir
+from contractc.frontends.pydantic import known
+from contractc.frontends.pydantic.schemas import function_of
+from contractc.frontends.pydantic.scope import Node
+from contractc.frontends.pydantic.validators.context import RECORD, Check, Context
+from contractc.frontends.pydantic.validators.running import ACCEPT, arguments, as_rules, invoke, reads_record, translated
+from contractc.pyeval import types
+from contractc.pyeval.encoding import type_of
+from contractc.pyeval.loops import iterate
+from contractc.pyeval.machine import Change, Machine, narrowed
+from contractc.pyeval.memory import CHANGED, cases, contents, listed, new
+from contractc.pyeval.primitives import operators
+from contractc.pyeval.primitives.comparisons import equal, order
+from contractc.pyeval.primitives.texts import text
+from contractc.pyeval.signals import PathEnded, Unsupported
+from contractc.pyeval.values import Bound, Constant, Error, Instance, Symbolic, Value, is_none
+from contractc.rules import matches, negate
+from contractc.rules.logic import make, uncast
+
+_BOUNDS = {
+    "gt": ("gt", "must be greater than"),
+    "ge": ("ge", "must be at least"),
+    "lt": ("lt", "must be less than"),
+    "le": ("le", "must be at most"),
+    "min_length": ("ge", "length must be at least"),
+    "max_length": ("le", "length must be at most"),
+}
+
+
+def given_type(node: Node, context: Context, *, prepared: bool) -> types.Type:
+    """Of what a validator is given."""
+    return types.JSON if node["type"] == "function-plain" else context.decoder(node["schema"], prepared=prepared)
+
+
+def check(node: Node, context: Context, given: types.Type, *, is_known: bool = True) -> Check:
+    """Unless `is_known`, the validator gets a value of its type that is not the one in the JSON."""
+    value, results = ir.Var("value", types.sort_of(given)), []
+
+    def path(m: Machine) -> None:
+        start = Symbolic(value, given) if is_known else m.unknown(CHANGED, given)
+
+        def finish(result: Value) -> None:
+            if not node.get("is_hook"):
+                results.append(_other_than(m, result, start))
+            m.block.append(ACCEPT)
+            raise PathEnded
+
+        call(m, node, context, start, RECORD, finish)
+
+    program, m = translated(context, path, ACCEPT)
+    if program.has_failed:
+        changes = (Change(("value", "*"), None, types.OPAQUE),) if types.is_mutable(given) else ()
+        return Check(result=types.NEVER if node.get("is_hook") else types.OPAQUE, changes=changes, lost=program.lost_refusal)
+    is_shared = reads_record(program.body)
+    rules = () if is_shared else as_rules(program.body, node, value)
+    return Check(rules, is_shared, types.join(*results), tuple(dict.fromkeys(m.changes)), program.lost_refusal)
+
+
+def _other_than(m: Machine, result: Value, given: Symbolic) -> types.Type:
+    """The type of a result on the paths where it is not the given value itself."""
+    found: list[types.Type] = []
+
+    def compare(original: Value) -> None:
+        cases(m, result, lambda one: None if one == original else found.append(_own_type(m, one)))
+
+    if result != given:
+        with m.tentatively() as undo:
+            try:
+                cases(m, given, compare)
+            except PathEnded:
+                pass
+            undo()
+    return types.join(*found)
+
+
+def _own_type(m: Machine, value: Value) -> types.Type:
+    type_ = type_of(m, value)
+    return type_.type if isinstance(type_, types.Hidden) else type_
+
+
+def call(m: Machine, node: Node, context: Context, value: Value, owner: ir.Expr | None, finish: Callable[[Value], None]) -> None:
+    function = function_of(node)
+    if (limits := node.get("limits") or known.constraint_of(function)) is not None:
+        return finish(_limited(m, value, limits))
+    if node["type"] != "function-wrap":
+        return invoke(m, function, arguments(m, node, context, owner, value), finish)
+    was_assumed, is_called = m.assumes_success, (object(), "_is_called")
+
+    def handler(m: Machine, /, *args: Value, **keywords: Value) -> Value:
+        m.assumes_success, m.state.slots[is_called] = was_assumed, Constant(True)
+        return value
+
+    def after_handler(result: Value) -> None:
+        if is_called in m.state.slots:
+            finish(result)
+
+    # The first half is a step, which has run by now.
+    m.assumes_success = True
+    sent = m.unknown("it needs the value as it was sent", types.JSON)
+    if node.get("is_init"):
+        m.host_init = handler  # type: ignore[attr-defined]
+        return invoke(m, function, [value], lambda _: after_handler(value), **{"**": m.unknown(CHANGED, types.JSON_DICT)})
+    return invoke(m, function, arguments(m, node, context, owner, sent, Bound(handler)), after_handler)
+
+
+def replay(m: Machine, node: Node, context: Context, given: Symbolic) -> Value:
+    """What a validator returns, for a later one that reads it. It is taken to have passed, unless it is the live one."""
+    saved = m.handlers, m.assumes_success, m.takes_result, m.syntax, m.changes
+    m.handlers, m.assumes_success, m.changes = [], node is not context.live, [*m.changes]
+    end = m.label("validated")
+
+    def one(case: Value) -> None:
+        own = _copied(m, case)
+        call(m, node, context, own, _owner_of(m, given.expr), lambda result: m.jump(end, own if node.get("is_hook") else result) and None)  # type: ignore[arg-type]
+
+    try:
+        is_altered = bool(context.as_input.check(node).changes) and node is not context.live
+        return m.labelled(end, lambda: cases(m, given, one) if is_altered else one(given))
+    finally:
+        m.handlers, m.assumes_success, m.takes_result, m.syntax, m.changes = saved
+        m.has_changes = True
+
+
+def _copied(m: Machine, value: Value) -> Value:
+    """A validator may be replayed more than once, so it must not alter the input's own objects."""
+    if isinstance(value, Symbolic) and isinstance(value.type, types.Record):
+        return Instance(next(m.ids), value.type.cls, value)
+    return new(m, replace(value, origin=None)) if isinstance(value, Symbolic) and isinstance(value.type, types.Sequence | types.Mapping) else value
+
+
+def _owner_of(m: Machine, expr: ir.Expr) -> ir.Expr | None:
+    """The object whose field an expression reads, or is a step on."""
+    expr = uncast(expr)
+    if isinstance(expr, ir.Get):
+        return expr.target
+    source = m.definitions.get(expr.name) if isinstance(expr, ir.Var) else expr
+    inner = ir.operands(source) if source and (not isinstance(source, ir.Call) or source.op != "item") else ()
+    return next(filter(None, (_owner_of(m, part) for part in inner)), None)
+
+
+def _limited(m: Machine, value: Value, limits: dict[str, Any]) -> Value:
+    """Constraints that Pydantic checks after a validator."""
+
+    def one(held: Value) -> Value:
+        if limits.get("strip_whitespace") and not is_none(held):
+            held = Symbolic(make("trim", text(m, held)), types.STR)
+        for name, wanted in limits.items() if not is_none(held) else ():
+            for test, message in _tests(m, held, name, wanted):
+                m.branch(negate(test), lambda: m.throw(Error(ValueError, (message,), name.removesuffix("s") if name == "patterns" else name)))  # noqa: B023
+        return held
+
+    try:
+        return cases(m, value, one)
+    except Unsupported:
+        m.may_raise()
+        return value
+
+
+def _tests(m: Machine, value: Value, name: str, wanted: Any) -> list[tuple[ir.Expr, str]]:
+    if wanted is None or name == "strip_whitespace":
+        return []
+    if name in _BOUNDS:
+        op, words = _BOUNDS[name]
+        return [(order(m, op, m.call(Constant(len), [value]) if "length" in name else value, Constant(wanted)), f"{words} {wanted}")]
+    if name == "multiple_of" and type(wanted) is int:
+        return [(equal(m, operators.binary(m, "mod", value, Constant(wanted)), Constant(0)), f"must be a multiple of {wanted}")]
+    if name == "patterns":
+        return [(matches(text(m, value), pattern), f"must match {pattern.source}") for pattern in wanted]
+    raise Unsupported

@@ -1,0 +1,103 @@
+"""Where a node of a core schema stands, and what has been worked out about the nodes so far."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any, Self, TypeVar
+
+from contractc import ir
+from contractc.frontends.pydantic.scope import Node, Scope
+from contractc.pyeval import types
+from contractc.pyeval.machine import Change
+from contractc.pyeval.signals import Reason
+
+T = TypeVar("T")
+
+RECORD = ir.Var("record", ir.Sort("object"))
+"""The object that `info.data` reads, until a rule or step is moved onto it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Check:
+    """A validator that runs once its value has been read."""
+
+    rules: tuple[ir.Rule, ...] = ()
+    reads_record: bool = False
+    """Whether it reads `info.data`, so that it must be translated again as a rule of its object."""
+    result: types.Type = types.NEVER
+    """Of what it returns, where that is not what it was given."""
+    changes: tuple[Change, ...] = ()
+    lost: Reason | None = None
+    """Why it may refuse more than the rules do."""
+
+    @property
+    def changes_value(self) -> bool:
+        return self.result != types.NEVER or bool(self.changes)
+
+
+@dataclass(frozen=True, slots=True)
+class Preparation:
+    """A validator, or the first half of one, that runs before its value is read."""
+
+    step: ir.Step | None = None
+    rules: tuple[ir.Rule, ...] = ()
+    """In place of a step that changes nothing, where rules see the same value."""
+    reads_record: bool = False
+    doubtful: frozenset[str] | None = frozenset()
+    """The keys whose values the type may get otherwise than the step says; None for the whole value."""
+    own_results: types.Type = types.NEVER
+    """Of what it returns that the type does not go on to check."""
+    is_whole: bool = False
+    """Whether the step is all of a `wrap` validator, and not only its first half."""
+    lost: Reason | None = None
+    respells: bool = False
+    """Whether it may turn a value that the type refuses into one that it takes, unlike the step."""
+
+
+@dataclass(frozen=True, slots=True)
+class Context(ABC):
+    scope: Scope
+    view: ir.View
+    config: Mapping[str, Any]
+    shared: Mapping[str, Node]
+    record: Node | None = None
+    member: str | None = None
+    live: Node | None = None
+    """A validator to run in earnest when its value is decoded, where any other is taken to have passed."""
+
+    @abstractmethod
+    def decoder(self, node: Node, *, prepared: bool = False) -> types.Type:
+        """How Python's value comes from the JSON for a node; if `prepared`, once the node's own steps have run."""
+
+    @abstractmethod
+    def check(self, node: Node) -> Check:
+        """For an `after` or `plain` validator, a hook, or the second half of a `wrap` validator."""
+
+    @abstractmethod
+    def preparation(self, node: Node) -> Preparation:
+        """For a `before` or `wrap` validator, `__init__`, an enum with `_missing_`, or a callable discriminator."""
+
+    @property
+    def as_input(self) -> Self:
+        return self if self.view == "input" and not self.live else replace(self, view="input", live=None)
+
+    def setting(self, node: Node, key: str, prefix: str = "") -> Any:
+        return node[key] if key in node else self.config.get(prefix + key)
+
+    def remembered(self, kind: Hashable, node: Node, work: Callable[[], T], meanwhile: T | None = None) -> T:
+        """`meanwhile` is the answer while it is being worked out, which a recursive type needs."""
+        settings = tuple(value for key, value in self.config.items() if key.startswith(("str_", "ser_", "val_")))
+        dumping = self.scope.dumping if self.view == "output" else None
+        key = (kind, id(node), self.view, dumping, settings, self.member, id(self.record), id(self.live))
+        table = self.scope.findings.by_node
+        if key not in table:
+            if meanwhile is not None:
+                table[key] = (node, self.record, meanwhile)
+            table[key] = (node, self.record, work())  # It keeps the nodes, so that their ids stay theirs.
+        found: T = table[key][2]
+        return found
+
+    def lowered(self, node: Node) -> ir.Type:
+        """A node's type in this view, for a rule to test for. Its losses are reported where it is used."""
+        scope = replace(self.scope, view=self.view, config=self.config, shared=self.shared, record=None, member=None)
+        return scope.lower(node, replace(scope, gaps=[], record_rules=[], enclosing=[]))

@@ -1,0 +1,270 @@
+"""Reading the fields of a model, dataclass or TypedDict from its JSON, and the code that runs around them."""
+
+import inspect
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from contractc import ir
+from contractc.frontends.pydantic import defaults, keys, known
+from contractc.frontends.pydantic.schemas import WRAPPERS, fields_of, function_of
+from contractc.frontends.pydantic.scope import Node
+from contractc.frontends.pydantic.validators.context import RECORD, Context
+from contractc.pyeval import types
+from contractc.pyeval.machine import Machine, narrowed
+from contractc.pyeval.memory import CHANGED, class_of, tested
+from contractc.pyeval.primitives.comparisons import equal
+from contractc.pyeval.primitives.folding import result_of
+from contractc.pyeval.signals import Crash, PathEnded, Unsupported
+from contractc.pyeval.values import ABSENT, Constant, Symbolic, Value
+from contractc.rules import cast, conjoin, const, substitute
+from contractc.rules.logic import FALSE, TRUE, either, make
+from contractc.rules.sorts import ANY
+
+_NULL = ir.Json("null")
+
+
+def inside(record: Node, context: Context) -> Context:
+    config = record.get("config", {})
+    return replace(context, config=config, record=None if record.get("root_model") else record, member=None)
+
+
+def field_node(record: Node, name: str, context: Context) -> Node:
+    return defaults.field_of(record, name, context.scope)
+
+
+def is_always_set(record: Node, name: str) -> bool:
+    field = fields_of(record)[name]
+    return bool(field.get("required", True)) or defaults.has_default(field["schema"])
+
+
+def field_readers(record: Node, context: Context) -> Mapping[str, types.Reader]:
+    """Each reads from the object's JSON once its steps have run."""
+    context = inside(record, context)
+
+    def reader(name: str) -> types.Reader:
+        lazy = types.Decoded(ir.Sort("object"), partial(_read, record, name, replace(context, member=name)))
+
+        def read(m: Machine, owner: ir.Expr) -> Value:
+            simple = _simple(record, name, replace(context, member=name), m)
+            return Symbolic(replace(simple.expr, target=owner), simple.type) if simple else Symbolic(owner, lazy)  # type: ignore[call-arg, type-var]
+
+        return read
+
+    return context.remembered("fields", record, lambda: {name: reader(name) for name in fields_of(record)})
+
+
+def place_of(record: Node, name: str, context: Context, owner: ir.Expr, sort: ir.Sort) -> ir.Get:
+    """A field as it travels, described as its `ir.Field` is."""
+    field = field_node(record, name, context)
+    schema, scope = field["schema"], context.scope
+    default = defaults.default_of(schema, replace(scope, view=context.view, config=context.config, shared=context.shared, respelled=False))
+    required = field.get("required", True) and not defaults.has_default(schema)
+    lookup: tuple[ir.Path, ...] = ()
+    if context.view == "input":
+        key, lookup = keys.input_place(name, field, context.config)
+    else:
+        key = keys.output_key(name, field, by_alias=scope.dumping.by_alias)
+        required = required or (default is None and defaults.has_default(schema) and not defaults.is_missing(schema) and not scope.dumping.exclude_unset)
+        if scope.dumping.exclude_none and sort.nullable:
+            required, default = False, default if default == _NULL else None
+    if default == _NULL or (default is None and not required):
+        sort = replace(sort, nullable=True)
+    return ir.Get(owner, key, sort, lookup, required, default)
+
+
+def was_sent(record: Node, name: str, context: Context, owner: ir.Expr) -> ir.Expr:
+    get = place_of(record, name, context, owner, ANY)
+    if get.required:
+        return TRUE
+    test = ir.Has(replace(get, default=None))
+    context.scope.findings.asked.setdefault(get.key, set()).add((record.get("cls"), name))
+    return test
+
+
+def _why_unknown(record: Node, name: str, context: Context) -> str | None:
+    field = field_node(record, name, context)
+    is_unsent = field.get("serialization_exclude") or "serialization_exclude_if" in field or field.get("init_only")
+    if field.get("init") is False or (is_unsent and context.view == "output"):
+        return "it is not sent"
+    return CHANGED if context.view == "input" and is_rewritten(record, name, context) else None
+
+
+def _simple(record: Node, name: str, context: Context, m: Machine) -> Symbolic | None:
+    """A field whose value is just what its JSON decodes to, even when that is its default."""
+
+    def work() -> tuple[Symbolic | None]:
+        if _why_unknown(record, name, context):
+            return (None,)
+        schema = field_node(record, name, context)["schema"]
+        type_ = _decoder(record, name, context)
+        get = place_of(record, name, context, RECORD, types.sort_of(type_))
+        default = defaults.python_default(schema)
+        is_validated = context.view == "input" and context.setting(schema, "validate_default")
+        if not defaults.has_default(schema):
+            return (Symbolic(get, type_) if is_always_set(record, name) else None,)
+        if get.default and (is_validated or (not context.live and _decodes_to(m, get.default, type_, default))):
+            return (Symbolic(get, type_),)
+        if default is None and "null" not in types.json_kinds(type_) and not is_validated:
+            return (Symbolic(get, types.join(type_, types.NONE)),)
+        return (None,)
+
+    return context.remembered(("simple", name), record, work, (None,))[0]
+
+
+def _decodes_to(m: Machine, spelled: ir.Json, type_: types.Type, default: Any) -> bool:
+    """Whether a default, which Pydantic does not validate, is what validating its JSON would give."""
+    if default is None:
+        return types.NONE in types.members_of(type_) or type_ == types.JSON
+    if isinstance(type_, types.Scalar):
+        return type(default) is type_.cls or (type(default) is int and type_.base not in (bool, str, None) and type_.sort.kind in ("number", "decimal"))
+    if isinstance(type_, types.Sequence | types.Mapping) and not default:
+        return type(default) is type_.cls
+    from contractc.reference import accepts
+
+    kind = {str: "string", bool: "boolean", list: "list", dict: "map"}.get(type(spelled.value), "number")
+    if kind not in types.json_kinds(type_):
+        return False
+    with m.tentatively() as undo:
+        try:
+            value = Symbolic(ir.Const(spelled, replace(types.sort_of(type_), nullable=False)), type_)
+            return tested(m, value, lambda one: equal(m, one, Constant(default)) if class_of(one) is type(default) else FALSE) == TRUE
+        except (PathEnded, Crash, Unsupported):
+            return False
+        finally:
+            undo()
+
+
+def _read(record: Node, name: str, context: Context, m: Machine, owner: ir.Expr) -> Value:
+    if why := _why_unknown(record, name, context):
+        return m.unknown(why, _decoder(record, name, context) if why == CHANGED else types.OPAQUE)
+    schema, type_ = field_node(record, name, context)["schema"], _decoder(record, name, context)
+    get = place_of(record, name, context, owner, types.sort_of(type_))
+    default = defaults.python_default(schema)
+
+    def absent() -> Value:
+        if not defaults.has_default(schema):
+            return ABSENT
+        if default is defaults.UNKNOWN or (context.view == "input" and context.setting(schema, "validate_default")):
+            return m.unknown("its default is not a constant", type_ if not context.live else types.OPAQUE)
+        return result_of(m, default)
+
+    if context.view == "input" or not get.default:
+        is_there = was_sent(record, name, context, owner)
+        if context.view == "output" and defaults.has_default(schema) and get.required:
+            return m.unknown("its default is not a constant", type_)
+        return m.branch(is_there, lambda: narrowed(replace(get, default=None), type_), absent)
+    return m.branch(make("eq", cast(get, ANY), ir.Const(get.default, ANY if get.default != _NULL else const(None).sort)), absent, lambda: narrowed(get, type_))
+
+
+def _decoder(record: Node, name: str, context: Context) -> types.Type:
+    moved = moved_steps(record, name, context)
+    return context.decoder(moved[-1]["schema"] if moved and _is_outermost(record, name, context, moved) else field_node(record, name, context)["schema"])
+
+
+def _is_outermost(record: Node, name: str, context: Context, moved: list[Node]) -> bool:
+    return False
+
+
+# The code around the fields
+
+
+def wrappers(node: Node) -> Iterator[Node]:
+    """The validators around a node, the outermost first."""
+    while node["type"] in (*WRAPPERS, "default"):
+        if node["type"] != "default" and not known.is_transparent(function_of(node)):
+            yield node
+        node = node["schema"]
+
+
+def moved_steps(record: Node, name: str, context: Context) -> list[Node]:
+    """A field's validators that run as steps of its object, because they or one after them read `info.data`."""
+    if context.view == "output":
+        return []
+    own = replace(context.as_input, member=name)
+    steps = [node for node in wrappers(field_node(record, name, context)["schema"]) if node["type"] != "function-after"]
+    readers = [at for at, node in enumerate(steps) if node["function"]["type"] == "with-info" and own.preparation(node).reads_record]
+    return steps[: readers[-1] + 1] if readers else []
+
+
+def own_methods(cls: Any, name: str) -> list[Any]:
+    """The user's own definitions of a method, the nearest first. Pydantic adds a `model_post_init` of its own."""
+    methods = (inspect.unwrap(vars(base)[name]) for base in getattr(cls, "__mro__", ())[:-1] if name in vars(base))
+    return [each for each in methods if inspect.isfunction(each) and not known.library_name(each)]
+
+
+def hook_of(record: Node, context: Context) -> Node | None:
+    """`model_post_init` or `__post_init__`, as a validator of the record."""
+    name = "__post_init__" if record["type"] == "dataclass" else "model_post_init"
+    if not (methods := own_methods(record["cls"], name) if record.get("post_init") else []):
+        return None
+
+    def node() -> Node:
+        function = {"type": "no-info", "function": methods[0]}
+        return {"type": "function-after", "function": function, "schema": bare(record, context), "is_hook": name}
+
+    return context.scope.findings.once(("hook", id(record)), record, node)
+
+
+def bare(record: Node, context: Context) -> Node:
+    """A node for a record's fields alone, once its steps have run and before its hook has."""
+    return context.scope.findings.once(("bare", id(record)), record, lambda: {"type": "bare-record", "record": record})
+
+
+def init_of(record: Node, context: Context) -> Node | None:
+    """An `__init__` of the user's own, as a `wrap` validator of the record."""
+    if not (methods := own_methods(record["cls"], "__init__") if record.get("custom_init") else []):
+        return None
+
+    def node() -> Node:
+        inner = {**record, "custom_init": False}
+        inner.pop("ref", None)
+        return {"type": "function-wrap", "function": {"type": "no-info", "function": methods[0]}, "schema": inner, "is_init": True, "cls": record["cls"]}
+
+    return context.scope.findings.once(("init", id(record)), record, node)
+
+
+def opening_steps(record: Node, context: Context) -> list[Node]:
+    """The validators that see a record's JSON before its fields do, in order."""
+    own = [] if record.get("root_model") else [node for node in wrappers(record.get("schema", {"type": ""})) if node["type"] != "function-after"]
+    return [*filter(None, [init_of(record, context)]), *own]
+
+
+def is_rewritten(record: Node, name: str, context: Context) -> bool:
+    """Whether untranslated code may change a field before it is validated."""
+    context = inside(record, context.as_input)
+    doubts = [context.preparation(node).doubtful for node in opening_steps(record, context)]
+    return bool(doubts) and any(is_doubtful(each, record, name, context) for each in doubts)
+
+
+def is_doubtful(doubtful: frozenset[str] | None, record: Node, name: str, context: Context) -> bool:
+    key, lookup = keys.input_place(name, fields_of(record)[name], context.config)
+    return doubtful is None or not doubtful.isdisjoint({name, key, *(path[0] for path in lookup)})
+
+
+def steps_of(record: Node, context: Context) -> tuple[ir.Step, ...]:
+    """All that run before a record's fields are read."""
+    context = inside(record, context.as_input)
+    steps = [context.preparation(node).step for node in opening_steps(record, context)]
+    for name in fields_of(record) if context.record else ():
+        own = replace(context, member=name)
+        steps += (_on_field(step, record, name, own) for node in moved_steps(record, name, context) if (step := own.preparation(node).step))
+    return tuple(filter(None, steps))
+
+
+def _on_field(step: ir.Step, record: Node, name: str, context: Context) -> ir.Step:
+    """A field's step as one of its object."""
+    whole, place = ir.Var("value", ANY), place_of(record, name, context, RECORD, ANY)
+    entries = cast(whole, ir.Sort("map", ANY))
+
+    def applied(value: ir.Expr) -> ir.Expr:
+        return substitute(step.result, {"value": value, RECORD.name: cast(whole, RECORD.sort)})
+
+    result: ir.Expr = whole
+    if place.default and context.setting(field_node(record, name, context)["schema"], "validate_default"):
+        result = either(make("eq", applied(ir.Const(place.default, ANY)), ir.Const(place.default, ANY)), whole, cast(make("put", entries, const(place.key), applied(ir.Const(place.default, ANY))), ANY), ANY)
+    for key in reversed([const(path[0]) for path in place.places if len(path) == 1]):
+        changed = make("put", entries, key, applied(make("index", entries, key)))
+        result = either(make("contains", entries, key), cast(changed, ANY), result, ANY)
+    return replace(step, result=either(make("is_map", whole), result, whole, ANY), at=(place.key,))

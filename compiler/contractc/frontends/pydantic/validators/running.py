@@ -1,0 +1,176 @@
+"""Running the interpreter on one validator, and making rules of what it leaves."""
+
+import functools
+import inspect
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from contractc import ir
+from contractc.frontends.pydantic import known
+from contractc.frontends.pydantic.schemas import fields_of, function_of
+from contractc.frontends.pydantic.scope import Node
+from contractc.frontends.pydantic.validators.context import RECORD, Context
+from contractc.ir.expressions import Body, with_bodies, with_holes
+from contractc.pyeval import types
+from contractc.pyeval.interpreter import Interpreter
+from contractc.pyeval.machine import Machine
+from contractc.pyeval.memory import assign_attribute, new
+from contractc.pyeval.methods import is_builtin
+from contractc.pyeval.signals import Crash, OutOfFuel, PathEnded, Reason
+from contractc.pyeval.values import NO_CONTEXT, Constant, Entries, Instance, Symbolic, Value
+from contractc.rules import describe, passes
+from contractc.rules.logic import TRUE
+from contractc.rules.passes import ELIDED
+from contractc.rules.sorts import BOOLEAN
+
+INVALID = "Invalid input"
+FAULT = "the translator failed on it"
+
+
+class Info:
+    """Stands for a `ValidationInfo` or a `SerializationInfo`."""
+
+    def mode_is_json(self) -> bool:
+        return True
+
+
+@dataclass(frozen=True, slots=True)
+class Program:
+    body: Body
+    """Tidy, and free of unknown values."""
+    lost_refusal: Reason | None
+    lost_result: Reason | None
+    has_failed: bool = False
+    """Whether nothing at all is known of the code."""
+
+
+def translated(context: Context, path: Callable[[Machine], object], accept: ir.Return) -> tuple[Program, Machine]:
+    """`path` makes the call, and ends each way through it. `accept` is what to do where that is not known."""
+    m = Interpreter(context.scope.outlines.provenance, context)
+    try:
+        try:
+            path(m)
+        except (PathEnded, Crash):
+            pass
+        body, refusals, results = passes.without_unknowns(passes.tidy((*m.block, accept)), m.unknowns, accept)
+        return Program(passes.tidy(body), next(iter(refusals), None), next(iter(results), None)), m
+    except (OutOfFuel, RecursionError):
+        why = Reason("", "it is too long to follow")
+    except Exception as error:  # One odd validator must not stop a whole build.
+        why = m.reason(f"{FAULT} ({type(error).__name__})")
+    return Program((accept,), why, why, has_failed=True), m
+
+
+def invoke(m: Machine, function: Any, args: Sequence[Value], finish: Callable[[Value], None], **keywords: Value) -> None:
+    """Call a function, and `finish` each value that it returns, on that value's own path."""
+
+    def outside(value: Value) -> None:
+        handlers, m.handlers = m.handlers, []
+        try:
+            finish(value)
+        finally:
+            m.handlers = handlers
+
+    plain = underlying(function)
+    m.takes_result = outside if inspect.isfunction(plain) and not is_builtin(plain) and not inspect.isgeneratorfunction(plain) else None
+    result = m.call(function if isinstance(function, Value) else Constant(function), args, keywords)  # type: ignore[arg-type, misc]
+    m.takes_result = None
+    outside(result)
+
+
+def underlying(function: Any) -> Any:
+    while isinstance(function, functools.partial) or inspect.ismethod(function):
+        function = function.func if isinstance(function, functools.partial) else function.__func__
+    return function
+
+
+def arguments(m: Machine, node: Node, context: Context, owner: ir.Expr | None, *first: Value) -> list[Value]:
+    """What Pydantic passes to a validator. `owner` is the JSON of the object whose field it validates."""
+    if node["function"]["type"] != "with-info":
+        return list(first)
+    data: Value = Constant(None)
+    if context.record and context.member in (names := list(fields_of(context.record))):
+        earlier = names[: names.index(context.member)]
+        data = _earlier_fields(m, context, owner, earlier) if owner else m.unknown("it reads `info.data` from inside a container or a union", types.JSON_DICT)
+    return [*first, info(m, context, data=data, mode=m.unknown("it differs between callers", types.STR))]
+
+
+def info(m: Machine, context: Context, **attributes: Value) -> Value:
+    given = context.scope.findings.validation_context
+    result = Instance(next(m.ids), Info)
+    attributes |= {"field_name": Constant(context.member), "context": NO_CONTEXT if given is None else Constant(given)}
+    for name, value in {"config": m.unknown(), **attributes}.items():
+        assign_attribute(m, result, name, value, types.OPAQUE)
+    return result
+
+
+def _earlier_fields(m: Machine, context: Context, owner: ir.Expr, names: list[str]) -> Value:
+    from contractc.frontends.pydantic.validators.fields import field_readers, is_always_set
+
+    assert context.record
+    readers = field_readers(context.record, replace(context, live=None))
+    whole = Symbolic(owner, types.Record(context.record.get("cls", object), readers))
+
+    def lazily(name: str) -> Value:
+        type_ = context.remembered(("data", name), readers, lambda: types.Decoded(owner.sort, readers[name]))  # type: ignore[arg-type]
+        value = Symbolic(owner, type_, (whole, Constant(name)))
+        return value if is_always_set(context.record, name) else readers[name](m, owner)  # type: ignore[arg-type]
+
+    return new(m, Entries({name: lazily(name) for name in names}))
+
+
+def name_of(node: Node) -> str:
+    """The code of a validator's issues, and the name of its function."""
+    name = getattr(underlying(known.authored(function_of(node))), "__name__", "")
+    return name if name.isidentifier() else "value_error"
+
+
+def parameter_of(node: Node) -> str:
+    """What the author calls the validated value."""
+    try:
+        return next(iter(inspect.signature(function_of(node)).parameters), "value").strip("_") or "value"
+    except Exception:
+        return "value"
+
+
+def as_rules(body: Body, node: Node, value: ir.Var) -> tuple[ir.Rule, ...]:
+    """One rule for each refusal, or else one that calls a function."""
+    code, span = name_of(node), None
+    found = passes.to_rules(body, code)
+    if found is None:
+        call = passes.to_function(with_messages(body), code, {value: parameter_of(node), RECORD: "data"}, BOOLEAN)
+        return (ir.Rule(call, code, (INVALID,)),)
+    return tuple(_finished(rule) for rule in found)
+
+
+def _finished(rule: ir.Rule) -> ir.Rule:
+    test = passes.named(rule.test)
+    message = _joined(with_holes(rule.message, passes.named))
+    return replace(rule, test=test, message=(f"must satisfy {describe(test)}",) if message in ((), (ELIDED,)) else message)
+
+
+def with_messages(body: Body) -> Body:
+    def worded(refusal: ir.Refuse) -> ir.Refuse:
+        message = _joined(refusal.message)
+        return replace(refusal, message=(INVALID,) if message in ((), (ELIDED,)) else message)
+
+    return tuple(worded(each) if isinstance(each, ir.Refuse) else with_bodies(each, with_messages) for each in body)
+
+
+def _joined(message: tuple[str | ir.Expr, ...]) -> tuple[str | ir.Expr, ...]:
+    parts: list[str | ir.Expr] = []
+    for part in message:
+        part = part.value.value if isinstance(part, ir.Const) and isinstance(part.value.value, str) else part
+        if isinstance(part, str) and parts and isinstance(parts[-1], str):
+            parts[-1] += part
+        elif part != "":
+            parts.append(part)
+    return tuple(parts)
+
+
+def reads_record(body: Body) -> bool:
+    return any(RECORD in ir.subexpressions(*ir.evaluated(each)) for each in ir.statements(body))
+
+
+ACCEPT = ir.Return(TRUE)

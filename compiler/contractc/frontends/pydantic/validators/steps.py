@@ -1,0 +1,214 @@
+"""Validators that run before their value is read: they become steps."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+
+from pydantic import ValidationError
+
+from contractc import ir
+from contractc.frontends.pydantic.schemas import RECORDS, class_node, function_of
+from contractc.frontends.pydantic.scope import Node
+from contractc.frontends.pydantic.validators.context import RECORD, Context, Preparation
+from contractc.frontends.pydantic.validators.kinds import KINDS, holds_objects, json_type, kinds_of
+from contractc.frontends.pydantic.validators.running import (
+    ACCEPT,
+    INVALID,
+    Program,
+    arguments,
+    as_rules,
+    invoke,
+    name_of,
+    parameter_of,
+    reads_record,
+    translated,
+    with_messages,
+)
+from contractc.frontends.pydantic.validators.wire import Wire
+from contractc.pyeval import types
+from contractc.pyeval.encoding import type_of
+from contractc.pyeval.machine import Machine
+from contractc.pyeval.memory import cases, is_held_as, is_possible
+from contractc.pyeval.primitives.comparisons import equal
+from contractc.pyeval.signals import PathEnded, Reason
+from contractc.pyeval.values import Bound, Choice, Constant, Error, Instance, Symbolic, Value, is_none
+from contractc.rules import negate, passes
+from contractc.rules.logic import FALSE, make, uncast
+from contractc.rules.sorts import ANY
+
+VALUE = ir.Var("value", ANY)
+_SENT, _UNCHANGED = Symbolic(VALUE, types.JSON), ir.Return(VALUE)
+
+
+class _NeedsTests(Exception):
+    """A `wrap` validator has results of its own, so the step must ask the type about the handler's too."""
+
+
+@dataclass
+class _Run:
+    """One translation of a step."""
+
+    node: Node
+    context: Context
+    only_objects: bool = False
+    tests_always: bool = False
+    doubtful: set[str] | None = field(default_factory=set)
+    own_results: list[types.Type] = field(default_factory=list)
+    lost: Reason | None = None
+    has_tests: bool = False
+    changes_others: bool = False
+    """Whether it may change a value that is not an object."""
+
+    def path(self, m: Machine) -> None:
+        if self.only_objects:
+            m.branch(negate(make("is_map", VALUE)), lambda: self.hand_on(m, _SENT))
+        node, function = self.node, self.node.get("function") and function_of(self.node)
+        if node["type"] == "enum":
+            m.branch(make("not", ir.Fits(VALUE, node["listed"])), lambda: self.hand_on(m, m.call(Constant(node["cls"]), [_SENT])))
+            self.hand_on(m, _SENT)
+        elif node["type"] == "tagged-union":
+            invoke(m, node["discriminator"], [_SENT], lambda tag: self.pick(m, tag))
+        elif node["type"] == "function-before":
+            invoke(m, function, arguments(m, node, self.context, RECORD, _SENT), lambda result: self.hand_on(m, result))
+        elif node.get("is_init"):
+            m.host_init = lambda m, own, /, **data: self.hand_on(m, m.call(Constant(dict), [data.pop("**")] if "**" in data else [], data))  # type: ignore[attr-defined]
+            invoke(m, function, [Instance(next(m.ids), node["cls"])], lambda result: self.hand_on(m, m.unknown("it does not call its base's")), **{"**": _SENT})
+        else:
+            invoke(m, function, arguments(m, node, self.context, RECORD, _SENT, Bound(self.handler)), lambda result: self.give(m, result))
+
+    @property
+    def target(self) -> Node:
+        inner: Node = self.node.get("schema") or {"type": "any"}
+        return inner
+
+    def hand_on(self, m: Machine, value: Value) -> None:
+        """End the step with what the type is to check."""
+        if isinstance(value, Choice):
+            m.branch(value.test, lambda: self.hand_on(m, value.then), lambda: self.hand_on(m, value.otherwise))
+        wire = Wire(m, self.context, is_lenient=True)
+        result = VALUE if value == _SENT and not m.has_changes else wire.json(value, self.target)
+        self.own_results += wire.unchecked
+        if why := m.doubt(result):
+            self.lost, result = self.lost or why, VALUE
+            if is_possible(m, is_held_as(VALUE, kinds_of(self.target, self.context))):
+                self.doubtful = None
+        elif wire.doubtful:
+            self.lost = self.lost or next(iter(wire.doubtful.values()))
+            self.doubtful = None if self.doubtful is None else self.doubtful | wire.doubtful.keys()
+        result = VALUE if uncast(result) == VALUE else result
+        self.changes_others |= (result != VALUE or bool(why)) and is_possible(m, negate(make("is_map", VALUE)))
+        m.block.append(ir.Return(result))
+        raise PathEnded
+
+    def handler(self, m: Machine, value: Value, outer_location: Value | None = None) -> Value:
+        if not (self.tests_always or m.catches(ValidationError)):
+            self.hand_on(m, value)
+        if self.is_on_record:
+            m.may_raise("it catches the errors of its own model")
+            return m.unknown("it catches the errors of its own model")
+        self.has_tests = True
+        sent = m.let(VALUE if value == _SENT and not m.has_changes else Wire(m, self.context).json(value, self.target), "_sent")
+
+        def misfit() -> None:
+            if m.catches(ValidationError):
+                m.throw(Error(ValidationError, (INVALID,)))
+            m.throw(Error(ValidationError, (INVALID,)))
+
+        m.branch(negate(ir.Fits(sent, self.context.lowered(self.target))), misfit)
+        return Symbolic(sent, self.handled)
+
+    @property
+    def handled(self) -> types.Decoded:
+        """The type of what the handler returns."""
+        inner = self.context.decoder(self.target)
+        read = lambda m, expr: m.narrowed(expr, inner)  # noqa: E731
+        return self.context.remembered("handled", self.node, lambda: types.Decoded(ANY, read))
+
+    @property
+    def is_on_record(self) -> bool:
+        owner = class_node(self.node)
+        return owner is not None and owner["type"] in RECORDS and "ref" not in self.target
+
+    def give(self, m: Machine, result: Value) -> None:
+        """End the step with what a `wrap` validator returns."""
+        if isinstance(result, Choice):
+            m.branch(result.test, lambda: self.give(m, result.then), lambda: self.give(m, result.otherwise))
+        if isinstance(result, Symbolic) and result.type is self.handled:
+            m.block.append(ir.Return(result.expr))
+            raise PathEnded
+        if not (self.tests_always or self.is_on_record):
+            raise _NeedsTests
+        self.own_results.append(types.fixed(result.value) if isinstance(result, Constant) else type_of(m, result))
+        self.hand_on(m, result)
+
+    def pick(self, m: Machine, tag: Value) -> None:
+        """End the step of a callable discriminator."""
+        tag = m.bind(tag, "_tag")
+
+        def member(name: object, choice: Node) -> None:
+            error = Error(ValueError, (f"not a valid {getattr(name, 'value', name)}",))
+            m.branch(negate(ir.Fits(VALUE, self.context.lowered(choice))), lambda: m.throw(error))
+            self.hand_on(m, _SENT)
+
+        for name, choice in self.node["choices"].items():
+            m.branch(equal(m, tag, Constant(name)), lambda: member(name, choice))  # noqa: B023
+        m.throw(Error(ValueError, (self.node.get("custom_error_message") or "matches none of the expected tags",)))
+
+
+def preparation(node: Node, context: Context) -> Preparation:
+    run = _Run(node, context, only_objects=bool(node.get("is_init")))
+    program, _ = translated(context, lambda m: _noting_tests(run, m), _UNCHANGED)
+    if run.tests_always:
+        run = _Run(node, context, tests_always=True)
+        program, _ = translated(context, run.path, _UNCHANGED)
+    elif not (run.only_objects or run.changes_others or _is_idle(program)) and kinds_of(run.target, context) == {"map"}:
+        # The type refuses whatever else is sent, so the step need not say what Python does with it.
+        run = _Run(node, context, only_objects=True)
+        program, _ = translated(context, run.path, _UNCHANGED)
+    lost_result = run.lost or program.lost_result
+    found = Preparation(
+        reads_record=reads_record(program.body),
+        doubtful=None if program.lost_result or run.doubtful is None else frozenset(run.doubtful),
+        own_results=types.join(*run.own_results),
+        is_whole=run.has_tests,
+        lost=program.lost_refusal or lost_result,
+        respells=bool(lost_result),
+    )
+    if _is_idle(program):
+        return found
+    returns = {each for each in ir.statements(program.body) if isinstance(each, ir.Return)}
+    if node["type"] == "function-before" and returns <= {_UNCHANGED} and not (found.reads_record or lost_result):
+        if (rules := _as_rules(node, context)) is not None:
+            return replace(found, rules=rules)
+    name = {"enum": "missing", "tagged-union": getattr(node.get("discriminator"), "__name__", "")}.get(node["type"]) or name_of(node)
+    name = name if name.isidentifier() else "pick"
+    inputs = {VALUE: parameter_of(node) if "function" in node and not node.get("is_init") else "data", RECORD: "data"}
+    return replace(found, step=ir.Step(passes.to_expression(with_messages(program.body), name, inputs, ANY), name))
+
+
+def _noting_tests(run: _Run, m: Machine) -> None:
+    try:
+        run.path(m)
+    except _NeedsTests:
+        run.tests_always = True
+
+
+def _is_idle(program: Program) -> bool:
+    return program.body == (_UNCHANGED,)
+
+
+def _as_rules(node: Node, context: Context) -> tuple[ir.Rule, ...] | None:
+    """A `before` validator that only checks, as rules on the values that its type takes. A parser may alter objects."""
+    if holds_objects(node["schema"], context):
+        return None
+    given = json_type(kinds_of(node["schema"], context), node["schema"], context)
+    value = ir.Var("value", types.sort_of(given))
+
+    def path(m: Machine) -> None:
+        def finish(result: Value) -> None:
+            m.block.append(ACCEPT)
+            raise PathEnded
+
+        invoke(m, function_of(node), arguments(m, node, context, None, Symbolic(value, given)), finish)
+
+    program, _ = translated(context, path, ACCEPT)
+    return None if program.has_failed else as_rules(program.body, node, value)
