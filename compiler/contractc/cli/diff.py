@@ -24,18 +24,19 @@ def diff_command(console: Console, sources: tuple[str, ...], against: str | None
     """List what changed since BASE.json, a saved `contractc ir`, and exit 1 if a change breaks callers or readers."""
     from contractc.diagnostics import error
     from contractc.diff import baselines, compare, reports
+    from contractc.ir.codec import VERSION
     from contractc.pipeline import run
 
     if not (against or sources):
         raise error("usage/base", "There is nothing to compare with. Name a saved `contractc ir`, or use `--against`.")
     if against and sources and sources[0].endswith(".json"):
         raise error("usage/base", f"Compare with `{sources[0]}` or with `--against`, but not both.")
-    base = None if against else baselines.saved(Path(sources[0]))
+    base, version = (None, VERSION) if against else baselines.saved(Path(sources[0]))
     sources = sources if against else sources[1:]
     settings = settings_from(sources, **flags, strict=False)
     with console.running_user_code():
         current = run(settings).contract
     base = base or baselines.at_revision(against or "", [*as_typed(flags), "--", *sources], current)
-    changes = compare(base, current)
+    changes = compare(base, current, version)
     console.print({"text": reports.as_text, "json": reports.as_json, "markdown": reports.as_markdown}[style](changes))
     return not any(change.breaks for change in changes)

@@ -18,12 +18,14 @@ _MAX_SAVED_BYTES = 1_000_000_000
 _HOOK_VARIABLES = frozenset({"GIT_DIR", "GIT_COMMON_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX"})
 
 
-def saved(file: Path) -> ir.Contract:
+def saved(file: Path) -> tuple[ir.Contract, int]:
+    """The contract, and the version of the IR that it was saved in."""
     if file.suffix in (".py", ".contract") or not file.exists():
         message = f"`{file}` is not a saved `contractc ir`, which comes first. For a git revision, use `--against`."
         raise error("diff/base", message)
     try:
-        return loads(read_text(file, "diff/base", _MAX_SAVED_BYTES))
+        text = read_text(file, "diff/base", _MAX_SAVED_BYTES)
+        return loads(text), json.loads(text)["version"]
     except UnreadableIr as cause:
         raise error("diff/base", f"`{file}` {cause}.") from None
 

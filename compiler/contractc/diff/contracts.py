@@ -4,8 +4,10 @@ from collections.abc import Iterator
 
 from contractc import ir
 from contractc.diff.changes import Change, Difference, Effect, effect_of
+from contractc.diff.released import ReleasedComparison
 from contractc.diff.rules import rule_differences
 from contractc.diff.types import Comparison, deprecation, export_name
+from contractc.ir.codec import VERSION
 from contractc.ir.graph import reachable
 
 _PARTS: dict[str, ir.View] = {
@@ -14,12 +16,12 @@ _PARTS: dict[str, ir.View] = {
 _VICTIMS: dict[ir.View, str] = {"input": "callers", "output": "readers"}
 
 
-def compare(old: ir.Contract, new: ir.Contract) -> list[Change]:
-    """Every change once, the breaking ones first."""
+def compare(old: ir.Contract, new: ir.Contract, version: int = VERSION) -> list[Change]:
+    """Every change once, the breaking ones first. `version` is that of the IR in which `old` was saved."""
     found: dict[tuple[str, str, str], tuple[set[str], bool]] = {}
     travelling = _directions(old)
     for view, victims in _VICTIMS.items():
-        comparison = Comparison(old, new, view)
+        comparison = (ReleasedComparison if version == 1 else Comparison)(old, new, view)
         for difference in (*_types(comparison, travelling), *_tools(comparison)):
             key = (difference.subject, difference.rule, difference.message)
             broken, decided = found.get(key, (set(), True))
@@ -93,7 +95,7 @@ def _tool_types(comparison: Comparison, old: ir.Tool, new: ir.Tool) -> Iterator[
             yield Difference(f"tool/{part.replace('_', '-')}", subject, "was removed", Effect.WIDER)
     clause = "requires" if comparison.view == "input" else "ensures"
     yield from rule_differences(getattr(old, clause), getattr(new, clause), name, clause)
-    yield from comparison.gaps(old.gaps, new.gaps, name)
+    yield from comparison.tools(old, new)
 
 
 def _descriptions(comparison: Comparison, old: ir.Tool, new: ir.Tool) -> Iterator[Difference]:

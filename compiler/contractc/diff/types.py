@@ -7,6 +7,7 @@ from typing import Any
 from contractc import ir
 from contractc.diff.changes import Difference, Effect, effect_of
 from contractc.diff.constraints import constraint_differences
+from contractc.diff.hidden import definition_differences, tool_differences
 from contractc.diff.members import Members, tags_and_keys
 from contractc.diff.pairs import Pairs
 from contractc.diff.rules import rule_differences, step_differences, step_of
@@ -30,17 +31,14 @@ class Comparison:
 
     def definitions(self, old: ir.Definition, new: ir.Definition, subject: str) -> Differences:
         yield from self.types(old.type, new.type, subject)
-        yield from self.gaps(old.gaps, new.gaps, subject)
+        yield from definition_differences(old, new, self.view, subject)
 
-    def gaps(self, old: Sequence[ir.Gap], new: Sequence[ir.Gap], subject: str) -> Differences:
-        before, after = ({(g.code, g.member, g.digest): g for g in gaps if g.digest} for gaps in (old, new))
-        for key, gap in (before | after).items():
-            code, member, _ = key
-            if (key in before) != (key in after) and self.view == (gap.respells or "input"):
-                message = f"untranslated code was added, changed or removed (`{code}`)"
-                yield Difference(
-                    "code/changed", f"{subject}.{member}" if member else subject, message, Effect.UNDECIDED
-                )
+    def tools(self, old: ir.Tool, new: ir.Tool) -> Differences:
+        """In what the tools themselves hide."""
+        return tool_differences(old, new, self.view)
+
+    def rules(self, old: Sequence[ir.Rule], new: Sequence[ir.Rule], of: ir.Type, subject: str) -> Differences:
+        return rule_differences(old, new, subject, "rule")
 
     def types(self, old: ir.Type, new: ir.Type, subject: str) -> Differences:
         """What this gives is for `listed`."""
@@ -55,7 +53,7 @@ class Comparison:
         if isinstance(old, ir.Checked) or isinstance(new, ir.Checked):
             (old, old_rules), (new, new_rules) = _split(self.old, old), _split(self.new, new)
             yield from self.types(old, new, subject)
-            yield from rule_differences(old_rules, new_rules, subject, "rule")
+            yield from self.rules(old_rules, new_rules, new, subject)
         elif step_of(old) or step_of(new):
             (old, old_step), (new, new_step) = _after_step(self.old, old), _after_step(self.new, new)
             yield from self.types(old, new, subject)

@@ -1,6 +1,6 @@
 """The language-neutral form that front-ends write and emitters read: frozen data, with no live Python objects."""
 
-from contractc.ir.contract import Contract, Definition, Gap, HostPredicate, Limits, Tool
+from contractc.ir.contract import Contract, Definition, Fingerprint, Gap, HostPredicate, Limits, Tool
 from contractc.ir.graph import components
 from contractc.ir.rules import (
     Call,
@@ -71,6 +71,7 @@ __all__ = [
     "Each",
     "Expr",
     "Field",
+    "Fingerprint",
     "Format",
     "Gap",
     "Get",

@@ -19,10 +19,22 @@ class Gap:
     member: str | None = None
     """The field or parameter concerned, by source name."""
     digest: str = ""
-    """A fingerprint of the untranslated code, which shows when it changes."""
+    """Of the text of the untranslated function, if there is one."""
     span: Span | None = field(default=None, compare=False)
     respells: View | None = None
     """The view, if any, in which the source may take or send values that the type refuses."""
+    fingerprint: str = ""
+    """Of all that the loss hides, which shows when any of it changes."""
+
+
+@dataclass(frozen=True, slots=True)
+class Fingerprint:
+    """Of something in the source that is no loss, but that `contractc diff` has to recognise."""
+
+    member: str | None
+    digest: str
+    function: str = ""
+    """The name of the function whose text this is of, as in `Gap.digest`. Empty for a default that is validated."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +62,7 @@ class Definition:
     span: Span | None = field(default=None, compare=False)
     reads_fields_set: bool = False
     """Whether its validators ask which fields were set, at any depth, so that a default differs from absence."""
+    fingerprints: tuple[Fingerprint, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -36,6 +36,7 @@ def link(drafts: Drafts, settings: Settings) -> tuple[ir.Contract, dict[str, dic
                 type=relinked(first.type),
                 views=tuple(sorted({draft.definition.views[0] for draft in group})),
                 gaps=tuple(dict.fromkeys(gap for draft in group for gap in draft.definition.gaps)),
+                fingerprints=tuple(dict.fromkeys(each for draft in group for each in draft.definition.fingerprints)),
                 reads_fields_set=any(draft.definition.reads_fields_set for draft in group),
             )
         )

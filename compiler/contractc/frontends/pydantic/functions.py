@@ -55,7 +55,7 @@ def _validated(node: Node, inner: ir.Type, scope: Scope) -> ir.Type:
         else:
             message = f"The validator {known.describe_function(function)} runs only in the backend: {stop.reason}. "
             message += "Rewrite it with what docs/rules.md lists, or use a Field constraint."
-            scope.lose("validator", message, stop.span or function_span(function), known.digest(function))
+            scope.lose("validator", message, stop.span or function_span(function), function)
     scope.record_rules += translation.record_rules
     return with_rules(inner, translation.rules)
 
@@ -151,7 +151,7 @@ def report_around(node: Node, scope: Scope) -> None:
     message = f"The `{node['type'].removeprefix('function-')}` validator {known.describe_function(function)} runs only "
     message += "in the backend, so the model may take other spellings than the declared type, or refuse some. "
     message += "Declare them in the type, or use an `after` validator."
-    scope.lose("validator", message, function_span(function), known.digest(function), respells=True)
+    scope.lose("validator", message, function_span(function), function, respells=True)
 
 
 def plain(node: Node, scope: Scope) -> ir.Type:
@@ -172,7 +172,7 @@ def plain(node: Node, scope: Scope) -> ir.Type:
     declared = node.get("json_schema_input_schema") if scope.view == "input" else None
     message = f"The plain validator {name} decides this value's form, and runs only in the backend. "
     message += "Declare a type with an `after` validator, or give it a `json_schema_input_type`."
-    scope.lose("validator", message, function_span(function), known.digest(function), respells=True)
+    scope.lose("validator", message, function_span(function), function, respells=True)
     return scope.lower(declared, scope) if declared and declared["type"] != "any" else ir.Opaque(name.strip("`"))
 
 

@@ -1,10 +1,8 @@
 """Recognising the functions that Pydantic itself puts in a schema, and describing the rest."""
 
 import functools
-import hashlib
 import inspect
 import operator
-import textwrap
 from typing import Any, cast
 
 from contractc import ir
@@ -90,12 +88,3 @@ def describe_function(function: Any) -> str:
     function = function.func if isinstance(function, functools.partial) else function
     name = library_name(function) or getattr(function, "__name__", type(function).__name__)
     return "`lambda`" if name == "<lambda>" else f"`{name}`"
-
-
-def digest(function: Any) -> str:
-    """A fingerprint of a function's source, whatever its indentation and line ends."""
-    try:
-        source = textwrap.dedent(inspect.getsource(getattr(function, "func", function)))
-    except (OSError, TypeError, SyntaxError):
-        return ""
-    return "" if library_name(function) else hashlib.sha256(source.encode("utf-8", "replace")).hexdigest()[:12]

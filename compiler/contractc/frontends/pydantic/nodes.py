@@ -12,8 +12,12 @@ from contractc.frontends.pydantic.unread import report_unread
 def lower_node(node: Node, scope: Scope) -> ir.Type:
     """Lower a node in place, even one that has a name."""
     lower = _LOWERINGS.get(node["type"], _unknown)
+    outer, scope.node = scope.node, node
+    scope.fingerprints |= dict.fromkeys(scope.fingerprinter.of_node(node, scope))
     report_unread(node, scope)
-    return serialized(node, scope, lambda: lower(node, scope)) if "serialization" in node else lower(node, scope)
+    type_ = serialized(node, scope, lambda: lower(node, scope)) if "serialization" in node else lower(node, scope)
+    scope.node = outer
+    return type_
 
 
 def _through(key: str) -> Callable[[Node, Scope], ir.Type]:

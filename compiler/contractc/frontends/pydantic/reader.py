@@ -13,6 +13,7 @@ from contractc.frontends.pydantic import identity, settling, validators, withhol
 from contractc.frontends.pydantic.annotations import Annotations, StandIn
 from contractc.frontends.pydantic.constraints import without_rules
 from contractc.frontends.pydantic.fields_set import reads_fields_set
+from contractc.frontends.pydantic.fingerprints import Fingerprints
 from contractc.frontends.pydantic.identity import Identity
 from contractc.frontends.pydantic.limits import too_deep
 from contractc.frontends.pydantic.marks import marked
@@ -64,6 +65,7 @@ class Reader:
         """What to read in place of each class that has no JSON form. Fill it before `finish`."""
         self.originals: dict[str, Original] = {}
         """By family."""
+        self._fingerprints = Fingerprints(self.outlines.provenance)
         self._views = views
         self._dumping = dumping
         self._memo = Memo(self._lower)
@@ -125,7 +127,7 @@ class Reader:
         dumping = self._dumping_of(family)
         scope = Scope(
             view, dumping, self.outlines, self._memo.lower, self._alias_body, who.name, who.module, family.config,
-            family.shared,
+            family.shared, self._fingerprints,
         )  # fmt: skip
         scope.span = who.span
         try:
@@ -137,6 +139,7 @@ class Reader:
         definition = ir.Definition(
             f"{family.key}@{view}", who.origin, who.name, who.source_name, who.module, type_, (view,),
             tool=family.tool, semantic=family.semantic, notes=who.notes, gaps=tuple(scope.gaps), span=who.span,
+            fingerprints=tuple(scope.fingerprints),
             reads_fields_set=view == "input" and top is not None and reads_fields_set(top, who.module),
         )  # fmt: skip
         return Draft(definition, family.key, family.user)

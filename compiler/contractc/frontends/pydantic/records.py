@@ -129,11 +129,11 @@ def _hooks(node: Node, type_: ir.Type, scope: Scope) -> ir.Type:
             else:
                 message = f"`{name}` runs only in the backend, and may change what is accepted. "
                 message += "Move its checks to a `model_validator(mode='after')`."
-                scope.lose("hook", message, function_span(method), known.digest(method), respells=name == "__init__")
+                scope.lose("hook", message, function_span(method), method, respells=name == "__init__")
     for method in _overrides(cls, "model_dump_json") if scope.view == "output" and node["type"] == "model" else ():
         message = "`model_dump_json` is overridden, and may send something else. Use a typed `model_serializer`, "
         message += "or the settings `by_alias` and `exclude_none`."
-        scope.lose("hook", message, function_span(method), known.digest(method), respells=True)
+        scope.lose("hook", message, function_span(method), method, respells=True)
     return type_
 
 

@@ -1,8 +1,8 @@
 """What is in force while one view of one definition is lowered."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, TypeAlias
+from typing import Any, Protocol, TypeAlias
 
 from contractc import ir
 from contractc.frontends.python.outline import Outlines
@@ -21,6 +21,12 @@ class Dumping:
     """Whether any float may be infinite or NaN, rather than only those whose model says so."""
 
 
+class Fingerprinter(Protocol):
+    def of_loss(self, scope: "Scope", function: Any) -> str: ...
+    def of_node(self, node: Node, scope: "Scope") -> Iterable[ir.Fingerprint]: ...
+    def of_text(self, function: Any) -> str: ...
+
+
 @dataclass(slots=True)
 class Scope:
     view: ir.View
@@ -37,6 +43,9 @@ class Scope:
     """The core config that reaches the nodes being lowered."""
     shared: Mapping[str, Node]
     """The nodes that `definition-ref` nodes point to."""
+    fingerprinter: Fingerprinter
+    node: Node | None = None
+    """The innermost one being lowered."""
     record: Node | None = None
     """The model, dataclass or TypedDict node whose fields are being lowered."""
     member: str | None = None
@@ -50,14 +59,18 @@ class Scope:
     record_rules: list[ir.Rule] = field(default_factory=list)
     """From field validators that read other fields."""
     gaps: list[ir.Gap] = field(default_factory=list)
+    fingerprints: dict[ir.Fingerprint, None] = field(default_factory=dict)
 
     def setting(self, node: Node, key: str, config_key: str | None = None) -> Any:
         """A node's own setting, or else the config's."""
         return node[key] if key in node else self.config.get(config_key or key)
 
     def lose(
-        self, kind: str, message: str, span: ir.Span | None = None, digest: str = "", respells: bool = False
+        self, kind: str, message: str, span: ir.Span | None = None, function: Any = None, respells: bool = False
     ) -> None:
-        gap = ir.Gap(f"loss/{kind}", message, self.member, digest, span or self.span, self.view if respells else None)
+        """The loss hides `function`, or else some of the node being lowered. It is fingerprinted either way."""
+        digest, fingerprint = self.fingerprinter.of_text(function), self.fingerprinter.of_loss(self, function)
+        view = self.view if respells else None
+        gap = ir.Gap(f"loss/{kind}", message, self.member, digest, span or self.span, view, fingerprint)
         if gap not in self.gaps:
             self.gaps.append(gap)

@@ -76,7 +76,7 @@ def _untyped(node: Node, serializer: Node, scope: Scope, declared: Callable[[], 
         message += "anything is accepted."
         sent = ir.Opaque(known.describe_function(function).strip("`"))
     message += " Annotate what it returns."
-    scope.lose("serializer", message, function_span(function), known.digest(function), respells=True)
+    scope.lose("serializer", message, function_span(function), function, respells=True)
     return sent
 
 

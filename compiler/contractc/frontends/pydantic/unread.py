@@ -1,9 +1,7 @@
 """The keys of a core schema that we know, so that any other is reported rather than ignored."""
 
-import hashlib
 from collections.abc import Iterator
 
-from contractc.frontends.pydantic.defaults import plain_json
 from contractc.frontends.pydantic.schemas import RECORDS, body_of, fields_of
 from contractc.frontends.pydantic.scope import Node, Scope
 from contractc.frontends.pydantic.serializers import DUCK_TYPED
@@ -110,6 +108,4 @@ def _report(part: Node, known: frozenset[str] | None, scope: Scope) -> None:
             continue
         where = f"`{part['type']}` schema" if "type" in part else "config"
         message = f"`{key}` in Pydantic's {where} is not carried over, so it applies only in the backend. "
-        said = plain_json(value)
-        digest = hashlib.sha256(said.text.encode("utf-8", "replace")).hexdigest()[:12] if said else ""
-        scope.lose("constraint", message + "Do without it, or use a validator.", digest=digest)
+        scope.lose("constraint", message + "Do without it, or use a validator.")
