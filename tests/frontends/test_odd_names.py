@@ -139,3 +139,14 @@ def test_annotations_that_only_a_type_checker_can_read(project):
         ((book,), day) = result.contract.tools, ir.Temporal("date")
         types = [field.type for field in result.contract.resolve(book.args).fields]
         assert [*types, book.result] == [ir.union(day, ir.Null()), ir.Array(day), ir.Opaque("Cart"), day, day]
+
+
+def test_a_model_that_is_built_only_inside_another(project):
+    project.write("pets.py", "from pydantic import BaseModel\nclass Pet(BaseModel):\n    toy: 'Good'")
+    project.write("homes.py", HEAD + "from pets import Pet\nclass Home(BaseModel):\n    pet: Pet\nHome.model_rebuild()")
+    result = contractc.compile("homes.py")
+    assert (sorted(outcome(result)[0]), result.diagnostics) == (["Good", "Home", "Pet"], ())
+    for command in ("compile", "verify"):
+        run = project.run(command, "homes.py", "--emit", "python=checks")
+        assert run.status == 0, run.stderr
+    assert '"litres"' in project.run("show", "Pet", "homes.py", "--example").stdout

@@ -139,7 +139,10 @@ class _Pydantic:
 
 def _ref_of(model: Any) -> object:
     """Of the node that is the model itself, without what an annotation around it adds."""
-    schema = compat.model_schema(model)
+    try:
+        schema = compat.model_schema(model)
+    except NameError:  # It is built only inside another.
+        return None
     top = schema["schema"] if schema["type"] == "definitions" else schema
     return top.get("schema_ref") or top.get("ref")
 

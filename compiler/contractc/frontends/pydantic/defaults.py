@@ -94,7 +94,7 @@ def _to_json(value: Any, modes: Mapping[str, Any], **options: Any) -> ir.Json | 
 def _sets_sorted(dumped: Any, value: Any, options: Mapping[str, Any]) -> Any:
     """A set's order changes with the hash seed."""
     if isinstance(value, BaseModel):
-        value = value.__pydantic_serializer__.to_python(value, **options)
+        value = BaseModel.model_dump(value, **options)
     elif dataclasses.is_dataclass(value) and not isinstance(value, type):
         value = {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
     elif isinstance(value, enum.Enum):

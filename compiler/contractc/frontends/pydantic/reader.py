@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Collection, Hashable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, cast
@@ -9,6 +10,7 @@ from typing import Any, cast
 from pydantic import BaseModel
 
 from contractc import ir
+from contractc.diagnostics import CompileError
 from contractc.frontends.pydantic import identity, settling, validators, withholding
 from contractc.frontends.pydantic.annotations import Annotations, StandIn
 from contractc.frontends.pydantic.constraints import without_rules
@@ -234,9 +236,10 @@ class Reader:
         if owner:
             who = identity.of_class(owner["cls"], node.get("ref", ""), self.outlines)
             if is_model(owner["cls"]):
-                top, own = schema_of(owner["cls"], who.source_name, who.module, who.span)
-                # A model that customises its schema may hold itself inside something else.
-                node, shared = (followed(top, own), own) if class_node(followed(top, own)) else (node, shared)
+                with suppress(CompileError):  # It may be built only inside its user, which has the names it lacks.
+                    top, own = schema_of(owner["cls"], who.source_name, who.module, who.span)
+                    # A model that customises its schema may hold itself inside something else.
+                    node, shared = (followed(top, own), own) if class_node(followed(top, own)) else (node, shared)
         elif mark:
             who = identity.of_alias(mark.semantic.module, mark.semantic.name, self.outlines)
         elif node["type"] in RECORDS:
