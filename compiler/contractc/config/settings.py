@@ -53,6 +53,8 @@ class Choices:
     """By a tool's name or its `module:function`, either of which may hold `*`."""
     types: Mapping[Any, Any] = field(default_factory=dict)
     """Real types for classes that have no JSON form. Each side is a type, or `module:Name`."""
+    validation_context: Mapping[str, Any] | None = None
+    """What validators get as `info.context`."""
     public_values: tuple[str, ...] = ()
     """What may be written out though its source does not show a constant, each as `module:name`."""
 

@@ -97,6 +97,7 @@ class _Loader:
         dumping = Dumping(settings.by_alias, settings.exclude_none, settings.non_finite_floats)
         self.settings = settings
         self.reader = Reader(settings.views, dumping, settings.public_values)
+        self.reader.findings.validation_context = settings.validation_context
         self.toolbox = Toolbox(self.reader, settings)
         self.diagnostics = compat.version_warnings()
         self.refusals: dict[str, CompileError] = {}

@@ -5,7 +5,7 @@ import dataclasses
 import functools
 import inspect
 from collections.abc import Callable, Mapping, Sequence
-from enum import Enum, EnumType
+from enum import Enum
 from types import FunctionType, GenericAlias, MethodDescriptorType, MethodType, WrapperDescriptorType
 from typing import TypeAlias, get_origin
 
@@ -14,12 +14,11 @@ from contractc.pyeval.machine import Machine
 from contractc.pyeval.memory import cases, class_of, constant_of, contents, new, spoil
 from contractc.pyeval.methods import FUNCTIONS, MEMBERS, Primitive, is_builtin, member, special_method
 from contractc.pyeval.primitives import mappings
-from contractc.pyeval.primitives.comparisons import contains, folded, is_opaque, scalar
+from contractc.pyeval.primitives.comparisons import contains, is_opaque, scalar
 from contractc.pyeval.primitives.folding import guessed, is_pure, on_constants
 from contractc.pyeval.primitives.texts import shown
-from contractc.pyeval.signals import Crash, Unsupported
+from contractc.pyeval.signals import Unsupported
 from contractc.pyeval.values import (
-    ABSENT,
     NONE,
     Bound,
     Closure,
@@ -32,7 +31,7 @@ from contractc.pyeval.values import (
     is_none,
     tuple_of,
 )
-from contractc.rules.logic import FALSE, TRUE
+from contractc.rules.logic import FALSE
 
 Keywords: TypeAlias = Mapping[str, Value]
 Run: TypeAlias = Callable[[FunctionType | Closure, Sequence[Value], Keywords], Value]

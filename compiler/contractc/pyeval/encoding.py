@@ -12,7 +12,6 @@ from contractc.pyeval.merging import flattened, pruned, selector
 from contractc.pyeval.signals import Unsupported
 from contractc.pyeval.values import (
     ABSENT,
-    KEPT,
     UNDEFINED,
     Choice,
     Constant,
@@ -29,7 +28,7 @@ from contractc.pyeval.values import (
 from contractc.rules import cast, const, negate
 from contractc.rules.logic import FALSE, NULL, TRUE, either, fresh, is_null, loop, make
 from contractc.rules.passes import ELIDED
-from contractc.rules.sorts import ANY, STRING, item_sort
+from contractc.rules.sorts import ANY, item_sort
 
 _MOST_NESTED = 12
 
@@ -51,7 +50,7 @@ def type_of(m: Machine, value: Value, depth: int = 0) -> types.Type:
         case Symbolic():
             if why := m.doubt(value.expr):
                 return types.Hidden(value.type, why)
-            held = m.state.slots.get(Sent(address(value.expr))) if m.changes and types.is_mutable(value.type) else None
+            held = m.state.slots.get(Sent(address(value.expr))) if m.has_changes and types.is_mutable(value.type) else None
             if held and depth < _MOST_NESTED - 1:
                 return types.join(value.type, *(_own_type(m, leaf, depth + 1) for leaf in leaves(held)))
             return value.type
@@ -122,7 +121,7 @@ def encode(m: Machine, value: Value, type_: types.Type) -> ir.Expr:
         for name in assigned_names(m, value):
             m.state.slots[Sent(value.cls if isinstance(value, Instance) else value.type.cls, name)] = Constant(True)  # type: ignore[union-attr]
         value = value.base or value if isinstance(value, Instance) else value
-    is_changed = isinstance(value, Symbolic) and m.changes and Sent(address(value.expr)) in m.state.slots
+    is_changed = isinstance(value, Symbolic) and m.has_changes and Sent(address(value.expr)) in m.state.slots
     if isinstance(value, Symbolic) and not is_changed and not m.doubt(value.expr) and is_held_alike(value.type, type_):
         return converted(value.expr, sort)
     own = type_of(m, value)

@@ -10,7 +10,7 @@ from contractc.pyeval.encoding import encode, packed, type_of
 from contractc.pyeval.machine import Loop, Machine, Memo, Sent, State, narrowed
 from contractc.pyeval.memory import class_of, contents, expanded, listed, new
 from contractc.pyeval.merging import selector
-from contractc.pyeval.methods import is_builtin, special_method
+from contractc.pyeval.methods import MEMBERS, is_builtin, special_method
 from contractc.pyeval.signals import Crash, Impossible, PathEnded, Unsupported
 from contractc.pyeval.values import (
     ABSENT,
@@ -19,16 +19,13 @@ from contractc.pyeval.values import (
     UNDEFINED,
     Choice,
     Constant,
-    Error,
     Entries,
-    Instance,
+    Error,
     Items,
     Ref,
     Stream,
     Symbolic,
     Value,
-    is_mark,
-    leaves,
     tuple_of,
 )
 from contractc.rules import const
@@ -111,7 +108,7 @@ def compares_as_json(type_: types.Type) -> bool:
     """Whether two values of a type are equal just when `eq` says that their JSON is."""
     match type_:
         case types.Scalar():
-            return not type_.is_rough and not any("__eq__" in vars(base) for base in _own_bases(type_.cls))
+            return not type_.is_rough and not any(_has_own_equality(base) for base in type_.cls.__mro__)
         case types.Row():
             return all(compares_as_json(item) and _is_told_apart(item, type_) for item in type_.items)
         case types.Sequence():
@@ -130,8 +127,8 @@ def _is_told_apart(part: types.Type, whole: types.Type) -> bool:
     return not is_mixed or types.sort_of(part).kind not in ("decimal", "time", "datetime", "duration")
 
 
-def _own_bases(cls: type) -> list[type]:
-    return [base for base in cls.__mro__ if not is_builtin(base)]
+def _has_own_equality(cls: type) -> bool:
+    return (cls, "__eq__") in MEMBERS or cls.__name__ == "Match" or ("__eq__" in vars(cls) and not is_builtin(cls))
 
 
 def fold(m: Machine, over: ir.Expr, visit: Callable[[ir.Expr], object], name: str) -> None:

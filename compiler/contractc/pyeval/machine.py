@@ -102,6 +102,12 @@ class Machine(ABC):
         self.sources: dict[int, Symbolic] = {}
         """For a `Ref` or `Instance` that stands for a part of the input: that part."""
         self.changes: list[Change] = []
+        self.has_changes = False
+        """Whether any list or dict of the input has been altered."""
+        self.escape: Callable[[Value], object] | None = None
+        """Ends the validator with a result, for an exception that is no refusal."""
+        self.hooks: dict[str, Callable[..., object]] = {}
+        """The front-end's own, for this run."""
         self.captured: set[int] = set()
         """The objects that were copied into a list or dict, which would not show a later change."""
 
@@ -338,6 +344,8 @@ class Machine(ABC):
                 self.branch(self.unknown_test(), lambda: self.jump(label, error))  # noqa: B023
             elif issubclass(error.cls or Exception, classes):
                 self.jump(label, error)
+        if error.is_signal and self.escape:
+            self.escape(self.unknown())
         if self.assumes_success:
             raise Impossible
         self.block.append(ir.Refuse(error.message or (ELIDED,), error.code))

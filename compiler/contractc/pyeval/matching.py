@@ -6,7 +6,6 @@ from collections.abc import Callable, Sequence
 from contractc import ir
 from contractc.pyeval import objects
 from contractc.pyeval.expressions import Expressions
-from contractc.pyeval.machine import test_of
 from contractc.pyeval.memory import constant_of
 from contractc.pyeval.primitives import sequences
 from contractc.pyeval.primitives.comparisons import contains, equal, identical, order, truth

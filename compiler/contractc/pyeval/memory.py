@@ -75,7 +75,7 @@ def _held(m: Machine, value: Value) -> Value:
     if isinstance(value, Ref):
         return m.state.slots.get(value, UNDEFINED)
     if isinstance(value, Symbolic) and isinstance(value.type, types.Sequence | types.Mapping):
-        found = m.state.slots.get(Sent(address(value.expr))) if m.changes else None
+        found = m.state.slots.get(Sent(address(value.expr))) if m.has_changes else None
         return grouped(_with_kept(found, lambda: value), contents=True) if found else value
     return value
 
@@ -281,7 +281,7 @@ def _store(m: Machine, target: Value, held: Value) -> None:
     if isinstance(target, Ref):
         m.state.slots[target] = m.bind(held, m.name_of(target), contents=True)
     elif isinstance(target, Symbolic) and not m.doubt(target.expr):
-        slot = Sent(address(target.expr))
+        slot, m.has_changes = Sent(address(target.expr)), True
         m.originals[slot] = choose(is_held_as(uncast(target.expr), types.json_kinds(target.type)), target, UNDEFINED)
         # Code that has run before may be followed more than once, but made its change only once.
         m.state.slots[slot] = m.unknown(CHANGED, target.type) if m.assumes_success else m.bind(held, contents=True)
@@ -385,6 +385,11 @@ def _spoil_input(m: Machine, value: Symbolic, why: Reason) -> None:
 
     if value.type != types.NEVER and not m.doubt(value.expr):
         cases(m, value, one)
+
+
+def is_altered(m: Machine, value: Symbolic) -> bool:
+    """Whether a list or dict of the input may no longer be as it was sent."""
+    return m.has_changes and Sent(address(value.expr)) in m.state.slots
 
 
 def is_possible(m: Machine, test: ir.Expr) -> bool:

@@ -70,7 +70,10 @@ def _named(primitive: Primitive, name: str) -> Primitive:
 
 def is_builtin(thing: object) -> bool:
     """Whether a class or function is one whose source is not read."""
-    package = str(getattr(thing, "__module__", None) or "builtins").partition(".")[0]
+    module = str(getattr(thing, "__module__", None) or "builtins")
+    if module.endswith("_decorators_v1"):  # It only passes arguments on to a validator in Pydantic 1's style.
+        return False
+    package = module.partition(".")[0]
     return package in sys.stdlib_module_names or package in LIBRARIES
 
 

@@ -2,19 +2,19 @@
 
 import inspect
 import logging
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from enum import Enum, EnumType
 from functools import cached_property
 from numbers import Real
 from types import FunctionType, GenericAlias, ModuleType, UnionType
-from typing import Any, Union, get_args, get_origin
+from typing import Union, get_args, get_origin
 
 from contractc import ir
 from contractc.provenance import Doubt
 from contractc.pyeval import types
 from contractc.pyeval.encoding import type_of
-from contractc.pyeval.machine import Machine, test_of
+from contractc.pyeval.machine import Machine
 from contractc.pyeval.memory import (
     assign_attribute,
     assigned_attribute,
@@ -47,8 +47,8 @@ from contractc.pyeval.values import (
     Value,
     boolean,
 )
-from contractc.rules import const, disjoin
-from contractc.rules.logic import FALSE, make
+from contractc.rules import const
+from contractc.rules.logic import make
 
 NEEDS_CONTEXT = "validation has no context unless the config gives one"
 _LOGGING = frozenset({"debug", "info", "warning", "warn", "error", "exception", "critical", "log", "trace", "success"})

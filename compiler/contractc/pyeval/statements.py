@@ -4,20 +4,15 @@ import ast
 import contextlib
 import decimal
 import importlib
-import sys
 import warnings
 from collections.abc import Callable, Sequence
-from typing import Any
 
-from contractc import ir
-from contractc.pyeval import objects, types
-from contractc.pyeval.expressions import OPERATORS, Expressions
+from contractc.pyeval.expressions import Expressions
 from contractc.pyeval.frames import bound_names, own_nodes
 from contractc.pyeval.loops import iterate
 from contractc.pyeval.matching import Matcher
 from contractc.pyeval.memory import cases, class_of, constant_of, contents, spoil, update
-from contractc.pyeval.primitives import mappings, sequences, texts
-from contractc.pyeval.primitives.comparisons import is_opaque
+from contractc.pyeval.primitives import texts
 from contractc.pyeval.signals import Crash, Unsupported
 from contractc.pyeval.values import NONE, Constant, Error, Value
 from contractc.rules import SortError, negate

@@ -77,6 +77,8 @@ class Record:
     fields: Table[str, Reader] = field(compare=False)
     """Each reads from the JSON of the whole."""
     sort: ir.Sort = ir.Sort("object")  # noqa: RUF009
+    node: Any = field(default=None, compare=False)
+    """The front-end's own description."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,6 +99,8 @@ class Decoded:
 
     sort: ir.Sort
     read: Reader
+    members: tuple["Type", ...] = ()
+    """The types that it is made from, or comes to."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -127,6 +127,8 @@ class Error:
     """None for one that unknown code has raised."""
     message: tuple[str | ir.Expr, ...] = ()
     code: str | None = None
+    is_signal: bool = False
+    """Whether it tells the framework to go on without the value, rather than to refuse it."""
 
 
 Value: TypeAlias = Constant | Symbolic | Choice | Ref | Instance | Items | Entries | Stream | Closure | Bound | Error

@@ -281,6 +281,8 @@ def _compared(test: ir.Call) -> ir.Expr:
         test = test if test.args == (left, NULL) else ir.Call(op, (left, NULL), BOOLEAN)
     if is_call(left, "if") and (right.value.text == "null" or _is_table(left)):
         return _in_branches(left, lambda branch: make(op, branch, right))
+    if is_call(left, "normalize_email") and op in ("eq", "ne") and right.value.text == '""':
+        return const(op == "ne")
     if left.sort == right.sort == BOOLEAN:
         return left if (right == TRUE) == (op == "eq") else negate(left)
     if isinstance(left, ir.Call) and left.op == "len" and right.sort.kind == "integer":

@@ -5,6 +5,7 @@ Where a private name has moved, each function here falls back on the public API,
 
 import importlib
 import inspect
+import sys
 import typing
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, nullcontext
@@ -129,3 +130,9 @@ def _replaced(holder: object, name: str, change: Callable[[Any], Any]) -> Abstra
 def _supported(function: Callable[..., Any], **keywords: Any) -> dict[str, Any]:
     parameters = inspect.signature(function).parameters
     return {name: value for name, value in keywords.items() if name in parameters}
+
+
+def private_initialisers() -> list[object]:
+    """The function that Pydantic adds to a model to set its private attributes."""
+    module = sys.modules.get("pydantic._internal._model_construction")
+    return list(filter(None, [getattr(module, "init_private_attributes", None)]))

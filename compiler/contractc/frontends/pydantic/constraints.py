@@ -53,7 +53,7 @@ def added(type_: ir.Type, constraints: Mapping[str, Any]) -> ir.Type:
     """A type with constraints that were declared apart from it. Raises DoesNotApply."""
     match type_:
         case ir.Checked():
-            return ir.checked(added(type_.inner, constraints), type_.rules)
+            return replace(type_, inner=added(type_.inner, constraints))
         case ir.Union(tag=None):
             # Pydantic raises TypeError for a member that cannot have the constraint, so there is no verdict to match.
             members = [_added_or_none(member, constraints) for member in type_.members]

@@ -129,12 +129,12 @@ def tagged_union(node: Node, scope: Scope) -> ir.Type:
         tags.setdefault(scope.lower(choice, scope), []).append(plain_json(tag))
     chooser = node["discriminator"]
     if callable(chooser):
-        if scope.view == "input":
-            message = f"The discriminator {describe_function(chooser)} is not translated, so whatever fits any member "
-            scope.lose(
-                "discriminator", message + "is accepted. Discriminate on a Literal field.", function_span(chooser)
-            )
-        return ir.union(*tags)
+        found = validators.context_of(scope).preparation(node) if scope.view == "input" else validators.Preparation()
+        if found.lost:
+            message = f"The discriminator {describe_function(chooser)} runs only in the backend, so whatever fits any "
+            message += f"member may be accepted: {found.lost}. Discriminate on a Literal field."
+            scope.lose("discriminator", message, found.lost.span or function_span(chooser), chooser)
+        return ir.checked(ir.union(*tags), (), tuple(filter(None, [found.step])))
     while not isinstance(chooser, str):
         chooser = chooser[0]
     return ir.Union(tuple(tags), ir.Tag((chooser,), tuple(tuple(filter(None, values)) for values in tags.values())))

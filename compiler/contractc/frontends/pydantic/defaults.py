@@ -12,7 +12,7 @@ from pydantic import BaseModel, Secret, SecretBytes, SecretStr, TypeAdapter
 
 from contractc import ir
 from contractc.frontends.pydantic import compat, withholding
-from contractc.frontends.pydantic.schemas import fields_of
+from contractc.frontends.pydantic.schemas import WRAPPERS, fields_of, followed
 from contractc.frontends.pydantic.scope import Node, Scope
 
 UNKNOWN: Any = object()
@@ -20,7 +20,8 @@ UNKNOWN: Any = object()
 
 def field_of(record: Node, name: str, scope: Scope) -> Node:
     """A field's node, with only what may be written. Read every field through this."""
-    return withholding.public_field(fields_of(record)[name], record.get("cls"), name, scope)
+    field = fields_of(record)[name]
+    return scope.findings.once(id(field), field, lambda: withholding.public_field(field, record.get("cls"), name, scope))
 
 
 def has_default(schema: Node) -> bool:
@@ -150,3 +151,29 @@ def _survives_round_trip(instance: Any) -> bool:
         return bool(adapter.validate_json(text) == instance)
     except Exception:
         return False
+
+
+def droppable(field: ir.Field, node: Node, scope: Scope) -> ir.Field:
+    """A field of a dump that may leave out nulls. Absence then means null, not the default."""
+    may_be_null = isinstance(field.type, ir.Null | ir.Unknown | ir.Opaque) or ir.without_null(field.type)
+    # The Python value decides, even where a serializer would have sent something else for None.
+    if not (may_be_null or may_be_none(node, scope)):
+        return field
+    return dataclasses.replace(field, required=False, default=field.default if field.default == ir.Json("null") else None)
+
+
+def may_be_none(node: Node, scope: Scope) -> bool:
+    node = followed(node, scope.shared)
+    match node["type"]:
+        case "nullable" | "none" | "any":
+            return True
+        case "literal":
+            return None in node["expected"]
+        case "union":
+            return any(may_be_none(c[0] if isinstance(c, tuple) else c, scope) for c in node["choices"])
+        case "json-or-python":
+            return may_be_none(node["json_schema"], scope)
+        case "default":
+            return python_default(node) is None or may_be_none(node["schema"], scope)
+        case kind:
+            return kind in WRAPPERS and may_be_none(node["schema"], scope)

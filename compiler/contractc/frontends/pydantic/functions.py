@@ -1,38 +1,44 @@
 """Nodes that run a function: Pydantic's own, which we know, and the user's validators, which we translate or report."""
 
+import enum
 from dataclasses import replace
 from typing import Any
 
 from contractc import ir
-from contractc.frontends.pydantic import known, validators
+from contractc.frontends.pydantic import effects, known, scalars, validators
 from contractc.frontends.pydantic.constraints import DoesNotApply, added, constrained, loosened
-from contractc.frontends.pydantic.scalars import string_constraints
 from contractc.frontends.pydantic.schemas import followed, function_of, outdated
 from contractc.frontends.pydantic.scope import Node, Scope
-from contractc.frontends.pydantic.serializers import droppable
-from contractc.frontends.pydantic.validators.results import fields_cleared
+from contractc.frontends.pydantic.validators import checks, decoders, plain_validators
+from contractc.frontends.pydantic.validators.results import sent_type
 from contractc.frontends.python.exports import is_pydantic_1
 from contractc.frontends.python.outline import function_span
-from contractc.ir.types import unchecked
+from contractc.pyeval.signals import Reason
 
 # Pydantic's own checks that cannot be carried, on values that are strings in JSON.
 _STRING_PARSERS = ("pattern_", "validate_str_is_valid_iana_tz", "import_string", "ImportString.")
+_WAY_OUT = "Move what cannot be translated to a validator of its own, or list this one under `accept`."
 
 
 def after(node: Node, scope: Scope) -> ir.Type:
     function = function_of(node)
-    if constraint := known.constraint_of(function):
-        return _constraint(node, node["schema"], constraint, scope)
-    inner = scope.lower(node["schema"], scope)
+    if constraint := node.get("limits") or known.constraint_of(function):
+        return _constraint(node, constraint, scope)
     name = known.library_name(function)
+    if not name and "limits" not in node:
+        return validated(node, scope, lambda: scope.lower(node["schema"], scope))
+    inner = scope.lower(node["schema"], scope)
     scope.respelled |= (name or "").startswith(("Secret", "Encoded"))
-    if known.is_transparent(function):
+    if known.is_transparent(function) or not name:
         return inner
     if (format_ := known.format_of(function)) and isinstance(inner, ir.String):
         return replace(inner if scope.view == "input" else ir.String(), format=format_)
     if encoding := known.encoding_of(function):
         return _encoded(node, encoding, scope)
-    return _validated(node, inner, scope)
+    if scope.view == "input":
+        message = f"Pydantic's check {known.describe_function(function)} runs only in the backend."
+        scope.lose("validator", f"{message} Use a plain type with constraints.")
+    return inner if scope.view == "input" else loosened(inner, scope)
 
 
 def _encoded(node: Node, encoding: Any, scope: Scope) -> ir.Type:
@@ -41,81 +47,65 @@ def _encoded(node: Node, encoding: Any, scope: Scope) -> ir.Type:
     return ir.Bytes(encoding)
 
 
-def _validated(node: Node, inner: ir.Type, scope: Scope) -> ir.Type:
-    translation = validators.translate(node, scope)
-    if scope.view == "output":
-        if translation.changes_value:
-            return ir.union(loosened(inner, scope), translation.other_results)
-        inner = with_fields_loosened(inner, translation.changed_fields, function_of(node), scope)
-    elif stop := translation.stop:
-        function = known.authored(function_of(node))
-        if known.library_name(function):
-            message = f"Pydantic's check {known.describe_function(function)} runs only in the backend."
-            scope.lose("validator", f"{message} Use a plain type with constraints.")
-        else:
-            message = f"The validator {known.describe_function(function)} runs only in the backend: {stop.reason}. "
-            message += "Rewrite it with what docs/rules.md lists, or use a Field constraint."
-            scope.lose("validator", message, stop.span or function_span(function), function)
-    scope.record_rules += translation.record_rules
-    return with_rules(inner, translation.rules)
+def validated(node: Node, scope: Scope, lower: effects.Lower) -> ir.Type:
+    """A type that `lower` gives, with a validator after it."""
+    if is_unvalidated(scope):
+        return lower()
+    found = validators.check(node, scope)
+    inner = effects.applied(found, scope, lower) if scope.view == "output" else lower()
+    lost = found.lost
+    if found.reads_record:
+        rules, lost = validators.on_record(node, scope)
+        scope.record_rules += rules
+    if lost and scope.view == "input":
+        report(node, lost, scope)
+    is_on_record = scope.member is None and ir.object_of(inner) is not None
+    rules = effects.unaffected(found.rules, found, inner) if scope.view == "output" else found.rules
+    return ir.checked(inner, tuple(_placed(rule, scope, is_on_record=is_on_record) for rule in rules))
 
 
-def with_rules(type_: ir.Type, rules: tuple[ir.Rule, ...]) -> ir.Type:
-    """A rule that asks whether a field was sent cannot tell once a parser has filled it in, so none may."""
-    tests = ir.subexpressions(*(part for rule in rules for part in (rule.test, *rule.holes)))
-    if unfilled := {test.field.key for test in tests if isinstance(test, ir.Has)}:
-
-        def unfill(node: ir.Type) -> ir.Type:
-            if not isinstance(node, ir.Object):
-                return node
-            return replace(
-                node, fields=tuple(replace(f, default=None) if f.key in unfilled else f for f in node.fields)
-            )
-
-        type_ = ir.transform(type_, unfill)
-    return ir.checked(type_, rules)
+def is_unvalidated(scope: Scope) -> bool:
+    """Whether the class is one of SQLModel's tables, which run no validators."""
+    return scope.record is not None and bool(getattr(scope.record.get("cls"), "model_config", {}).get("table"))
 
 
-def with_fields_loosened(type_: ir.Type, names: frozenset[str] | None, method: Any, scope: Scope) -> ir.Type:
-    """An object after a method has assigned to some of its fields; None for any of them."""
-    if names is not None and not names:
-        return type_
-    record, rules = unchecked(type_)
-    if names is None or not isinstance(record, ir.Object):
-        return loosened(type_, scope)
-    keys = {field.key for field in record.fields if field.name in names}
-    cleared = fields_cleared(method)
-
-    def assigned(field: ir.Field) -> ir.Field:
-        field = replace(field, type=loosened(field.type, scope))
-        if field.name not in cleared:
-            return field
-        field = replace(field, type=ir.union(field.type, ir.Null()))
-        return droppable(field, {"type": "none"}, scope) if scope.dumping.exclude_none else field
-
-    fields = tuple(assigned(field) if field.key in keys else field for field in record.fields)
-    kept = tuple(rule for rule in rules if keys.isdisjoint(ir.keys_read(rule.test) or keys))
-    return ir.checked(replace(record, fields=fields), kept)
+def _placed(rule: ir.Rule, scope: Scope, *, is_on_record: bool) -> ir.Rule:
+    """A model's rule that reads one field reports there."""
+    keys = ir.keys_read(rule.test) or () if is_on_record else ()
+    return replace(rule, at=keys if len(keys) == 1 else rule.at, span=scope.span)
 
 
-def _constraint(node: Node, before: Node, constraint: dict[str, Any], scope: Scope) -> ir.Type:
-    """A constraint that Pydantic checks after `before` has run."""
+def report(node: Node, why: Reason, scope: Scope, *, respells: bool = False) -> None:
+    function = known.authored(function_of(node))
+    name, mode = known.describe_function(function), node["type"].removeprefix("function-")
+    is_hook = node.get("is_hook") or node.get("is_init")
+    subject = name if is_hook else f"The validator {name}" if mode == "after" else f"The `{mode}` validator {name}"
+    spellings = ", so the model may take other spellings than the declared type" * respells
+    message = f"{subject} runs only in the backend{spellings}: {why}. {_WAY_OUT}"
+    scope.lose("hook" if is_hook else "validator", message, why.span or function_span(function), function, respells)
+
+
+def _constraint(node: Node, constraint: dict[str, Any], scope: Scope) -> ir.Type:
+    """A constraint that Pydantic checks once the node's own schema has run."""
+    before, limits = node["schema"], {key: value for key, value in constraint.items() if not key.startswith("to_")}
     inner = scope.lower(before, scope)
-    if scope.view == "output" and scope.respelled and not isinstance(inner, ir.Bytes):
+    if scope.view == "output" and constraint.keys() & {"strip_whitespace", "to_lower", "to_upper"}:
+        kept = limits if limits == constraint else {"min_length": limits.get("min_length")}
+        return constrained(loosened(inner, scope), kept)
+    if not limits.keys() - {"strip_whitespace"} or (scope.view == "output" and scope.respelled and not isinstance(inner, ir.Bytes)):
         return inner
-    if scope.view == "input" and not isinstance(inner, ir.Bytes) and validators.changes_value(before, scope):
-        translation = validators.translate(node, scope)
-        rules, carried = translation.rules, not translation.stop
-    else:
+    if scope.view == "output" or isinstance(inner, ir.Bytes) or not validators.changes_value(before, scope, prepared=True):
         try:
-            return added(_in_place(before, scope) if isinstance(inner, ir.Ref) else inner, constraint)
+            return added(_in_place(before, scope) if isinstance(inner, ir.Ref) else inner, limits)
         except DoesNotApply:
-            rules, carried = (), False
-    if not carried and scope.view == "input":
-        names = ", ".join(f"`{key.replace('patterns', 'pattern')}`" for key in constraint if key != "strip_whitespace")
+            if scope.view == "output":
+                return inner
+    found = validators.check(node, scope)
+    if found.lost:
+        names = ", ".join(f"`{key.replace('patterns', 'pattern')}`" for key in limits if key != "strip_whitespace")
         message = f"{names} is checked on a value that the backend has converted, so only there. "
         scope.lose("constraint", message + "Put it on the plain type, before any validator.")
-    return ir.checked(inner, rules)
+    return ir.checked(inner, found.rules)
 
 
 def _in_place(node: Node, scope: Scope) -> ir.Type:
@@ -128,30 +118,34 @@ def _in_place(node: Node, scope: Scope) -> ir.Type:
 
 def around(node: Node, scope: Scope) -> ir.Type:
     """A `before` or `wrap` validator."""
-    function = function_of(node)
-    if known.is_transparent(function):
+    if known.is_transparent(function_of(node)) or is_unvalidated(scope):
         return scope.lower(node["schema"], scope)
-    scope.enclosing.append(node)
-    declared = node.get("json_schema_input_schema") if scope.view == "input" else None
-    inner = scope.lower(declared or node["schema"], scope)
+    return prepared(node, scope, lambda: scope.lower(node["schema"], scope))
+
+
+def prepared(node: Node, scope: Scope, lower: effects.Lower) -> ir.Type:
+    """A type that `lower` gives, with a validator before it or around it."""
+    found, is_moved = validators.preparation(node, scope)
+    has_second_half = node["type"] == "function-wrap" and not found.is_whole
+    scope.enclosing.append((node, found))
+    inner = validated(node, scope, lower) if has_second_half else lower()
     scope.enclosing.pop()
+    inner = effects.with_own_results(inner, found, scope)
     if scope.view == "output":
-        # A model's own `wrap` validator returns an instance, whose fields were checked.
-        return (
-            inner
-            if node["type"] == "function-before" or (isinstance(inner, ir.Object | ir.Checked) and scope.member is None)
-            else ir.union(loosened(inner, scope), validators.wrap_results(node, scope))
-        )
-    report_around(node, scope)
-    return inner
+        return inner
+    if found.lost and not any(gap.span == found.lost.span and gap.member == scope.member for gap in scope.gaps):
+        report(node, found.lost, scope, respells=found.respells)
+    type_ = ir.checked(inner, found.rules, (found.step,) if found.step and not is_moved else ())
+    if (declared := node.get("json_schema_input_schema")) and declared["type"] != "any" and (found.step or found.lost):
+        return _as_declared(scope.lower(declared, scope), type_, found, is_moved)
+    return type_
 
 
-def report_around(node: Node, scope: Scope) -> None:
-    function = known.authored(function_of(node))
-    message = f"The `{node['type'].removeprefix('function-')}` validator {known.describe_function(function)} runs only "
-    message += "in the backend, so the model may take other spellings than the declared type, or refuse some. "
-    message += "Declare them in the type, or use an `after` validator."
-    scope.lose("validator", message, function_span(function), function, respells=True)
+def _as_declared(declared: ir.Type, real: ir.Type, found: validators.Preparation, is_moved: bool) -> ir.Type:
+    """The author has said what may be sent, which stays the static type. A rule then asks the real one."""
+    if found.respells or is_moved or not found.step:
+        return declared
+    return ir.checked(declared, (ir.Rule(ir.Fits(ir.Var("value", ir.Sort("any", nullable=True)), real), found.step.code, ("Invalid input",)),))
 
 
 def plain(node: Node, scope: Scope) -> ir.Type:
@@ -169,34 +163,49 @@ def plain(node: Node, scope: Scope) -> ir.Type:
         if scope.view == "input":
             scope.lose("format", f"Pydantic's check {name} runs only in the backend. Use a Literal or a pattern.")
         return ir.String()
-    declared = node.get("json_schema_input_schema") if scope.view == "input" else None
-    message = f"The plain validator {name} decides this value's form, and runs only in the backend. "
-    message += "Declare a type with an `after` validator, or give it a `json_schema_input_type`."
-    scope.lose("validator", message, function_span(function), function, respells=True)
-    return scope.lower(declared, scope) if declared and declared["type"] != "any" else ir.Opaque(name.strip("`"))
+    context = validators.context_of(scope).as_input
+    if scope.view == "output":
+        sent = sent_type(plain_validators.result_type(node, context), scope, ir.Opaque(name.strip("`")))
+        if isinstance(sent, ir.Opaque):
+            message = f"What {name} returns is not known, so anything may be sent. Give it a serializer with a return type."
+            scope.lose("serializer", message, function_span(function), function, respells=True)
+        return sent
+    declared = node.get("json_schema_input_schema")
+    taken, found = plain_validators.translate(node, context, is_known=not validators.is_rewritten(scope))
+    if declared and declared["type"] != "any":
+        taken = scope.lower(declared, scope)
+    rules, lost = found.rules, found.lost
+    if found.reads_record:
+        shared, lost = validators.on_record(node, scope)
+        scope.record_rules += shared
+    if lost:
+        report(node, lost, scope)
+    return ir.checked(ir.Opaque(name.strip("`")) if lost and taken == ir.Unknown() else taken, rules)
 
 
 def chain(node: Node, scope: Scope) -> ir.Type:
     """Steps that each validate the last one's result."""
     *earlier, last = node["steps"]
-    before: Node = {"type": "chain", "steps": earlier} if len(earlier) > 1 else earlier[0] if earlier else last
-    if not earlier or (last["type"] == "function-plain" and known.is_transparent(function_of(last))):
-        return scope.lower(before, scope)
-    if last["type"] == "function-plain":
-        return after({"type": "function-after", "function": last["function"], "schema": before}, scope)
-    step = last["schema"] if last["type"] == "function-wrap" and known.is_transparent(function_of(last)) else last
-    if step["type"] == "str":  # How Pydantic adds a pattern or stripping after a validator.
-        wanted = {key: value for key, value in string_constraints(step, scope).items() if value not in (None, [])}
-        if scope.view == "output" and validators.changes_value(step, scope):
-            return constrained(loosened(scope.lower(before, scope), scope), wanted)
-        return (
-            _constraint(node, before, wanted, scope)
-            if wanted.keys() - {"strip_whitespace"}
-            else scope.lower(before, scope)
-        )
+    if linked := checks.linked(node, validators.context_of(scope)):
+        return after(linked, scope) if linked.get("chain") is node else scope.lower(linked, scope)
     if scope.view == "output":
         return scope.lower(last, scope)
-    first = scope.lower(before, scope)
-    if step is last:
+    first = scope.lower({"type": "chain", "steps": earlier} if len(earlier) > 1 else earlier[0], scope)
+    if not (last["type"] == "function-wrap" and known.is_transparent(function_of(last))):
         scope.lose("validator", "Only the first step of this chain of schemas is checked. Use a plainer type.")
     return first
+
+
+def enumeration(node: Node, scope: Scope) -> ir.Type:
+    """An enum, before which any `_missing_` is a step."""
+    declared, missing = scalars.enumeration(node, scope), node["cls"]._missing_
+    if scope.view == "output" or missing.__module__ == "enum" or issubclass(node["cls"], enum.Flag):
+        return declared
+    context = validators.context_of(scope)
+    step = decoders.missing_of(node, context)
+    if not (found := context.preparation(step)).lost:
+        listed = replace(step["listed"], names=tuple(each.name for each in node["members"])) if isinstance(step["listed"], ir.Literal) else step["listed"]
+        return ir.checked(listed, (), tuple(filter(None, [found.step])))
+    message = f"`_missing_` may take values that are not members, so any are accepted: {found.lost}. List them as members."
+    scope.lose("validator", message, found.lost.span)
+    return declared

@@ -12,7 +12,7 @@ _TRANSPARENT = frozenset({
     "wrap_val", "path_validator", "defaultdict_validator", "deque_validator", "sequence_validator",
     "forbid_inf_nan_check", "_apply_constraint_with_incompatibility_info", "attrgetter",
     "SecretStr", "SecretBytes", "Secret.<lambda>", "GenerateSchema.<lambda>",
-    "dict", "deque", "OrderedDict", "Counter", "defaultdict",
+    "dict", "deque", "OrderedDict", "Counter", "defaultdict", "framework",
 })  # fmt: skip
 
 _FORMATS = {
@@ -33,6 +33,12 @@ _CONSTRAINTS = frozenset({
     "max_digits_validator", "decimal_places_validator",
 })  # fmt: skip
 
+# What the base classes of frameworks run around every model. On JSON, none of it changes a verdict.
+_FRAMEWORK_CODE = frozenset({
+    "sqlmodel.main:SQLModel.__init__", "pydantic_settings.main:BaseSettings.__init__",
+    "ninja.schema:Schema._run_root_validator",
+})  # fmt: skip
+
 _LIBRARIES = ("pydantic", "pydantic_core", "ipaddress", "collections")
 
 
@@ -45,6 +51,8 @@ def library_name(function: Any) -> str | None:
             if repr(function) in ("operator.attrgetter('value')", "operator.attrgetter('pattern')")
             else None
         )
+    if f"{getattr(function, '__module__', '')}:{getattr(function, '__qualname__', '')}" in _FRAMEWORK_CODE:
+        return "framework"
     if function is dict:
         return "dict"
     if isinstance(function, type):  # A subclass of SecretStr is as good as SecretStr.

@@ -71,7 +71,7 @@ _LOWERINGS: dict[str, Callable[[Node, Scope], ir.Type]] = {
     **dict.fromkeys(("url", "multi-host-url"), scalars.url),
     **dict.fromkeys(("date", "time", "datetime", "timedelta"), scalars.temporal),
     "literal": scalars.literal,
-    "enum": scalars.enumeration,
+    "enum": functions.enumeration,
     **dict.fromkeys(("list", "deque", "generator", "set", "frozenset"), containers.array),
     "tuple": containers.tuple_,
     **dict.fromkeys(("dict", "frozendict", "ordered-dict", "counter"), containers.mapping),

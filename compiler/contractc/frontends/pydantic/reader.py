@@ -23,15 +23,15 @@ from contractc.frontends.pydantic.memo import Memo
 from contractc.frontends.pydantic.nodes import lower_node
 from contractc.frontends.pydantic.originals import Original
 from contractc.frontends.pydantic.schemas import RECORDS, class_node, followed, is_model, schema_of
-from contractc.frontends.pydantic.scope import Dumping, Node, Scope
-from contractc.frontends.pydantic.serializers import DUCK_TYPED, serialized
+from contractc.frontends.pydantic.scope import DUMP_VARIANTS, Dumping, Findings, Node, Scope
+from contractc.frontends.pydantic.serializers import serialized
 from contractc.frontends.python.exports import Export, is_declaration
 from contractc.frontends.python.outline import Outlines
 from contractc.ir.drafts import Draft, Drafts
 from contractc.provenance import Provenance
 
 # The settings that reach into a type which has none of its own, and can change its JSON.
-_REACHING = ("str_", "ser_json_", "val_json_", "regex_engine", "allow_inf_nan", "extra_", "validate_by_", DUCK_TYPED)
+_REACHING = ("str_", "ser_json_", "val_json_", "regex_engine", "allow_inf_nan", "extra_", "validate_by_", *DUMP_VARIANTS)
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,6 +67,7 @@ class Reader:
         """What to read in place of each class that has no JSON form. Fill it before `finish`."""
         self.originals: dict[str, Original] = {}
         """By family."""
+        self.findings = Findings()
         self._fingerprints = Fingerprints(self.outlines.provenance)
         self._views = views
         self._dumping = dumping
@@ -121,7 +122,7 @@ class Reader:
         drafts = []
         while self._pending:
             drafts.append(self._draft(*self._pending.popleft()))
-        return Drafts(settling.settle(drafts, self._plain_aliases), frozenset(self._roots))
+        return Drafts(settling.settle(drafts, self._plain_aliases, self.findings), frozenset(self._roots))
 
     def _draft(self, family: _Family, view: ir.View) -> Draft:
         who = family.identity
@@ -129,7 +130,7 @@ class Reader:
         dumping = self._dumping_of(family)
         scope = Scope(
             view, dumping, self.outlines, self._memo.lower, self._alias_body, who.name, who.module, family.config,
-            family.shared, self._fingerprints,
+            family.shared, self._fingerprints, self.findings,
         )  # fmt: skip
         scope.span = who.span
         try:
@@ -216,7 +217,7 @@ class Reader:
         """The reading of a node that has a name; None for one to write in place."""
         mark = marked(node)
         owner = None if mark else class_node(node)
-        ducks = {DUCK_TYPED: True} if config.get(DUCK_TYPED) else {}
+        ducks = {name: config[name] for name in DUMP_VARIANTS if config.get(name)}
         key: Hashable
         if owner is None:
             config = {name: value for name, value in config.items() if name.startswith(_REACHING)}
@@ -224,7 +225,7 @@ class Reader:
         elif owner["type"] in RECORDS:
             # A `ref` is no identity: a TypedDict is built anew with each user's config, under one `ref`.
             config = ducks
-            key = (owner["cls"], bool(ducks)) if is_model(owner["cls"]) else (id(node), bool(ducks))
+            key = (owner["cls"], *ducks.items()) if is_model(owner["cls"]) else (id(node), *ducks.items())
         else:
             tuple_like = owner["type"] != "enum"
             config = {name: value for name, value in config.items() if tuple_like and name.startswith(_REACHING)}

@@ -1,34 +1,88 @@
 """Models, dataclasses, TypedDicts and NamedTuples."""
 
-import inspect
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from contractc import ir
-from contractc.frontends.pydantic import compat, defaults, functions, identity, keys, known, validators, withholding
+from contractc.frontends.pydantic import (
+    compat,
+    defaults,
+    effects,
+    functions,
+    identity,
+    keys,
+    serializers,
+    validators,
+    withholding,
+)
 from contractc.frontends.pydantic.constraints import loosened
-from contractc.frontends.pydantic.schemas import WRAPPERS, body_of, fields_of
-from contractc.frontends.pydantic.scope import Node, Scope
-from contractc.frontends.pydantic.serializers import DUCK_TYPED, droppable
-from contractc.frontends.python.outline import function_span
+from contractc.frontends.pydantic.defaults import droppable
+from contractc.frontends.pydantic.schemas import body_of, fields_of
+from contractc.frontends.pydantic.scope import ALTERED, DROPS_NONE, DUCK_TYPED, Node, Scope
+from contractc.frontends.pydantic.validators import fields
+from contractc.pyeval.signals import Reason
 
 
 def record(node: Node, scope: Scope) -> ir.Type:
     """Lower the record at the top of a definition. Its config stays in force for its model validators."""
-    sends_subclasses = scope.config.get(DUCK_TYPED) or node.get("config", {}).get("polymorphic_serialization")
+    outer = scope.config
+    sends_subclasses = outer.get(DUCK_TYPED) or node.get("config", {}).get("polymorphic_serialization")
     scope.config = {key: value for key, value in withholding.public_config(node, scope).items() if key != "title"}
-    if node.get("root_model"):
-        root = withholding.public_type(node["schema"], withholding.declared_in(node["cls"], "root", scope), scope)
-        return _hooks(node, scope.lower(root, scope), scope)
     scope.record = node
-    inner = node.get("schema", node)
-    while inner["type"] in WRAPPERS:
-        if scope.view == "input":
-            functions.report_around(inner, scope)
-        inner = inner["schema"]
+    if scope.view == "output":
+        scope.config = {**scope.config, **_variants(node, outer, scope)}
+        scope.dumping = replace(scope.dumping, exclude_none=True) if scope.config.get(DROPS_NONE) else scope.dumping
+    context = validators.context_of(scope)
 
+    def declared() -> ir.Type:
+        if node.get("root_model"):
+            root = withholding.public_type(node["schema"], withholding.declared_in(node["cls"], "root", scope), scope)
+            return scope.lower(root, scope)
+        return _object(node, scope, sends_subclasses=bool(sends_subclasses))
+
+    lower = declared
+    inside = [] if node.get("root_model") else list(fields.wrappers(node.get("schema", {"type": ""})))
+    for each in filter(None, [*reversed(inside), fields.hook_of(node, context), fields.init_of(node, context)]):
+        lower = partial(_with_code, each, scope, lower)
+    type_ = lower()
+    if functions.is_unvalidated(scope):
+        return _table(type_, scope)
+    own = [(c.path[-1], c) for c in outer.get(ALTERED) or () if issubclass(node.get("cls") or object, c.owner)]
+    return effects.with_changed_fields(type_, own, scope) if own and ir.object_of(type_) else type_
+
+
+def _variants(node: Node, outer: Mapping[str, Any], scope: Scope) -> dict[str, Any]:
+    """Our own config keys that reach the classes inside this one."""
+    deeper = tuple(change for change in outer.get(ALTERED) or () if change.owner is not node.get("cls"))
+    found = {ALTERED: deeper, DROPS_NONE: outer.get(DROPS_NONE) or serializers.drops_none(node, scope)}
+    return {key: value for key, value in found.items() if value}
+
+
+def _with_code(node: Node, scope: Scope, lower: effects.Lower) -> ir.Type:
+    if functions.is_unvalidated(scope):
+        return lower()
+    if node["type"] != "function-after":
+        return functions.prepared(node, scope, lower)
+    if node.get("is_hook"):
+        return functions.validated(node, scope, lower)
+    type_ = lower()
+    if scope.view == "input":
+        functions.report(node, Reason("", "it is a `root_validator`; use `model_validator(mode='after')`"), scope)
+    return type_ if scope.view == "input" else loosened(type_, scope)
+
+
+def _table(type_: ir.Type, scope: Scope) -> ir.Type:
+    if scope.view == "input":
+        message = "SQLModel does not validate a table model, so the backend takes anything for it. "
+        scope.lose("hook", message + "Receive a model without `table=True`.", respells=True)
+    return type_ if scope.view == "input" else loosened(type_, scope)
+
+
+def _object(node: Node, scope: Scope, *, sends_subclasses: bool) -> ir.Type:
     span = scope.span
-    fields = _distinct(list(_fields(node, scope)), scope)
+    own = _distinct(list(_fields(node, scope)), scope)
     scope.member, scope.span = None, span
     body = body_of(node)
     extra: Any = body.get("extra_behavior") or scope.config.get("extra_fields_behavior") or "ignore"
@@ -37,10 +91,9 @@ def record(node: Node, scope: Scope) -> ir.Type:
         scope.lose("key", "The constraints on extra keys are not checked. Put those keys in a dict field.")
     if scope.view == "output" and sends_subclasses:
         extra, extra_type = "allow", None
-
     rules, scope.record_rules = tuple(scope.record_rules), []
-    shape = ir.Object(tuple(fields), extra, None if extra_type == ir.Unknown() else extra_type)
-    return _hooks(node, functions.with_rules(shape, rules), scope)
+    steps = fields.field_steps(node, validators.context_of(scope)) if scope.view == "input" and not functions.is_unvalidated(scope) else ()
+    return ir.checked(ir.Object(tuple(own), extra, None if extra_type == ir.Unknown() else extra_type), rules, steps)
 
 
 def _fields(node: Node, scope: Scope) -> Iterator[ir.Field]:
@@ -72,6 +125,8 @@ def _received(name: str, field: Node, scope: Scope) -> ir.Field:
     type_ = scope.lower(schema, scope)
     key, lookup = keys.input_place(name, field, scope.config)
     required = field.get("required", True) and not defaults.has_default(schema)
+    if not required and scope.setting(schema, "validate_default"):
+        scope.findings.validated_defaults.add((scope.module, scope.name, name))
     return ir.Field(name, key, type_, required, defaults.default_of(schema, scope), lookup, notes, scope.span)
 
 
@@ -103,10 +158,10 @@ def _computed(field: Node, scope: Scope) -> ir.Field:
     return droppable(sent, field["return_schema"], scope) if scope.dumping.exclude_none else sent
 
 
-def _distinct(fields: list[ir.Field], scope: Scope) -> list[ir.Field]:
+def _distinct(listed: list[ir.Field], scope: Scope) -> list[ir.Field]:
     """One field for each key. Of two in a dump, a parser keeps the later."""
     by_key: dict[str, ir.Field] = {}
-    for field in fields:
+    for field in listed:
         if field.key in by_key and scope.view == "input":
             scope.member, scope.span = field.name, field.span
             other = by_key[field.key].name
@@ -117,43 +172,17 @@ def _distinct(fields: list[ir.Field], scope: Scope) -> list[ir.Field]:
     return list(by_key.values())
 
 
-def _hooks(node: Node, type_: ir.Type, scope: Scope) -> ir.Type:
-    """Report the methods that run outside the schema."""
-    cls = node.get("cls")
-    building = ["__post_init__" if node["type"] == "dataclass" else "model_post_init"] * bool(node.get("post_init"))
-    building += ["__init__"] * bool(node.get("custom_init"))
-    for name in building:
-        for method in _overrides(cls, name):
-            if scope.view == "output":
-                type_ = functions.with_fields_loosened(type_, validators.fields_assigned(method), method, scope)
-            else:
-                message = f"`{name}` runs only in the backend, and may change what is accepted. "
-                message += "Move its checks to a `model_validator(mode='after')`."
-                scope.lose("hook", message, function_span(method), method, respells=name == "__init__")
-    for method in _overrides(cls, "model_dump_json") if scope.view == "output" and node["type"] == "model" else ():
-        message = "`model_dump_json` is overridden, and may send something else. Use a typed `model_serializer`, "
-        message += "or the settings `by_alias` and `exclude_none`."
-        scope.lose("hook", message, function_span(method), method, respells=True)
-    return type_
-
-
-def _overrides(cls: Any, name: str) -> list[Any]:
-    """The user's own definitions of a method. Pydantic adds a `model_post_init` for private attributes."""
-    methods = (inspect.unwrap(vars(base)[name]) for base in getattr(cls, "__mro__", ())[:-1] if name in vars(base))
-    return [method for method in methods if inspect.isfunction(method) and not known.library_name(method)]
-
-
 def named_tuple(node: Node, scope: Scope) -> ir.Type:
     """Sent as an array; received as an array, which may stop before its defaults, or as an object."""
-    fields = node["fields"] if "fields" in node else node["arguments_schema"].get("arguments_schema")
-    if fields is None or not hasattr(node.get("cls") or node["function"], "_fields"):
+    parts = node["fields"] if "fields" in node else node["arguments_schema"].get("arguments_schema")
+    if parts is None or not hasattr(node.get("cls") or node["function"], "_fields"):
         scope.lose("type", "A function has no JSON form, so anything is accepted. Use a type that has one.")
         return ir.Opaque("Callable")
     cls = node.get("cls") or node["function"]
-    fields = [withholding.public_field(field, cls, field["name"], scope) for field in fields]
-    for field in fields:
+    parts = [withholding.public_field(field, cls, field["name"], scope) for field in parts]
+    for field in parts:
         withholding.report(field, scope)
-    schemas = [field["schema"] for field in fields]
+    schemas = [field["schema"] for field in parts]
     if scope.view == "output":
         items = []
         for schema in schemas:
@@ -165,7 +194,7 @@ def named_tuple(node: Node, scope: Scope) -> ir.Type:
     array = ir.Tuple(tuple(scope.lower(schema, scope) for schema in schemas), sum(map(defaults.has_default, schemas)))
     by_name = {
         field["name"]: withholding.already_public(field["schema"], field.get("validation_alias", field.get("alias")))
-        for field in fields
+        for field in parts
     }
     as_object = {"type": "typed-dict", "fields": by_name, "extra_behavior": "forbid", "config": scope.config}
     return ir.union(array, scope.lower(as_object, scope))

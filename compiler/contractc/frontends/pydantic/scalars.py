@@ -149,10 +149,7 @@ def enumeration(node: Node, scope: Scope) -> ir.Type:
     if cls._missing_.__module__ == "enum":
         _report_unread([member.value for member in node["members"]], scope)
         return listed
-    if scope.view == "input":
-        message = "`_missing_` may take values that are not members, so any are accepted. List them as members instead."
-        scope.lose("validator", message)
-    elif not _makes_members(cls._missing_):
+    if scope.view == "output" and not _makes_members(cls._missing_):
         return listed
     kinds = {type(value.value) for value in values}
     return ir.String() if kinds == {str} else ir.Integer() if kinds == {int} else ir.Opaque(cls.__name__)

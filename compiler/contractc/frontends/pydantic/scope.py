@@ -1,14 +1,25 @@
 """What is in force while one view of one definition is lowered."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Protocol, TypeAlias
+from typing import Any, Protocol, TypeAlias, TypeVar
 
 from contractc import ir
 from contractc.frontends.python.outline import Outlines
 
+T = TypeVar("T")
+
 Node: TypeAlias = Mapping[str, Any]
 """A node of a core schema."""
+
+# Config keys of our own. Each makes a class's dumps differ where it is used.
+DUCK_TYPED = "duck_typed"
+"""Under `SerializeAsAny`, a subclass's fields are sent too."""
+ALTERED = "altered"
+"""The `Change`s that a validator further out may make to it."""
+DROPS_NONE = "drops_none"
+"""A model further out dumps itself with `exclude_none`."""
+DUMP_VARIANTS = (DUCK_TYPED, ALTERED, DROPS_NONE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +39,25 @@ class Fingerprinter(Protocol):
 
 
 @dataclass(slots=True)
+class Findings:
+    """What one compilation has worked out, and keeps for the rest of it."""
+
+    validation_context: Mapping[str, Any] | None = None
+    by_node: dict[Hashable, Any] = field(default_factory=dict)
+    asked: dict[str, set[tuple[type | None, str]]] = field(default_factory=dict)
+    """For each key of which a rule may ask whether it was sent: the classes and fields that have that key."""
+    validated_defaults: set[tuple[str, str, str]] = field(default_factory=set)
+    """The fields, by module, type and name, whose defaults Pydantic validates."""
+
+    def once(self, key: Hashable, holder: object, work: Callable[[], T]) -> T:
+        """`holder` is kept, so that its `id` can be in the key."""
+        if key not in self.by_node:
+            self.by_node[key] = (holder, work())
+        found: T = self.by_node[key][1]
+        return found
+
+
+@dataclass(slots=True)
 class Scope:
     view: ir.View
     dumping: Dumping
@@ -44,6 +74,7 @@ class Scope:
     shared: Mapping[str, Node]
     """The nodes that `definition-ref` nodes point to."""
     fingerprinter: Fingerprinter
+    findings: Findings
     node: Node | None = None
     """The innermost one being lowered."""
     record: Node | None = None
@@ -54,8 +85,8 @@ class Scope:
     """Of that field, or else of the definition."""
     respelled: bool = False
     """Set when a serializer or an encoding stands between that field's Python value and its JSON."""
-    enclosing: list[Node] = field(default_factory=list)
-    """The user's `before` and `wrap` validators around the node being lowered."""
+    enclosing: list[tuple[Node, Any]] = field(default_factory=list)
+    """The user's `before` and `wrap` validators around the node being lowered, each with its `Preparation`."""
     record_rules: list[ir.Rule] = field(default_factory=list)
     """From field validators that read other fields."""
     gaps: list[ir.Gap] = field(default_factory=list)

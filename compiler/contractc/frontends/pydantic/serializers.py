@@ -1,18 +1,16 @@
 """What a node sends, where a serializer stands in the way."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 from contractc import ir
 from contractc.frontends.pydantic import known
 from contractc.frontends.pydantic.constraints import loosened
-from contractc.frontends.pydantic.defaults import python_default
-from contractc.frontends.pydantic.schemas import RECORDS, WRAPPERS, body_of, fields_of, followed
-from contractc.frontends.pydantic.scope import Node, Scope
+from contractc.frontends.pydantic.defaults import droppable, may_be_none
+from contractc.frontends.pydantic.schemas import RECORDS, body_of, fields_of
+from contractc.frontends.pydantic.scope import DUCK_TYPED, Node, Scope
+from contractc.frontends.pydantic.validators import context_of, dumps
+from contractc.frontends.pydantic.validators.fields import own_methods
 from contractc.frontends.python.outline import function_span
-
-DUCK_TYPED = "duck_typed"
-"""Our own config key, under `SerializeAsAny`: a subclass's fields are sent too."""
 
 
 def serialized(node: Node, scope: Scope, declared: Callable[[], ir.Type]) -> ir.Type:
@@ -22,7 +20,7 @@ def serialized(node: Node, scope: Scope, declared: Callable[[], ir.Type]) -> ir.
         return declared()
     sent = _sent(node, serializer, scope, declared)
     skips_none = serializer["type"] in ("to-string", "format") or "unless-none" in serializer.get("when_used", "")
-    return ir.union(sent, ir.Null()) if skips_none and _may_be_none(node, scope) else sent
+    return ir.union(sent, ir.Null()) if skips_none and may_be_none(node, scope) else sent
 
 
 def _sent(node: Node, serializer: Node, scope: Scope, declared: Callable[[], ir.Type]) -> ir.Type:
@@ -47,7 +45,8 @@ def _sent(node: Node, serializer: Node, scope: Scope, declared: Callable[[], ir.
         unchecked = loosened(scope.lower(serializer["schema"], scope), scope)
         # Under `SkipValidation`, null is taken and sent on without even a warning.
         return ir.union(unchecked, ir.Null()) if node["type"] == "any" else unchecked
-    if "return_schema" in serializer:
+    is_vague = kind == "function-wrap" and _is_record(node) and _is_vague(serializer.get("return_schema", {"type": ""}))
+    if "return_schema" in serializer and not is_vague and (name or serializer["return_schema"]["type"] != "any"):
         scope.respelled = True
         return _unchecked(serializer["return_schema"], scope)
     if name:
@@ -61,46 +60,45 @@ def _unchecked(node: Node, scope: Scope) -> ir.Type:
     return loosened(scope.lower(node, scope), scope)
 
 
+def _is_record(node: Node) -> bool:
+    return node["type"] in RECORDS and not node.get("root_model")
+
+
+def _is_vague(returned: Node) -> bool:
+    """Whether a return type says nothing of a record's fields."""
+    return returned["type"] == "any" or (returned["type"] == "dict" and returned.get("values_schema", {"type": "any"})["type"] == "any")
+
+
 def _untyped(node: Node, serializer: Node, scope: Scope, declared: Callable[[], ir.Type]) -> ir.Type:
+    """The type of what a serializer returns, from its source."""
     function = serializer["function"]
-    message = f"The serializer {known.describe_function(function)} has no return type, so "
-    is_record = node["type"] in RECORDS and not node.get("root_model")
-    record = ir.object_of(declared()) if serializer["type"] == "function-wrap" and is_record else None
-    sent: ir.Type
+    name = known.describe_function(function)
+    record = ir.object_of(declared()) if serializer["type"] == "function-wrap" and _is_record(node) else None
+    if sent := dumps.sent_by(node, serializer, context_of(scope), record, declared):
+        return sent
+    message = f"The serializer {name} has no return type that says what it sends, so "
     if record:
         message += "the fields are taken to keep their types; nullable keys may be absent, and extra keys are kept."
-        nodes = {name: field["schema"] for name, field in fields_of(node).items()}
+        nodes = {key: field["schema"] for key, field in fields_of(node).items()}
         nodes |= {field["property_name"]: field["return_schema"] for field in body_of(node).get("computed_fields", ())}
         sent = ir.Object(tuple(droppable(field, nodes[field.name], scope) for field in record.fields), "allow")
     else:
         message += "anything is accepted."
-        sent = ir.Opaque(known.describe_function(function).strip("`"))
-    message += " Annotate what it returns."
-    scope.lose("serializer", message, function_span(function), function, respells=True)
+        sent = ir.Opaque(name.strip("`"))
+    scope.lose("serializer", message + " Annotate what it returns.", function_span(function), function, respells=True)
     return sent
 
 
-def droppable(field: ir.Field, node: Node, scope: Scope) -> ir.Field:
-    """A field of a dump that may leave out nulls. Absence then means null, not the default."""
-    may_be_null = isinstance(field.type, ir.Null | ir.Unknown | ir.Opaque) or ir.without_null(field.type)
-    # The Python value decides, even where a serializer would have sent something else for None.
-    if not (may_be_null or _may_be_none(node, scope)):
-        return field
-    return replace(field, required=False, default=field.default if field.default == ir.Json("null") else None)
-
-
-def _may_be_none(node: Node, scope: Scope) -> bool:
-    node = followed(node, scope.shared)
-    match node["type"]:
-        case "nullable" | "none" | "any":
-            return True
-        case "literal":
-            return None in node["expected"]
-        case "union":
-            return any(_may_be_none(c[0] if isinstance(c, tuple) else c, scope) for c in node["choices"])
-        case "json-or-python":
-            return _may_be_none(node["json_schema"], scope)
-        case "default":
-            return python_default(node) is None or _may_be_none(node["schema"], scope)
-        case kind:
-            return kind in WRAPPERS and _may_be_none(node["schema"], scope)
+def drops_none(record: Node, scope: Scope) -> bool:
+    """Whether a model's own `model_dump_json` may leave out nulls. Anything else that it may do is reported."""
+    methods = own_methods(record["cls"], "model_dump_json") if record["type"] == "model" else []
+    if not methods:
+        return False
+    options = dumps.options_of(methods[0], record, context_of(scope))
+    aliased = any("serialization_alias" in field for field in fields_of(record).values()) if _is_record(record) else False
+    harmless = {"exclude_none", "indent", "warnings"} | ({"by_alias"} if not aliased or (options or {}).get("by_alias") == scope.dumping.by_alias else set())
+    if options is None or options.keys() - harmless:
+        message = "`model_dump_json` is overridden, and may send something else. Use a typed `model_serializer`, "
+        message += "or the settings `by_alias`, `exclude_none` and `exclude_unset`."
+        scope.lose("hook", message, function_span(methods[0]), methods[0], respells=True)
+    return options is None or bool(options.get("exclude_none"))

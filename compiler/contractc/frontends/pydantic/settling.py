@@ -6,26 +6,30 @@ from dataclasses import replace
 
 from contractc import ir
 from contractc.frontends.pydantic.constraints import loosened
+from contractc.frontends.pydantic.scope import Findings
 from contractc.frontends.python.exports import Export
 from contractc.ir.drafts import Draft
+from contractc.ir.trees import expressions
 from contractc.ir.types import unchecked
-from contractc.reference import accepts
+from contractc.reference import accepts, prepared
 
 Definitions = dict[str, ir.Definition]
 
 
-def settle(drafts: list[Draft], plain_aliases: Mapping[str, Export]) -> tuple[Draft, ...]:
+def settle(drafts: list[Draft], plain_aliases: Mapping[str, Export], findings: Findings) -> tuple[Draft, ...]:
     definitions = {draft.definition.id: draft.definition for draft in drafts}
-    graph = {}
+    graph, checked = {}, list[ir.Checked]()
     for id_, definition in list(definitions.items()):
         nodes = list(ir.walk(definition.type))
-        graph[id_] = [node.id for node in nodes if isinstance(node, ir.Ref)]
+        graph[id_] = ir.references(definition.type)
+        checked += (node for node in nodes if isinstance(node, ir.Checked))
         if any(isinstance(node, ir.Union) and node.tag for node in nodes):
             definitions[id_] = _with_tag_keys(definition, definitions)
+    unfilled = _asked_about(checked, findings)
     # A default may hold another model's, so that one goes first.
     for group in ir.components(graph):
         for id_ in group:
-            definitions[id_] = _with_fitting_defaults(definitions[id_], definitions)
+            definitions[id_] = _with_fitting_defaults(definitions[id_], definitions, unfilled, findings)
     aliases = [(plain_aliases[d.family], definitions[d.definition.id]) for d in drafts if d.family in plain_aliases]
     _reuse_aliases(definitions, aliases)
     return tuple(Draft(definitions[draft.definition.id], draft.family, draft.user) for draft in drafts)
@@ -77,16 +81,45 @@ def _is_literal(type_: ir.Type, definitions: Definitions) -> bool:
     )
 
 
-def _with_fitting_defaults(definition: ir.Definition, definitions: Definitions) -> ir.Definition:
+def _asked_about(checked: list[ir.Checked], findings: Findings) -> set[tuple[str, str]]:
+    """The fields, by their class's name and their own, of which some rule asks whether they were sent."""
+    keys = {expr.field.key for node in checked for expr in expressions(node) if isinstance(expr, ir.Has)}
+    return {(getattr(cls, "__name__", ""), name) for key in keys for cls, name in findings.asked.get(key, ())}
+
+
+def _is_surely_refused(field: ir.Field, definitions: Definitions) -> bool:
+    """Whether a default that does not fit would not after a coercion either, as `"1"` would for an integer."""
+    value = field.default and field.default.value
+    return value is None or accepts(loosened(field.type), value, definitions)
+
+
+def _is_left_alone(type_: ir.Type, value: object, definitions: Definitions) -> bool:
+    """Whether the steps before a type make nothing else of a value, as they never get to of a default."""
+    while isinstance(type_, ir.Ref):
+        type_ = definitions[type_.id].type
+    return prepared(type_, value, definitions) == value
+
+
+def _with_fitting_defaults(
+    definition: ir.Definition, definitions: Definitions, unfilled: set[tuple[str, str]], findings: Findings
+) -> ir.Definition:
     """Pydantic does not validate defaults: one that does not fit is sent as it is, but may not be sent back."""
+    is_input = "input" in definition.views
 
     def fitted(field: ir.Field) -> ir.Field:
-        if field.default is None or (field.default.text == "null" and ir.without_null(field.type)):
+        if field.default is None:
+            return field
+        is_validated = (definition.module, definition.name, field.name) in findings.validated_defaults
+        if is_input and (definition.source_name, field.name) in unfilled:
+            fits = not is_validated or accepts(field.type, field.default.value, definitions)
+            return replace(field, default=None, required=not fits)
+        if field.default.text == "null" and ir.without_null(field.type):
             return field
         if accepts(field.type, field.default.value, definitions):
-            return field
-        if "input" in definition.views:
-            return replace(field, default=None)
+            is_kept = not is_input or is_validated or _is_left_alone(field.type, field.default.value, definitions)
+            return field if is_kept else replace(field, default=None)
+        if is_input:
+            return replace(field, default=None, required=is_validated and _is_surely_refused(field, definitions))
         value = field.default.value
         if not isinstance(value, list | dict):
             return replace(field, type=ir.union(field.type, ir.literal(field.default)))
@@ -100,7 +133,7 @@ def _with_fitting_defaults(definition: ir.Definition, definitions: Definitions) 
     fields = tuple(map(fitted, record.fields))
     if fields == record.fields:
         return definition
-    return replace(definition, type=ir.checked(replace(record, fields=fields), rules))
+    return replace(definition, type=ir.checked(replace(record, fields=fields), rules, ir.steps_of(definition.type)))
 
 
 def _reuse_aliases(definitions: Definitions, aliases: list[tuple[Export, ir.Definition]]) -> None:

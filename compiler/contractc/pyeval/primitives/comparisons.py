@@ -31,9 +31,9 @@ from contractc.pyeval.values import (
     boolean,
     is_none,
 )
-from contractc.rules import SortError, cast, conjoin, const, disjoin, negate
+from contractc.rules import SortError, conjoin, const, disjoin, negate
 from contractc.rules.logic import FALSE, TRUE, ZERO, either, is_null, make
-from contractc.rules.sorts import INTEGER, item_sort
+from contractc.rules.sorts import INTEGER
 
 NUMBERS = (bool, int, float, Real, Decimal)
 _MIRRORED = {"lt": "gt", "le": "ge", "gt": "lt", "ge": "le"}
@@ -73,7 +73,7 @@ def search(m: Machine, items: Value, test: Callable[[Value], ir.Expr]) -> ir.Exp
 
 
 def truth(m: Machine, value: Value) -> ir.Expr:
-    if isinstance(value, Symbolic) and value.type == types.JSON and not m.changes:
+    if isinstance(value, Symbolic) and value.type == types.JSON and not m.has_changes:
         return make("truthy", value.expr)
     return tested(m, value, lambda held: _truth(m, held))
 
@@ -96,7 +96,7 @@ def _truth(m: Machine, value: Value) -> ir.Expr:
             return expr if base is bool else make("ne", expr, const("") if base in (str, bytes) else ZERO)
         case Symbolic(expr, types.Scalar()) if expr.sort.kind == "duration":
             return make("ne", expr, const("PT0S", ir.Sort("duration")))
-        case Symbolic(_, types.Opaque(cls)) if cls is None or hasattr(cls, "__bool__") or hasattr(cls, "__len__"):
+        case Symbolic(_, types.Opaque(cls)) if cls in (None, object) or hasattr(cls, "__bool__") or hasattr(cls, "__len__"):
             return undecided(m, value)
         case Stream(id=None):
             return search(m, value, lambda item: TRUE)
@@ -115,6 +115,8 @@ def _identical(m: Machine, a: Value, b: Value) -> ir.Expr:
         return const(a.value is b.value)
     if a == b:
         return TRUE
+    if is_opaque(a) or is_opaque(b):
+        return FALSE if ours and theirs and (is_none(a) or is_none(b)) else undecided(m, a, b)
     if isinstance(a, Ref | Instance) or isinstance(b, Ref | Instance) or (ours and theirs and ours is not theirs and Real not in (ours, theirs)):
         return FALSE
     if ours and ours is theirs and (ours is bool or issubclass(ours, Enum)) and (x := scalar(a)) and (y := scalar(b)):
@@ -123,7 +125,7 @@ def _identical(m: Machine, a: Value, b: Value) -> ir.Expr:
 
 
 def equal(m: Machine, a: Value, b: Value) -> ir.Expr:
-    if isinstance(a, Symbolic) and isinstance(b, Symbolic) and a.type == b.type and not m.changes:
+    if isinstance(a, Symbolic) and isinstance(b, Symbolic) and a.type == b.type and not m.has_changes:
         members = types.members_of(a.type)
         if a.type == types.JSON or (len(members) == 2 and types.NONE in members and _is_plain(a.type)):
             return make("eq", a.expr, b.expr)

@@ -1,11 +1,9 @@
 """Python's own functions on constants, and what can be said of those that have no primitive."""
 
-from collections.abc import Callable, Iterator, KeysView, Mapping, Sequence, ValuesView
-from collections.abc import ItemsView
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import UTC, date, datetime, time, timedelta
 from decimal import Decimal
 from numbers import Real
-from types import BuiltinFunctionType
 from typing import Any
 
 from contractc.pyeval import types

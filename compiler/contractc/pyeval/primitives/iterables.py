@@ -8,25 +8,29 @@ from numbers import Real
 
 from contractc import ir
 from contractc.pyeval import types
-from contractc.pyeval.encoding import packed, type_of
 from contractc.pyeval.loops import fold, iterate
 from contractc.pyeval.machine import Machine, narrowed
-from contractc.pyeval.memory import cases, class_of, constant_of, contents, listed, new, update
-from contractc.pyeval.merging import selector
+from contractc.pyeval.memory import cases, class_of, contents, new, update
 from contractc.pyeval.methods import function, member, method, special_method
 from contractc.pyeval.primitives.comparisons import decoded, family, gather, is_opaque, order, scalar, search, truth
 from contractc.pyeval.primitives.operators import binary
-from contractc.pyeval.primitives.sequences import as_sequence, collected, filtered, item_at, length, positions, sliced, with_list
+from contractc.pyeval.primitives.sequences import (
+    as_sequence,
+    collected,
+    filtered,
+    item_at,
+    length,
+    positions,
+    sliced,
+)
 from contractc.pyeval.primitives.texts import integer
 from contractc.pyeval.signals import Crash, Unsupported
 from contractc.pyeval.values import (
-    ABSENT,
     NONE,
     Constant,
     Entries,
     Error,
     Items,
-    Ref,
     Stream,
     Symbolic,
     Value,
@@ -35,7 +39,7 @@ from contractc.pyeval.values import (
     tuple_of,
 )
 from contractc.rules import conjoin, const, disjoin, negate
-from contractc.rules.logic import TRUE, ZERO, fresh, loop, make
+from contractc.rules.logic import ZERO, fresh, loop, make
 from contractc.rules.sorts import item_sort
 
 Visit = Callable[[Value], object]

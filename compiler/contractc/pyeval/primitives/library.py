@@ -24,8 +24,8 @@ from contractc.pyeval.primitives.comparisons import scalar, truth
 from contractc.pyeval.primitives.sequences import copy as shallow_copy
 from contractc.pyeval.primitives.texts import text
 from contractc.pyeval.signals import Crash, Unsupported
-from contractc.pyeval.values import NONE, Bound, Constant, Symbolic, Value, boolean, tuple_of
-from contractc.rules import conjoin, const, disjoin, matches, negate
+from contractc.pyeval.values import NONE, Bound, Constant, Symbolic, Value, boolean
+from contractc.rules import conjoin, const, negate
 from contractc.rules.logic import fresh, loop, make
 from contractc.rules.sorts import STRING
 

@@ -8,7 +8,7 @@ from types import MappingProxyType
 from contractc import ir
 from contractc.pyeval import types
 from contractc.pyeval.encoding import encode, is_held_alike, is_key, key_text, packed, type_of
-from contractc.pyeval.loops import fold, iterate, key_of
+from contractc.pyeval.loops import iterate
 from contractc.pyeval.machine import Machine, narrowed
 from contractc.pyeval.memory import cases, class_of, constant_of, contents, listed, new, update
 from contractc.pyeval.methods import function, member, method
@@ -29,7 +29,6 @@ from contractc.pyeval.values import (
     is_mark,
     tuple_of,
 )
-from contractc.rules import const
 from contractc.rules.logic import fresh, loop, make
 from contractc.rules.sorts import item_sort
 

@@ -3,18 +3,16 @@
 import math
 from collections.abc import Callable
 from decimal import Decimal, InvalidOperation
-from numbers import Real
 
 from contractc import ir
 from contractc.pyeval import types
 from contractc.pyeval.machine import Machine
 from contractc.pyeval.memory import cases, class_of
-from contractc.pyeval.methods import attribute, function, method, special_method
+from contractc.pyeval.methods import function, method, special_method
 from contractc.pyeval.primitives.comparisons import folded, is_opaque, number, order, scalar
 from contractc.pyeval.primitives.operators import binary, signed
-from contractc.pyeval.primitives.texts import integer
 from contractc.pyeval.signals import Crash, Unsupported
-from contractc.pyeval.values import NONE, Constant, Instance, Symbolic, Value, boolean, is_none, tuple_of
+from contractc.pyeval.values import NONE, Constant, Symbolic, Value, boolean, tuple_of
 from contractc.rules import cast, const, disjoin, matches
 from contractc.rules.logic import ZERO, either, make
 

@@ -1,16 +1,12 @@
 """Arithmetic, and the other binary and unary operators."""
 
 import operator
-from collections.abc import Callable
 from dataclasses import replace
 from datetime import date, datetime, timedelta
 from decimal import Decimal
-from numbers import Real
-from typing import Any
 
 from contractc import ir
 from contractc.pyeval import types
-from contractc.pyeval.encoding import encode, type_of
 from contractc.pyeval.machine import Machine
 from contractc.pyeval.memory import class_of, constant_of, contents, listed, new
 from contractc.pyeval.methods import special_method
@@ -18,9 +14,9 @@ from contractc.pyeval.primitives import mappings, sequences, texts
 from contractc.pyeval.primitives.comparisons import folded, is_opaque, number, scalar
 from contractc.pyeval.primitives.folding import result_of
 from contractc.pyeval.signals import Crash, Unsupported
-from contractc.pyeval.values import Constant, Entries, Items, Stream, Symbolic, Value, is_none
+from contractc.pyeval.values import Constant, Items, Stream, Symbolic, Value, is_none
 from contractc.rules import const
-from contractc.rules.logic import ZERO, either, make
+from contractc.rules.logic import either, make
 
 _ARITHMETIC = {"add": "add", "sub": "sub", "mul": "mul", "truediv": "div", "floordiv": "floordiv", "mod": "mod"}
 _MOST_POWER = 4

@@ -6,16 +6,15 @@ from functools import cache
 
 from contractc import ir, patterns
 from contractc.pyeval import types
-from contractc.pyeval.machine import Machine, narrowed
-from contractc.pyeval.memory import assign_attribute, each_constant, new
+from contractc.pyeval.machine import Machine
+from contractc.pyeval.memory import each_constant, new
 from contractc.pyeval.methods import function, method
 from contractc.pyeval.primitives.comparisons import gather
 from contractc.pyeval.primitives.texts import STRINGS, text
 from contractc.pyeval.signals import Unsupported
 from contractc.pyeval.values import NONE, Constant, Entries, Symbolic, Value, is_none, tuple_of
 from contractc.rules import const, matches
-from contractc.rules.logic import either, is_null, make
-from contractc.rules.sorts import STRING
+from contractc.rules.logic import is_null, make
 
 _FLAGS = {"a": re.ASCII, "i": re.IGNORECASE, "m": re.MULTILINE, "s": re.DOTALL, "x": re.VERBOSE}
 _ANCHORS = {"search": "none", "match": "start", "fullmatch": "both"}

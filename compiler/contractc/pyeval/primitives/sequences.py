@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from contractc import ir
 from contractc.pyeval import types
-from contractc.pyeval.encoding import encode, packed, type_of
+from contractc.pyeval.encoding import encode, packed
 from contractc.pyeval.loops import distinct, fold, iterate
 from contractc.pyeval.machine import Machine, narrowed
 from contractc.pyeval.memory import cases, class_of, constant_of, contents, listed, new, update
-from contractc.pyeval.methods import function, method, special_method
+from contractc.pyeval.methods import function, method
 from contractc.pyeval.primitives.comparisons import (
     appended,
     contains,
@@ -18,19 +18,16 @@ from contractc.pyeval.primitives.comparisons import (
     gather,
     is_opaque,
     is_subset,
-    needs_decoding,
     number,
-    recast,
     scalar,
     search,
-    truth,
     unordered,
 )
 from contractc.pyeval.signals import Crash, Unsupported
 from contractc.pyeval.values import NONE, Constant, Error, Items, Stream, Symbolic, Value, boolean, is_none, tuple_of
 from contractc.rules import const, negate
 from contractc.rules.logic import TRUE, ZERO, either, fresh, loop, make
-from contractc.rules.sorts import INTEGER, item_sort
+from contractc.rules.sorts import INTEGER
 
 _UNORDERED = "the order of a set is not known"
 EMPTY = tuple_of()

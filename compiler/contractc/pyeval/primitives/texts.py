@@ -2,8 +2,7 @@
 
 import re
 import string
-from collections.abc import Callable, Iterator, Mapping
-from datetime import date, datetime
+from datetime import date
 from enum import Enum
 from numbers import Real
 from uuid import UUID
@@ -12,14 +11,24 @@ from contractc import ir
 from contractc.pyeval import types
 from contractc.pyeval.constants import spelling
 from contractc.pyeval.encoding import gathered, message_text
-from contractc.pyeval.loops import iterate
 from contractc.pyeval.machine import Machine
 from contractc.pyeval.memory import cases, class_of, constant_of, contents, listed, new, tested
 from contractc.pyeval.methods import function, method, special_method
-from contractc.pyeval.primitives.comparisons import decoded, gather, is_opaque, number, scalar, search
-from contractc.pyeval.primitives.sequences import as_sequence, collected
+from contractc.pyeval.primitives.comparisons import gather, is_opaque, number, scalar, search
+from contractc.pyeval.primitives.sequences import as_sequence
 from contractc.pyeval.signals import Crash, Unsupported
-from contractc.pyeval.values import NONE, Choice, Constant, Error, Items, Symbolic, Value, boolean, is_none, leaves, tuple_of
+from contractc.pyeval.values import (
+    NONE,
+    Choice,
+    Constant,
+    Error,
+    Items,
+    Symbolic,
+    Value,
+    boolean,
+    is_none,
+    tuple_of,
+)
 from contractc.rules import const, matches
 from contractc.rules.formats import WHITE_SPACE
 from contractc.rules.logic import NULL, TRUE, ZERO, either, make
@@ -70,7 +79,7 @@ def shown(m: Machine, value: Value) -> Parts:
 
 def written_out(m: Machine, value: Value, conversion: str = "s", spec: str = "") -> Constant | Symbolic:
     """As by `str`, `repr` or `format`. Where the exact text is not known, a message can still show something like it."""
-    if isinstance(value, Symbolic) and value.type == types.JSON and not m.changes:
+    if isinstance(value, Symbolic) and value.type == types.JSON and not m.has_changes:
         exact = either(make("is_string", value.expr), ir.Call("cast", (value.expr,), types.STR.sort), m.unknown("", types.STR).expr)
         return Symbolic(exact if conversion == "s" and not spec else m.unknown("", types.STR).expr, types.STR, shown=(value.expr,))
     result = cases(m, value, lambda one: _written(m, one, conversion, spec))

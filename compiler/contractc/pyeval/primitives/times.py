@@ -5,7 +5,6 @@ from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 
 from contractc import ir
 from contractc.pyeval import types
-from contractc.pyeval.constants import as_symbolic
 from contractc.pyeval.machine import Machine
 from contractc.pyeval.memory import cases
 from contractc.pyeval.methods import attribute, function, member, method
@@ -14,8 +13,8 @@ from contractc.pyeval.primitives.operators import binary
 from contractc.pyeval.primitives.texts import integer, text
 from contractc.pyeval.signals import Unsupported
 from contractc.pyeval.values import NONE, Constant, Symbolic, Value, boolean, is_none
-from contractc.rules import cast, conjoin, const
-from contractc.rules.logic import NULL, ZERO, make
+from contractc.rules import cast, const
+from contractc.rules.logic import NULL, make
 
 _NUMERIC_FORMAT = re.compile(r"([^%]|%[YymdHMSfz%])*")
 _SECONDS = {"days": 86400, "seconds": 1, "microseconds": 1e-6, "milliseconds": 1e-3, "minutes": 60, "hours": 3600, "weeks": 604800}

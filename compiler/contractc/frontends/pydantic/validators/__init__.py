@@ -15,7 +15,7 @@ from contractc.frontends.pydantic.validators.context import Check, Context, Prep
 from contractc.frontends.pydantic.validators.running import ACCEPT, as_rules, translated
 from contractc.pyeval import types
 from contractc.pyeval.loops import iterate
-from contractc.pyeval.machine import Change, Machine
+from contractc.pyeval.machine import Change, Machine, narrowed
 from contractc.pyeval.memory import CHANGED, cases, class_of, contents
 from contractc.pyeval.primitives import mappings
 from contractc.pyeval.signals import Reason
@@ -24,7 +24,7 @@ from contractc.rules.sorts import ANY
 
 __all__ = ["Check", "Context", "Preparation", "changes_value", "check", "context_of", "is_rewritten", "on_record"]
 
-_IN_PROGRESS = Check(result=types.OPAQUE, changes=(Change(("value", "*"), None, types.OPAQUE),))
+_NESTED = "it reads `info.data` from inside a container or a union"
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +32,7 @@ class _Context(Context):
     def decoder(self, node: Node, *, prepared: bool = False) -> types.Type:
         kind = ("decoder", prepared)
         # A recursive type meets itself, and is then looked up when a value of it is decoded.
-        later = types.Decoded(ANY, lambda m, expr: m.narrowed(expr, self._finished(node, prepared, later)))
+        later = types.Decoded(ANY, lambda m, expr: narrowed(expr, self._finished(node, prepared, later)))
         own = replace(self, record=None, member=None) if "ref" in node and node["type"] != "function-plain" else self
         return own.remembered(kind, node, lambda: decoders.decoder(node, own, prepared=prepared), later)
 
@@ -69,6 +69,19 @@ def check(node: Node, scope: Scope) -> Check:
     return effect
 
 
+def preparation(node: Node, scope: Scope) -> tuple[Preparation, bool]:
+    """Beside it comes whether its step is one of its object's, because of `info.data`."""
+    context = context_of(scope).as_input
+    found, record, name = context.preparation(node), context.record, context.member
+    moved = fields.moved_steps(record, name, context) if record and name and name in fields_of(record) else []
+    is_moved = any(node is other for other in moved)
+    if found.reads_record and not is_moved:
+        return Preparation(doubtful=None, lost=Reason("", _NESTED), respells=True), False
+    if found.step and scope.view == "input" and is_rewritten(scope):
+        return Preparation(doubtful=None, lost=found.lost or Reason("", CHANGED), respells=True), is_moved
+    return found, is_moved
+
+
 def is_timeless(rule: ir.Rule) -> bool:
     """Whether what passed a rule still does when it is read. What it tests values for are input types, too."""
     from contractc.rules.operations import OPERATIONS
@@ -91,7 +104,7 @@ def on_record(node: Node, scope: Scope) -> tuple[tuple[ir.Rule, ...], Reason | N
     at = (fields.place_of(record, name, context, whole, ANY).key,)
     rules = tuple(replace(rule, at=at) for rule in as_rules(program.body, node, whole))
     is_reached = checks.is_on_field(node, fields.field_node(record, name, context)["schema"])
-    lost = program.lost_refusal if is_reached else Reason("", "it reads `info.data` from inside a container or a union")
+    lost = program.lost_refusal if is_reached else Reason("", _NESTED)
     return tuple(rule for rule in rules if scope.view == "input" or is_timeless(rule)), lost
 
 

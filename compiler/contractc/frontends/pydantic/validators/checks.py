@@ -1,21 +1,27 @@
 """Validators that run once their value has been read: they become rules, and may change what later code sees."""
 
-import operator
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
 from contractc import ir
 from contractc.frontends.pydantic import known
-from contractc.frontends.pydantic.schemas import function_of
+from contractc.frontends.pydantic.scalars import string_constraints
+from contractc.frontends.pydantic.schemas import WRAPPERS, function_of
 from contractc.frontends.pydantic.scope import Node
 from contractc.frontends.pydantic.validators.context import RECORD, Check, Context
-from contractc.frontends.pydantic.validators.running import ACCEPT, arguments, as_rules, invoke, reads_record, translated
+from contractc.frontends.pydantic.validators.running import (
+    ACCEPT,
+    arguments,
+    as_rules,
+    invoke,
+    reads_record,
+    translated,
+)
 from contractc.pyeval import types
 from contractc.pyeval.encoding import type_of
-from contractc.pyeval.loops import iterate
-from contractc.pyeval.machine import Change, Machine, narrowed
-from contractc.pyeval.memory import CHANGED, cases, contents, listed, new
+from contractc.pyeval.machine import Change, Machine
+from contractc.pyeval.memory import CHANGED, cases, new
 from contractc.pyeval.primitives import operators
 from contractc.pyeval.primitives.comparisons import equal, order
 from contractc.pyeval.primitives.texts import text
@@ -32,11 +38,14 @@ _BOUNDS = {
     "min_length": ("ge", "length must be at least"),
     "max_length": ("le", "length must be at most"),
 }
+_CASES = {"to_lower": "lower", "to_upper": "upper"}
 
 
 def given_type(node: Node, context: Context, *, prepared: bool) -> types.Type:
     """Of what a validator is given."""
-    return types.JSON if node["type"] == "function-plain" else context.decoder(node["schema"], prepared=prepared)
+    if node["type"] == "function-plain":
+        return types.JSON
+    return context.decoder(node["schema"], prepared=prepared and "ref" not in node["schema"])
 
 
 def check(node: Node, context: Context, given: types.Type, *, is_known: bool = True) -> Check:
@@ -105,14 +114,14 @@ def call(m: Machine, node: Node, context: Context, value: Value, owner: ir.Expr 
     m.assumes_success = True
     sent = m.unknown("it needs the value as it was sent", types.JSON)
     if node.get("is_init"):
-        m.host_init = handler  # type: ignore[attr-defined]
+        m.hooks["__init__"] = handler
         return invoke(m, function, [value], lambda _: after_handler(value), **{"**": m.unknown(CHANGED, types.JSON_DICT)})
     return invoke(m, function, arguments(m, node, context, owner, sent, Bound(handler)), after_handler)
 
 
 def replay(m: Machine, node: Node, context: Context, given: Symbolic) -> Value:
     """What a validator returns, for a later one that reads it. It is taken to have passed, unless it is the live one."""
-    saved = m.handlers, m.assumes_success, m.takes_result, m.syntax, m.changes
+    saved = m.handlers, m.assumes_success, m.takes_result, m.syntax, m.changes, m.escape, m.hooks.copy()
     m.handlers, m.assumes_success, m.changes = [], node is not context.live, [*m.changes]
     end = m.label("validated")
 
@@ -124,8 +133,44 @@ def replay(m: Machine, node: Node, context: Context, given: Symbolic) -> Value:
         is_altered = bool(context.as_input.check(node).changes) and node is not context.live
         return m.labelled(end, lambda: cases(m, given, one) if is_altered else one(given))
     finally:
-        m.handlers, m.assumes_success, m.takes_result, m.syntax, m.changes = saved
-        m.has_changes = True
+        m.handlers, m.assumes_success, m.takes_result, m.syntax, m.changes, m.escape, m.hooks = saved
+
+
+def assuming_success(m: Machine, path: Callable[[], Value]) -> Value:
+    saved = m.handlers, m.assumes_success
+    m.handlers, m.assumes_success = [], True
+    try:
+        return path()
+    finally:
+        m.handlers, m.assumes_success = saved
+
+
+def is_on_field(node: Node, schema: Node) -> bool:
+    """Whether a validator is given a field's whole value."""
+    node = node.get("chain", node)
+    while schema is not node and schema["type"] in (*WRAPPERS, "default", "nullable", "chain"):
+        schema = schema["steps"][0] if schema["type"] == "chain" else schema["schema"]
+    return schema is node
+
+
+def linked(chain: Node, context: Context) -> Node | None:
+    """A chain whose last step is a function, or adds a pattern or stripping, as an `after` validator of the rest."""
+
+    def node() -> Node | None:
+        *earlier, last = chain["steps"]
+        before = {"type": "chain", "steps": earlier} if len(earlier) > 1 else earlier[0] if earlier else last
+        if not earlier or (last["type"] == "function-plain" and known.is_transparent(function_of(last))):
+            return before  # type: ignore[no-any-return]
+        after = {"type": "function-after", "function": last.get("function"), "schema": before, "chain": chain}
+        step = last["schema"] if last["type"] == "function-wrap" and known.is_transparent(function_of(last)) else last
+        if step["type"] != "str":
+            return after if last["type"] == "function-plain" else None
+        scope = replace(context.scope, config=context.config, view="input")
+        limits = {key: value for key, value in string_constraints(step, scope).items() if value not in (None, [])}
+        limits |= {key: True for key in _CASES if context.setting(step, key, "str_")}
+        return {**after, "function": {"type": "no-info", "function": None}, "limits": limits}
+
+    return context.scope.findings.once(("chain", id(chain)), chain, node)
 
 
 def _copied(m: Machine, value: Value) -> Value:
@@ -154,7 +199,8 @@ def _limited(m: Machine, value: Value, limits: dict[str, Any]) -> Value:
         for name, wanted in limits.items() if not is_none(held) else ():
             for test, message in _tests(m, held, name, wanted):
                 m.branch(negate(test), lambda: m.throw(Error(ValueError, (message,), name.removesuffix("s") if name == "patterns" else name)))  # noqa: B023
-        return held
+        ops = [op for key, op in _CASES.items() if limits.get(key) and not is_none(held)]
+        return Symbolic(make(ops[0], text(m, held)), types.STR) if ops else held
 
     try:
         return cases(m, value, one)
@@ -164,7 +210,7 @@ def _limited(m: Machine, value: Value, limits: dict[str, Any]) -> Value:
 
 
 def _tests(m: Machine, value: Value, name: str, wanted: Any) -> list[tuple[ir.Expr, str]]:
-    if wanted is None or name == "strip_whitespace":
+    if wanted is None or name in ("strip_whitespace", *_CASES):
         return []
     if name in _BOUNDS:
         op, words = _BOUNDS[name]

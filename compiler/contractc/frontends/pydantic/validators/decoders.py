@@ -1,32 +1,28 @@
 """What Python holds once a core schema has read a value, as a type that decodes the value's JSON."""
 
 import enum
-import inspect
 import ipaddress
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from datetime import date, datetime, time, timedelta
-from functools import partial
 from typing import Any
 
 from pydantic import AnyUrl, SecretStr
 
 from contractc import ir
 from contractc.frontends.pydantic import defaults, known
-from contractc.frontends.pydantic.scalars import string_constraints
 from contractc.frontends.pydantic.schemas import fields_of, function_of
 from contractc.frontends.pydantic.scope import Node
 from contractc.frontends.pydantic.validators import checks, fields, unions
-from contractc.frontends.pydantic.validators.context import RECORD, Context
-from contractc.frontends.pydantic.validators.kinds import THROUGH, json_type, kinds_of
+from contractc.frontends.pydantic.validators.context import Context
+from contractc.frontends.pydantic.validators.kinds import THROUGH
 from contractc.pyeval import types
 from contractc.pyeval.constants import UUID_TYPE
 from contractc.pyeval.loops import iterate
 from contractc.pyeval.machine import Machine, narrowed
-from contractc.pyeval.memory import CHANGED, assign_attribute, new
+from contractc.pyeval.memory import CHANGED, expanded, new
 from contractc.pyeval.primitives import mappings, standins
 from contractc.pyeval.primitives.library import ADDRESSES
-from contractc.pyeval.values import NONE, Constant, Entries, Instance, Symbolic, Value, tuple_of
+from contractc.pyeval.values import NONE, Constant, Entries, Symbolic, Value, tuple_of
 from contractc.rules import substitute
 from contractc.rules.logic import is_null, make
 from contractc.rules.sorts import ANY, STRING
@@ -234,7 +230,7 @@ def _bare_record(node: Node, context: Context, prepared: bool) -> types.Type:
         return unknown(CHANGED, type_, type_.sort) if is_altered else type_
 
     def read(m: Machine, expr: ir.Expr) -> Value:
-        entries = {name: m.bind(fields.read_now(m, reader, expr, record, name)) for name, reader in readers.items()}
+        entries = {name: m.bind(reader(m, expr) if fields.is_always_set(record, name) else expanded(m, reader(m, expr))) for name, reader in readers.items()}
         return new(m, Entries(entries)) if record.get("extra_behavior") != "allow" else m.unknown("it may have other keys", types.Opaque(dict))
 
     return types.Decoded(ir.Sort("object"), read, (types.Opaque(dict),))
@@ -288,6 +284,8 @@ def _after(node: Node, context: Context, prepared: bool) -> types.Type:
     function = function_of(node)
     inner = context.decoder(node["schema"], prepared=prepared and "ref" not in node["schema"])
     name, format_ = known.library_name(function), known.format_of(function)
+    if "limits" in node:
+        return _validated(node, inner, context)
     if known.constraint_of(function) or name in ("forbid_inf_nan_check", "sequence_validator", "dict"):
         return inner
     if name == "attrgetter":  # As `use_enum_values` adds.
@@ -332,13 +330,9 @@ def _validated(node: Node, inner: types.Type, context: Context) -> types.Type:
         return Changed(types.sort_of(inner), lambda m, expr: checks.replay(m, node, context, narrowed(expr, inner)), (inner,))
     # A dump holds the result, which reads as the validator's own input does if it is of the same class.
     own = [member for each in types.members_of(inner) for member in (each, *getattr(each, "members", ()))]
-    if all(member in own for member in types.members_of(found.result)) and all(change.path[-1] is None or _keeps_type(change, inner) for change in found.changes):
+    if all(member in own for member in types.members_of(found.result)) and all(change.owner is None for change in found.changes):
         return inner
     return unknown(CHANGED, types.OPAQUE, ANY) if found.result != types.NEVER else _with_unknown_fields(inner, found.changes)
-
-
-def _keeps_type(change: Any, inner: types.Type) -> bool:
-    return False
 
 
 def _with_unknown_fields(inner: types.Type, changes: tuple[Any, ...]) -> types.Type:

@@ -18,7 +18,7 @@ from contractc.pyeval.primitives.comparisons import equal
 from contractc.pyeval.primitives.folding import result_of
 from contractc.pyeval.signals import Crash, PathEnded, Unsupported
 from contractc.pyeval.values import ABSENT, Constant, Symbolic, Value
-from contractc.rules import cast, conjoin, const, substitute
+from contractc.rules import cast, const, substitute
 from contractc.rules.logic import FALSE, TRUE, either, make
 from contractc.rules.sorts import ANY
 
@@ -66,7 +66,7 @@ def place_of(record: Node, name: str, context: Context, owner: ir.Expr, sort: ir
         key, lookup = keys.input_place(name, field, context.config)
     else:
         key = keys.output_key(name, field, by_alias=scope.dumping.by_alias)
-        required = required or (default is None and defaults.has_default(schema) and not defaults.is_missing(schema) and not scope.dumping.exclude_unset)
+        required = required or (default is None and defaults.has_default(schema) and not defaults.is_missing(schema) and not getattr(scope.dumping, "exclude_unset", False))
         if scope.dumping.exclude_none and sort.nullable:
             required, default = False, default if default == _NULL else None
     if default == _NULL or (default is None and not required):
@@ -121,8 +121,6 @@ def _decodes_to(m: Machine, spelled: ir.Json, type_: types.Type, default: Any) -
         return type(default) is type_.cls or (type(default) is int and type_.base not in (bool, str, None) and type_.sort.kind in ("number", "decimal"))
     if isinstance(type_, types.Sequence | types.Mapping) and not default:
         return type(default) is type_.cls
-    from contractc.reference import accepts
-
     kind = {str: "string", bool: "boolean", list: "list", dict: "map"}.get(type(spelled.value), "number")
     if kind not in types.json_kinds(type_):
         return False
@@ -159,12 +157,7 @@ def _read(record: Node, name: str, context: Context, m: Machine, owner: ir.Expr)
 
 
 def _decoder(record: Node, name: str, context: Context) -> types.Type:
-    moved = moved_steps(record, name, context)
-    return context.decoder(moved[-1]["schema"] if moved and _is_outermost(record, name, context, moved) else field_node(record, name, context)["schema"])
-
-
-def _is_outermost(record: Node, name: str, context: Context, moved: list[Node]) -> bool:
-    return False
+    return context.decoder(field_node(record, name, context)["schema"])
 
 
 # The code around the fields
@@ -247,10 +240,16 @@ def steps_of(record: Node, context: Context) -> tuple[ir.Step, ...]:
     """All that run before a record's fields are read."""
     context = inside(record, context.as_input)
     steps = [context.preparation(node).step for node in opening_steps(record, context)]
+    return (*filter(None, steps), *field_steps(record, context))
+
+
+def field_steps(record: Node, context: Context) -> tuple[ir.Step, ...]:
+    """Those of its fields' that are the record's, because of `info.data`."""
+    context, steps = inside(record, context), list[ir.Step]()
     for name in fields_of(record) if context.record else ():
         own = replace(context, member=name)
         steps += (_on_field(step, record, name, own) for node in moved_steps(record, name, context) if (step := own.preparation(node).step))
-    return tuple(filter(None, steps))
+    return tuple(steps)
 
 
 def _on_field(step: ir.Step, record: Node, name: str, context: Context) -> ir.Step:

@@ -9,7 +9,7 @@ from pydantic.fields import FieldInfo
 
 from contractc import ir
 from contractc.frontends.pydantic import compat, keys
-from contractc.frontends.pydantic.schemas import fields_of, followed, schema_of
+from contractc.frontends.pydantic.schemas import fields_of, schema_of
 from contractc.frontends.pydantic.scope import Node
 from contractc.frontends.pydantic.validators import fields
 from contractc.frontends.pydantic.validators.context import Context
@@ -17,14 +17,23 @@ from contractc.frontends.pydantic.validators.wire import Unvalidated, Wire
 from contractc.pyeval import objects, types
 from contractc.pyeval.calls import REST
 from contractc.pyeval.encoding import type_of
-from contractc.pyeval.loops import iterate
 from contractc.pyeval.machine import Machine, narrowed, test_of
-from contractc.pyeval.memory import assign_attribute, assigned_attribute, assigned_names, cases, class_of, constant_of, contents, listed, new
+from contractc.pyeval.memory import (
+    assign_attribute,
+    assigned_attribute,
+    assigned_names,
+    cases,
+    class_of,
+    constant_of,
+    contents,
+    listed,
+    new,
+)
 from contractc.pyeval.merging import choose
 from contractc.pyeval.methods import attribute, function, member, method
-from contractc.pyeval.primitives import mappings, sequences
+from contractc.pyeval.primitives import mappings
 from contractc.pyeval.primitives.comparisons import equal, gather, identical, scalar, truth
-from contractc.pyeval.primitives.texts import shown, text
+from contractc.pyeval.primitives.texts import shown
 from contractc.pyeval.signals import Crash, Unsupported
 from contractc.pyeval.values import (
     ABSENT,
@@ -35,7 +44,6 @@ from contractc.pyeval.values import (
     Error,
     Instance,
     Items,
-    Stream,
     Symbolic,
     Value,
     boolean,
@@ -122,7 +130,7 @@ def _validate_python(m: Machine, adapter: Value, value: Value) -> Value:
 
 @method(BaseModel, "__init__")
 def _init(m: Machine, model: Value, /, **data: Value) -> Value:
-    if not (handler := getattr(m, "host_init", None)):
+    if not (handler := m.hooks.get("__init__")):
         raise Unsupported
     handler(m, model, **data)
     return NONE

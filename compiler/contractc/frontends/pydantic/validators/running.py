@@ -15,7 +15,7 @@ from contractc.ir.expressions import Body, with_bodies, with_holes
 from contractc.pyeval import types
 from contractc.pyeval.interpreter import Interpreter
 from contractc.pyeval.machine import Machine
-from contractc.pyeval.memory import assign_attribute, new
+from contractc.pyeval.memory import assign_attribute, expanded, new
 from contractc.pyeval.methods import is_builtin
 from contractc.pyeval.signals import Crash, OutOfFuel, PathEnded, Reason
 from contractc.pyeval.values import NO_CONTEXT, Constant, Entries, Instance, Symbolic, Value
@@ -72,9 +72,9 @@ def invoke(m: Machine, function: Any, args: Sequence[Value], finish: Callable[[V
         finally:
             m.handlers = handlers
 
-    plain = underlying(function)
+    plain, m.escape = underlying(function), outside
     m.takes_result = outside if inspect.isfunction(plain) and not is_builtin(plain) and not inspect.isgeneratorfunction(plain) else None
-    result = m.call(function if isinstance(function, Value) else Constant(function), args, keywords)  # type: ignore[arg-type, misc]
+    result = m.call(Constant(function), args, keywords)
     m.takes_result = None
     outside(result)
 
@@ -115,7 +115,7 @@ def _earlier_fields(m: Machine, context: Context, owner: ir.Expr, names: list[st
     def lazily(name: str) -> Value:
         type_ = context.remembered(("data", name), readers, lambda: types.Decoded(owner.sort, readers[name]))  # type: ignore[arg-type]
         value = Symbolic(owner, type_, (whole, Constant(name)))
-        return value if is_always_set(context.record, name) else readers[name](m, owner)  # type: ignore[arg-type]
+        return value if is_always_set(context.record, name) else expanded(m, readers[name](m, owner))  # type: ignore[arg-type]
 
     return new(m, Entries({name: lazily(name) for name in names}))
 

@@ -1,6 +1,5 @@
 """Validators that run before their value is read: they become steps."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 from pydantic import ValidationError
@@ -9,7 +8,7 @@ from contractc import ir
 from contractc.frontends.pydantic.schemas import RECORDS, class_node, function_of
 from contractc.frontends.pydantic.scope import Node
 from contractc.frontends.pydantic.validators.context import RECORD, Context, Preparation
-from contractc.frontends.pydantic.validators.kinds import KINDS, holds_objects, json_type, kinds_of
+from contractc.frontends.pydantic.validators.kinds import holds_objects, json_type, kinds_of
 from contractc.frontends.pydantic.validators.running import (
     ACCEPT,
     INVALID,
@@ -26,13 +25,13 @@ from contractc.frontends.pydantic.validators.running import (
 from contractc.frontends.pydantic.validators.wire import Wire
 from contractc.pyeval import types
 from contractc.pyeval.encoding import type_of
-from contractc.pyeval.machine import Machine
-from contractc.pyeval.memory import cases, is_held_as, is_possible
+from contractc.pyeval.machine import Machine, narrowed
+from contractc.pyeval.memory import is_altered, is_held_as, is_possible
 from contractc.pyeval.primitives.comparisons import equal
 from contractc.pyeval.signals import PathEnded, Reason
-from contractc.pyeval.values import Bound, Choice, Constant, Error, Instance, Symbolic, Value, is_none
+from contractc.pyeval.values import Bound, Choice, Constant, Error, Instance, Symbolic, Value
 from contractc.rules import negate, passes
-from contractc.rules.logic import FALSE, make, uncast
+from contractc.rules.logic import make, uncast
 from contractc.rules.sorts import ANY
 
 VALUE = ir.Var("value", ANY)
@@ -70,7 +69,7 @@ class _Run:
         elif node["type"] == "function-before":
             invoke(m, function, arguments(m, node, self.context, RECORD, _SENT), lambda result: self.hand_on(m, result))
         elif node.get("is_init"):
-            m.host_init = lambda m, own, /, **data: self.hand_on(m, m.call(Constant(dict), [data.pop("**")] if "**" in data else [], data))  # type: ignore[attr-defined]
+            m.hooks["__init__"] = lambda m, own, /, **data: self.hand_on(m, m.call(Constant(dict), [data.pop("**")] if "**" in data else [], data))  # type: ignore[attr-defined]
             invoke(m, function, [Instance(next(m.ids), node["cls"])], lambda result: self.hand_on(m, m.unknown("it does not call its base's")), **{"**": _SENT})
         else:
             invoke(m, function, arguments(m, node, self.context, RECORD, _SENT, Bound(self.handler)), lambda result: self.give(m, result))
@@ -85,7 +84,7 @@ class _Run:
         if isinstance(value, Choice):
             m.branch(value.test, lambda: self.hand_on(m, value.then), lambda: self.hand_on(m, value.otherwise))
         wire = Wire(m, self.context, is_lenient=True)
-        result = VALUE if value == _SENT and not m.has_changes else wire.json(value, self.target)
+        result = VALUE if value == _SENT and not is_altered(m, _SENT) else wire.json(value, self.target)
         self.own_results += wire.unchecked
         if why := m.doubt(result):
             self.lost, result = self.lost or why, VALUE
@@ -106,22 +105,18 @@ class _Run:
             m.may_raise("it catches the errors of its own model")
             return m.unknown("it catches the errors of its own model")
         self.has_tests = True
-        sent = m.let(VALUE if value == _SENT and not m.has_changes else Wire(m, self.context).json(value, self.target), "_sent")
+        sent = m.let(VALUE if value == _SENT and not is_altered(m, _SENT) else Wire(m, self.context).json(value, self.target), "_sent")
 
-        def misfit() -> None:
-            if m.catches(ValidationError):
-                m.throw(Error(ValidationError, (INVALID,)))
-            m.throw(Error(ValidationError, (INVALID,)))
-
-        m.branch(negate(ir.Fits(sent, self.context.lowered(self.target))), misfit)
+        misfit = Error(ValidationError, (INVALID,))
+        m.branch(negate(ir.Fits(sent, self.context.lowered(self.target))), lambda: m.throw(misfit))
         return Symbolic(sent, self.handled)
 
     @property
     def handled(self) -> types.Decoded:
         """The type of what the handler returns."""
         inner = self.context.decoder(self.target)
-        read = lambda m, expr: m.narrowed(expr, inner)  # noqa: E731
-        return self.context.remembered("handled", self.node, lambda: types.Decoded(ANY, read))
+        read = lambda m, expr: narrowed(expr, inner)  # noqa: E731
+        return self.context.remembered("handled", self.node, lambda: types.Decoded(ANY, read, (inner,)))
 
     @property
     def is_on_record(self) -> bool:

@@ -14,9 +14,9 @@ from contractc.pyeval.encoding import is_held_alike
 from contractc.pyeval.machine import Machine, narrowed
 from contractc.pyeval.memory import is_held_as
 from contractc.pyeval.values import Value
-from contractc.rules import cast, conjoin, const, disjoin, negate
-from contractc.rules.logic import FALSE, TRUE, is_null, make
-from contractc.rules.sorts import ANY, join_all
+from contractc.rules import cast, conjoin, const
+from contractc.rules.logic import TRUE, make
+from contractc.rules.sorts import ANY
 
 _OBJECT = ir.Sort("object")
 _AMBIGUOUS = "which member of its union Pydantic chooses is not known"

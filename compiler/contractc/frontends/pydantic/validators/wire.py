@@ -18,11 +18,22 @@ from contractc.pyeval import types
 from contractc.pyeval.encoding import converted, gathered, key_text, packed, with_entry
 from contractc.pyeval.loops import iterate
 from contractc.pyeval.machine import Machine
-from contractc.pyeval.memory import assigned_names, class_of, contents, is_sure, listed, new
+from contractc.pyeval.memory import assigned_names, contents, is_altered, is_sure, listed, new
 from contractc.pyeval.merging import flattened, pruned, selector
 from contractc.pyeval.primitives import mappings
 from contractc.pyeval.primitives.comparisons import gather, scalar
-from contractc.pyeval.values import ABSENT, Choice, Constant, Entries, Instance, Items, Symbolic, Value, is_mark, is_none
+from contractc.pyeval.values import (
+    ABSENT,
+    Choice,
+    Constant,
+    Entries,
+    Instance,
+    Items,
+    Symbolic,
+    Value,
+    is_mark,
+    is_none,
+)
 from contractc.rules import const
 from contractc.rules.logic import FALSE, NULL, either, is_null, make
 from contractc.rules.sorts import ANY
@@ -54,10 +65,8 @@ class Wire:
             return flattened(self.m.branch(value.test, *arms), ANY)
         if is_mark(value):
             return NULL
-        is_raw = isinstance(value, Symbolic) and value.type == types.JSON and not self.m.has_changes
+        is_raw = isinstance(value, Symbolic) and value.type == types.JSON and not is_altered(self.m, value)
         if is_raw and isinstance(value, Symbolic) and not is_sure(self.m, make("is_string", value.expr)):
-            return value.expr
-        if isinstance(value, Symbolic) and value.type == types.JSON and not self.m.is_changed(value) and not is_sure(self.m, make("is_string", value.expr)):
             return value.expr
         if isinstance(value, Symbolic) and (wrapped := getattr(value.type, "read", None)) and getattr(wrapped, "is_validated", False):
             return converted(value.expr, ANY)
