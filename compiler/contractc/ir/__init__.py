@@ -10,6 +10,8 @@ from contractc.ir.expressions import (
     rebuild,
     statements,
     subexpressions,
+    with_bodies,
+    with_expressions,
 )
 from contractc.ir.graph import components
 from contractc.ir.rules import (
@@ -174,6 +176,8 @@ __all__ = [
     "transform",
     "union",
     "walk",
+    "with_bodies",
     "with_children",
+    "with_expressions",
     "without_null",
 ]

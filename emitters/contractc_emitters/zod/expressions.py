@@ -9,13 +9,12 @@ from copy import copy
 from dataclasses import replace
 
 from contractc.api import ir, layout, patterns
-from contractc_emitters.zod import kinds, syntax
+from contractc_emitters.zod import fields, kinds, syntax
 from contractc_emitters.zod.flow import names_read
 from contractc_emitters.zod.integers import ROUNDED
 from contractc_emitters.zod.library import own_key
 from contractc_emitters.zod.narrowing import Facts, is_place, limits_values
 from contractc_emitters.zod.operations import Operations
-from contractc_emitters.zod.plan import has_own_key
 from contractc_emitters.zod.scope import Scope
 from contractc_emitters.zod.sorts import OPEN, WHOLE, firm, type_of
 from contractc_emitters.zod.terms import (
@@ -32,7 +31,7 @@ from contractc_emitters.zod.terms import (
     prefix,
 )
 from contractc_emitters.zod.types import Types
-from contractc_emitters.zod.unions import alternatives, field_at
+from contractc_emitters.zod.unions import alternatives
 
 ASK = "ask"
 """The function through which a clause calls a predicate."""
@@ -46,11 +45,6 @@ _NULLABLE |= {"truthy": 0, ROUNDED: 0}
 """The position of an operand that may be null."""
 
 
-def places(field: ir.Field | ir.Get) -> list[object]:
-    """Where a field may be, as the runtime takes it."""
-    return [path[0] if len(path) == 1 else path for path in field.places]
-
-
 class Expressions:
     def __init__(
         self, scope: Scope, variables: Mapping[str, ir.Type], predicates: Mapping[str, str] | None = None
@@ -59,7 +53,9 @@ class Expressions:
         self.scope = scope
         self._predicates = predicates
         self.contract = scope.plan.contract
-        self._variables = {name: self._typed(Term(name, path=name), type_) for name, type_ in variables.items()}
+        self._variables = {
+            name: fields.typed(self.scope, Term(name, path=name), type_) for name, type_ in variables.items()
+        }
         self.facts: Facts = frozenset()
         self._changing: Collection[str] = ()
         self._is_typed = True
@@ -85,7 +81,7 @@ class Expressions:
             case ir.Call(op="and" | "or"):
                 operands, inner = [], self
                 for operand in _flattened(expr):
-                    operands.append(inner.test(operand, holds=holds))
+                    operands.append(inner.condition(operand, holds=holds))
                     inner = inner.knowing(operand, expr.op == "and")
                 return infix(*(("&&", Level.AND) if (expr.op == "and") == holds else ("||", Level.OR)), *operands)
             case ir.Call() if plain := kinds.as_comparison(expr):
@@ -101,6 +97,11 @@ class Expressions:
                 opposite = ir.Call("not", (expr.body,), expr.sort)
                 return self.value(replace(expr, op="any" if expr.op == "all" else "all", body=opposite))
         return self.needed(expr) if holds else prefix("!", self.needed(expr))
+
+    def condition(self, expr: ir.Expr, *, holds: bool = True) -> Term:
+        """A test that decides what runs. Behind a bare constant, TypeScript would give up narrowing."""
+        term = self.test(expr, holds=holds)
+        return invoke("Boolean", term) if (layout.flat(term.doc) or "").lstrip("!") in ("true", "false") else term
 
     def message(self, parts: Sequence[str | ir.Expr]) -> str:
         texts = [part for part in parts if isinstance(part, str)]
@@ -189,9 +190,9 @@ class Expressions:
             case ir.Var():
                 return self._variables[expr.name]
             case ir.Get():
-                return self._get(expr)
+                return fields.get(self.scope, self.needed(expr.target), expr)
             case ir.Has():
-                return infix("!==", Level.EQUALITY, self._read(expr.field)[0], Term("undefined"))
+                return infix("!==", Level.EQUALITY, self._stored(expr.field), Term("undefined"))
             case ir.Matches():
                 return method(Term(patterns.to_javascript(expr.pattern)), "test", self.needed(expr.text))
             case ir.Each():
@@ -204,7 +205,7 @@ class Expressions:
                 return self._cast(expr.args[0], expr.sort)
             case ir.Call(op="if", args=(test, first, second)):
                 then, otherwise = self.knowing(test, True).value(first), self.knowing(test, False).value(second)
-                chosen = choice(self.test(test), then, otherwise)
+                chosen = choice(self.condition(test), then, otherwise)
                 return replace(
                     chosen, nullable=then.nullable or otherwise.nullable, absent=then.absent or otherwise.absent
                 )
@@ -217,7 +218,7 @@ class Expressions:
                 return replace(term, nullable=expr.sort.nullable)
             case ir.Call():
                 term = Operations(self.scope).apply(expr, self.operands(expr))
-                return self._typed(term, term.type) if term.type else term
+                return fields.typed(self.scope, term, term.type) if term.type else term
 
     def _cast(self, operand: ir.Expr, sort: ir.Sort) -> Term:
         if sort.kind == "any":
@@ -228,51 +229,14 @@ class Expressions:
         term = self.value(operand)
         return kinds.cast(self.scope, term, sort, {fact for path, fact in self.facts if path == term.path})
 
-    def _typed(self, term: Term, type_: ir.Type) -> Term:
-        nullable = any(
-            isinstance(node, ir.Null | ir.Unknown | ir.Opaque) for node in alternatives(self.contract, type_)
-        )
-        return replace(term, type=type_, nullable=nullable)
+    def _stored(self, field: ir.Get) -> Term:
+        return fields.read(self.scope, self.needed(field.target), field)[0]
 
     def _ask(self, expr: ir.Predicate) -> Term:
         if self._predicates is None:
             raise ValueError(f"the predicate `{expr.name}` stands outside a tool's clauses")
         terms = [(self.needed if at in expr.needs else self.value)(arg) for at, arg in enumerate(expr.args)]
         return invoke(ASK, Term(syntax.string(self._predicates[expr.name])), *map(or_null, terms))
-
-    # Fields
-
-    def _read(self, expr: ir.Get) -> tuple[Term, bool]:
-        """A field as it stands in its object, and whether Zod has filled in its default."""
-        target = self.needed(expr.target)
-        shapes = alternatives(self.contract, target.type) if target.type else ()
-        found = [field_at(shape, expr.key) for shape in shapes if not isinstance(shape, ir.Null)]
-        fields = [field for field in found if field]
-        declared = ir.union(*(field.type for field in fields)) if fields else None
-        is_parsed = bool(fields) and len(fields) == len(found) and all(map(has_own_key, fields))
-        filled = is_parsed and all(field.required or field.default is not None for field in fields)
-        if (expr.lookup and not is_parsed) or (expr.key in syntax.INHERITED_KEYS and not filled):
-            type_ = Types(self.scope, parsed=is_parsed).of(declared) if declared else type_of(self.scope, expr.sort)
-            helper, where = ("rowItem", places(expr)) if expr.is_positional else ("fieldAt", [places(expr)])
-            callee = f"{self.scope.helper(helper)}<{layout.flat(type_)}>"
-            term = invoke(callee, target, *(Term(syntax.value(part)) for part in where))
-            return replace(term, nullable=expr.sort.nullable, absent=True), False
-        if len(fields) < len(found) or (target.keyed and not target.loose and expr.sort.kind != "any"):
-            target = replace(invoke(self.scope.helper("asMap"), target), loose=True)
-        term = attribute(target, syntax.member(expr.key))
-        if declared and is_parsed:
-            return replace(self._typed(term, declared), absent=not filled), filled
-        is_keyed = term.loose and expr.sort.kind == "map"
-        return replace(term, nullable=expr.sort.nullable, absent=not expr.required, keyed=is_keyed), False
-
-    def _get(self, expr: ir.Get) -> Term:
-        term, filled = self._read(expr)
-        if filled or expr.default is None or expr.default.text == "null":
-            return term
-        default = constant(expr.default)
-        if term.nullable:
-            return replace(invoke(self.scope.helper("orDefault"), term, default), nullable=True, loose=term.loose)
-        return Term([term.doc, " ?? ", default.doc], Level.CHOICE, loose=term.loose)
 
     # Lists
 
@@ -283,7 +247,7 @@ class Expressions:
             name += "_"
         item = Term(name, path=name, nullable=not expr.over.sort.item or expr.over.sort.item.nullable)
         if item_type := Operations(self.scope).item_type(items):
-            item = self._typed(item, item_type)
+            item = fields.typed(self.scope, item, item_type)
         elif isinstance(expr.over, ir.Apply) or getattr(expr.over, "op", "") == "cast":
             item = replace(item, loose=not expr.over.sort.item or expr.over.sort.item.kind in OPEN)
 
@@ -354,10 +318,12 @@ class Expressions:
             case ir.Call(op="contains", args=(entries, key)) if holds and (path := self._entry(entries, key)):
                 return frozenset({(path, "defined")})
             case ir.Has() if holds:
-                term = self._probe()._read(test.field)[0]
+                term = self._probe()._stored(test.field)
                 return frozenset({(term.path, "present")} if term.path and not term.nullable else ())
             case ir.Call(op="eq" | "ne", args=(other, ir.Const() as const) | (ir.Const() as const, other)):
                 term = self._looked_at(other)
+                if const.value.text == "null" and not (term.nullable or term.absent):
+                    return frozenset()
                 if term.path and (test.op == "eq") == holds:
                     # What it then is not may outlast the rest, once two branches meet.
                     values = map(ir.Json.of, Operations(self.scope).constants(other, term) or ())
@@ -367,7 +333,7 @@ class Expressions:
                     return frozenset({(term.path, "present" if const.value.text == "null" else _text(const.value))})
             case ir.Call(op="eq" | "ne") if (test.op == "eq") == holds:
                 return frozenset((path, "fixed") for side in test.args if (path := self._looked_at(side).path))
-            case ir.Var() | ir.Get() if path := self._looked_at(test).path:
+            case _ if path := self._looked_at(test).path:
                 return frozenset({(path, "fixed")})
         return frozenset()
 

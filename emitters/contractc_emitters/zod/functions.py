@@ -7,6 +7,7 @@ from contractc.api import functions, ir, layout
 from contractc_emitters.zod import syntax
 from contractc_emitters.zod.expressions import Expressions
 from contractc_emitters.zod.flow import Body, Exit, Flow, names_read
+from contractc_emitters.zod.hoisting import hoisted
 from contractc_emitters.zod.library import member_key, own_key
 from contractc_emitters.zod.narrowing import Facts, forget
 from contractc_emitters.zod.scope import Scope
@@ -28,7 +29,7 @@ def declare(scope: Scope, roots: Iterable[ir.Expr], schema_of: Callable[[ir.Type
     for expr in ir.subexpressions(*roots):
         if isinstance(expr, ir.Apply):
             if expr.function not in scope.names:
-                body = Flow().reached(expr.function.body)
+                body = hoisted(expr.function, Flow().reached(expr.function.body))
                 inner = declare(scope, (e for s in ir.statements(body) for e in ir.evaluated(s)), schema_of)
                 name = scope.claim(expr.function, syntax.camel_case(expr.function.name, "check"))
                 scope.pending.append(_Printer(scope, expr.function, body, inner).declaration(name))
@@ -58,8 +59,8 @@ class _Printer:
         items = [statement.item for statement in everything if isinstance(statement, ir.For)]
         self.sorts = {var.name: var.sort for var in (*function.parameters, *items, *(a.target for a in assignments))}
         self.read = self.flow.of_body(body).read
-        self.used = {name for s in everything for name in names_read(*ir.evaluated(s)) if not self._feeds(s, name)}
-        """Those that are read other than to compute their own next value."""
+        self.homes = dict.fromkeys(self.sorts, body)
+        """The statements among which each variable was last declared."""
         self.names: dict[str, str] = {}
         taken = set(callees)
         for name in (*self.sorts, *(s.label for s in everything if isinstance(s, ir.Block))):
@@ -80,7 +81,7 @@ class _Printer:
             f"{'_' * (var.name not in self.read)}{self.names[var.name]}: {type_of(self.scope, var.sort)}"
             for var in self.function.parameters
         ]
-        own = (summary.assigned & self.read) - {var.name for var in self.function.parameters}
+        own = summary.assigned - {var.name for var in self.function.parameters}
         lines, ways = self._body(self.body, own, frozenset())
         if None in ways:  # It is never reached, but only a repeated test shows that.
             lines.append(f"return {self.scope.helper('noAnswer')}();")
@@ -93,9 +94,10 @@ class _Printer:
     def _is_in_place(self, statement: ir.Assign) -> bool:
         return statement.target.name in self.in_place and functions.is_update(statement)
 
-    @staticmethod
-    def _feeds(statement: ir.Statement, name: str) -> bool:
-        return isinstance(statement, ir.Assign) and statement.target.name == name
+    def _is_used(self, name: str) -> bool:
+        """Whether a variable is read other than to compute its own next value."""
+        others = (s for s in ir.statements(self.homes[name]) if not isinstance(s, ir.Assign) or s.target.name != name)
+        return any(name in names_read(*ir.evaluated(statement)) for statement in others)
 
     # Declarations
 
@@ -103,18 +105,23 @@ class _Printer:
         """`undeclared` are variables that carry no value into or out of these statements."""
         lines: list[Doc] = []
         ways: Ways = {None: facts}
-        exposed = self.flow.of_body(body).exposed
+        whole = self.flow.of_body(body)
         summaries = [self.flow.of(statement) for statement in body]
         inward = undeclared - {name for statement in body for name in self._needed_here(statement) & undeclared}
         here = undeclared - inward
+        self.homes |= dict.fromkeys(here, body)
+        self.read = (self.read - here) | (here & whole.read)
+        here &= whole.read
         for statement, summary in zip(body, summaries, strict=True):
             fresh = here & summary.mentioned
             here -= fresh
             target = statement.target.name if isinstance(statement, ir.Assign) else None
             declares = target in fresh and target not in summary.read
             for name in sorted(fresh - {target} if declares else fresh):
-                sure = "!" * (name in exposed and self.sorts[name].kind not in OPEN)
+                sure = "!" * (name in whole.exposed and self.sorts[name].kind not in OPEN)
                 lines.append(f"let {self.names[name]}{sure}: {type_of(self.scope, self.sorts[name])};")
+            if target and target not in self.read and isinstance(ir.evaluated(statement)[0], ir.Const):
+                continue
             before = ways.pop(None)
             if isinstance(statement, ir.Assign):
                 again = declares and self._is_assigned_again(statement, body)
@@ -187,7 +194,12 @@ class _Printer:
         if value.op not in _COMPOUND or value.sort.kind not in ("integer", "number", "string"):
             return False
         is_there = not target.sort.nullable or (self.names[target.name], "present") in facts
-        return isinstance(own := value.args[0], ir.Var) and own.name == target.name in self.used and is_there
+        return (
+            isinstance(own := value.args[0], ir.Var)
+            and own.name == target.name
+            and is_there
+            and self._is_used(own.name)
+        )
 
     def _update(self, update: ir.Call, expressions: Expressions) -> Doc:
         whole, *rest = expressions.operands(update)
@@ -230,11 +242,13 @@ class _Printer:
         if otherwise and not then:
             test, then, otherwise = ir.Call("not", (test,), test.sort), otherwise, ()
         expressions = self._expressions(facts)
-        head = layout.group("if (", layout.indent(layout.SOFT_LINE, expressions.test(test).doc), layout.SOFT_LINE, ") ")
+        head = layout.group(
+            "if (", layout.indent(layout.SOFT_LINE, expressions.condition(test).doc), layout.SOFT_LINE, ") "
+        )
         lines, ways = self._body(then, undeclared, expressions.knowing(test, True).facts)
         failing = expressions.knowing(test, False).facts
         if not otherwise:
-            is_short = len(lines) == 1 and isinstance(then[0], ir.Jump | ir.Return | ir.Refuse | ir.Assign)
+            is_short = len(lines) == len(then) == 1 and isinstance(then[0], ir.Jump | ir.Return | ir.Refuse | ir.Assign)
             text = layout.flat([head, *lines]) if is_short and not chained else None
             is_declaration = isinstance(then[0], ir.Assign) and then[0].target.name in undeclared if then else False
             braced = [layout.if_broken("{"), layout.indent(layout.SOFT_LINE, *lines), layout.SOFT_LINE]

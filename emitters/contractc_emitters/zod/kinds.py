@@ -113,10 +113,10 @@ def _narrowed(scope: Scope, term: Term, sort: ir.Sort, facts: set[str]) -> Term 
 
     excluded = {fact[4:] for fact in facts if fact.startswith("not:")}
     excluded |= {"null"} if "present" in facts else set()
-    left = [node for node in nodes if _kinds(node) - excluded and (not proven or _kinds(node) & proven)]
-    if not left or (proven or {one for node in left for one in _kinds(node)} - excluded) != {kind}:
+    left = [node for node in nodes if of_type(node) - excluded and (not proven or of_type(node) & proven)]
+    if not left or (proven or {one for node in left for one in of_type(node)} - excluded) != {kind}:
         return None
-    if (term.absent and not proven) or any(len(_kinds(node)) > 1 for node in left):
+    if (term.absent and not proven) or any(len(of_type(node)) > 1 for node in left):
         return None
     if sort.kind == "integer" and not (is_whole or all(isinstance(node, ir.Integer) for node in left)):
         return None
@@ -128,7 +128,8 @@ def _narrowed(scope: Scope, term: Term, sort: ir.Sort, facts: set[str]) -> Term 
     return replace(term.present(), type=ir.union(*left)) if kind != "list" or len(left) == 1 else None
 
 
-def _kinds(node: ir.Type) -> set[str]:
+def of_type(node: ir.Type) -> set[str]:
+    """The JSON kinds of a type that is no union."""
     if isinstance(node, ir.Literal):
         names = {bool: "boolean", str: "string", int: "number", float: "number"}
         return {kind for item in node.values for kind in names.get(type(item.value), "list map").split()}

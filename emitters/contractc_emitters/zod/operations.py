@@ -125,13 +125,14 @@ class Operations:
         operator = "===" if expr.op == "eq" else "!=="
         if _is_null(left):
             left, right, a, b = right, left, b, a
-        if _is_null(right):
+        # Compared with null, a variable that cannot be null would have no type left in one branch.
+        if _is_null(right) and (a.nullable or a.absent or not a.path):
             return infix(operator[:2] if a.absent else operator, Level.EQUALITY, a, b)
         kinds = {left.sort.kind, right.sort.kind}
         may_be_null = a.nullable or a.absent or b.nullable or b.absent
         if "decimal" in kinds and not may_be_null:
             return infix(operator, Level.EQUALITY, self._helper("compareDecimals", a, b), Term("0"))
-        if is_spelled(left.sort) or is_spelled(right.sort):
+        if not _is_null(right) and (is_spelled(left.sort) or is_spelled(right.sort)):
             sort = left.sort if is_spelled(left.sort) else right.sort
             a, b = identity(self.scope, a, sort), identity(self.scope, b, sort)
         elif not settled and self._is_primitive(left, a, right, b) and self._is_primitive(right, b, left, a):

@@ -1,6 +1,7 @@
 """Where each definition goes, in what order, under what names, and which ones are recursive."""
 
 from collections.abc import Iterable
+from functools import cached_property
 
 from contractc.api import ir, naming
 from contractc_emitters.zod import paths, runtime, syntax
@@ -34,8 +35,6 @@ class Plan:
         """Recursive definitions whose types TypeScript cannot infer."""
         self.filled: set[str] = set()
         """Definitions whose input type differs from their output type."""
-        self.stepped: set[str] = set()
-        """Definitions with a step somewhere inside."""
         self._uses = {definition.id: ir.references(definition.type) for definition in contract.definitions}
         for group in ir.components(self._uses):
             self._place([contract.by_id[id_] for id_ in group])
@@ -74,10 +73,15 @@ class Plan:
 
     def holds_steps(self, type_: ir.Type) -> bool:
         """Whether any part of a value may be sent in another form than its type's."""
-        return any(
-            node.id in self.stepped if type(node) is ir.Ref else type(node) is ir.Checked and bool(node.steps)
-            for node in ir.walk(type_)
-        )
+        return _holds_steps(type_, self._stepped)
+
+    @cached_property
+    def _stepped(self) -> set[str]:
+        found: set[str] = set()
+        for group in ir.components(self._uses):
+            if any(_holds_steps(self.contract.by_id[id_].type, found) for id_ in group):
+                found.update(group)
+        return found
 
     def is_taken(self, name: str) -> bool:
         """Whether a name may already mean something at the top of a file."""
@@ -109,8 +113,6 @@ class Plan:
             self.files[self.home[definition.id]].append(definition)
         if any(self._fills(definition) for definition in group):
             self.filled |= ids
-        if any(self.holds_steps(definition.type) for definition in group):
-            self.stepped |= ids
 
     def _fills(self, definition: ir.Definition) -> bool:
         node = ir.object_of(definition.type)
@@ -139,6 +141,10 @@ def has_own_key(field: ir.Field) -> bool:
 
 def needs_own_keys(node: ir.Object) -> bool:
     return node.extra_type is not None or any(field.key in syntax.INHERITED_KEYS for field in node.fields)
+
+
+def _holds_steps(type_: ir.Type, stepped: set[str]) -> bool:
+    return any(node.id in stepped if isinstance(node, ir.Ref) else ir.steps_of(node) for node in ir.walk(type_))
 
 
 def _is_inferable(definition: ir.Definition, cycle: frozenset[str]) -> bool:

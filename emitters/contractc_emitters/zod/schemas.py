@@ -6,7 +6,7 @@ from typing import Any
 
 from contractc.api import ir, layout
 from contractc_emitters.zod import rules, spellings, syntax, unions
-from contractc_emitters.zod.expressions import places
+from contractc_emitters.zod.fields import places
 from contractc_emitters.zod.identity import set_identity
 from contractc_emitters.zod.plan import has_own_key, is_choice_of, mentions, needs_own_keys
 from contractc_emitters.zod.scope import Scope
@@ -123,6 +123,8 @@ class Schemas:
     def _key(self, node: ir.Type) -> Schema:
         if not isinstance(self.contract.resolve(node), ir.Integer):
             return self.of(node)
+        if unions.has_steps(self.contract, node):
+            return Schema(call(self.scope.helper("preparedKey"), self.of(node).doc))
         return spellings.integer_key(self.scope, None if node == ir.Integer() else self.of(node))
 
     # Unions

@@ -4,9 +4,12 @@ import re
 
 import pytest
 
+from contractc import ir
 from contractc.rules.operations import CORE, OPERATIONS
+from contractc.rules.sorts import STRING
 from contractc_emitters.zod import EMITTER
 from tests.rules import vectors
+from tests.rules.programs import TEXT, WORD, N, Sample, function, give, let, loop, op, rule, ruled, update, value
 from tests.support.runtimes import check_typescript, write_tree
 from tests.support.zod import STRICTEST, parse
 
@@ -37,3 +40,16 @@ def test_operations(tmp_path):
 def test_functions_and_steps(tmp_path, layout, zod):
     assert disagreements(tmp_path, vectors.PROGRAMS, zod, layout=layout) == []
     check_typescript(tmp_path, **STRICTEST)
+
+
+def test_a_loop_splits_a_string_into_code_points_once(tmp_path):
+    pair = op("add", op("index", TEXT, N), op("slice", TEXT, N, op("len", TEXT)))
+    tails = function(
+        "tails", [TEXT], STRING,
+        let(WORD, ""),
+        loop(N, op("indices", op("characters", TEXT)), update(WORD, "add", pair)),
+        give(WORD),
+    )(value(STRING))  # fmt: skip
+    sample = Sample("Tails", ruled(ir.String(), rule(op("eq", tails, ""), tails)), ["", "a😀b"])
+    assert disagreements(tmp_path, [sample]) == []
+    assert "word += itemAt(textChars, n) + textChars.slice(n)" in (tmp_path / "made.ts").read_text()

@@ -1,5 +1,8 @@
 """Reading values out of text. Each gives null where the Python function that it stands for raises ValueError.
 
+The `fromisoformat` ones are defined on ISO 8601 text, whose offset is in whole minutes. A target may refuse the
+malformed text that some versions of CPython let through, such as `093-0100`.
+
 Bytes are strings with one code point, from 0 to 255, for each byte.
 """
 

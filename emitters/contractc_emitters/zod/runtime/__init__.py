@@ -25,7 +25,7 @@ def helpers(*, tools: bool = False, renamed: tuple[tuple[str, str], ...] = ()) -
     """Those for tools are apart, so that their names are free in a contract with none."""
     sources = {topic: _read(topic) for topic in _TOPICS + _PROGRAM_TOPICS + ("tools",) * tools}
     for old, new in renamed:
-        for topic in _PROGRAM_TOPICS + ("rules",) * (old not in _PROGRAM_GLOBALS):
+        for topic in (*_PROGRAM_TOPICS, "text" if old in _PROGRAM_GLOBALS else "rules"):
             sources[topic] = re.sub(rf"(?:(?<![.\w])|(?<=\.\.\.)){old}\b", new, sources[topic])
     return Helpers(*sources.values())
 

@@ -183,7 +183,8 @@ export function dateTimeFromFormat(text: string, format: string): string | null 
   const found = new RegExp(`^${source}`, "iu").exec(text);
   if (found?.[0] !== text) return null;
   const parts = found.groups ?? {};
-  const part = (letter: string, absent: number) => Number(asciiDigits(parts[letter] ?? `${absent}`));
+  const part = (letter: string, absent: number) =>
+    Number(asciiDigits(parts[letter] ?? `${absent}`));
   const year = parts["y"] ? ((part("y", 0) + 31) % 100) + 1969 : part("Y", 1900);
   const date = makeDate(year, part("m", 1), part("d", 1));
   const clock = makeTime(part("H", 0), part("M", 0), part("S", 0), parts["f"]);

@@ -84,7 +84,8 @@ export function dataFromJson(text: string): Data {
 export function decodeBase64(text: string, strict: boolean): string | null {
   if (strict ? !/^(?:[A-Za-z\d+/]+=*)?$/.test(text) : /[^\0-\x7f]/.test(text)) return null;
   let body = "";
-  for (const [, run, padding = ""] of text.replace(/[^A-Za-z\d+/=]/g, "").matchAll(/([^=]+)(=*)/g)) {
+  const kept = text.replace(/[^A-Za-z\d+/=]/g, "");
+  for (const [, run, padding = ""] of kept.matchAll(/([^=]+)(=*)/g)) {
     body += run;
     const missing = 4 - (body.length % 4);
     if (missing > 2 || padding.length < missing) continue;

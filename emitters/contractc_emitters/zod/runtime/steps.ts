@@ -43,7 +43,8 @@ export function hasUnsafeNumber(value: unknown): boolean {
 /** The issue for a step that threw, given the result of its schema on the value that it had. */
 export function stepFailed(result: Payload, schema: z.ZodType, { code, path = [] }: Preparation) {
   // The type usually says better what is wrong, but its rules were not written for this value.
-  const checks: unknown[] = (schema instanceof z.ZodPipe ? schema.out : schema)._zod.def.checks ?? [];
+  const checked = schema instanceof z.ZodPipe ? schema.out : schema;
+  const checks: unknown[] = checked._zod.def.checks ?? [];
   const isRule = (issue: z.core.$ZodRawIssue) =>
     issue.code === "custom" && issue.params?.["code"] && checks.includes(issue.inst);
   const issues = result.issues.filter((issue) => !isRule(issue));
@@ -88,16 +89,25 @@ export function prepared<S extends z.ZodType>(steps: Preparation | Preparation[]
     }
     return finish(value, (inner) => {
       if (inner.issues.length > 0) return refuse(inner.issues);
-      const isExact = () => !hasUnsafeNumber(inner.value) || sameData(value, input);
+      const isExact = () => sameData(value, input) || !hasUnsafeNumber(inner.value);
       if (attempt(() => isSettled(inner.value) && isExact(), false)) payload.value = inner.value;
       return payload;
     });
   });
 }
 
+/** An object key for a schema of integers with steps, which may make one of any text. */
+export function preparedKey(schema: z.ZodType) {
+  return z.stringFormat("integer", (key) =>
+    fitsSchema(schema, /^-?\d+$/.test(key) ? Number(key) : key),
+  );
+}
+
 /** A schema of the same class that accepts whatever is there, because its steps cannot run. */
 export function uncheckable<S extends z.ZodType>(schema: S): S {
-  return runInside(schema, (payload, run) => (payload.value === undefined ? run(payload) : payload));
+  return runInside(schema, (payload, run) =>
+    payload.value === undefined ? run(payload) : payload,
+  );
 }
 
 /** The values that were given to the schemas from `keepingInput` that are now parsing. */
