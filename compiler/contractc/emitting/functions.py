@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 from contractc import ir
 from contractc.ir.expressions import bodies
+from contractc.rules.passes.coalescing import UPDATES
 
-UPDATES = frozenset({"append", "concat", "insert", "put", "remove", "merge"})
-"""The operations whose result is their first operand with a change."""
+__all__ = ["UPDATES", "is_update", "updated_in_place"]
+
 _SHARING = frozenset({"cast", "get", "if", "index", "max", "min"})
 """Those whose result may be one of their operands, or a part of one."""
 _HOLDING = UPDATES | {"list", "record"}

@@ -13,7 +13,7 @@ from contractc.pyeval.calls import REST, unknown_call
 from contractc.pyeval.frames import Frame, bound_names
 from contractc.pyeval.loops import iterate
 from contractc.pyeval.machine import Machine
-from contractc.pyeval.memory import cases, class_of, constant_of, contents, listed, new, update
+from contractc.pyeval.memory import cases, class_of, constant_of, contents, held_by, listed, new, update
 from contractc.pyeval.primitives import mappings, operators, sequences, texts
 from contractc.pyeval.primitives.comparisons import appended, contains, equal, identical, is_opaque, order, truth
 from contractc.pyeval.signals import Crash, Unsupported
@@ -26,7 +26,6 @@ from contractc.pyeval.values import (
     Constant,
     Entries,
     Items,
-    Ref,
     Stream,
     Symbolic,
     Value,
@@ -358,7 +357,7 @@ class Expressions:
 
     def _spread(self, node: ast.expr) -> dict[str, Value]:
         value = self.value(node)
-        held = listed(self.m.state.slots.get(value, value) if isinstance(value, Ref) else value)
+        held = listed(held_by(self.m, value))
         if isinstance(held, Entries) and not held.base and not any(is_mark(leaf) for item in held.entries.values() for leaf in leaves(item)):
             return {str(key): item for key, item in held.entries.items()}
         return {REST: value}

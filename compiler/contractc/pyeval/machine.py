@@ -20,7 +20,7 @@ from contractc.pyeval.merging import choose, flattened, grouped
 from contractc.pyeval.signals import Crash, Impossible, OutOfFuel, PathEnded, Reason, Unsupported
 from contractc.pyeval.values import KEPT, NONE, UNDEFINED, Choice, Entries, Error, Items, Symbolic, Value, boolean
 from contractc.rules import cast, conjoin, disjoin, negate
-from contractc.rules.logic import FALSE, NULL, TRUE, Facts, fresh, is_path, make, simplify, size
+from contractc.rules.logic import FALSE, NULL, TRUE, Facts, fresh, is_path, is_table, make, simplify, size
 from contractc.rules.operations import OPERATIONS
 from contractc.rules.passes import ELIDED, tidy
 from contractc.rules.passes.jumps import exits
@@ -29,6 +29,7 @@ from contractc.rules.sorts import ANY, BOOLEAN
 FUEL = 60_000
 """How many pieces of syntax one validator may evaluate."""
 _MOST_IN_A_TEST = 40
+_MOST_IN_A_TABLE = 16
 
 Path: TypeAlias = Callable[[], Value | None]
 
@@ -147,7 +148,7 @@ class Machine(ABC):
 
     def let(self, expr: ir.Expr, name: str = "_", guard: ir.Expr = TRUE) -> ir.Expr:
         """An expression that is short enough to repeat. `guard` says when the given one has an answer."""
-        is_short = size(expr) <= _MOST_IN_A_TEST if expr.sort == BOOLEAN else is_path(expr)
+        is_short = size(expr) <= _MOST_IN_A_TEST if expr.sort == BOOLEAN else is_path(expr) or (is_table(expr) and size(expr) <= _MOST_IN_A_TABLE)
         if is_short or isinstance(expr, ir.Const):
             return expr
         variable = fresh(name, expr.sort)
@@ -193,6 +194,9 @@ class Machine(ABC):
 
     def decided(self, test: ir.Expr) -> ir.Expr:
         return simplify(test, self.state.facts)
+
+    def assume(self, test: ir.Expr) -> None:
+        self.state.facts = self.state.facts.given(test)
 
     def branch(self, test: ir.Expr, then: Path, otherwise: Path = lambda: None) -> Value:
         test = self.decided(test)
@@ -397,6 +401,8 @@ class Machine(ABC):
 
     def parsed(self, expr: ir.Expr, message: str, cls: type[Exception] = ValueError, name: str = "_parsed") -> ir.Expr:
         """The result of an operation that gives null where Python raises."""
+        if self.decided(make("eq", expr, NULL)) == FALSE:
+            return expr
         result = self.let(expr, name)
         self.branch(make("eq", result, NULL), lambda: self.throw(Error(cls, (message,))))
         return result

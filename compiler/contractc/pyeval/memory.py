@@ -71,6 +71,11 @@ def tested(m: Machine, value: Value, test: Callable[[Value], ir.Expr]) -> ir.Exp
     return test_of(contents(m, value, lambda one: boolean(test(one))))
 
 
+def held_by(m: Machine, value: Value) -> Value:
+    """The contents of a list, dict or set that the code has built; any other value as it is."""
+    return m.state.slots.get(value, UNDEFINED) if isinstance(value, Ref) else value
+
+
 def _held(m: Machine, value: Value) -> Value:
     if isinstance(value, Ref):
         return m.state.slots.get(value, UNDEFINED)
@@ -202,7 +207,7 @@ def class_of(value: Value) -> type | None:
 
 def constant_of(m: Machine, value: Value) -> Constant | None:
     """A value as one object, if nothing in it depends on the input."""
-    held = m.state.slots.get(value, UNDEFINED) if isinstance(value, Ref) else value
+    held = held_by(m, value)
     if isinstance(held, Items) and (items := held.values) is not None and held.cls in (list, tuple, *types.SETS):
         parts = [constant_of(m, item) for item in items]
         return Constant(held.cls(part.value for part in parts if part)) if all(parts) else None

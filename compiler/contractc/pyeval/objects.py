@@ -23,6 +23,7 @@ from contractc.pyeval.memory import (
     constant_of,
     contents,
     each_constant,
+    is_held_as,
     listed,
     update,
 )
@@ -47,7 +48,7 @@ from contractc.pyeval.values import (
     Value,
     boolean,
 )
-from contractc.rules import const
+from contractc.rules import conjoin, const, disjoin
 from contractc.rules.logic import make
 
 NEEDS_CONTEXT = "validation has no context unless the config gives one"
@@ -278,7 +279,16 @@ def _classes(wanted: object) -> tuple[type, ...]:
 
 @function(isinstance)
 def is_instance(m: Machine, value: Value, wanted: Value) -> Value:
-    return each_constant(m, wanted, lambda held: contents(m, value, lambda one: boolean(_is_instance(m, one, _classes(held)))))
+    def of_classes(classes: tuple[type, ...]) -> Value:
+        members = types.members_of(value.type) if isinstance(value, Symbolic) else ()
+        are_plain = all(isinstance(member, types.Scalar | types.Sequence | types.Mapping) or member == types.NONE for member in members)
+        if isinstance(value, Symbolic) and isinstance(value.type, types.Union) and are_plain and not types.is_tagged(value.type):
+            # A test of each member's own kind reads better than one that rules out all the others.
+            tests = (_is_instance(m, NONE if each == types.NONE else Symbolic(value.expr, each), classes) for each in members)
+            return boolean(disjoin(*(conjoin(is_held_as(value.expr, types.json_kinds(each)), test) for each, test in zip(members, tests, strict=True) if test != FALSE)))
+        return contents(m, value, lambda one: boolean(_is_instance(m, one, classes)))
+
+    return each_constant(m, wanted, lambda held: of_classes(_classes(held)))
 
 
 def _is_instance(m: Machine, value: Value, classes: tuple[type, ...]) -> ir.Expr:

@@ -102,9 +102,11 @@ def loop(op: str, item: ir.Var, over: ir.Expr, body: ir.Expr, where: ir.Expr = T
 class Facts:
     """What the tests on the way to some place have settled."""
 
-    __slots__ = ("_kinds", "_tests", "_values")
+    __slots__ = ("_depth", "_earlier", "_kinds", "_tests", "_values")
 
     def __init__(self) -> None:
+        self._earlier: Facts | None = None
+        self._depth = 0
         self._tests: dict[ir.Expr, bool] = {}
         self._values: dict[ir.Expr, ir.Const] = {}
         self._kinds: dict[ir.Expr, str] = {}
@@ -112,25 +114,16 @@ class Facts:
     def given(self, test: ir.Expr) -> "Facts":
         more = Facts()
         more._tests, more._values, more._kinds = self._tests.copy(), self._values.copy(), self._kinds.copy()
+        more._earlier, more._depth = self, self._depth + 1
         more._learn(test)
         return more
 
     def shared_with(self, other: "Facts") -> "Facts":
-        if other is self:
-            return self
-        both = Facts()
-        both._tests, both._values, both._kinds = self._tests.copy(), self._values.copy(), self._kinds.copy()
-        for ours, theirs in zip(both._tables(), other._tables(), strict=True):
-            # Sets of keys reuse the hashes that the tables hold, and expressions are slow to hash.
-            for key in set(ours) - set(theirs):
-                del ours[key]
-            for key in [key for (key, a), b in zip(ours.items(), theirs.values(), strict=False) if a is not b]:
-                if ours[key] != theirs[key]:
-                    del ours[key]
-        return both
-
-    def _tables(self) -> tuple[dict[ir.Expr, object], ...]:
-        return self._tests, self._values, self._kinds  # type: ignore[return-value]
+        """What was known where the ways to two places parted."""
+        ours = self
+        while ours is not other and ours._earlier and other._earlier:
+            ours, other = (ours._earlier, other) if ours._depth >= other._depth else (ours, other._earlier)
+        return ours if ours._depth <= other._depth else other
 
     def _learn(self, test: ir.Expr) -> None:
         self._tests[test], self._tests[negate(test)] = True, False
@@ -272,6 +265,8 @@ def _compared(test: ir.Call) -> ir.Expr:
     op, (left, right) = test.op, test.args
     if isinstance(left, ir.Const) and not isinstance(right, ir.Const) and op in ("eq", "ne"):
         return make(op, right, left)
+    if isinstance(left, ir.Const) and not isinstance(right, ir.Const):
+        return make({"lt": "gt", "le": "ge", "gt": "lt", "ge": "le"}[op], right, left)
     if not isinstance(right, ir.Const):
         return test
     if right.value.text == "null":
@@ -279,7 +274,7 @@ def _compared(test: ir.Call) -> ir.Expr:
         if not left.sort.nullable:
             return const(op == "ne")
         test = test if test.args == (left, NULL) else ir.Call(op, (left, NULL), BOOLEAN)
-    if is_call(left, "if") and (right.value.text == "null" or _is_table(left)):
+    if is_call(left, "if") and (right.value.text == "null" or is_table(left)):
         return _in_branches(left, lambda branch: make(op, branch, right))
     if is_call(left, "normalize_email") and op in ("eq", "ne") and right.value.text == '""':
         return const(op == "ne")
@@ -318,9 +313,10 @@ def _in_branches(choice: ir.Expr, test: Callable[[ir.Expr], ir.Expr]) -> ir.Expr
     return simplify(either(condition, test(then), test(otherwise)), Facts())
 
 
-def _is_table(expr: ir.Expr) -> bool:
+def is_table(expr: ir.Expr) -> bool:
+    """Whether it is a constant, or a choice of them."""
     if isinstance(expr, ir.Call) and expr.op == "if":
-        return all(map(_is_table, expr.args[1:]))
+        return all(map(is_table, expr.args[1:]))
     return isinstance(expr, ir.Const) and expr != NULL
 
 

@@ -1,7 +1,8 @@
 """The `zod` target: TypeScript that imports only Zod 4.
 
 `requests` sets apart the inputs that get no defaults, `plan` decides files and order, `schemas` walks the types with
-the `spellings` of Zod, `rules` prints expressions, and `files` puts it together with the helpers that were used.
+the `spellings` of Zod, `rules` prints expressions, `functions` prints statements, and `files` puts it together with
+the helpers from `runtime/` that were used.
 """
 
 from contractc.api import Emitter

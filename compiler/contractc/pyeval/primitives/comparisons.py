@@ -12,7 +12,7 @@ from contractc.pyeval.constants import as_symbolic, is_finite
 from contractc.pyeval.encoding import encode, key_text, packed, type_of
 from contractc.pyeval.loops import compares_as_json, iterate
 from contractc.pyeval.machine import Machine, test_of
-from contractc.pyeval.memory import cases, class_of, constant_of, contents, listed, tested
+from contractc.pyeval.memory import cases, class_of, constant_of, contents, held_by, listed, tested
 from contractc.pyeval.merging import selector
 from contractc.pyeval.methods import special_method
 from contractc.pyeval.signals import Crash, Unsupported
@@ -201,7 +201,7 @@ def decoded_items(m: Machine, value: Value) -> Value:
     """A list whose items need no decoding, so that its JSON can be compared."""
     if not (isinstance(value, Symbolic) and isinstance(value.type, types.Sequence) and needs_decoding(value.type.item)):
         return value
-    return m.state.slots[gather(m, value, value.type.cls, lambda item: decoded(m, item))]
+    return held_by(m, gather(m, value, value.type.cls, lambda item: decoded(m, item)))
 
 
 def needs_decoding(type_: types.Type) -> bool:

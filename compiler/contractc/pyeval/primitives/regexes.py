@@ -1,8 +1,10 @@
 """The module `re`."""
 
+import importlib
 import re
 from collections.abc import Callable
 from functools import cache
+from typing import Any
 
 from contractc import ir, patterns
 from contractc.pyeval import types
@@ -14,7 +16,7 @@ from contractc.pyeval.primitives.texts import STRINGS, text
 from contractc.pyeval.signals import Unsupported
 from contractc.pyeval.values import NONE, Constant, Entries, Symbolic, Value, is_none, tuple_of
 from contractc.rules import const, matches
-from contractc.rules.logic import is_null, make
+from contractc.rules.logic import NULL, is_null, make
 
 _FLAGS = {"a": re.ASCII, "i": re.IGNORECASE, "m": re.MULTILINE, "s": re.DOTALL, "x": re.VERBOSE}
 _ANCHORS = {"search": "none", "match": "start", "fullmatch": "both"}
@@ -132,16 +134,24 @@ def _group(m: Machine, match: Value, name: int | str, default: Value = NONE) -> 
     if at is None or not 0 <= at <= compiled.groups:
         raise Unsupported("its pattern has no such group")
     group = make("index", m.let(match.expr, "_match"), const(at))
-    if at == 0 or at in _always_matched(compiled):
+    if at in (sure := _sure_groups(compiled)) and sure[at]:
+        m.assume(make("ne", make("parse_integer", group, const(10)), NULL))
+    if at == 0 or at in sure:
         return Symbolic(group, types.STR)
     return Symbolic(group, _GROUP) if is_none(default) else m.branch(is_null(group), lambda: default, lambda: Symbolic(group, types.STR))
 
 
-def _always_matched(compiled: re.Pattern[str]) -> set[int]:
-    """The groups that stand at the top of a pattern, outside any alternative or repeat."""
-    from re import _parser  # type: ignore[attr-defined]
+def _sure_groups(compiled: re.Pattern[str]) -> dict[int, bool]:
+    """The groups that stand outside any alternative or repeat, each with whether it is a run of digits."""
+    parser = importlib.import_module("re._parser")
+    digits = [parser.parse(source)[0] for source in (r"\d", "[0-9]")]
 
-    return {value[0] for op, value in _parser.parse(compiled.pattern, compiled.flags) if op is _parser.SUBPATTERN}
+    def is_number(parts: Any) -> bool:
+        op, detail = parts[0] if len(parts) == 1 else (None, None)
+        return op is parser.MAX_REPEAT and detail[0] > 0 and len(detail[2]) == 1 and detail[2][0] in digits
+
+    tree = parser.parse(compiled.pattern, compiled.flags)
+    return {detail[0]: is_number(detail[3]) for op, detail in tree if op is parser.SUBPATTERN}
 
 
 @method(_Match, "group __getitem__")

@@ -8,7 +8,7 @@ from contractc.pyeval import types
 from contractc.pyeval.encoding import encode, packed
 from contractc.pyeval.loops import distinct, fold, iterate
 from contractc.pyeval.machine import Machine, narrowed
-from contractc.pyeval.memory import cases, class_of, constant_of, contents, listed, new, update
+from contractc.pyeval.memory import cases, class_of, constant_of, contents, held_by, listed, new, update
 from contractc.pyeval.methods import function, method
 from contractc.pyeval.primitives.comparisons import (
     appended,
@@ -47,7 +47,7 @@ def collected(m: Machine, items: Value, cls: type) -> Value:
             return Symbolic(expr, types.Sequence(cls, held.type.item, is_set or (held.type.is_ordered and not was_set)))
         if isinstance(held, Items) and not is_set and not was_set:
             return Items(cls, held.entries)
-        return m.state.slots[gather(m, held, cls)]
+        return held_by(m, gather(m, held, cls))
 
     return contents(m, items, one)
 
@@ -196,7 +196,7 @@ def _clear(m: Machine, target: Value) -> Value:
 @method(list, "insert")
 def _insert(m: Machine, target: Value, at: Value, item: Value) -> Value:
     def changed(held: Value) -> Value:
-        head, tail = (m.state.slots[sliced(m, held, *bounds, NONE)] for bounds in ((NONE, at), (at, NONE)))
+        head, tail = (held_by(m, sliced(m, held, *bounds, NONE)) for bounds in ((NONE, at), (at, NONE)))
         return joined(m, appended(m, head, item), tail)
 
     update(m, target, changed)
@@ -209,13 +209,13 @@ def _pop(m: Machine, target: Value, at: Value = Constant(-1)) -> Value:  # noqa:
         raise Unsupported
     item = m.bind(contents(m, target, lambda held: item_at(m, target, held, at)))
     bounds = (Constant(1), NONE) if at == Constant(0) else (NONE, at)
-    update(m, target, lambda held: m.state.slots[sliced(m, held, *bounds, NONE)])
+    update(m, target, lambda held: held_by(m, sliced(m, held, *bounds, NONE)))
     return item
 
 
 @method(list, "reverse")
 def _reverse(m: Machine, target: Value) -> Value:
-    update(m, target, lambda held: m.state.slots[sliced(m, held, NONE, NONE, Constant(-1))])
+    update(m, target, lambda held: held_by(m, sliced(m, held, NONE, NONE, Constant(-1))))
     return NONE
 
 

@@ -1,10 +1,12 @@
 """A body that only tests and refuses, as one rule for each refusal."""
 
+from collections import Counter
 from dataclasses import dataclass, field, replace
 
 from contractc import ir
 from contractc.ir.expressions import Body, with_holes
-from contractc.rules.logic import FALSE, TRUE, Facts, loop, names_in, simplify, size
+from contractc.rules.logic import FALSE, TRUE, Facts, is_path, loop, names_in, simplify, size
+from contractc.rules.operations import CORE
 from contractc.rules.passes.characters import with_patterns
 from contractc.rules.passes.folds import first
 from contractc.rules.passes.jumps import ends
@@ -13,6 +15,7 @@ from contractc.rules.rewrite import conjoin, disjoin, negate, substitute
 
 _MOST_GROWTH = 1.5
 _SLACK = 24
+_MOST_REPEATED = 12
 _MOST_FORCED = 20_000
 
 
@@ -23,6 +26,8 @@ class _NotPlain(Exception):
 def to_rules(body: Body, code: str, *, forced: bool = False) -> tuple[ir.Rule, ...] | None:
     """None if it needs a function; or, unless `forced`, if that would be much shorter or quicker."""
     if any(count > 1 for count in assigned(*body).values()):
+        return None
+    if not forced and _repeated_work(body) > _MOST_REPEATED:
         return None
     own = sum(size(*ir.evaluated(each)) for each in ir.statements(body) if not isinstance(each, ir.Refuse))
     extractor = _Extractor(_MOST_FORCED if forced else int(own * _MOST_GROWTH) + _SLACK, forced)
@@ -36,6 +41,17 @@ def to_rules(body: Body, code: str, *, forced: bool = False) -> tuple[ir.Rule, .
         if test != TRUE:
             rules.append(ir.Rule(test, refusal.code or code, refusal.message, refusal.at))
     return tuple(rules)
+
+
+def _repeated_work(body: Body) -> int:
+    """How much would be said again if each variable's value took its place."""
+    counts = Counter(name for each in ir.statements(body) if not isinstance(each, ir.Refuse) for expr in ir.evaluated(each) for name, _ in uses(expr))
+    values = ((each.target.name, each.value) for each in ir.statements(body) if isinstance(each, ir.Assign))
+    return sum(max(0, counts[name] - 1) * sum(map(_weight, ir.subexpressions(value))) for name, value in values if not is_path(value))
+
+
+def _weight(expr: ir.Expr) -> int:
+    return _MOST_REPEATED // 2 if isinstance(expr, ir.Call) and expr.op not in CORE and expr.op != "cast" else 1
 
 
 @dataclass

@@ -14,12 +14,11 @@ from contractc.frontends.pydantic.validators import checks, decoders, fields, mo
 from contractc.frontends.pydantic.validators.context import Check, Context, Preparation
 from contractc.frontends.pydantic.validators.running import ACCEPT, as_rules, translated
 from contractc.pyeval import types
-from contractc.pyeval.loops import iterate
-from contractc.pyeval.machine import Change, Machine, narrowed
-from contractc.pyeval.memory import CHANGED, cases, class_of, contents
-from contractc.pyeval.primitives import mappings
+from contractc.pyeval.machine import Machine, narrowed
+from contractc.pyeval.memory import CHANGED, cases
 from contractc.pyeval.signals import Reason
-from contractc.pyeval.values import Symbolic, Value
+from contractc.pyeval.values import Value
+from contractc.rules.operations import OPERATIONS
 from contractc.rules.sorts import ANY
 
 __all__ = ["Check", "Context", "Preparation", "changes_value", "check", "context_of", "is_rewritten", "on_record"]
@@ -84,8 +83,6 @@ def preparation(node: Node, scope: Scope) -> tuple[Preparation, bool]:
 
 def is_timeless(rule: ir.Rule) -> bool:
     """Whether what passed a rule still does when it is read. What it tests values for are input types, too."""
-    from contractc.rules.operations import OPERATIONS
-
     parts = ir.reachable(rule.test)
     return not any(isinstance(p, ir.Fits) or (isinstance(p, ir.Call) and OPERATIONS[p.op].reads_clock) for p in parts)
 

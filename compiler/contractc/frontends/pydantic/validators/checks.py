@@ -14,6 +14,7 @@ from contractc.frontends.pydantic.validators.running import (
     ACCEPT,
     arguments,
     as_rules,
+    context_value,
     invoke,
     reads_record,
     translated,
@@ -99,7 +100,8 @@ def call(m: Machine, node: Node, context: Context, value: Value, owner: ir.Expr 
     if (limits := node.get("limits") or known.constraint_of(function)) is not None:
         return finish(_limited(m, value, limits))
     if node["type"] != "function-wrap":
-        return invoke(m, function, arguments(m, node, context, owner, value), finish)
+        more = [context_value(context)] if node.get("is_hook") == "model_post_init" else []
+        return invoke(m, function, arguments(m, node, context, owner, value, *more), finish)
     was_assumed, is_called = m.assumes_success, (object(), "_is_called")
 
     def handler(m: Machine, /, *args: Value, **keywords: Value) -> Value:

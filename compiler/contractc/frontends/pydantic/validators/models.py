@@ -26,6 +26,7 @@ from contractc.pyeval.memory import (
     class_of,
     constant_of,
     contents,
+    held_by,
     listed,
     new,
 )
@@ -259,7 +260,7 @@ def _model_copy(m: Machine, model: Value, *, update: Value = NONE, deep: Value =
     copy = Instance(next(m.ids), record.cls, Symbolic(expr, record))
     changes = {name: m.attribute(model, name) for name in assigned_names(m, model) if name != "*"} if isinstance(model, Instance) else {}
     if not is_none(update):
-        held = listed(m.state.slots.get(update, update))
+        held = listed(held_by(m, update))
         if not isinstance(held, Entries) or held.base:
             raise Unsupported
         changes |= {str(name): value for name, value in held.entries.items()}
@@ -334,7 +335,7 @@ def _dumped(m: Machine, value: Value, settings: dict[str, Any]) -> Value:
 
 @member("classmethod", pydantic_core.PydanticCustomError, "__class_call__")
 def _custom_error(m: Machine, cls: Constant, error_type: Value, message_template: Value, context: Value = NONE) -> Value:
-    code, held = constant_of(m, error_type), listed(m.state.slots.get(context, context) if not isinstance(context, Constant | Symbolic | Entries) else context)
+    code, held = constant_of(m, error_type), listed(held_by(m, context))
     parts = list(shown(m, message_template))
     for name, value in held.entries.items() if isinstance(held, Entries) else ():
         pieces: list[str | ir.Expr] = []
@@ -365,7 +366,7 @@ def _signal(m: Machine, cls: Constant) -> Value:
 def _error_details(m: Machine, *, type: Value, ctx: Value = NONE, **rest: Value) -> Value:
     if isinstance(type, Error):
         return type
-    held = m.state.slots.get(ctx, ctx) if not isinstance(ctx, Constant | Symbolic | Entries) else ctx
+    held = held_by(m, ctx)
     error = held.entries.get("error") if isinstance(held, Entries) else None
     return Error(ValueError, shown(m, error) if error else ())
 
@@ -375,7 +376,7 @@ def _from_details(m: Machine, cls: Constant, title: Value, line_errors: Value, *
     """It stands for the first of its errors."""
 
     def one(first: Value) -> Value:
-        held = m.state.slots.get(first, first) if not isinstance(first, Constant | Symbolic | Error | Entries) else first
+        held = held_by(m, first)
         error = _error_details(m, **{str(key): value for key, value in held.entries.items()}) if isinstance(held, Entries) else held
         return Error(cls.value, error.message, error.code) if isinstance(error, Error) else Error(cls.value)
 

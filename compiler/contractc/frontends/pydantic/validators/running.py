@@ -96,10 +96,14 @@ def arguments(m: Machine, node: Node, context: Context, owner: ir.Expr | None, *
     return [*first, info(m, context, data=data, mode=m.unknown("it differs between callers", types.STR))]
 
 
-def info(m: Machine, context: Context, **attributes: Value) -> Value:
+def context_value(context: Context) -> Value:
     given = context.scope.findings.validation_context
+    return NO_CONTEXT if given is None else Constant(given)
+
+
+def info(m: Machine, context: Context, **attributes: Value) -> Value:
     result = Instance(next(m.ids), Info)
-    attributes |= {"field_name": Constant(context.member), "context": NO_CONTEXT if given is None else Constant(given)}
+    attributes |= {"field_name": Constant(context.member), "context": context_value(context)}
     for name, value in {"config": m.unknown(), **attributes}.items():
         assign_attribute(m, result, name, value, types.OPAQUE)
     return result
@@ -136,7 +140,7 @@ def parameter_of(node: Node) -> str:
 
 def as_rules(body: Body, node: Node, value: ir.Var) -> tuple[ir.Rule, ...]:
     """One rule for each refusal, or else one that calls a function."""
-    code, span = name_of(node), None
+    code = name_of(node)
     found = passes.to_rules(body, code)
     if found is None:
         call = passes.to_function(with_messages(body), code, {value: parameter_of(node), RECORD: "data"}, BOOLEAN)
