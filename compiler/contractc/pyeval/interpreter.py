@@ -31,6 +31,10 @@ class Interpreter(Machine):
     def attribute(self, owner: Value, name: str) -> Value:
         return objects.attribute(self, owner, name)
 
+    def helper_name(self) -> str | None:
+        names = [getattr(node, "name", None) for node, _ in self._running]
+        return next(filter(None, names), None) if names and not names[0] else None
+
     def _run(self, function: FunctionType | Closure, args: Sequence[Value], keywords: Mapping[str, Value]) -> Value:
         node = function.node if isinstance(function, Closure) else self.provenance.syntax(function)
         if not isinstance(node, ast.FunctionDef | ast.Lambda):

@@ -69,6 +69,9 @@ def _iterate(m: Machine, whole: Value, held: Value, visit: Visit, name: str) -> 
         case Entries():
             for key, item in held.entries.items():
                 m.branch(selector(item, lambda leaf: leaf is not ABSENT), lambda: visit(Constant(key)) and None)  # type: ignore[arg-type, return-value]  # noqa: B023
+        case Symbolic(expr, types.Sequence(cls, types.Decoded() as item)) if cls in types.SETS:
+            decoded = m.call(Constant(set), [Stream(lambda add: fold(m, expr, lambda each: add(narrowed(each, item)), name))])
+            iterate(m, decoded, visit, name)
         case Symbolic(expr, types.Sequence(cls, item)):
             if item != types.NEVER:
                 over = distinct(m, held) if cls in types.SETS else expr

@@ -13,6 +13,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, TypeAlias
 
 from contractc import ir
+from contractc.ir.expressions import Body
 from contractc.provenance import Provenance
 from contractc.pyeval import types
 from contractc.pyeval.frames import Frame, excerpt
@@ -24,6 +25,7 @@ from contractc.rules.logic import FALSE, NULL, TRUE, Facts, fresh, is_path, is_t
 from contractc.rules.operations import OPERATIONS
 from contractc.rules.passes import ELIDED, tidy
 from contractc.rules.passes.jumps import exits
+from contractc.rules.passes.names import renamed
 from contractc.rules.sorts import ANY, BOOLEAN
 
 FUEL = 60_000
@@ -90,6 +92,8 @@ class Machine(ABC):
         self.unknowns: dict[str, Reason] = {}
         """The variables that stand for what is not known, or that were computed from those."""
         self.definitions: dict[str, ir.Expr] = {}
+        self.names: dict[str, str] = {}
+        """For a variable of our own, a name like that of the author's which it was first put in."""
         self.syntax: tuple[Frame, ast.AST] | None = None
         """What to blame."""
         self.assumes_success = False
@@ -117,6 +121,15 @@ class Machine(ABC):
 
     @abstractmethod
     def attribute(self, owner: Value, name: str) -> Value: ...
+
+    @abstractmethod
+    def helper_name(self) -> str | None:
+        """Where the validator is a lambda, the name of the function that it is now calling."""
+
+    def program(self) -> tuple[Body, dict[str, Reason]]:
+        """The statements so far, and why each of their unknown variables is unknown."""
+        names = {old: new for old, new in self.names.items() if old not in self.unknowns}
+        return renamed(tuple(self.block), names), self.unknowns
 
     def spend(self) -> None:
         self.fuel -= 1
@@ -149,6 +162,8 @@ class Machine(ABC):
     def let(self, expr: ir.Expr, name: str = "_", guard: ir.Expr = TRUE) -> ir.Expr:
         """An expression that is short enough to repeat. `guard` says when the given one has an answer."""
         is_short = size(expr) <= _MOST_IN_A_TEST if expr.sort == BOOLEAN else is_path(expr) or (is_table(expr) and size(expr) <= _MOST_IN_A_TABLE)
+        if isinstance(expr, ir.Var) and expr.name.startswith("_") and not name.startswith("_"):
+            self.names.setdefault(expr.name, f"{name}#{expr.name.partition('#')[2]}")
         if is_short or isinstance(expr, ir.Const):
             return expr
         variable = fresh(name, expr.sort)
@@ -352,7 +367,7 @@ class Machine(ABC):
             self.escape(self.unknown())
         if self.assumes_success:
             raise Impossible
-        self.block.append(ir.Refuse(error.message or (ELIDED,), error.code))
+        self.block.append(ir.Refuse(error.message or (ELIDED,), error.code or self.helper_name()))
         raise PathEnded
 
     def handling(

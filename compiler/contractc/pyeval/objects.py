@@ -49,7 +49,7 @@ from contractc.pyeval.values import (
     boolean,
 )
 from contractc.rules import conjoin, const, disjoin
-from contractc.rules.logic import make
+from contractc.rules.logic import FALSE, make
 
 NEEDS_CONTEXT = "validation has no context unless the config gives one"
 _LOGGING = frozenset({"debug", "info", "warning", "warn", "error", "exception", "critical", "log", "trace", "success"})

@@ -12,7 +12,7 @@ from pydantic import ValidationError
 
 import contractc
 from contractc import ir, patterns
-from contractc.frontends.pydantic.validators.characters import CLASSES, method_pattern
+from contractc.rules.passes.characters import CLASSES, method_pattern
 from contractc.reference import accepts, issues
 from contractc.rules import describe
 from tests.support.agreement import Probe, disagreements

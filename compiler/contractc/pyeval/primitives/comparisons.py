@@ -201,7 +201,7 @@ def decoded_items(m: Machine, value: Value) -> Value:
     """A list whose items need no decoding, so that its JSON can be compared."""
     if not (isinstance(value, Symbolic) and isinstance(value.type, types.Sequence) and needs_decoding(value.type.item)):
         return value
-    return held_by(m, gather(m, value, value.type.cls, lambda item: decoded(m, item)))
+    return held_by(m, gather(m, recast(value, list), value.type.cls, lambda item: decoded(m, item)))
 
 
 def needs_decoding(type_: types.Type) -> bool:
@@ -241,7 +241,7 @@ def recast(held: Value, cls: type) -> Value:
 
 def appended(m: Machine, held: Value, item: Value) -> Value:
     """The contents of a list or set with one more item."""
-    if class_of(held) in types.SETS:
+    if class_of(held) in types.SETS or isinstance(item, Items):
         item = decoded(m, item)
     if isinstance(held, Items):
         is_repeat = held.cls in types.SETS and (TRUE, item) in held.entries

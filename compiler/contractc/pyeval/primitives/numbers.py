@@ -158,6 +158,8 @@ def _isclose(m: Machine, a: Value, b: Value, *, rel_tol: Value = Constant(1e-9),
     a, b = m.bind(_float(m, a)), m.bind(_float(m, b))
     gap = m.bind(signed(m, "abs", binary(m, "sub", a, b)), "_gap")
     limits = [binary(m, "mul", rel_tol, signed(m, "abs", one)) for one in (a, b)] + [abs_tol] * (abs_tol != Constant(0.0))
+    fixed = [limit for limit in limits if isinstance(limit, Constant)]
+    limits = [limit for limit in limits if limit not in fixed] + sorted(fixed, key=lambda limit: limit.value)[-1:]
     return boolean(disjoin(*(order(m, "le", gap, limit) for limit in limits)))
 
 

@@ -68,7 +68,8 @@ def _with_pattern(m: Machine, pattern: Value, flags: Value, use: Callable[[re.Pa
 def _search(m: Machine, name: str, pattern: Value, string: Value, flags: Value = _NO_FLAGS) -> Value:
     def one(compiled: re.Pattern[str]) -> Value:
         subject, sought = m.let(text(m, string)), pattern_of(compiled, _ANCHORS[name])
-        return m.branch(matches(subject, sought), lambda: Symbolic(_capturing(m, "groups", subject, sought), _match_type(compiled)))
+        groups = m.let(_capturing(m, "groups", subject, sought), "_match")
+        return m.branch(matches(subject, sought), lambda: Symbolic(groups, _match_type(compiled)))
 
     return _with_pattern(m, pattern, flags, one)
 

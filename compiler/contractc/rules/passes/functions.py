@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from contractc import ir
 from contractc.ir.expressions import Body, rebuild, with_bodies, with_evaluated, with_expressions
-from contractc.rules.logic import Facts, fresh, is_call, names_in, simplify, size
+from contractc.rules.logic import Facts, fresh, is_call, is_null, names_in, simplify, size
 from contractc.rules.passes.characters import with_patterns
 from contractc.rules.passes.coalescing import UPDATES, coalesced
 from contractc.rules.passes.jumps import branch, ends, structured
@@ -30,13 +30,30 @@ def to_function(body: Body, name: str, inputs: dict[ir.Var, str], sort: ir.Sort)
 
     An object of which only fields are read is passed as those fields, so the call shows what the function needs.
     """
-    body = with_expressions(body, lambda expr: simplify(with_patterns(expr), Facts()))
+    body = with_expressions(_matched_once(body), lambda expr: simplify(with_patterns(expr), Facts()))
     body = _branched(inlined(_branched(body)))
     body = structured(_branched(coalesced(body)))
     body = structured(without_dead_code(with_sets(body)))
     body, arguments = _parameterised(body, inputs)
     function = named_function(ir.Function(name, tuple(arguments.values()), body, sort))
     return ir.Apply(function, tuple(arguments), sort)
+
+
+def _matched_once(body: Body, known: dict[ir.Expr, ir.Expr] | None = None) -> Body:
+    """Where a pattern's groups are at hand, they say whether it has matched."""
+    known, done = dict(known or {}), []
+
+    def visit(expr: ir.Expr) -> ir.Expr:
+        if isinstance(expr, ir.Call) and expr.op == "not" and expr.args[0] in known:
+            return negate(known[expr.args[0]])
+        return known.get(expr, expr) if isinstance(expr, ir.Matches) else rebuild(expr, visit)
+
+    for statement in body:
+        done.append(with_bodies(with_evaluated(statement, visit), lambda inner: _matched_once(inner, known)))
+        match statement:
+            case ir.Assign(target, ir.Call("groups", (text, ir.Regex(pattern)))):
+                known[ir.Matches(text, pattern)] = negate(is_null(target))
+    return tuple(done)
 
 
 def _parameterised(body: Body, inputs: dict[ir.Var, str]) -> tuple[Body, dict[ir.Expr, ir.Var]]:

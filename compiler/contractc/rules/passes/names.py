@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from contractc import ir
-from contractc.ir.expressions import Body, rebuild, with_bodies, with_evaluated
+from contractc.ir.expressions import Body, rebuild, with_bodies, with_evaluated, with_expressions
 from contractc.rules.passes.variables import TEMPORARY
 
 _RESERVED = frozenset({"value", "args", "result", "context"})
@@ -32,24 +32,29 @@ def named_function(function: ir.Function) -> ir.Function:
         names[old] = _free(old, taken)
         taken.add(names[old])
     scope = frozenset(taken)
+    body = with_expressions(renamed(function.body, names), lambda expr: named(expr, None, scope))
+    return replace(function, parameters=tuple(ir.Var(names[old.name], old.sort) for old in function.parameters), body=body)
 
-    def variable(old: ir.Var) -> ir.Var:
-        return ir.Var(names[old.name], old.sort)
 
-    def visit(body: Body) -> Body:
-        return tuple(with_bodies(with_evaluated(own(each), lambda e: named(e, names, scope)), visit) for each in body)
+def renamed(body: Body, names: Mapping[str, str]) -> Body:
+    """With other names for some variables and labels."""
+
+    def variable(expr: ir.Expr) -> ir.Expr:
+        if isinstance(expr, ir.Each):
+            expr = replace(expr, var=names.get(expr.var, expr.var))
+        return ir.Var(names.get(expr.name, expr.name), expr.sort) if isinstance(expr, ir.Var) else rebuild(expr, variable)
 
     def own(statement: ir.Statement) -> ir.Statement:
         match statement:
-            case ir.Assign():
-                return replace(statement, target=variable(statement.target))
-            case ir.For():
-                return replace(statement, item=variable(statement.item))
-            case ir.Block() | ir.Jump() if statement.label:
-                return replace(statement, label=names[statement.label])
+            case ir.Assign(target):
+                return replace(statement, target=ir.Var(names.get(target.name, target.name), target.sort))
+            case ir.For(item):
+                return replace(statement, item=ir.Var(names.get(item.name, item.name), item.sort))
+            case ir.Block() | ir.Jump():
+                return replace(statement, label=names.get(statement.label, statement.label))
         return statement
 
-    return replace(function, parameters=tuple(map(variable, function.parameters)), body=visit(function.body))
+    return tuple(with_bodies(with_evaluated(own(each), variable), lambda inner: renamed(inner, names)) for each in body)
 
 
 def _bound(statement: ir.Statement) -> str | None:

@@ -76,6 +76,7 @@ class _Life:
 
     assignments: list[tuple[int, tuple[int, ...]]] = field(default_factory=list)
     uses: list[tuple[int, tuple[int, ...]]] = field(default_factory=list)
+    is_copied: bool = False
 
 
 def inlined(body: Body, *, forced: bool = False) -> Body:
@@ -98,7 +99,7 @@ def inlined(body: Body, *, forced: bool = False) -> Body:
                 return False
         if forced:
             return size(value) * len(life.uses) <= _MOST_FORCED
-        is_temporary = name.startswith(TEMPORARY)
+        is_temporary = name.startswith(TEMPORARY) or life.is_copied
         if isinstance(value, ir.Var) or (isinstance(value, ir.Const) and value.sort.item is None):
             return True
         if is_path(value) and (is_temporary or isinstance(value, ir.Get)):
@@ -131,5 +132,7 @@ def _survey(body: Body, loops: tuple[int, ...], lives: dict[str, _Life], count: 
                 lives.setdefault(name, _Life()).uses.append((at, (*loops, -at) if is_repeated else loops))
         if isinstance(statement, ir.Assign):
             lives.setdefault(statement.target.name, _Life()).assignments.append((at, loops))
+            if isinstance(statement.value, ir.Var):
+                lives[statement.value.name].is_copied = True
         for inner in bodies(statement):
             _survey(inner, (*loops, at) if isinstance(statement, ir.For) else loops, lives, count)

@@ -226,6 +226,7 @@ def _bare_record(node: Node, context: Context, prepared: bool) -> types.Type:
     readers = fields.field_readers(record, context)
     if record["type"] != "typed-dict":
         is_altered = any(each["type"] == "function-after" for each in fields.wrappers(record["schema"]))
+        is_altered = is_altered or fields.writes_data(record, readers, context)
         type_ = types.Record(record["cls"], readers, node=record)
         return unknown(CHANGED, type_, type_.sort) if is_altered else type_
 

@@ -1,8 +1,9 @@
 """Reading the fields of a model, dataclass or TypedDict from its JSON, and the code that runs around them."""
 
 import inspect
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
+from enum import Enum
 from functools import partial
 from typing import Any
 
@@ -118,7 +119,8 @@ def _decodes_to(m: Machine, spelled: ir.Json, type_: types.Type, default: Any) -
     if default is None:
         return types.NONE in types.members_of(type_) or type_ == types.JSON
     if isinstance(type_, types.Scalar):
-        return type(default) is type_.cls or (type(default) is int and type_.base not in (bool, str, None) and type_.sort.kind in ("number", "decimal"))
+        is_member = isinstance(default, Enum) and type_.cls in (str, int) and isinstance(default, type_.cls)
+        return type(default) is type_.cls or is_member or (type(default) is int and type_.base not in (bool, str, None) and type_.sort.kind in ("number", "decimal"))
     if isinstance(type_, types.Sequence | types.Mapping) and not default:
         return type(default) is type_.cls
     kind = {str: "string", bool: "boolean", list: "list", dict: "map"}.get(type(spelled.value), "number")
@@ -179,6 +181,18 @@ def moved_steps(record: Node, name: str, context: Context) -> list[Node]:
     steps = [node for node in wrappers(field_node(record, name, context)["schema"]) if node["type"] != "function-after"]
     readers = [at for at, node in enumerate(steps) if node["function"]["type"] == "with-info" and own.preparation(node).reads_record]
     return steps[: readers[-1] + 1] if readers else []
+
+
+def writes_data(record: Node, names: Iterable[str], context: Context) -> bool:
+    """Whether a validator of one of some fields alters others through `info.data`."""
+    context = inside(record, context.as_input)
+    return any(
+        change.path[0] == RECORD.name
+        for name in names
+        for node in wrappers(field_node(record, name, context)["schema"])
+        if node["type"] == "function-after" and node["function"]["type"] == "with-info"
+        for change in replace(context, member=name).check(node).changes
+    )
 
 
 def own_methods(cls: Any, name: str) -> list[Any]:

@@ -15,10 +15,10 @@ from contractc.ir.expressions import Body, with_bodies, with_holes
 from contractc.pyeval import types
 from contractc.pyeval.interpreter import Interpreter
 from contractc.pyeval.machine import Machine
-from contractc.pyeval.memory import assign_attribute, expanded, new
+from contractc.pyeval.memory import CHANGED, assign_attribute, expanded, new
 from contractc.pyeval.methods import is_builtin
 from contractc.pyeval.signals import Crash, OutOfFuel, PathEnded, Reason
-from contractc.pyeval.values import NO_CONTEXT, Constant, Entries, Instance, Symbolic, Value
+from contractc.pyeval.values import NO_CONTEXT, Constant, Entries, Instance, Ref, Symbolic, Value
 from contractc.rules import describe, passes
 from contractc.rules.logic import TRUE
 from contractc.rules.passes import ELIDED
@@ -53,7 +53,8 @@ def translated(context: Context, path: Callable[[Machine], object], accept: ir.R
             path(m)
         except (PathEnded, Crash):
             pass
-        body, refusals, results = passes.without_unknowns(passes.tidy((*m.block, accept)), m.unknowns, accept)
+        body, unknowns = m.program()
+        body, refusals, results = passes.without_unknowns(passes.tidy((*body, accept)), unknowns, accept)
         return Program(passes.tidy(body), next(iter(refusals), None), next(iter(results), None)), m
     except (OutOfFuel, RecursionError):
         why = Reason("", "it is too long to follow")
@@ -110,7 +111,7 @@ def info(m: Machine, context: Context, **attributes: Value) -> Value:
 
 
 def _earlier_fields(m: Machine, context: Context, owner: ir.Expr, names: list[str]) -> Value:
-    from contractc.frontends.pydantic.validators.fields import field_readers, is_always_set
+    from contractc.frontends.pydantic.validators.fields import field_readers, is_always_set, writes_data
 
     assert context.record
     readers = field_readers(context.record, replace(context, live=None))
@@ -121,7 +122,12 @@ def _earlier_fields(m: Machine, context: Context, owner: ir.Expr, names: list[st
         value = Symbolic(owner, type_, (whole, Constant(name)))
         return value if is_always_set(context.record, name) else expanded(m, readers[name](m, owner))  # type: ignore[arg-type]
 
-    return new(m, Entries({name: lazily(name) for name in names}))
+    if writes_data(context.record, names, context):
+        return m.unknown(CHANGED, types.JSON_DICT)
+    data = new(m, Entries({name: lazily(name) for name in names}))
+    assert isinstance(data, Ref)
+    m.sources[data.id] = whole
+    return data
 
 
 def name_of(node: Node) -> str:
