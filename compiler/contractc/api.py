@@ -2,7 +2,7 @@
 
 from contractc import ir, patterns
 from contractc.diagnostics import Diagnostic
-from contractc.emitting import functions, layout, naming
+from contractc.emitting import functions, layout, naming, steps
 from contractc.emitting.emitter import MARKER, Emitter, Feature, Output, loss
 from contractc.emitting.helpers import Helpers
 from contractc.rules import describe
@@ -21,4 +21,5 @@ __all__ = [
     "loss",
     "naming",
     "patterns",
+    "steps",
 ]

@@ -22,6 +22,7 @@ from contractc.diagnostics import CompileError, Diagnostic, error, suggestion
 from contractc.emitting.emitter import API_VERSION, FEATURES, Emitter, Feature, Output
 from contractc.frontends.python.importing import importable
 from contractc.passes.lower import lower
+from contractc.rules.operations import CORE, OPERATIONS
 
 GROUP = "contractc.emitters"
 
@@ -61,8 +62,9 @@ class Job:
 
     def run(self, contract: ir.Contract) -> Output:
         features, losses = supported(self.emitter), list[Diagnostic]()
-        if features != FEATURES[API_VERSION]:
-            contract, losses = lower(contract, features)
+        operations = printed(self.emitter)
+        if features != FEATURES[API_VERSION] or operations != OPERATIONS.keys():
+            contract, losses = lower(contract, features, operations)
         with self.origin.running("failed", "failed"):
             output = self.emitter.emit(contract, self.options)
         if reason := _output_fault(output):
@@ -126,6 +128,12 @@ def supported(emitter: Emitter[Any]) -> tuple[Feature, ...]:
     return known if emitter.supports == "all" else tuple(feature for feature in known if feature in emitter.supports)
 
 
+def printed(emitter: Emitter[Any]) -> frozenset[str]:
+    """The operations that an emitter is given. It may list some that only a later release has."""
+    listed = OPERATIONS if emitter.operations == "all" else emitter.operations
+    return CORE | (OPERATIONS.keys() & listed)
+
+
 def adopt(emitter: Emitter[Any], name: str) -> Origin:
     """Check an emitter that is already at hand."""
     origin = Origin(name, getattr(getattr(emitter, "emit", None), "__module__", "unknown"))
@@ -147,6 +155,10 @@ def _check(origin: Origin, emitter: object) -> None:
         if unknown := sorted(str(feature) for feature in emitter.supports if feature not in FEATURES[version]):
             hint = suggestion(unknown[0], FEATURES[version])
             raise origin.fault("load", f"supports `{unknown[0]}`, which is not a feature.{hint}")
+    if emitter.operations != "all" and not isinstance(emitter.operations, tuple | list | set | frozenset):
+        raise origin.fault("load", 'should give `operations` as "all", or as a collection of names.')
+    if emitter.operations and version == 1:
+        raise origin.fault("load", "lists `operations`, which needs `api_version=2`.")
     if not (isinstance(emitter.options, type) and dataclasses.is_dataclass(emitter.options)):
         raise origin.fault("load", "should give a dataclass as its `options`.")
     for option in dataclasses.fields(emitter.options):

@@ -5,7 +5,9 @@ import pytest
 
 from contractc import ir, reference, rules
 from contractc.api import Feature
+from contractc.ir.trees import expressions
 from contractc.passes.lower import lower
+from contractc.rules.operations import OPERATIONS
 from contractc.testing import sample_contract
 from contractc.testing.samples import SAMPLES
 
@@ -24,6 +26,7 @@ def features_of(contract):
     ]
     for node in (node for root in roots for node in ir.walk(root)):
         bounds = ("min", "max", "multiple_of", "min_length", "max_length")
+        parts = set(map(type, expressions(node))) if isinstance(node, ir.Checked) else ()
         uses = {
             "constraints": isinstance(node, CORE) and any(getattr(node, name, None) is not None for name in bounds),
             "patterns": getattr(node, "patterns", None),
@@ -32,14 +35,17 @@ def features_of(contract):
             "sets": getattr(node, "is_set", None),
             "tagged-unions": getattr(node, "tag", None),
             "lookups": any(field.lookup for field in getattr(node, "fields", ())),
-            "rules": isinstance(node, ir.Checked),
+            "rules": getattr(node, "rules", None),
+            "steps": ir.steps_of(node),
+            "functions": ir.Apply in parts,
+            "fits": ir.Fits in parts,
         }
         found |= {feature for feature, used in uses.items() if used}
     return found
 
 
 def test_the_sample_has_every_kind_of_node_and_its_values_are_labelled_rightly():
-    contract = sample_contract()
+    contract = sample_contract(2)
     assert {type(node) for d in contract.definitions for node in ir.walk(d.type)} == set(get_args(ir.Type))
     assert features_of(contract) == FEATURES
     for sample in SAMPLES:
@@ -48,21 +54,28 @@ def test_the_sample_has_every_kind_of_node_and_its_values_are_labelled_rightly()
                 assert reference.accepts(sample.type, value, contract.by_id) == valid, (sample.name, value)
 
 
+def test_the_sample_of_version_1_needs_no_lowering():
+    assert lower(sample_contract(), get_args(Feature)[:9]) == (sample_contract(), [])
+
+
 def test_an_emitter_that_declares_nothing_sees_only_the_core():
     """A new kind of node fails this until a feature covers it."""
-    contract, _ = lower(sample_contract(), ())
+    contract, _ = lower(sample_contract(2), ())
     assert all(isinstance(node, CORE) for d in contract.definitions for node in ir.walk(d.type))
 
 
 def test_with_every_feature_nothing_changes():
-    assert lower(sample_contract(), FEATURES) == (sample_contract(), [])
+    assert lower(sample_contract(2), FEATURES, OPERATIONS) == (sample_contract(2), [])
 
 
 @pytest.mark.parametrize("supported", CHOICES, ids=lambda chosen: "+".join(sorted(chosen)))
 def test_it_only_widens_and_there_is_a_loss_exactly_where_it_does(supported):
-    original = sample_contract()
-    lowered, losses = lower(original, supported)
-    assert features_of(lowered) == supported
+    original = sample_contract(2)
+    lowered, losses = lower(original, supported, OPERATIONS)
+    # The sample's step is a function, and its other function and its test of fit are in rules.
+    hidden = {"steps"} if "functions" not in supported else set()
+    hidden |= set() if "rules" in supported else {"fits"} if "steps" in supported else {"fits", "functions"}
+    assert features_of(lowered) == supported - hidden
     widened = set()
     for sample in SAMPLES:
         for value in VALUES:
@@ -76,7 +89,7 @@ def test_it_only_widens_and_there_is_a_loss_exactly_where_it_does(supported):
 
 
 def lowered_type(type_, supported):
-    sample = sample_contract()
+    sample = sample_contract(2)
     probe = replace(sample.definitions[0], id="probe", type=type_)
     contract, losses = lower(ir.Contract((*sample.definitions[1:], probe)), supported)
     return contract.by_id["probe"].type, [loss.code for loss in losses if loss.subject.startswith(probe.source_name)]

@@ -2,12 +2,14 @@
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import chain, repeat
 from typing import Any
 
 from contractc import ir
 from contractc.catalog.entries import Entry
+from contractc.emitting.steps import lost_steps
 from contractc.ir.graph import reachable
 from contractc.plugins import Job
 
@@ -43,7 +45,8 @@ def _reached(type_: ir.Type, contract: ir.Contract) -> tuple[ir.Definition, ...]
 
 
 def _with_gaps_in_words(definition: ir.Definition) -> ir.Definition:
-    if not definition.gaps:
+    gaps = [*definition.gaps, *_steps_as_gaps(definition.type)]
+    if not gaps:
         return definition
     names: set[str] = set()
 
@@ -52,14 +55,22 @@ def _with_gaps_in_words(definition: ir.Definition) -> ir.Definition:
             return node
         names.update(field.name for field in node.fields)
         fields = [
-            replace(field, notes=_with(field.notes, (gap for gap in definition.gaps if gap.member == field.name)))
+            replace(field, notes=_with(field.notes, (gap for gap in gaps if gap.member == field.name)))
             for field in node.fields
         ]
         return replace(node, fields=tuple(fields))
 
     type_ = ir.transform(definition.type, explained)
-    rest = (gap for gap in definition.gaps if gap.member not in names)
+    rest = (gap for gap in gaps if gap.member not in names)
     return replace(definition, type=type_, notes=_with(definition.notes, rest))
+
+
+def _steps_as_gaps(node: ir.Type, member: str | None = None) -> Iterator[ir.Gap]:
+    if isinstance(node, ir.Checked) and node.steps:
+        yield ir.Gap("loss/validator", f"This schema cannot run {lost_steps(node)}.", member)
+    names = [field.name for field in node.fields] if isinstance(node, ir.Object) else []
+    for child, name in zip(ir.children(node), chain(names, repeat(member)), strict=False):
+        yield from _steps_as_gaps(child, name)
 
 
 def _with(notes: ir.Notes, gaps: Iterable[ir.Gap]) -> ir.Notes:

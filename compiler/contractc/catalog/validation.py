@@ -17,7 +17,8 @@ from contractc.frontends.pydantic.schemas import class_node, is_model
 from contractc.frontends.signatures.objects import bare_type
 from contractc.frontends.signatures.signature import Parameter
 from contractc.pipeline import Compilation
-from contractc.reference import Issue, issues, message, passes
+from contractc.reference import Issue, issues
+from contractc.reference.validator import interpreter_of
 
 Judge = Callable[[Any], list[Issue]]
 
@@ -66,8 +67,8 @@ class Backend:
         # Clauses read values as they were sent, so `"1"` cannot stand for 1 here.
         if rules and (misspelt := issues(tool.args, args, self._definitions)):
             return misspelt
-        variables = {"args": args}
-        return [Issue(rule.at, rule.code, message(rule, variables)) for rule in rules if not passes(rule, variables)]
+        refusals = ((rule, interpreter_of(self._definitions).refusal(rule, {"args": args})) for rule in rules)
+        return [Issue(why.at, why.code or rule.code, why.message) for rule, why in refusals if why]
 
     def _args(self, tool: ir.Tool) -> ir.Type:
         """A function's arguments have no model, so Pydantic judges each by its own annotation."""

@@ -7,6 +7,7 @@ from typing import Any
 from contractc import ir
 from contractc.diff.changes import Difference, Effect, effect_of
 from contractc.diff.constraints import constraint_differences
+from contractc.diff.functions import hidden_change, step_differences, without_words
 from contractc.reference import accepts
 from contractc.rules import describe, rebuild
 
@@ -41,6 +42,8 @@ class Comparison:
         if self._same_export(old, new) or (old, new) in self._open:
             return  # A named type's changes are reported once, under its own name.
         if isinstance(old, ir.Checked) or isinstance(new, ir.Checked):
+            steps = ir.steps_of(_opened(self.old, old)), ir.steps_of(_opened(self.new, new))
+            yield from step_differences(*steps, subject)
             (old, old_rules), (new, new_rules) = _split(self.old, old), _split(self.new, new)
             yield from self.types(old, new, subject)
             yield from rule_differences(old_rules, new_rules, subject, "rule")
@@ -211,14 +214,14 @@ def deprecation(old: ir.Notes, new: ir.Notes, subject: str) -> Differences:
 
 
 def rule_differences(old: Sequence[ir.Rule], new: Sequence[ir.Rule], subject: str, area: str) -> Differences:
-    before, after = ([_meaning(rule.test) for rule in rules] for rules in (old, new))
+    before, after = ([_meaning(without_words(rule.test)) for rule in rules] for rules in (old, new))
     gone = [rule for rule, test in zip(old, before, strict=True) if test not in after]
     came = [rule for rule, test in zip(new, after, strict=True) if test not in before]
     for rule in came:
         if earlier := next((other for other in gone if other.code == rule.code), None):
             gone.remove(earlier)
             was, now = describe(earlier.test), describe(rule.test)
-            how = f"changed from `{was}` to `{now}`" if was != now else "reads a field whose default or type changed"
+            how = f"changed from `{was}` to `{now}`" if was != now else hidden_change(rule.test)
             message = f"`{rule.code}` {how}"
             yield Difference(f"{area}/changed", subject, message, Effect.UNDECIDED)
         else:

@@ -49,8 +49,10 @@ class Emitter(Generic[Options]):
     """Anything else is put in simpler terms before `emit` sees it, with a loss where that accepts more."""
     detect: Callable[[Path], Mapping[str, object]] | None = None
     """Finds option values from the surroundings of the output folder, which may not exist yet. The user's own win."""
-    operations: Collection[str] = ()
-    """Those that it prints beyond the core ones of `ir.Op`. Any other is expanded, or its rule is reported as lost."""
+    operations: Collection[str] | Literal["all"] = ()
+    """Those that it prints beyond the core ones of `ir.Op`. Any other is expanded, or its rule is reported as lost.
+
+    "all" takes in those of later releases too, so it is for an emitter that reports what it does not know."""
 
 
 def loss(

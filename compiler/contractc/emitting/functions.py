@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from contractc import ir
 from contractc.ir.expressions import bodies
 
+__all__ = ["is_update", "updated_in_place"]
+
 UPDATES = frozenset({"append", "concat", "insert", "put", "remove", "merge"})
 """The operations whose result is their first operand with a change."""
 _SHARING = frozenset({"cast", "get", "if", "index", "max", "min"})

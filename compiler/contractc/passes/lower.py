@@ -1,56 +1,88 @@
 """Putting a contract in the terms that an emitter supports.
 
-The result accepts all that the contract does. Wherever it may accept more, there is a loss.
+The result accepts all that the contract does, but for the other spellings that a lost step would take. Wherever it may
+accept anything else, there is a loss.
 """
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
 
 from contractc import ir
 from contractc.diagnostics import Diagnostic
-from contractc.emitting.emitter import Feature, loss
+from contractc.emitting.emitter import FEATURES, Feature, loss
+from contractc.emitting.steps import lost_steps, rules_without_steps
+from contractc.ir.graph import reachable
 from contractc.ir.trees import with_tool_types
+from contractc.passes.lower_rules import Expressions, Unsupported
 from contractc.rules import describe
 
 _WAY_OUT = "Check it where the data is used, or list it under `accept`."
 
 
-def lower(contract: ir.Contract, supported: Collection[Feature]) -> tuple[ir.Contract, list[Diagnostic]]:
+def lower(
+    contract: ir.Contract, supported: Collection[Feature], operations: Collection[str] = ()
+) -> tuple[ir.Contract, list[Diagnostic]]:
+    """`operations` are those that the emitter prints beyond the core ones."""
+    target = _Target(contract, supported, operations)
     losses: list[Diagnostic] = []
     definitions, tools = [], []
     for definition in contract.definitions:
         if "tools" in supported or not definition.tool:
-            type_ = _Lowering(contract, supported, losses, definition).type(definition.type)
-            definitions.append(replace(definition, type=type_))
+            type_ = _Lowering(target, losses, definition).whole(definition.type)
+            definitions.append(definition if type_ is definition.type else replace(definition, type=type_))
     for tool in contract.tools:
-        lowering = _Lowering(contract, supported, losses, tool)
+        lowering = _Lowering(target, losses, tool)
         if "tools" in supported:
-            parts: dict[str, Any] = {part: lowering.type(type_) for part, type_ in ir.tool_types(tool).items()}
+            parts: dict[str, Any] = {part: lowering.whole(type_) for part, type_ in ir.tool_types(tool).items()}
             requires, ensures = lowering.rules(tool.requires), lowering.rules(tool.ensures)
             # Nothing is validated against a predicate's types, so to simplify them loses nothing.
-            predicates = with_tool_types(tool, _Lowering(contract, supported, [], tool).type).predicates
+            predicates = with_tool_types(tool, _Lowering(target, [], tool).whole).predicates
             tools.append(replace(tool, **parts, requires=requires, ensures=ensures, predicates=predicates))
         else:
             lowering.lose("tool", "This target has no tools, so it leaves this one out.")
     return ir.Contract(tuple(definitions), tuple(tools)), list(dict.fromkeys(losses))
 
 
+class _Target:
+    def __init__(self, contract: ir.Contract, supported: Collection[Feature], operations: Collection[str]) -> None:
+        self.contract, self.supported, self.operations = contract, supported, operations
+        self.expressions = Expressions(supported, operations, self._exactly)
+        self.has_every_type = all(feature in supported for feature in FEATURES[1])
+        self._assumed: frozenset[str] = frozenset()
+        """The definitions that are being tried, and so count as exact where they refer to themselves."""
+
+    def _exactly(self, type_: ir.Type) -> ir.Type:
+        """A rule may ask that a value does not fit, so a wider type would not do."""
+        by_id, losses = self.contract.by_id, list[Diagnostic]()
+        ids = set(reachable(ir.references(type_), lambda id_: ir.references(by_id[id_].type))) - self._assumed
+        trial = _Target(self.contract, self.supported, self.operations)
+        trial._assumed = self._assumed | ids
+        lowering = _Lowering(trial, losses, self.contract.definitions[0] if by_id else self.contract.tools[0])
+        lowered, *_ = (lowering.whole(each) for each in (type_, *(by_id[id_].type for id_ in ids)))
+        if losses:
+            raise Unsupported
+        return lowered
+
+
 class _Lowering:
     """Within one definition or tool, and perhaps one field of it."""
 
     def __init__(
-        self,
-        contract: ir.Contract,
-        supported: Collection[Feature],
-        losses: list[Diagnostic],
-        owner: ir.Definition | ir.Tool,
-        field: ir.Field | None = None,
+        self, target: _Target, losses: list[Diagnostic], owner: ir.Definition | ir.Tool, field: ir.Field | None = None
     ) -> None:
-        self.contract, self.supported, self.losses, self.owner, self.field = contract, supported, losses, owner, field
+        self.target, self.losses, self.owner, self.field = target, losses, owner, field
+        self.contract, self.supported = target.contract, target.supported
 
-    def lose(self, kind: str, what: str, rule: ir.Rule | None = None) -> None:
-        self.losses.append(loss(kind, f"{what} {_WAY_OUT}", self.owner, self.field, rule=rule))
+    def lose(self, kind: str, what: str, rule: ir.Rule | None = None, span: ir.Span | None = None) -> None:
+        found = loss(kind, f"{what} {_WAY_OUT}", self.owner, self.field, rule=rule)
+        self.losses.append(replace(found, span=span) if span else found)
+
+    def whole(self, node: ir.Type) -> ir.Type:
+        """Most emitters lack only some of the rule language, and most types use none of it."""
+        if self.target.has_every_type and not any(type(part) is ir.Checked for part in ir.walk(node)):
+            return node
+        return self.type(node)
 
     def type(self, node: ir.Type) -> ir.Type:
         if isinstance(node, ir.Object):
@@ -60,7 +92,7 @@ class _Lowering:
             node = replace(node, key=ir.String())  # As a value it would become a string or a number.
         node = ir.with_children(node, tuple(map(self.type, ir.children(node))))
         if isinstance(node, ir.Checked):
-            return ir.checked(node.inner, self.rules(node.rules))
+            return self.checked(node)
         if isinstance(node, ir.Union):
             return self.union(node)
         # Tuples and sets leave lengths behind, so constraints go last.
@@ -78,7 +110,7 @@ class _Lowering:
     def object(self, node: ir.Object) -> ir.Object:
         fields = []
         for field in node.fields:
-            inner = _Lowering(self.contract, self.supported, self.losses, self.owner, field)
+            inner = _Lowering(self.target, self.losses, self.owner, field)
             if field.lookup and "lookups" not in self.supported:
                 inner.lose("alias", f"This target looks for a field under one key only, so `{field.key}` is optional.")
                 # What is under the key goes unread when an earlier place is there too.
@@ -108,16 +140,32 @@ class _Lowering:
                 if field.key == tag.keys[0] and field.required and not field.lookup
             )
 
+        if "steps" in self.supported and any(ir.has_steps(member, self.contract.by_id) for member in members):
+            return False  # A step may supply the tag.
         return all(map(requires, members, tag.values))
 
+    def checked(self, node: ir.Checked) -> ir.Type:
+        try:
+            steps, rules = tuple(map(self.target.expressions.step, node.steps)), node.rules
+        except Unsupported:
+            self.lose("validator", f"This target cannot run {lost_steps(node)}.", span=node.steps[0].span)
+            steps, rules = (), rules_without_steps(node)
+        rules = self.rules(rules)
+        if ir.steps_of(node.inner) and (rules or steps):
+            return ir.Checked(node.inner, rules, steps=steps)  # These rules do not see what the inner steps make.
+        return ir.checked(node.inner, rules, steps)
+
     def rules(self, rules: tuple[ir.Rule, ...]) -> tuple[ir.Rule, ...]:
-        kept = []
-        for rule in rules:
-            if all(feature in self.supported for feature in _needs(rule)):
-                kept.append(rule)
-            else:
-                self.lose("rule", f"This target cannot check the rule `{describe(rule.test)}`.", rule)
-        return tuple(kept)
+        return tuple(part for rule in rules for part in self.parts(rule, rule))
+
+    def parts(self, rule: ir.Rule, whole: ir.Rule) -> list[ir.Rule]:
+        """As much of a rule as can be given."""
+        try:
+            return [self.target.expressions.rule(rule)]
+        except Unsupported:
+            pass
+        self.lose("rule", f"This target cannot check the rule `{describe(rule.test)}`.", whole, rule.span)
+        return []
 
     def holds_decimal(self, key: ir.Type) -> bool:
         node = self.contract.resolve(key)
@@ -180,12 +228,3 @@ class _Lowering:
                 return replace(node, min_length=None, max_length=None)
             case _:
                 return node
-
-
-def _needs(rule: ir.Rule) -> Iterator[Feature]:
-    yield "rules"
-    for node in ir.subexpressions(rule.test, *rule.holes):
-        if isinstance(node, ir.Matches):
-            yield "patterns"
-        elif isinstance(node, ir.Get) and node.lookup:
-            yield "lookups"

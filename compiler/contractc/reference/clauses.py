@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from contractc import ir
-from contractc.reference.interpreter import message, passes
-from contractc.reference.validator import issues
+from contractc.reference.validator import interpreter_of, issues
 from contractc.rules.operations import NoAnswer
 
 
@@ -44,9 +43,10 @@ def _violations(
     facts.spoilt = {issue.path[:1] for issue in issues(tool.context or ir.Unknown(), context, contract.by_id)}
     predicates = {name: facts[key] for name, key in ir.predicate_keys(contract, tool).items() if key in facts}
     variables = variables | {"context": facts}
-
-    def holds(clause: ir.Rule) -> bool:
-        needs_every_fact = ir.keys_read(clause.test, "context") is None
-        return not (needs_every_fact and facts.spoilt) and passes(clause, variables, predicates)
-
-    return [Violation(clause.code, message(clause, variables)) for clause in clauses if not holds(clause)]
+    interpreter, found = interpreter_of(contract.by_id, predicates), []
+    for clause in clauses:
+        if facts.spoilt and ir.keys_read(clause.test, "context") is None:  # It needs every fact.
+            found.append(Violation(clause.code, interpreter.text(clause.message, variables)))
+        elif why := interpreter.refusal(clause, variables):
+            found.append(Violation(why.code or clause.code, why.message))
+    return found

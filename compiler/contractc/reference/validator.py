@@ -7,7 +7,7 @@ from types import MappingProxyType
 from typing import Any, TypeAlias
 
 from contractc import ir
-from contractc.reference.interpreter import ABSENT, Interpreter, Refusal, find
+from contractc.reference.interpreter import ABSENT, Interpreter, Predicates, Refusal, find
 from contractc.reference.scalars import CHECKS, expected, lengths
 from contractc.rules import sort_of
 from contractc.rules.operations import NoAnswer
@@ -39,9 +39,14 @@ def accepts(type_: ir.Type, value: Any, definitions: Mapping[str, ir.Definition]
     return _Validator(definitions, _NO_JUDGES).accepts(type_, value)
 
 
+def interpreter_of(definitions: Mapping[str, ir.Definition], predicates: Predicates | None = None) -> Interpreter:
+    """One that can tell whether a value fits a type."""
+    return Interpreter(predicates, _Validator(definitions, _NO_JUDGES).accepts)
+
+
 def prepared(type_: ir.Type, value: Any, definitions: Mapping[str, ir.Definition]) -> Any:
     """What the steps before a type make of a value. Raises NoAnswer. References are not followed."""
-    interpreter = Interpreter(fits=_Validator(definitions, _NO_JUDGES).accepts)
+    interpreter = interpreter_of(definitions)
     for step in ir.steps_of(type_):
         value = interpreter.value(step.result, {"value": value})
     return value

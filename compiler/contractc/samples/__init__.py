@@ -3,6 +3,7 @@
     scalars, texts   what is worth trying for a type with no children, valid or not
     sampler          valid values of any type
     steering         small changes that move a value across the edge of a rule
+    forms            other forms of a value, which a step may take
     variations       values that differ from a valid one in a single place
     values           walking, changing and shrinking plain JSON
 

@@ -10,8 +10,9 @@ from typing import Any
 
 from contractc import ir
 from contractc.ir.types import unchecked
-from contractc.reference import accepts, issues, passes
+from contractc.reference import NoAnswer, accepts, issues, prepared
 from contractc.reference.interpreter import ABSENT, find
+from contractc.reference.validator import interpreter_of
 from contractc.samples.scalars import LONGEST, choices
 from contractc.samples.steering import moves
 from contractc.samples.values import is_portable, number, placed, to_text, without
@@ -69,11 +70,12 @@ class Sampler:
     def mended(self, type_: ir.Type, value: Any, faults: Callable[[Any], int], tries: int = _SEARCH) -> Any:
         """Climb from a value to one with fewer faults, and stop at none."""
         top = self.definitions[type_.id].type if isinstance(type_, ir.Ref) else type_
-        inner, rules = unchecked(top)
+        inner, own = unchecked(top)
+        rules = (*ir.steps_of(top), *own)
 
         def towards_rules(start: Any) -> Iterator[Any]:
             if rules and accepts(inner, start, self.definitions):
-                yield from moves(start, [rule for rule in rules if not passes(rule, {"value": start})])
+                yield from moves(start, [*self._broken(own, start), *ir.steps_of(top)], self.definitions)
 
         count, untried = faults(value), towards_rules(value)
         for step in range(tries * (4 if rules else 1) if count else 0):
@@ -89,6 +91,10 @@ class Sampler:
             if not count:
                 break
         return value
+
+    def _broken(self, rules: Sequence[ir.Rule], value: Any) -> list[ir.Rule]:
+        interpreter = interpreter_of(self.definitions)
+        return [rule for rule in rules if interpreter.refusal(rule, {"value": value})]
 
     def _rerolled(self, node: ir.Type, value: Any) -> Any:
         if not (isinstance(node, ir.Object) and node.fields and isinstance(value, dict)) or self.rng.random() < 0.2:
@@ -180,11 +186,15 @@ class Sampler:
         if key not in self._choices:
 
             def faults(value: Any) -> int:
+                try:
+                    value = prepared(node, value, self.definitions)
+                except NoAnswer:
+                    return len(node.rules) + 1 + len(issues(node.inner, value, self.definitions))
                 # A value that misses its type hides its rules' issues, so it must count for more.
                 spoilt = issues(node.inner, value, self.definitions)
                 if spoilt:
                     return len(node.rules) + len(spoilt)
-                return sum(not passes(rule, {"value": value}) for rule in node.rules)
+                return len(self._broken(node.rules, value))
 
             self._choices[key] = [start := self._value(node.inner, style)]
             self._choices[key] = [self.mended(node, start, faults)]

@@ -4,15 +4,19 @@ No rule is solved. Its parts are evaluated on the value at hand, and what they c
 the distance between the two sides of a comparison) is tried in each place that the rule reads.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import dataclass, field
 from datetime import timedelta
 from decimal import Decimal
 from typing import Any
 
 from contractc import ir
-from contractc.reference import NoAnswer, evaluate
+from contractc.reference import NoAnswer
+from contractc.reference.interpreter import Interpreter, Variables
+from contractc.reference.validator import interpreter_of
 from contractc.rules.formats import READERS, read_decimal, write_duration
+from contractc.samples.forms import other_forms
 from contractc.samples.scalars import LONGEST, shifted
 from contractc.samples.texts import matching, respellings
 from contractc.samples.values import number, placed, places
@@ -20,27 +24,42 @@ from contractc.samples.values import number, placed, places
 _UNITS = ("date", "datetime", "time", "duration")
 
 
-def moves(value: Any, rules: Sequence[ir.Rule]) -> Iterator[Any]:
-    """The value must fit the type that the rules are on."""
-    for rule in rules:
-        hints = _Hints()
-        hints.collect(rule.test, {"value": value})
-        heads = _heads(rule)
+def moves(value: Any, checks: Sequence[ir.Rule | ir.Step], definitions: Mapping[str, ir.Definition]) -> Iterator[Any]:
+    """The value must fit the type that the rules or steps are on."""
+    for check in checks:
+        expr = check.test if isinstance(check, ir.Rule) else check.result
+        if isinstance(check, ir.Step):
+            yield from other_forms(value, expr)
+        hints = _Hints(interpreter_of(definitions))
+        hints.collect(expr, {"value": value})
+        heads = _heads(expr)
         for path, part in places(value):
             if heads is None or (path and path[0] in heads):
                 yield from (placed(value, path, other) for other in hints.near(part))
 
 
-def _heads(rule: ir.Rule) -> set[str | int] | None:
-    """The keys under which a rule finds what it reads; None if it reads the whole value."""
-    if ir.keys_read(rule.test) is None:
+def _heads(expr: ir.Expr) -> set[str | int] | None:
+    """The keys under which an expression finds what it reads; None if it reads the whole value."""
+    if ir.keys_read(expr) is None:
         return None
-    nodes = ir.subexpressions(rule.test)
+    nodes = ir.subexpressions(expr)
     return {path[0] for node in nodes if isinstance(node, ir.Get) for path in node.places}
 
 
+@dataclass(frozen=True)
+class _Tracer(Interpreter):
+    """Keeps the last value of each expression that it evaluates, by the expression's identity."""
+
+    last: dict[int, Any] = field(default_factory=dict)
+
+    def value(self, expr: ir.Expr, variables: Variables) -> Any:
+        self.last[id(expr)] = result = super().value(expr, variables)
+        return result
+
+
 class _Hints:
-    def __init__(self) -> None:
+    def __init__(self, interpreter: Interpreter) -> None:
+        self.interpreter = interpreter
         self.numbers: dict[Decimal, None] = {}
         self.gaps: dict[Decimal, None] = {}
         self.spans: dict[timedelta, None] = {}
@@ -55,20 +74,37 @@ class _Hints:
                 for inner in ir.operands(expr)[1:]:
                     self.collect(inner, {**variables, expr.var: item})
         else:
-            parts = [_exact(self.collect(operand, variables)) for operand in ir.operands(expr)]
-            if len(parts) == 2 and parts[0] is not None and parts[1] is not None:
-                self.gaps[parts[0] - parts[1]] = None
-        if isinstance(expr, ir.Matches):
+            self._note_gap([self.collect(operand, variables) for operand in ir.operands(expr)])
+        if isinstance(expr, ir.Apply):
+            self._trace(expr, variables)
+        result = None
+        with suppress(NoAnswer):
+            result = self.interpreter.value(expr, variables)
+        self._note_result(expr, result)
+        return result
+
+    def _trace(self, call: ir.Apply, variables: dict[str, Any]) -> None:
+        """Note what the parts of a function came to, and the constants in those that did not run."""
+        tracer = _Tracer(fits=self.interpreter.fits)
+        with suppress(NoAnswer):
+            tracer.value(call, variables)
+        for expr in ir.reachable(call):
+            self._note_gap([tracer.last.get(id(operand)) for operand in ir.operands(expr)])
+            self._note_result(expr, expr.value.value if isinstance(expr, ir.Const) else tracer.last.get(id(expr)))
+
+    def _note_gap(self, operands: list[Any]) -> None:
+        parts = list(map(_exact, operands))
+        if len(parts) == 2 and parts[0] is not None and parts[1] is not None:
+            self.gaps[parts[0] - parts[1]] = None
+
+    def _note_result(self, expr: ir.Expr, result: Any) -> None:
+        if isinstance(expr, ir.Matches | ir.Regex):
             self.matches |= dict.fromkeys(list(matching([expr.pattern]))[:12])
-        try:
-            result = evaluate(expr, variables)
-        except NoAnswer:
-            return None
         if isinstance(result, list | dict) and not isinstance(expr, ir.Var):
             self.containers.append(result)
         for item in result[:50] if isinstance(result, list) else [result]:
-            self._note(item, expr.sort.kind)
-        return result
+            with suppress(TypeError, ValueError):  # Behind a step, a field may hold anything.
+                self._note(item, expr.sort.kind)
 
     def _note(self, item: Any, kind: str) -> None:
         if isinstance(item, timedelta) or (kind == "duration" and item is not None):

@@ -63,8 +63,9 @@ def _edges(sampler: Sampler, node: ir.Type, bases: Sequence[Any]) -> Iterator[An
         case ir.Checked():
             yield from _edges(sampler, node.inner, bases)
             for base in (base for base in bases if accepts(node.inner, base, sampler.definitions)):
-                for rule in node.rules:
-                    yield from islice(moves(base, [rule]), _MOVES)
+                checks: list[ir.Rule | ir.Step] = [*node.steps, *node.rules]
+                for check in checks:
+                    yield from islice(moves(base, [check], sampler.definitions), _MOVES)
                 if isinstance(node.inner, ir.Object) and base is not bases[0]:
                     # A rule may apply only while some other field is there.
                     yield from _edges(sampler, node.inner, [base])

@@ -10,7 +10,7 @@ from contractc import ir, plugins
 from contractc.build.names import has_marker
 from contractc.build.plan import Tree, wanted_files
 from contractc.config import Target
-from contractc.emitting.emitter import Emitter, Output
+from contractc.emitting.emitter import API_VERSION, Emitter, Output
 from contractc.ir.graph import reachable
 from contractc.testing.samples import SAMPLES, SOURCE, sample_contract
 
@@ -30,7 +30,7 @@ def assert_conforms(emitter: Emitter[Any], options: Mapping[str, object] | None 
     """
     __tracebackhide__ = True
     faults: list[str] = []
-    for contract in (ir.Contract(), sample_contract()):
+    for contract in (ir.Contract(), sample_contract(API_VERSION)):
         output = run(emitter, contract, options)
         wanted_files([Tree("test", Path("out"), output.files)])
         faults += _faults(output, contract, marked)
@@ -48,7 +48,7 @@ def assert_agrees(emitter: Emitter[Any], judge: Judge, options: Mapping[str, obj
     and returns whether each value was accepted.
     """
     __tracebackhide__ = True
-    contract = sample_contract()
+    contract = sample_contract(API_VERSION)
     output = run(emitter, contract, options)
     cases = [(s.name, value, valid) for s in SAMPLES for valid in (True, False) for value in s.values(valid)]
     verdicts = judge(output.files, [(name, copy.deepcopy(value)) for name, value, _ in cases])

@@ -1,5 +1,6 @@
 """A contract with every kind of node, awkward text and tools, and values on each side of each type."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -17,6 +18,8 @@ class Sample:
     type: ir.Type
     valid: list[Any]
     invalid: list[Any]
+    api_version: int = 1
+    """The first that has all of its nodes."""
 
     def values(self, valid: bool) -> list[Any]:
         return self.valid if valid else self.invalid
@@ -46,6 +49,22 @@ def _at_most(var: str, key: str, other_var: str, other_key: str) -> ir.Rule:
     return ir.Rule(test, f"{key}_too_high", (f"{key} must not exceed {other_key}",), span=_SPAN)
 
 
+def _validator(name: str, sort: ir.Sort, test: Callable[[ir.Expr], ir.Expr], *, is_step: bool) -> ir.Apply:
+    """A function that refuses its value unless a test holds."""
+    value = ir.Var("value", sort)
+    result = value if is_step else rules.const(True)
+    body = ir.If(rules.negate(test(value)), (ir.Refuse((_AWKWARD,)),)), ir.Return(result)
+    return ir.Apply(ir.Function(name, (value,), body, result.sort), (value,), result.sort)
+
+
+def _is_folded(text: ir.Expr) -> ir.Expr:
+    return rules.call("eq", rules.call("casefold", text), text)
+
+
+_ANY = ir.Sort("any", nullable=True)
+_FOLDED = ir.Rule(_validator("folded", ir.Sort("string"), _is_folded, is_step=False), "folded", ("Invalid",))
+_NOT_BLANK = ir.Step(_validator("not_blank", _ANY, lambda sent: rules.call("truthy", sent), is_step=True), "blank")
+_NO_FLAG = ir.Rule(rules.negate(ir.Fits(ir.Var("value", _ANY), _ref("Flag"))), "flag", ("must not be a flag",))
 _NOTE = _field("note", ir.String(), required=False, default=ir.Json.of(_AWKWARD), notes=ir.Notes(_AWKWARD))
 _PET_TAG = ir.Tag(("kind",), ((ir.Json.of("cat"),), (ir.Json.of("dog"),)))
 _DOG_KIND = _field("kind", _one_of("dog"), required=False, default=ir.Json.of("dog"))
@@ -94,11 +113,14 @@ SAMPLES = (
         [{"low": 1, "high": 1}],
         [{"low": 2, "high": 1}],
     ),
+    Sample("Slug", ir.Checked(ir.String(), (_FOLDED,)), ["ab", ""], ["Ab", "ß", 1], api_version=2),
+    Sample("Title", ir.Checked(ir.String(), (), steps=(_NOT_BLANK,)), ["a"], ["", 1], api_version=2),
+    Sample("Unflagged", ir.Checked(ir.Unknown(), (_NO_FLAG,)), [1, "true"], [True], api_version=2),
 )
 
 
-def sample_contract() -> ir.Contract:
-    """Later releases may add to it, so take snapshots of a contract of your own."""
+def sample_contract(api_version: int = 1) -> ir.Contract:
+    """It has every node of an API version. Later releases may add to it, so take snapshots of one of your own."""
 
     def definition(name: str, type_: ir.Type, **more: Any) -> ir.Definition:
         more = {"views": ("input", "output"), "notes": ir.Notes(_AWKWARD * (name == "Item")), **more}
@@ -133,4 +155,5 @@ def sample_contract() -> ir.Contract:
         ),
         definition("ShopSearchResult", _object(found=ir.Integer()), tool="shop.search", views=("output",)),
     )
-    return ir.Contract((*(definition(s.name, s.type) for s in SAMPLES), *made_for_tools), (order, search))
+    named = (definition(s.name, s.type) for s in SAMPLES if s.api_version <= api_version)
+    return ir.Contract((*named, *made_for_tools), (order, search))

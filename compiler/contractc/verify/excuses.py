@@ -5,8 +5,8 @@ Between a model and a target stands the contract, whose reference validator show
     model ── a front-end's gap ──> contract ── an emitter's loss ──> target
 
 A gap explains a difference between the model and the contract, at the gap's own place. An emitter's loss explains only
-that the target accepts what the contract would without the lost check. So whatever is wrong in a generated file
-shows, even in a field that has a loss of another kind.
+that the target accepts what the contract would without the lost check, or refuses what only a lost step would
+take. So whatever is wrong in a generated file shows, even in a field that has a loss of another kind.
 """
 
 from collections import ChainMap
@@ -16,6 +16,7 @@ from typing import Any
 
 from contractc import ir
 from contractc.diagnostics import Diagnostic, subject_of
+from contractc.emitting.steps import rules_without_steps
 from contractc.passes.losses import gap_as_loss
 from contractc.reference import accepts
 from contractc.rules import describe
@@ -50,9 +51,7 @@ class Excuses:
         """The target accepts a value in which the source finds these faults."""
         reached = list(visits(definition, value, self._definitions))
         if not accepts(definition.type, value, self._definitions):
-            places = {(v.owner.id, v.field and v.field.name): v for v in reached}.values()
-            lost = [(visit, loss) for visit in places for loss in self._losses.get(_subject(visit), ())]
-            return self._needed(definition, value, lost, _without_check)
+            return self._needed(definition, value, self._lost_at(reached), _without_check)
         for visit, gap in _gaps(reached):
             if any(_could_raise(gap, visit, fault) for fault in faults):
                 return gap_as_loss(visit.owner, gap)
@@ -60,10 +59,11 @@ class Excuses:
 
     def for_refusing(self, definition: ir.Definition, value: Any, view: ir.View) -> Diagnostic | None:
         """The target refuses a value that the model takes or sends. Only code that respells values can cause that."""
+        reached = list(visits(definition, value, self._definitions))
         if accepts(definition.type, value, self._definitions):
-            return None
-        gaps = _gaps(visits(definition, value, self._definitions))
-        lost = [(visit, gap_as_loss(visit.owner, gap)) for visit, gap in gaps if gap.respells == view]
+            steps = [(visit, loss) for visit, loss in self._lost_at(reached) if loss.code == "loss/validator"]
+            return self._needed(definition, value, steps, _without_check, verdict=False)
+        lost = [(visit, gap_as_loss(visit.owner, gap)) for visit, gap in _gaps(reached) if gap.respells == view]
         return self._needed(definition, value, lost, lambda type_, loss: ir.Unknown())
 
     def for_dropping(self, definition: ir.Definition, value: Any, path: ir.Path) -> Diagnostic | None:
@@ -77,19 +77,24 @@ class Excuses:
                 return gap_as_loss(visit.owner, gap)
         return None
 
+    def _lost_at(self, reached: Iterable[Visit]) -> list[tuple[Visit, Diagnostic]]:
+        places = {(v.owner.id, v.field and v.field.name): v for v in reached}.values()
+        return [(visit, loss) for visit in places for loss in self._losses.get(_subject(visit), ())]
+
     def _needed(
         self,
         definition: ir.Definition,
         value: Any,
         lost: list[tuple[Visit, Diagnostic]],
         relax: Callable[[ir.Type, Diagnostic], ir.Type],
+        verdict: bool = True,
     ) -> Diagnostic | None:
-        """Relax the contract by one loss after another, and return the one with which the value passes."""
+        """Relax the contract by one loss after another, and return the one with which the value gets this verdict."""
         relaxed = ChainMap[str, ir.Definition]({}, self._definitions)  # type: ignore[arg-type]
         for visit, loss in lost:
             owner = relaxed[visit.owner.id]
             relaxed[owner.id] = replace(owner, type=_relaxed(owner.type, visit.field, loss, relax))
-            if accepts(ir.Ref(definition.id), value, relaxed):
+            if accepts(ir.Ref(definition.id), value, relaxed) == verdict:
                 return loss
         return None
 
@@ -143,12 +148,13 @@ def _relaxed(
     rules = [rule for rule in type_.rules if not _is_lost(rule, loss)] if isinstance(type_, ir.Checked) else []
     # A rule cannot be asked about a value that is no longer of its field's type.
     anything = any(new.name == field.name and isinstance(new.type, ir.Unknown) for new in fields)
-    return ir.checked(record, tuple(r for r in rules if not anything or field.key not in _keys_read(r, field)))
+    kept = tuple(r for r in rules if not anything or field.key not in _keys_read(r, field))
+    return ir.checked(record, kept, ir.steps_of(type_))
 
 
 def _is_lost(rule: ir.Rule, loss: Diagnostic) -> bool:
     if loss.code == "loss/pattern":
-        return any(isinstance(node, ir.Matches) for node in ir.subexpressions(rule.test))
+        return any(isinstance(node, ir.Matches | ir.Regex) for node in ir.reachable(rule.test))
     return loss.rule == describe(rule.test)
 
 
@@ -160,8 +166,10 @@ def _without_check(type_: ir.Type, loss: Diagnostic) -> ir.Type:
     """A type without what an emitter has said that it does not check. A loss on an object is not about its fields."""
 
     def relaxed(node: ir.Type) -> ir.Type:
+        if isinstance(node, ir.Checked) and loss.code == "loss/validator":
+            return ir.Checked(node.inner, rules_without_steps(node))
         if isinstance(node, ir.Checked):
-            return ir.checked(node.inner, tuple(rule for rule in node.rules if not _is_lost(rule, loss)))
+            return replace(node, rules=tuple(rule for rule in node.rules if not _is_lost(rule, loss)))
         if isinstance(node, ir.Url) and loss.code == "loss/url":
             return ir.String()
         return replace(node, **_UNCHECKED.get(loss.code, {}).get(type(node), {}))

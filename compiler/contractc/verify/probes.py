@@ -59,8 +59,9 @@ class Trial:
                 value = sampler.random(type_.inner if isinstance(type_, ir.Checked) else ref)
                 yield from (value, mutated(sampler, value))
                 if isinstance(type_, ir.Checked) and accepts(type_.inner, value, sampler.definitions):
-                    steps = list(islice(moves(value, [sampler.rng.choice(type_.rules)]), 300))
-                    yield from sampler.rng.sample(steps, min(len(steps), 10))
+                    checks: list[ir.Rule | ir.Step] = [*type_.steps, *type_.rules]
+                    moved = list(islice(moves(value, [sampler.rng.choice(checks)], sampler.definitions), 300))
+                    yield from sampler.rng.sample(moved, min(len(moved), 10))
 
     def nested(self, sampler: Sampler, tried: Mapping[str, Sequence[Probe]], count: int) -> Iterator[Any]:
         """Some of the values that were tried on the types that this one uses, each in its place.

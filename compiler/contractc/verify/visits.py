@@ -1,10 +1,12 @@
 """Pairing each part of a value with the type nodes that could judge it."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
 from contractc import ir
+from contractc.reference import NoAnswer, prepared
 from contractc.reference.interpreter import ABSENT, find
 
 
@@ -20,17 +22,24 @@ class Visit:
 
 
 def visits(definition: ir.Definition, value: Any, definitions: Mapping[str, ir.Definition]) -> Iterator[Visit]:
-    """Outer nodes come first. Every member of a union is visited, unless a tag picks one."""
+    """Outer nodes come first. Every member of a union is visited, unless a tag picks one.
+
+    The type under some steps is visited with the value as it was sent, and with what they make of it.
+    """
     pending = [Visit(definition.type, value, (), definition)]
-    seen: set[tuple[str, ir.Path, bool]] = set()
+    seen: dict[tuple[str, ir.Path, bool], list[Any]] = {}
     while pending:
         yield (visit := pending.pop())
         if visit.value is ABSENT:
             continue
         if not isinstance(visit.node, ir.Ref):
             pending.extend(_inside(visit))
-        elif (key := (visit.node.id, visit.path, visit.is_key)) not in seen:
-            seen.add(key)
+            if ir.steps_of(visit.node):
+                with suppress(NoAnswer):
+                    if (made := prepared(visit.node, visit.value, definitions)) is not visit.value:
+                        pending.extend(_inside(replace(visit, value=made)))
+        elif visit.value not in (earlier := seen.setdefault((visit.node.id, visit.path, visit.is_key), [])):
+            earlier.append(visit.value)
             owner = definitions[visit.node.id]
             pending.append(replace(visit, node=owner.type, owner=owner, field=None))
 

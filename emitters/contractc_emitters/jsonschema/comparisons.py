@@ -1,6 +1,7 @@
 """Keywords for a single test of one place against constants. None means that there are no exact ones."""
 
 import math
+from dataclasses import replace
 from decimal import Decimal
 from typing import Any
 
@@ -13,6 +14,7 @@ JSON_TYPES: dict[str, str | list[str]] = {
     "boolean": "boolean", "integer": "integer", "number": "number", "decimal": ["string", "number"],
     "string": "string", "date": "string", "list": "array", "map": "object", "object": "object",
 }  # fmt: skip
+KIND_TESTS = ("is_boolean", "is_integer", "is_number", "is_string", "is_list", "is_map")
 
 _SIZE_UNITS = {"string": "Length", "list": "Items", "map": "Properties"}
 _SPACES = {"strip": regexes.PYTHON_SPACE, "trim": regexes.WHITE_SPACE}
@@ -29,7 +31,33 @@ def may_be_null(place: ir.Expr) -> bool:
 
 
 def compare(test: ir.Expr, verdict: bool) -> Schema | None:
+    kinds: list[Schema] = []
+    schema = _compare(_without_casts(test, kinds), verdict)
+    return None if schema is None else all_of(*kinds, schema)
+
+
+def _without_casts(expr: ir.Expr, kinds: list[Schema]) -> ir.Expr:
+    """A place that is cast has the cast's sort, provided that it has the `type` that is added to `kinds`."""
+    match expr:
+        case ir.Call("cast", (ir.Var() | ir.Get() as place,), sort) if is_place(place):
+            if f"is_{sort.kind}" in KIND_TESTS and not sort.nullable:
+                kinds.append({"type": JSON_TYPES[sort.kind]})
+                return replace(place, sort=sort)
+        case ir.Call(op, args) if op not in ("and", "or", "if"):
+            return replace(expr, args=tuple(_without_casts(arg, kinds) for arg in args))
+        case ir.Matches():
+            return replace(expr, text=_without_casts(expr.text, kinds))
+    return expr
+
+
+def _compare(test: ir.Expr, verdict: bool) -> Schema | None:
     match test:
+        case ir.Call(op, (place,)) if op in KIND_TESTS and is_place(place):
+            schema: Schema = {"type": JSON_TYPES[op.removeprefix("is_")]}
+            return schema if verdict else negate(schema)
+        case ir.Call("truthy", (place,)) if is_place(place):
+            empty = among([None, False, 0, "", [], {}])
+            return negate(empty) if verdict else empty
         case ir.Call(op, (ir.Const() as left, right)) if op in _MIRRORED and not isinstance(right, ir.Const):
             return _relation(_MIRRORED[op] if verdict else _OPPOSITE[_MIRRORED[op]], right, left)
         case ir.Call(op, (left, right)) if op in _MIRRORED:

@@ -53,12 +53,14 @@ class Context:
 
     def lose(self, kind: str, what: str, way_out: str = ELSEWHERE, rule: ir.Rule | None = None) -> None:
         """Report a loss. `what` completes "JSON Schema cannot check"."""
-        message = f"JSON Schema cannot check {what}. {way_out}"
+        self.report(kind, f"JSON Schema cannot check {what}. {way_out}", rule.span if rule else None, rule)
+
+    def report(self, kind: str, message: str, span: ir.Span | None, rule: ir.Rule | None = None) -> None:
         if self.owner is None:
             loss = api.Diagnostic(f"loss/{kind}", message)
         else:
             loss = api.loss(kind, message, self.owner, self.member, rule=rule)
-        self.losses.append(replace(loss, span=rule.span) if rule and rule.span else loss)
+        self.losses.append(replace(loss, span=span) if span else loss)
 
 
 def in_words(*constraints: str) -> Schema:

@@ -6,10 +6,12 @@ negation. Whatever has no keywords becomes "anything", which leaves a schema tha
 A place is a variable, or a field of a place. A schema here is about one place, and relies on its type being checked.
 """
 
+from typing import get_args
+
 from contractc.api import ir
 from contractc_emitters.jsonschema import paths
 from contractc_emitters.jsonschema.choices import by_cases, counted
-from contractc_emitters.jsonschema.comparisons import JSON_TYPES, compare, is_place, may_be_null
+from contractc_emitters.jsonschema.comparisons import JSON_TYPES, KIND_TESTS, compare, is_place, may_be_null
 from contractc_emitters.jsonschema.defaults import accepts
 from contractc_emitters.jsonschema.keywords import ANY, NEVER, Schema, all_of, any_of, choose, negate
 
@@ -196,14 +198,17 @@ def _always_answers(expr: ir.Expr, known: frozenset[tuple[str, ...]] = frozenset
                     ):
                         known |= {_address(place)}
             return True
-        case ir.Call(op) if op in ("index", "div", "floordiv", "min", "max"):
+        case ir.Call(op, (operand,)) if op in (*KIND_TESTS, "truthy"):
+            return _is_readable(operand, known)
+        case ir.Call(op) if op in ("index", "div", "floordiv", "min", "max") or op not in get_args(ir.Op):
             return False
         case ir.Call("mod", (dividend, divisor)):
             return _always_answers(dividend, known) and isinstance(divisor, ir.Const) and bool(divisor.value.value)
         case ir.Const(value):
             return value.text != "null"
     return (
-        not isinstance(expr, ir.Predicate)
+        not isinstance(expr, ir.Predicate | ir.Apply | ir.Fits)
+        and getattr(expr, "op", None) != "sort_by"
         and all(operand.sort.kind not in ("any", "time", "datetime") for operand in ir.operands(expr))
         and all(_always_answers(operand, known) for operand in ir.operands(expr))
     )

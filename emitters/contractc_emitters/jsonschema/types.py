@@ -6,7 +6,7 @@ from typing import assert_never
 from contractc import api
 from contractc.api import ir
 from contractc_emitters.jsonschema import addresses, numbers, paths, strings
-from contractc_emitters.jsonschema.context import Context, in_words
+from contractc_emitters.jsonschema.context import ELSEWHERE, Context, in_words
 from contractc_emitters.jsonschema.keywords import (
     ANY,
     NEVER,
@@ -86,8 +86,14 @@ def annotations(notes: ir.Notes) -> Schema:
 
 
 def rule_in_words(rule: ir.Rule) -> dict[str, str]:
-    message = "".join(part if isinstance(part, str) else f"{{{api.describe(part)}}}" for part in rule.message)
-    return {"code": rule.code, "message": message, "rule": api.describe(rule.test)}
+    """A function's name says little, so its refusals stand for its rule's message."""
+    bodies = (node.function.body for node in ir.reachable(rule.test) if isinstance(node, ir.Apply))
+    messages = [one.message for body in bodies for one in ir.statements(body) if isinstance(one, ir.Refuse)]
+    texts = (
+        "".join(part if isinstance(part, str) else f"{{{api.describe(part)}}}" for part in message)
+        for message in messages or [rule.message]
+    )
+    return {"code": rule.code, "message": "; ".join(dict.fromkeys(texts)), "rule": api.describe(rule.test)}
 
 
 def _literal(node: ir.Literal) -> Schema:
@@ -135,7 +141,9 @@ def _key(node: ir.Type, context: Context) -> Schema:
         return translate(node, context)
     rules: list[ir.Rule] = []
     while isinstance(node, ir.Ref | ir.Checked):
-        rules += node.rules if isinstance(node, ir.Checked) else ()
+        if isinstance(node, ir.Checked):
+            _lose_steps(node, context)
+            rules += api.steps.rules_without_steps(node)
         node = node.inner if isinstance(node, ir.Checked) else context.contract.by_id[node.id].type
     return all_of(numbers.integer_key(integer, context), *(_lost_rule(rule, context) for rule in rules))
 
@@ -231,7 +239,12 @@ def _checked(node: ir.Checked, context: Context) -> Schema:
     parts = [translate(node.inner, context)]
     fields = {field.key: field for field in node.inner.fields} if isinstance(node.inner, ir.Object) else {}
     member = context.member
+    _lose_steps(node, context)
+    holding = api.steps.rules_without_steps(node)
     for rule in node.rules:
+        if not holding:
+            parts.append({"x-rules": [rule_in_words(rule)]})
+            continue
         keywords, exact = as_keywords(rule.test)
         parts.append(keywords)
         if not exact:
@@ -243,8 +256,15 @@ def _checked(node: ir.Checked, context: Context) -> Schema:
     return all_of(*parts)
 
 
-def _lost_rule(rule: ir.Rule, context: Context) -> Schema:
+def _lose_steps(node: ir.Checked, context: Context) -> None:
+    if node.steps:
+        context.report(
+            "validator", f"JSON Schema cannot run {api.steps.lost_steps(node)}. {ELSEWHERE}", node.steps[0].span
+        )
+
+
+def _lost_rule(rule: ir.Rule, context: Context, whole: ir.Rule | None = None) -> Schema:
     words = rule_in_words(rule)
     place = "listed under `x-rules`" if context.style == "exact" else "given in words"
-    context.lose("rule", f"the rule `{words['rule']}`, so it is {place}", rule=rule)
+    context.lose("rule", f"the rule `{words['rule']}`, so it is {place}", rule=whole or rule)
     return {"x-rules": [words]}

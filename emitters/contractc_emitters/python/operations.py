@@ -297,8 +297,8 @@ class Operations(Expressions):
             case "index", [entries, key] if entries.sort.kind == "map":
                 return Code([self._table(entries), "[", self._needed(key).alone, "]"])
             case "get", [entries, key, fallback]:
-                rest = [] if getattr(fallback, "value", None) == ir.Json("null") else [self.value(fallback).alone]
-                return Code([self._table(entries), call(".get", self._given(key).alone, *rest)])
+                given = [] if getattr(fallback, "value", None) == ir.Json("null") else [self.value(fallback).alone]
+                return Code([self._table(entries), call(".get", self._given(key).alone, *given)])
             case "put", [entries, key, item]:
                 return Code(layout.bracketed("{", [spread("**", entries), entry(key, item)], "}"))
             case "merge", maps:

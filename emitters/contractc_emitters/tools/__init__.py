@@ -11,7 +11,12 @@ from contractc_emitters.tools.calls import restore_call
 from contractc_emitters.tools.documents import Options, emit
 
 EMITTER = api.Emitter(
-    api_version=1, summary="Tool definitions for MCP and model providers", options=Options, emit=emit, supports="all"
+    api_version=2,
+    summary="Tool definitions for MCP and model providers",
+    options=Options,
+    emit=emit,
+    supports="all",
+    operations="all",
 )
 
 __all__ = ["EMITTER", "Options", "restore_call"]

@@ -2,18 +2,22 @@
 
 import random
 import sys
+from contextlib import suppress
+from dataclasses import replace
 
 import pytest
+from pydantic_core import Url, ValidationError
 
-from contractc import ir
+from contractc import ir, reference
 from contractc.rules import const, rebuild
 from contractc.rules.operations import CORE, OPERATIONS
 from contractc.rules.sorts import ANY, INTEGER, STRING
 from contractc_emitters.python import EMITTER
+from contractc_emitters.python.helpers.url_parts import url_parts
 from tests.emitters.python.packages import build, define, emit, issues_of
 from tests.rules import programs as p
 from tests.rules.vectors import PROGRAMS, VECTORS, Sample, contract, disagreements, probes
-from tests.support.runtimes import check_python, run
+from tests.support.runtimes import check_python, run, run_python, write_tree
 
 
 def differences(folder, samples):
@@ -138,3 +142,36 @@ def test_a_function_is_printed_once_in_each_module():
     fields = p.record(a=stepped(1), b=stepped(1), c=stepped(2))
     files = emit([define("A", fields), define("B", stepped(1)), define("C", stepped(1), module="other")]).files
     assert (files["models.py"].count("def _tidy"), files["other.py"].count("def _tidy")) == (2, 1)
+
+
+def test_a_clause_may_call_a_function(tmp_path):
+    (card,) = (sample.type.rules[0] for sample in PROGRAMS if sample.name == "Card")
+    sent = ir.Get(ir.Var("args", p.OBJECT), "card", STRING)
+    clauses = replace(card, test=replace(card.test, args=(sent,))), p.rule(ir.Fits(sent, ir.String(min_length=1)))
+    tool = ir.Tool("pay", None, "shop", ir.Ref("Args"), ir.Null(), requires=clauses)
+    whole = ir.Contract((define("Args", p.record(card=ir.String()), tool="pay"),), (tool,))
+    write_tree(tmp_path / "checks", EMITTER.emit(whole, EMITTER.options()).files)
+    calls = [{"card": text} for text in ("0", "1", "x", "")]
+    script = "import checks\nprint(json.dumps([checks.TOOLS['pay'].check_requires(args) for args in INPUT]))"
+
+    expected = [[], [["rule", "refused"]], [["own", "not a digit: x"]], [["rule", "refused"]]]
+    assert run_python(tmp_path, script, calls) == expected
+    assert [[[v.code, v.message] for v in reference.check_requires(whole, tool, args)] for args in calls] == expected
+    check_python(tmp_path, "checks")
+
+
+def test_the_parts_of_a_url_are_pydantics():
+    dice, compared = random.Random(1), 0
+    pieces = [
+        ["http://", "HTTPS://", "ws:", "ftp:/", "file://", "redis://", "x:", "x:/", "http:\\\\"],
+        ["", "", "", "u@", "u:p@", "é x:;@@", "u:@"],
+        ["A.B.", "bücher.de", "ß.de", "ΑΣ.gr", "0x7f.1", "300", "[1:0:0:2:0:0:0:3]", "[::ffff:1.2.3.4]", "%41.com"],
+        ["", "/", ":/", ":0/", ":80?", ":0443/"],
+        *[["", "/", "/", "/", "a", "..", ".", "%2e", "\\", " ", "é", "?", "#", "'", "`", "{", '"', "\x7f"]] * 5,
+    ]
+    for text in ("".join(map(dice.choice, pieces)) for _ in range(3000)):
+        with suppress(ValidationError):
+            url, parts = Url(text), url_parts(text)
+            assert parts == {name: str(url) if name == "href" else getattr(url, name) for name in parts}, text
+            compared += 1
+    assert compared > 1000

@@ -66,21 +66,22 @@ class Completion:
             else:
                 yield self._shapes[group[0]]
 
-    def _base(self, type_: ir.Type, name: syntax.Name) -> tuple[ir.Definition, ir.Object, tuple[ir.Rule, ...]]:
-        """The record under any aliases, with all their rules."""
+    def _base(self, type_: ir.Type, name: syntax.Name) -> tuple[ir.Definition, ir.Object, ir.Checked]:
+        """The record under any aliases, and then with all their steps and rules."""
         found: tuple[ir.Rule, ...] = ()
+        steps: tuple[ir.Step, ...] = ()
         definition = None
         while isinstance(type_, ir.Ref | ir.Checked):
             if isinstance(type_, ir.Ref):
                 definition = self._definitions[type_.id]
                 type_ = definition.type
             else:
-                found, type_ = type_.rules + found, type_.inner
+                found, steps, type_ = type_.rules + found, steps + type_.steps, type_.inner
         if type_ is SPOILT:
             raise Problem
         if not (definition and isinstance(type_, ir.Object)):
             raise problem("extends", f"`{name.text}` is not a record, so it cannot be extended.", name.span)
-        return definition, type_, found
+        return definition, type_, ir.Checked(type_, found, steps=steps)
 
     def _spend(self, parts: int, span: ir.Span) -> None:
         self._inherited += parts
@@ -165,8 +166,11 @@ class Completion:
     def _add_rules(self, shape: Shape) -> None:
         type_ = self._type(shape)
         found: dict[ir.Rule, None] = {}
+        steps: dict[ir.Step, None] = {}
         for ref, name in shape.bases:
-            _, base, theirs = self._base(ref, name)
+            _, base, checks = self._base(ref, name)
+            theirs = checks.rules
+            steps.update(dict.fromkeys(checks.steps))
             self._spend(len(theirs), name.span)
             assert isinstance(type_, ir.Object)
             found.update(dict.fromkeys(self._rebound(theirs, base, type_)))
@@ -176,8 +180,8 @@ class Completion:
             predicates = dict.fromkeys(shape.scope.predicates if shape.scope else ())
             environment = Environment(self._catalog, value, {}, predicates)
             found.update(dict.fromkeys(lower_rules(shape.checks, "check", environment, self._problems)))
-        if found:
-            self._set(shape, ir.checked(type_, _independent(tuple(found))))
+        if found or steps:
+            self._set(shape, ir.checked(type_, _independent(tuple(found)), tuple(steps)))
 
     def _rebound(self, theirs: tuple[ir.Rule, ...], base: ir.Object, record: ir.Object) -> list[ir.Rule]:
         """A base's rules, reading the fields as the record has declared them again."""

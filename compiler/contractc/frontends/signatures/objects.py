@@ -62,11 +62,16 @@ def lower_model_without(model: Any, hidden: Collection[str], annotations: Annota
     lower = scope.lower
     # A hidden field's type is often a host's object, which must not be compiled.
     scope.lower = lambda node, scope: ir.Unknown() if scope.member in hidden else lower(node, scope)
-    shape, rules = opened(lower_whole(followed(node, scope.shared), scope))
+    whole = lower_whole(followed(node, scope.shared), scope)
+    shape, rules = opened(whole)
     scope.gaps[:] = [gap for gap in scope.gaps if gap.member not in hidden]
     gone = {field.key for field in shape.fields if field.name in hidden}
     kept = tuple(rule for rule in rules if gone.isdisjoint(ir.keys_read(rule.test) or gone))
-    if len(kept) < len(rules):
+    if ir.steps_of(whole):
+        message = "A validator sees the arguments together with the hidden fields, so it runs only in the backend, "
+        scope.lose("validator", message + "and the model may take other spellings, or refuse some.", respells=True)
+        kept = ()
+    elif len(kept) < len(rules):
         scope.lose("validator", "A validator reads a hidden field, so it runs only in the backend.")
     return ir.checked(replace(shape, fields=tuple(field for field in shape.fields if field.key not in gone)), kept)
 
