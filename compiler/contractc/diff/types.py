@@ -10,7 +10,7 @@ from contractc.diff.constraints import constraint_differences
 from contractc.diff.hidden import definition_differences, tool_differences
 from contractc.diff.members import Members, tags_and_keys
 from contractc.diff.pairs import Pairs
-from contractc.diff.rules import rule_differences, step_differences, step_of
+from contractc.diff.rules import rule_differences, step_differences
 from contractc.reference import accepts
 
 Differences = Iterator[Difference]
@@ -51,13 +51,11 @@ class Comparison:
 
     def _types(self, old: ir.Type, new: ir.Type, subject: str) -> Differences:
         if isinstance(old, ir.Checked) or isinstance(new, ir.Checked):
+            steps = ir.steps_of(_opened(self.old, old)), ir.steps_of(_opened(self.new, new))
+            yield from step_differences(*steps, subject)
             (old, old_rules), (new, new_rules) = _split(self.old, old), _split(self.new, new)
             yield from self.types(old, new, subject)
             yield from self.rules(old_rules, new_rules, new, subject)
-        elif step_of(old) or step_of(new):
-            (old, old_step), (new, new_step) = _after_step(self.old, old), _after_step(self.new, new)
-            yield from self.types(old, new, subject)
-            yield from step_differences(old_step, new_step, subject)
         elif isinstance(old, ir.Union) or isinstance(new, ir.Union):
             yield from self._unions(old, new, subject)
         elif isinstance(old, ir.Ref) and isinstance(new, ir.Ref):
@@ -256,11 +254,6 @@ def _opened(side: ir.Contract, type_: ir.Type) -> ir.Type:
 def _split(side: ir.Contract, type_: ir.Type) -> tuple[ir.Type, tuple[ir.Rule, ...]]:
     body = _opened(side, type_)
     return (body.inner, body.rules) if isinstance(body, ir.Checked) else (type_, ())
-
-
-def _after_step(side: ir.Contract, type_: ir.Type) -> tuple[ir.Type, ir.Expr | None]:
-    step = step_of(body := _opened(side, type_))
-    return (ir.children(body)[0], step) if step else (type_, None)
 
 
 def _covers(side: ir.Contract, wide: ir.Type, narrow: ir.Type) -> bool:
