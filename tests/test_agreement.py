@@ -62,7 +62,7 @@ def test_agrees_or_says_so(results, case, target, tmp_path):
             assert lossy & {definition.source_name, *used}
 
 
-@pytest.mark.parametrize("dumping", [{"by_alias": False}, {"exclude_none": True}], ids=str)
+@pytest.mark.parametrize("dumping", [{"by_alias": False}, {"exclude_none": True}, {"exclude_unset": True}], ids=str)
 @pytest.mark.parametrize("case", ["case_objects", "case_unions", "case_edges", "case_rules"])
 def test_other_ways_of_dumping(case, dumping, tmp_path):
     result = contractc.compile(CASES / f"{case}.py", emit=TARGETS, view="output", **dumping)

@@ -28,6 +28,7 @@ sources_argument = click.argument("sources", nargs=-1, metavar="[SOURCE]...")
 reading_options = _together(
     click.option("--by-alias/--by-name", default=None, help="Whether the backend dumps by alias (the default)."),
     click.option("--exclude-none", is_flag=True, default=None, help="The backend dumps with exclude_none."),
+    click.option("--exclude-unset", is_flag=True, default=None, help="The backend dumps with exclude_unset."),
     click.option("--non-finite-floats", is_flag=True, default=None, help="Any float that is sent may be inf or NaN."),
     click.option("--functions", is_flag=True, default=None, help="Take every public function of a module as a tool."),
     click.option("--config", type=click.Path(path_type=Path), help="The config file, rather than the nearest one."),

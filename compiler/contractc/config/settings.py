@@ -44,6 +44,7 @@ class Choices:
     strict: bool = False
     by_alias: bool = True
     exclude_none: bool = False
+    exclude_unset: bool = False
     non_finite_floats: bool = False
     rename: Mapping[str, str] = field(default_factory=dict)
     accept: tuple[AcceptedLoss, ...] = ()

@@ -94,7 +94,7 @@ def _is_data(value: object) -> bool:
 
 class _Loader:
     def __init__(self, settings: Settings) -> None:
-        dumping = Dumping(settings.by_alias, settings.exclude_none, settings.non_finite_floats)
+        dumping = Dumping(settings.by_alias, settings.exclude_none, settings.non_finite_floats, settings.exclude_unset)
         self.settings = settings
         self.reader = Reader(settings.views, dumping, settings.public_values)
         self.toolbox = Toolbox(self.reader, settings)

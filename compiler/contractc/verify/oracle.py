@@ -53,7 +53,7 @@ class PydanticOracle:
         model = (class_node(original.node) or {}).get("cls")
         # Only what differs from the default is passed, which leaves an overridden method its own defaults.
         options: dict[str, Any] = {"by_alias": settings.by_alias, "warnings": "error"}
-        options |= {"exclude_none": True} if settings.exclude_none else {}
+        options |= {name: True for name in ("exclude_none", "exclude_unset") if getattr(settings, name)}
         self._validate: Callable[..., Any]
         self._dump: Callable[[Any], str]
         if model and is_model(model) and original.node["type"] != "definition-ref":

@@ -79,14 +79,17 @@ class _Overlap:
     def __init__(self, contract: ir.Contract, dumps_only: bool) -> None:
         self.contract = contract
         self.dumps_only = dumps_only
-        """A dump carries every literal-typed field, even one with a default."""
+        """A dump carries every literal-typed field, even one with a default, if that is known."""
+
+    def _is_sent(self, field: ir.Field) -> bool:
+        return field.required or (self.dumps_only and field.default is not None)
 
     def tells_apart(self, nodes: Iterable[ir.Type], key: str) -> bool:
         """Whether each node always has a literal at this key that no other has."""
         seen: set[ir.Json] = set()
         for field in (field_at(node, key) for node in nodes):
             values = _literals(self.contract, field)
-            if not field or not values or not (field.required or self.dumps_only) or values & seen:
+            if not field or not values or not self._is_sent(field) or values & seen:
                 return False
             seen |= values
         return True
@@ -128,7 +131,7 @@ class _Overlap:
                 return False
         for field, other in shared:
             ours, others = _literals(self.contract, field), _literals(self.contract, other)
-            if ours and others and ours.isdisjoint(others) and (self.dumps_only or field.required or other.required):
+            if ours and others and ours.isdisjoint(others) and (field.required or self._is_sent(other)):
                 return False
         if first.extra == "forbid" and any(field.required for field in theirs.values()):
             return False

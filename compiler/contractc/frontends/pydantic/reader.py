@@ -11,7 +11,7 @@ from pydantic import BaseModel
 
 from contractc import ir
 from contractc.diagnostics import CompileError
-from contractc.frontends.pydantic import identity, settling, validators, withholding
+from contractc.frontends.pydantic import identity, settling, unset, validators, withholding
 from contractc.frontends.pydantic.annotations import Annotations, StandIn
 from contractc.frontends.pydantic.constraints import without_rules
 from contractc.frontends.pydantic.fields_set import reads_fields_set
@@ -98,7 +98,8 @@ class Reader:
         self, tool: str, who: Identity, view: ir.View, build: Callable[[Scope], ir.Type], sender: Sender | None = None
     ) -> ir.Ref:
         """A definition that is made for a tool, in one view. `build` runs during `finish`."""
-        if sender and sender.by_alias and self._dumping.by_alias and not self._dumping.exclude_none:
+        excludes = self._dumping.exclude_none or self._dumping.exclude_unset
+        if sender and sender.by_alias and self._dumping.by_alias and not excludes:
             sender = None  # It agrees with the settings, so its types are the ordinary ones.
         family = _Family(str(len(self._families)), who, build, {}, {}, "", sender, tool)
         self._families[family.key] = family
@@ -121,7 +122,10 @@ class Reader:
         drafts = []
         while self._pending:
             drafts.append(self._draft(*self._pending.popleft()))
-        return Drafts(settling.settle(drafts, self._plain_aliases), frozenset(self._roots))
+        settled = settling.settle(drafts, self._plain_aliases)
+        return Drafts(
+            unset.without_reliance(settled) if self._dumping.exclude_unset else settled, frozenset(self._roots)
+        )
 
     def _draft(self, family: _Family, view: ir.View) -> Draft:
         who = family.identity
@@ -158,7 +162,7 @@ class Reader:
         if family.sender is None:
             return self._dumping
         by_alias = family.sender.by_alias or family.serializes_by_alias
-        return replace(self._dumping, by_alias=by_alias, exclude_none=False)
+        return replace(self._dumping, by_alias=by_alias, exclude_none=False, exclude_unset=False)
 
     def _lower(self, node: Node, scope: Scope) -> ir.Type:
         if marked(node) and (family := self._family(node, scope.config, scope.shared, scope.name, scope.module)):

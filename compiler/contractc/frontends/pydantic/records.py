@@ -5,7 +5,17 @@ from collections.abc import Iterator
 from typing import Any
 
 from contractc import ir
-from contractc.frontends.pydantic import compat, defaults, functions, identity, keys, known, validators, withholding
+from contractc.frontends.pydantic import (
+    compat,
+    defaults,
+    functions,
+    identity,
+    keys,
+    known,
+    unset,
+    validators,
+    withholding,
+)
 from contractc.frontends.pydantic.constraints import loosened
 from contractc.frontends.pydantic.schemas import WRAPPERS, body_of, fields_of
 from contractc.frontends.pydantic.scope import Node, Scope
@@ -89,6 +99,7 @@ def _sent(name: str, field: Node, scope: Scope) -> ir.Field:
     optional = (
         may_be_left_out or default is not None or not (field.get("required", True) or defaults.has_default(schema))
     )
+    optional = optional or unset.may_be_unset(schema, scope)
     key = keys.output_key(name, field, by_alias=scope.dumping.by_alias)
     sent = ir.Field(name, key, type_, not optional, default, (), notes, scope.span)
     return droppable(sent, schema, scope) if scope.dumping.exclude_none else sent
@@ -132,7 +143,7 @@ def _hooks(node: Node, type_: ir.Type, scope: Scope) -> ir.Type:
                 scope.lose("hook", message, function_span(method), method, respells=name == "__init__")
     for method in _overrides(cls, "model_dump_json") if scope.view == "output" and node["type"] == "model" else ():
         message = "`model_dump_json` is overridden, and may send something else. Use a typed `model_serializer`, "
-        message += "or the settings `by_alias` and `exclude_none`."
+        message += "or the settings `by_alias`, `exclude_none` and `exclude_unset`."
         scope.lose("hook", message, function_span(method), method, respells=True)
     return type_
 

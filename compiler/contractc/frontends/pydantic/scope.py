@@ -19,6 +19,7 @@ class Dumping:
     exclude_none: bool = False
     non_finite_floats: bool = False
     """Whether any float may be infinite or NaN, rather than only those whose model says so."""
+    exclude_unset: bool = False
 
 
 class Fingerprinter(Protocol):
