@@ -28,7 +28,8 @@ def schema_of(entry: Entry, view: ir.View, contract: ir.Contract, emitter: Job) 
         schema = _emitted(ir.Contract((root, *_reached(type_, contract))), emitter, ".json")
     if tool and view == "output" and tool.result_notes.description:
         schema["description"] = tool.result_notes.description
-    return schema | {"title": entry.name}
+    notes = tool.notes if tool else contract.by_id[type_.id].notes if isinstance(type_, ir.Ref) else ir.NO_NOTES
+    return schema | {"title": notes.title or entry.name}
 
 
 def _emitted(contract: ir.Contract, emitter: Job, ending: str) -> dict[str, Any]:

@@ -37,7 +37,7 @@ def with_children(node: Type, new: tuple[Type, ...]) -> Type:
         case Array():
             return replace(node, item=new[0])
         case Union():
-            return Union(new, node.tag)
+            return Union(new, node.tag, hidden=node.hidden)
         case Object():
             fields = [f if f.type is t else replace(f, type=t) for f, t in zip(node.fields, new, strict=False)]
             return Object(tuple(fields), node.extra, node.extra_type and new[-1])

@@ -239,6 +239,8 @@ class Union:
     members: tuple["Type", ...]
     tag: Tag | None = None
     kind: typing.Literal["union"] = "union"
+    hidden: tuple[int, ...] = ()
+    """The positions of members that are accepted, but kept out of the schemas that people and language models read."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -268,14 +270,20 @@ Type: TypeAlias = (
 
 def union(*members: Type) -> Type:
     """The simplest untagged type that accepts what any member does. Null goes last."""
-    flat: dict[Type, None] = {}
+    flat: dict[Type, bool] = {}  # Whether each is hidden.
     for member in members:
-        flat.update(dict.fromkeys(member.members if isinstance(member, Union) and not member.tag else (member,)))
+        parts = member if isinstance(member, Union) and not member.tag else Union((member,))
+        for position, part in enumerate(parts.members):
+            flat[part] = position in parts.hidden and flat.get(part, True)
     for member in flat:
         if isinstance(member, Unknown | Opaque):
             return member
     kept = sorted((member for member in flat if not isinstance(member, Never)), key=lambda m: isinstance(m, Null))
-    return Never() if not kept else kept[0] if len(kept) == 1 else Union(tuple(kept))
+    if len(kept) < 2:
+        return kept[0] if kept else Never()
+    return Union(
+        tuple(kept), hidden=tuple(at for at, member in enumerate(kept) if flat[member]) if any(flat.values()) else ()
+    )
 
 
 def literal(*values: Json) -> Type:

@@ -50,6 +50,12 @@ class Notes:
     examples: tuple[Json, ...] = ()
     deprecated: str | None = None
     """The reason, which may be empty; None when not deprecated."""
+    hidden: bool = False
+    """Whether a field is kept out of the schemas that people and language models read."""
+    keywords: Json | None = None
+    """An object of further JSON Schema keywords, as written. They go on top of those that the type gives."""
+    without: tuple[str, ...] = ()
+    """JSON Schema keywords that the author took out."""
 
 
 NO_NOTES = Notes()

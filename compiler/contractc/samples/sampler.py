@@ -211,7 +211,8 @@ class Sampler:
         entries: Any = {}
         share = min(0.6, 5 / (len(node.fields) or 1))
         for field in node.fields:
-            wanted = style.depth > 0 and (self.rng.random() < share if style.random else field.notes.deprecated is None)
+            is_shown = field.notes.deprecated is None and not field.notes.hidden
+            wanted = style.depth > 0 and (self.rng.random() < share if style.random else is_shown)
             if not (field.required or wanted):
                 continue
             offered = [*field.notes.examples, *([field.default] if field.default and field.default.value else [])]

@@ -18,6 +18,7 @@ from contractc import ir
 from contractc.diagnostics import Diagnostic, subject_of
 from contractc.passes.losses import gap_as_loss
 from contractc.reference import accepts
+from contractc.reference.interpreter import ABSENT
 from contractc.rules import describe
 from contractc.verify.oracle import Fault
 from contractc.verify.visits import Visit, visits
@@ -35,16 +36,23 @@ _UNCHECKED: Mapping[str, Mapping[type, Mapping[str, Any]]] = {
     "loss/set-size": {ir.Array: _LENGTHS},
     "loss/time-bound": {ir.Temporal: {**_BOUNDS, "when": None}},
 }
+_UNREAD = ("loss/alias", "loss/hidden")
+"""With these, a field is not looked at, and its key passes as an extra."""
 
 
 class Excuses:
     """For one target. Each method returns the loss that explains a disagreement, or None."""
 
-    def __init__(self, definitions: Mapping[str, ir.Definition], losses: Iterable[Diagnostic]) -> None:
+    def __init__(self, definitions: Mapping[str, ir.Definition], diagnostics: Iterable[Diagnostic]) -> None:
         self._definitions = definitions
         self._losses: dict[str | None, list[Diagnostic]] = {}
-        for loss in losses:
-            self._losses.setdefault(loss.subject, []).append(loss)
+        self._overrides: dict[str | None, Diagnostic] = {}
+        """Where the source itself tells a schema to say something other than what the model does."""
+        for found in diagnostics:
+            if found.is_loss:
+                self._losses.setdefault(found.subject, []).append(found)
+            elif found.code.endswith("/overridden"):
+                self._overrides[found.subject] = found
 
     def for_accepting(self, definition: ir.Definition, value: Any, faults: Sequence[Fault]) -> Diagnostic | None:
         """The target accepts a value in which the source finds these faults."""
@@ -52,16 +60,16 @@ class Excuses:
         if not accepts(definition.type, value, self._definitions):
             places = {(v.owner.id, v.field and v.field.name): v for v in reached}.values()
             lost = [(visit, loss) for visit in places for loss in self._losses.get(_subject(visit), ())]
-            return self._needed(definition, value, lost, _without_check)
+            return self._needed(definition, value, lost, _without_check) or self._override(reached)
         for visit, gap in _gaps(reached):
             if any(_could_raise(gap, visit, fault) for fault in faults):
                 return gap_as_loss(visit.owner, gap)
         return None
 
     def for_refusing(self, definition: ir.Definition, value: Any, view: ir.View) -> Diagnostic | None:
-        """The target refuses a value that the model takes or sends. Only code that respells values can cause that."""
+        """The target refuses a value that the model takes or sends. That takes an override, or code that respells."""
         if accepts(definition.type, value, self._definitions):
-            return None
+            return self._override(visits(definition, value, self._definitions))
         gaps = _gaps(visits(definition, value, self._definitions))
         lost = [(visit, gap_as_loss(visit.owner, gap)) for visit, gap in gaps if gap.respells == view]
         return self._needed(definition, value, lost, lambda type_, loss: ir.Unknown())
@@ -84,6 +92,10 @@ class Excuses:
             if gap.respells == "input" and _could_raise(gap, visit, fault):
                 return gap_as_loss(visit.owner, gap)
         return None
+
+    def _override(self, reached: Iterable[Visit]) -> Diagnostic | None:
+        subjects = (_subject(visit) for visit in reached if visit.value is not ABSENT)
+        return next(filter(None, map(self._overrides.get, subjects)), None) if self._overrides else None
 
     def _needed(
         self,
@@ -141,12 +153,12 @@ def _relaxed(
         return type_
 
     def changed(old: ir.Field) -> ir.Field:
-        if loss.code == "loss/alias":
+        if loss.code in _UNREAD:
             return replace(old, type=ir.Unknown(), required=False)
         return replace(old, type=relax(old.type, loss))
 
     fields = tuple(changed(old) if old.name == field.name else old for old in record.fields)
-    record = replace(record, fields=fields, extra="ignore" if loss.code == "loss/alias" else record.extra)
+    record = replace(record, fields=fields, extra="ignore" if loss.code in _UNREAD else record.extra)
     # The loss of an object's rule names the field that the rule reports on.
     rules = [rule for rule in type_.rules if not _is_lost(rule, loss)] if isinstance(type_, ir.Checked) else []
     # A rule cannot be asked about a value that is no longer of its field's type.

@@ -78,7 +78,7 @@ class Session:
         self._seed = seed
         self._sampler = Sampler(self._definitions)
         self._excuses = {
-            name: Excuses(self._definitions, [d for d in result.diagnostics if d.is_loss and d.target == name])
+            name: Excuses(self._definitions, [d for d in result.diagnostics if d.target == name])
             for name in folders.runners
         }
         self._copying = {target.name for target in settings.targets if (target.emitter or target.name) == "jsonschema"}

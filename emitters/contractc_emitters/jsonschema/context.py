@@ -1,6 +1,7 @@
 """What translating one definition, or one part of a tool, needs and finds."""
 
 from dataclasses import dataclass, field, replace
+from typing import Literal
 from urllib.parse import quote
 
 from contractc import api
@@ -54,11 +55,17 @@ class Context:
     def lose(self, kind: str, what: str, way_out: str = ELSEWHERE, rule: ir.Rule | None = None) -> None:
         """Report a loss. `what` completes "JSON Schema cannot check"."""
         message = f"JSON Schema cannot check {what}. {way_out}"
-        if self.owner is None:
-            loss = api.Diagnostic(f"loss/{kind}", message)
-        else:
-            loss = api.loss(kind, message, self.owner, self.member, rule=rule)
+        loss = self._placed(kind, message, rule)
         self.losses.append(replace(loss, span=rule.span) if rule and rule.span else loss)
+
+    def tell(self, kind: str, message: str, severity: Literal["warning", "note"]) -> None:
+        """Report something that is no loss."""
+        self.losses.append(replace(self._placed(kind, message), code=f"jsonschema/{kind}", severity=severity))
+
+    def _placed(self, kind: str, message: str, rule: ir.Rule | None = None) -> api.Diagnostic:
+        if self.owner is None:
+            return api.Diagnostic(f"loss/{kind}", message)
+        return api.loss(kind, message, self.owner, self.member, rule=rule)
 
 
 def in_words(*constraints: str) -> Schema:

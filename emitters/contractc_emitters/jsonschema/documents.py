@@ -65,7 +65,9 @@ def tool_schema(
     contract: ir.Contract, type_: ir.Type, tool: ir.Tool, style: Style, *, inline: bool
 ) -> tuple[Schema, list[api.Diagnostic]]:
     """For the `tools` target: there are no made-up titles, and each object has its definition's id as `x-source`."""
-    return _whole_schema(Library(contract, style, traced=True), type_, tool, inline)
+    schema, found = _whole_schema(Library(contract, style, traced=True), type_, tool, inline)
+    # A tool definition is there to offer what its author chose, so that departing from the backend is no news.
+    return schema, [each for each in found if each.code not in ("loss/hidden", "jsonschema/overridden")]
 
 
 def _whole_schema(

@@ -19,6 +19,8 @@ _ORDER = (
     "x-enum-varnames", "x-opaque", "x-semantic", "x-constraints", "x-rules", "x-tool", "x-source",
 )  # fmt: skip
 _RANK = {keyword: rank for rank, keyword in enumerate(_ORDER)}
+OURS = frozenset({*(keyword for keyword in _ORDER if keyword.startswith("x-")), "x-omit", "x-keys"})
+"""The annotations that this target and `tools` make up. Any other keyword that is not standard is the author's."""
 
 # Keywords that change each other's meaning, and so move only together.
 _GROUPS = (
@@ -37,7 +39,7 @@ _HOLD_TABLE = frozenset({"properties", "patternProperties", "dependentSchemas", 
 
 
 def ordered(schema: Schema) -> Schema:
-    return {keyword: schema[keyword] for keyword in sorted(schema, key=_RANK.__getitem__)}
+    return {keyword: schema[keyword] for keyword in sorted(schema, key=lambda k: _RANK.get(k, _RANK["examples"] + 0.5))}
 
 
 def map_children(schema: Schema, change: Callable[[Schema], Schema]) -> Schema:
@@ -142,7 +144,7 @@ def _merge(ours: Schema, theirs: Schema) -> Schema | None:
     if others or keyword not in ours:
         return None
     old = ours[keyword]
-    if keyword in _NOTES:
+    if keyword in _NOTES or keyword not in _RANK:
         return theirs
     if keyword.startswith(("min", "exclusiveMin")):
         return {keyword: max(old, new)}

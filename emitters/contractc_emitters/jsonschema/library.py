@@ -7,6 +7,7 @@ from contractc import api
 from contractc.api import ir
 from contractc_emitters.jsonschema.compact import Style
 from contractc_emitters.jsonschema.context import Context, pointer
+from contractc_emitters.jsonschema.extras import with_extras
 from contractc_emitters.jsonschema.keywords import Schema, all_of, any_of, map_children, ordered
 from contractc_emitters.jsonschema.types import annotations, translate
 
@@ -41,7 +42,8 @@ class Library:
                 if definition.semantic:
                     notes["x-semantic"] = definition.source_name
                 context = Context(self.contract, definition, self.style)
-                self._add(definition.name, translate(definition.type, context) | notes, context)
+                schema = with_extras(translate(definition.type, context) | notes, definition.notes, context)
+                self._add(definition.name, schema, context)
                 pending += context.definitions.values()
 
     def _label(self, definition: ir.Definition) -> Schema:

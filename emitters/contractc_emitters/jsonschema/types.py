@@ -5,8 +5,9 @@ from typing import assert_never
 
 from contractc import api
 from contractc.api import ir
-from contractc_emitters.jsonschema import addresses, numbers, paths, strings
+from contractc_emitters.jsonschema import addresses, hiding, numbers, paths, strings
 from contractc_emitters.jsonschema.context import Context, in_words
+from contractc_emitters.jsonschema.extras import with_extras
 from contractc_emitters.jsonschema.keywords import (
     ANY,
     NEVER,
@@ -34,6 +35,7 @@ def translate(node: ir.Type, context: Context) -> Schema:
         case ir.Integer():
             return numbers.integer(node)
         case ir.Union():
+            node = hiding.shown_members(node, context) if node.hidden else node
             return (
                 _tagged(node, node.tag, context) if node.tag else any_of([translate(m, context) for m in node.members])
             )
@@ -48,7 +50,7 @@ def translate(node: ir.Type, context: Context) -> Schema:
         case ir.Array():
             return _array(node, context)
         case ir.Object():
-            return _object(node, context)
+            return _object(hiding.shown_fields(node, context), context)
         case ir.Temporal():
             return temporal(node, context)
         case ir.Map():
@@ -153,7 +155,7 @@ def _object(node: ir.Object, context: Context) -> Schema:
         notes = annotations(field.notes)
         if field.default is not None:
             notes["default"] = field.default.value
-        described = ordered(value | notes) if notes else value
+        described = with_extras(ordered(value | notes) if notes else value, field.notes, context)
         places = field.places
         key = str(places[0][0])
         if len(places[0]) > 1:
@@ -231,7 +233,7 @@ def _checked(node: ir.Checked, context: Context) -> Schema:
     parts = [translate(node.inner, context)]
     fields = {field.key: field for field in node.inner.fields} if isinstance(node.inner, ir.Object) else {}
     member = context.member
-    for rule in node.rules:
+    for rule in hiding.shown_rules(node, context):
         keywords, exact = as_keywords(rule.test)
         parts.append(keywords)
         if not exact:

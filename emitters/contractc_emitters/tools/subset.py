@@ -10,7 +10,8 @@ from dataclasses import dataclass, replace
 
 from contractc import api
 from contractc.api import ir
-from contractc_emitters.jsonschema.keywords import NEVER, NULL, Schema, all_of, any_of
+from contractc_emitters.jsonschema.extras import ASSERTIONS
+from contractc_emitters.jsonschema.keywords import NEVER, NULL, OURS, Schema, all_of, any_of
 from contractc_emitters.tools.dialects import Subset
 from contractc_emitters.tools.walking import LOGIC, cycles, every, references, targets, without
 from contractc_emitters.tools.words import described, noted, phrase
@@ -213,22 +214,25 @@ class Lowering:
         refused = {
             keyword: value
             for keyword, value in schema.items()
-            if not (keyword.startswith("x-") or (keyword in allowed and self.takes(keyword, value)))
+            if not (keyword in OURS or (keyword in allowed and self.takes(keyword, value)))
         }
         kept = without(schema, *refused)
         if "minItems" in refused and "minItems" in allowed:
             kept["minItems"] = self.subset.largest_min_items
         if "title" in refused:
-            kept.setdefault("description", refused["title"])
+            lines = [refused["title"], kept.get("description")]
+            kept["description"] = "\n".join(filter(None, dict.fromkeys(lines)))
         if "propertyNames" in refused:
             refused["propertyNames"] = described(refused["propertyNames"])
-        lost = {keyword: phrase(keyword, value) for keyword, value in without(refused, *_NOTES).items()}
+        lost = {keyword: phrase(keyword, value) for keyword, value in refused.items() if keyword in ASSERTIONS}
         if "pattern" in lost and (said := _spelling_in_words(schema)):
             lost["pattern"] = said
         if lost:
             what = "; ".join(words.rstrip(".") for words in lost.values())
             self.losses.append(place.loss(self.subset.label, f"a constraint ({what})"))
-        hints = [phrase(k, refused[k]) for k in ("default", "examples") if refused.get(k) is not None]
+        hints = [
+            phrase(k, value) for k, value in without(refused, "title", "deprecated", *lost).items() if value is not None
+        ]
         return noted(kept, *lost.values(), *hints)
 
     def takes(self, keyword: str, value: object) -> bool:

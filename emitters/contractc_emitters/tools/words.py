@@ -1,10 +1,11 @@
-"""Saying in a description what no keyword says. Models read descriptions, and providers refuse `x-` keywords."""
+"""Saying in a description what no keyword says. Models read descriptions, and strict modes refuse `x-` keywords."""
 
 import json
 
 from contractc import api
 from contractc.api import ir
-from contractc_emitters.jsonschema.keywords import Schema, map_children, ordered
+from contractc_emitters.jsonschema.extras import ASSERTIONS
+from contractc_emitters.jsonschema.keywords import OURS, Schema, map_children, ordered
 from contractc_emitters.jsonschema.types import annotations, rule_in_words
 
 _PHRASES = {
@@ -36,7 +37,9 @@ _PHRASES = {
 def phrase(keyword: str, value: object) -> str:
     """One keyword in words."""
     shown = value if keyword in ("pattern", "format") else _json(value)
-    return _PHRASES[keyword].format(shown) if keyword in _PHRASES else f"fits {_json({keyword: value})}"
+    if keyword in _PHRASES:
+        return _PHRASES[keyword].format(shown)
+    return f"fits {_json({keyword: value})}" if keyword in ASSERTIONS else f"`{keyword}`: {shown}"
 
 
 def noted(schema: Schema, *phrases: str) -> Schema:
@@ -44,7 +47,7 @@ def noted(schema: Schema, *phrases: str) -> Schema:
 
 
 def described(schema: Schema) -> Schema:
-    """A schema with its `x-` annotations, at any depth, folded into descriptions."""
+    """A schema with our `x-` annotations, at any depth, folded into descriptions."""
     phrases = list(schema.get("x-constraints", ()))
     if "x-opaque" in schema:
         phrases.append(f"stands for `{schema['x-opaque']}`, which has no JSON form")
@@ -52,7 +55,7 @@ def described(schema: Schema) -> Schema:
         values = schema.get("enum") or [schema.get("const")]
         phrases.append(", ".join(f"{_json(value)} is {name}" for value, name in zip(values, names, strict=False)))
     phrases += [f"rule: {_rule(rule)}" for rule in schema.get("x-rules", ())]
-    plain = {k: value for k, value in map_children(schema, described).items() if not k.startswith("x-")}
+    plain = {k: value for k, value in map_children(schema, described).items() if k not in OURS}
     if phrases:
         lines = [schema.get("description"), *map(_sentence, dict.fromkeys(phrases))]
         plain["description"] = "\n".join(filter(None, lines))

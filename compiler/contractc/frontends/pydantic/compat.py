@@ -8,12 +8,13 @@ import inspect
 import typing
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from typing import Any
+from typing import Any, cast
 
 import pydantic
 import pydantic_core
 from pydantic import BaseModel, TypeAdapter
 from pydantic.fields import FieldInfo
+from pydantic.json_schema import SkipJsonSchema
 
 from contractc.diagnostics import Diagnostic
 
@@ -87,6 +88,11 @@ def examples_of(cls: type, name: str) -> Any:
 def is_missing(value: object) -> bool:
     """Whether it is the `MISSING` of Pydantic 2.12 and later."""
     return value is getattr(pydantic_core, "MISSING", ...)
+
+
+def skips_json_schema(node: Mapping[str, Any]) -> bool:
+    hooks = node["metadata"].get("pydantic_js_annotation_functions", ()) if "metadata" in node else ()
+    return any(isinstance(getattr(hook, "__self__", None), cast(type, SkipJsonSchema)) for hook in hooks)
 
 
 def any_typed_dict() -> AbstractContextManager[None]:

@@ -59,7 +59,9 @@ def added(type_: ir.Type, constraints: Mapping[str, Any]) -> ir.Type:
             members = [_added_or_none(member, constraints) for member in type_.members]
             if any(new is None and not _is_plain(old) for old, new in zip(type_.members, members, strict=True)):
                 raise DoesNotApply
-            return ir.union(*(new or old for old, new in zip(type_.members, members, strict=True)))
+            return ir.union(
+                ir.with_children(type_, tuple(new or old for old, new in zip(type_.members, members, strict=True)))
+            )
         case ir.Url() if constraints.keys() == {"max_length"}:
             limit = constraints["max_length"]
             return replace(type_, max_length=min(limit, type_.max_length or limit))
@@ -119,7 +121,7 @@ def _bare(node: ir.Type) -> ir.Type:
         case ir.Bytes() | ir.Array() | ir.Map():
             return replace(node, min_length=None, max_length=None)
         case ir.Union(tag=None):
-            return ir.union(*node.members)
+            return ir.union(node)
         case _:
             return node
 

@@ -10,6 +10,7 @@ from contractc.frontends.pydantic.known import describe_function
 from contractc.frontends.pydantic.marks import marked
 from contractc.frontends.pydantic.schemas import followed
 from contractc.frontends.pydantic.scope import Node, Scope
+from contractc.frontends.pydantic.skipping import choices_of, hidden_choices
 from contractc.frontends.python.outline import function_span
 
 _ANY: Node = {"type": "any"}
@@ -115,11 +116,14 @@ def _as_text(type_: ir.Type, scope: Scope) -> ir.Type | None:
 
 
 def union(node: Node, scope: Scope) -> ir.Type:
-    choices = (choice[0] if isinstance(choice, tuple) else choice for choice in node["choices"])
-    members = [scope.lower(choice, scope) for choice in choices]
+    hidden = hidden_choices(node, scope)
+    members = [scope.lower(choice, scope) for choice in choices_of(node) if id(choice) not in hidden]
+    others = ir.union(*(scope.lower(choice, scope) for choice in hidden.values()))
+    parts = others.members if isinstance(others, ir.Union) and not others.tag else (others,)
     # `Literal["a"] | Literal["b"]` is one list of values.
     values = [value for member in members if isinstance(member, ir.Literal) for value in member.values]
-    return ir.union(*(ir.literal(*values) if isinstance(member, ir.Literal) else member for member in members))
+    shown = (ir.literal(*values) if isinstance(member, ir.Literal) else member for member in members)
+    return ir.union(*shown, ir.Union(parts, hidden=tuple(range(len(parts)))))
 
 
 def tagged_union(node: Node, scope: Scope) -> ir.Type:
@@ -127,6 +131,8 @@ def tagged_union(node: Node, scope: Scope) -> ir.Type:
     tags: dict[ir.Type, list[ir.Json | None]] = {}
     for tag, choice in node["choices"].items():
         tags.setdefault(scope.lower(choice, scope), []).append(plain_json(tag))
+    skipped = {scope.lower(choice, scope) for choice in hidden_choices(node, scope).values()}
+    hidden = tuple(position for position, member in enumerate(tags) if member in skipped)
     chooser = node["discriminator"]
     if callable(chooser):
         if scope.view == "input":
@@ -134,7 +140,9 @@ def tagged_union(node: Node, scope: Scope) -> ir.Type:
             scope.lose(
                 "discriminator", message + "is accepted. Discriminate on a Literal field.", function_span(chooser)
             )
-        return ir.union(*tags)
+        return ir.union(*(ir.Union((member,), hidden=(0,)) if member in skipped else member for member in tags))
     while not isinstance(chooser, str):
         chooser = chooser[0]
-    return ir.Union(tuple(tags), ir.Tag((chooser,), tuple(tuple(filter(None, values)) for values in tags.values())))
+    return ir.Union(
+        tuple(tags), ir.Tag((chooser,), tuple(tuple(filter(None, values)) for values in tags.values())), hidden=hidden
+    )

@@ -11,7 +11,7 @@ from pydantic import BaseModel
 
 from contractc import ir
 from contractc.diagnostics import CompileError
-from contractc.frontends.pydantic import identity, settling, unset, validators, withholding
+from contractc.frontends.pydantic import extras, identity, settling, unset, validators, withholding
 from contractc.frontends.pydantic.annotations import Annotations, StandIn
 from contractc.frontends.pydantic.constraints import without_rules
 from contractc.frontends.pydantic.fields_set import reads_fields_set
@@ -142,9 +142,10 @@ class Reader:
             raise too_deep(who.source_name, scope.span) from None
         self._sender = None
         top = self.originals[family.key].node if family.key in self.originals else scope.record
+        type_, notes = extras.of_record(top, type_, who.notes, scope) if top else (type_, who.notes)
         definition = ir.Definition(
             f"{family.key}@{view}", who.origin, who.name, who.source_name, who.module, type_, (view,),
-            tool=family.tool, semantic=family.semantic, notes=who.notes, gaps=tuple(scope.gaps), span=who.span,
+            tool=family.tool, semantic=family.semantic, notes=notes, gaps=tuple(scope.gaps), span=who.span,
             fingerprints=tuple(scope.fingerprints),
             reads_fields_set=view == "input" and top is not None and reads_fields_set(top, who.module),
         )  # fmt: skip

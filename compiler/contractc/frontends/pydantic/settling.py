@@ -45,11 +45,11 @@ def _with_tag_keys(definition: ir.Definition, definitions: Definitions) -> ir.De
             by_name = node.tag.keys[:1] if "input" in definition.views else ()
             keys = tuple(dict.fromkeys((*by_name, *(str(path[0]) for path in places))))
             if len(keys) == 1 or "input" in definition.views:
-                return ir.Union(node.members, ir.Tag(keys, node.tag.values))
+                return replace(node, tag=ir.Tag(keys, node.tag.values))
         if "input" in definition.views and not all(field and field.required for field in fields):
             message = f"A union's tag `{node.tag.keys[0]}` is not required, because its members are not plain objects. "
             gaps.append(ir.Gap("loss/discriminator", message + "Give the tag no default.", span=definition.span))
-        return ir.union(*node.members)
+        return ir.union(replace(node, tag=None))
 
     type_ = ir.transform(definition.type, keyed)
     return replace(definition, type=type_, gaps=tuple(dict.fromkeys(gaps)))
@@ -135,7 +135,12 @@ def _named(type_: ir.Type, aliases: list[ir.Definition]) -> ir.Type:
             return ir.Ref(alias.id)
         # Python flattens `Alias | Other`. Only a union of named types is distinctive enough to be found in there.
         part = alias.type.members if isinstance(alias.type, ir.Union) and not alias.type.tag else ()
-        if part and isinstance(type_, ir.Union) and not type_.tag and all(isinstance(m, ir.Ref) for m in part):
+        if (
+            part
+            and isinstance(type_, ir.Union)
+            and not (type_.tag or type_.hidden)
+            and all(isinstance(m, ir.Ref) for m in part)
+        ):
             for start in range(len(type_.members)):
                 if type_.members[start : start + len(part)] == part:
                     members = (*type_.members[:start], ir.Ref(alias.id), *type_.members[start + len(part) :])

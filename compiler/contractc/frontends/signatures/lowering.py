@@ -16,12 +16,13 @@ from contractc.frontends.pydantic.identity import Identity
 from contractc.frontends.pydantic.reader import Reader, Sender
 from contractc.frontends.pydantic.schemas import RECORDS, class_node, fields_of, followed
 from contractc.frontends.pydantic.scope import Scope
+from contractc.frontends.pydantic.skipping import is_skipped
 from contractc.frontends.pydantic.withholding import WAY_OUT
 from contractc.frontends.python.exports import Export
 from contractc.frontends.signatures.configuring import full_name, imported
 from contractc.frontends.signatures.found import Found
 from contractc.frontends.signatures.injection import is_injected
-from contractc.frontends.signatures.objects import lower_model_without, lower_parameters
+from contractc.frontends.signatures.objects import bare_type, lower_model_without, lower_parameters
 from contractc.frontends.signatures.results import sent_as_text, sent_result
 from contractc.frontends.signatures.signature import Parameter, Signature, layers, parameter
 
@@ -131,7 +132,7 @@ class ToolLowering:
         if (many := signature.var_positional) and many.name not in hidden:
             message = f"`*{many.name}` cannot be given by name, so it is left out. Take a list, or hide it."
             self._gaps.append(ir.Gap("loss/arguments", message, many.name, span=many.span))
-        shown = [each for each in signature.parameters if each.name not in hidden]
+        shown = [each for each in signature.parameters if each.name not in hidden and not self._is_skipped(each)]
         rest = signature.var_keyword
         rest = rest if rest and wire.fills_rest and rest.name not in hidden else None
         annotations = self._reader.annotations
@@ -141,6 +142,9 @@ class ToolLowering:
             lambda scope: lower_parameters(shown, annotations, scope, extra=wire.extra, rest=rest, keys=wire.keys),
         )
 
+    def _is_skipped(self, each: Parameter) -> bool:
+        return is_skipped(*self._reader.annotations.schema(bare_type(each), self._signature.module, each.span))
+
     def _hand_written(self, hidden: set[str], may_lack: Collection[str]) -> ir.Ref:
         model = self._imported("args", self._settings.args)
         node, shared = self._reader.annotations.schema(model, self._signature.module, self._signature.span)
@@ -149,6 +153,7 @@ class ToolLowering:
             raise self._error("tool/settings", "needs a model, dataclass or TypedDict with fields as its `args`.")
         fields = fields_of(record)
         self._check_hidden(fields, may_lack)
+        hidden.update(name for name, field in fields.items() if is_skipped(field["schema"], shared))
         for name, info in compat.field_infos(model).items():
             if is_injected(info.rebuild_annotation(), info.default):
                 hidden.add(name)

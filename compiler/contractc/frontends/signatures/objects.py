@@ -8,7 +8,7 @@ from pydantic import AliasChoices, AliasPath, Field
 from pydantic.fields import FieldInfo
 
 from contractc import ir
-from contractc.frontends.pydantic import defaults, identity, withholding
+from contractc.frontends.pydantic import defaults, extras, identity, withholding
 from contractc.frontends.pydantic.annotations import Annotations
 from contractc.frontends.pydantic.keys import input_place
 from contractc.frontends.pydantic.reader import lower_whole
@@ -43,7 +43,7 @@ def lower_parameters(
     for each in parameters:
         node = _field(each, schema(each), None if keys is None else keys.get(each.name, each.name))
         fields[each.name] = withholding.withheld(node, declared[each.name], scope)
-    extras = rest and schema(rest)
+    others = rest and schema(rest)
     by_key: dict[str, ir.Field] = {}
     for each in parameters:
         field = _lowered(each, fields[each.name], declared[each.name], scope)
@@ -51,9 +51,9 @@ def lower_parameters(
             message = f"It shares its key with `{first.name}`, and only that is checked. Give it its own."
             scope.lose("key", message, respells=True)
     extra_type = None
-    if rest and extras:
+    if rest and others:
         scope.member, scope.span = rest.name, rest.span
-        extra_type = scope.lower(withholding.public_type(extras, sources.of_parameter(*rest.origin), scope), scope)
+        extra_type = scope.lower(withholding.public_type(others, sources.of_parameter(*rest.origin), scope), scope)
     policy: Literal["ignore", "forbid", "allow"] = "allow" if rest else extra
     shape = ir.Object(tuple(by_key.values()), policy, None if isinstance(extra_type, ir.Unknown) else extra_type)
     return ir.checked(shape, tuple(scope.record_rules))
@@ -116,7 +116,9 @@ def _lowered(parameter: Parameter, node: Node, declared: Declared, scope: Scope)
     is_known = has_default and _can_be_sent(schema.get("default"), type_)
     default = defaults.default_of(schema, scope) if is_known else None
     required = parameter.required and not has_default
-    return ir.Field(parameter.name, key, type_, required, default, lookup, _notes(parameter, declared), parameter.span)
+    extra = parameter.field.json_schema_extra if parameter.field else None
+    notes = extras.of_field(_notes(parameter, declared), schema, extra, declared, scope)
+    return ir.Field(parameter.name, key, type_, required, default, lookup, notes, parameter.span)
 
 
 def _can_be_sent(default: object, type_: ir.Type) -> bool:
