@@ -175,8 +175,8 @@ class Expressions:
             return term
         default = _constant(expr.default)
         if term.nullable:
-            return replace(invoke(self.scope.helper("orDefault"), term, default), nullable=True)
-        return Term([term.doc, " ?? ", default.doc], Level.CHOICE)
+            return replace(invoke(self.scope.helper("orDefault"), term, default), type=term.type, nullable=True)
+        return Term([term.doc, " ?? ", default.doc], Level.CHOICE, term.type)
 
     # Lists
 

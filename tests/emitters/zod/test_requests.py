@@ -225,3 +225,33 @@ def test_under_omit_every_hard_case_keeps_its_verdicts_and_its_meaning(tmp_path)
                 before, after = (models[probe.model].model_validate_json(text).model_fields_set for text in texts)
                 assert before == after, probe
     check_typescript(tmp_path, **STRICTEST)
+
+
+def test_rules_on_fields_that_are_not_filled_in_pass_tsc(project):
+    source = """
+    from typing import Literal
+    from pydantic import BaseModel, model_validator
+
+    class Seat(BaseModel):
+        role: Literal["admin", "user"] = "user"
+
+    class Team(BaseModel):
+        role: Literal["admin", "user"] = "user"
+        maybe: Literal["admin", "user"] | None = "user"
+        roles: list[Literal["admin", "user"]] = []
+        seats: list[Seat] = []
+        lead: Seat = Seat()
+        pair: tuple[int, int] = (1, 2)
+
+        @model_validator(mode="after")
+        def check(self):
+            assert self.role != "guest" and self.maybe != "guest" and self.lead.role != "guest"
+            assert "guest" not in self.roles and all(seat.role != "guest" for seat in self.seats)
+            assert self.role == "user" or self.role == "admin"
+            assert self.pair[0] < self.pair[1] and self.lead.role == "user"
+            return self
+    """
+    folder = generated(project, source)
+    check_typescript(folder, **STRICTEST)
+    values = [{}, {"lead": {}, "seats": [{}]}, {"lead": {"role": "admin"}}, {"pair": [2, 1]}]
+    assert parsed(folder, "TeamInput", *values) == [*values[:2], None, None]
