@@ -199,6 +199,30 @@ BREAKING = {
         ),
         FIVE,
     ),
+    "a helper that makes an error": (
+        checked(
+            "ok(v)",
+            """
+            def error(is_key): return KeyError() if is_key else ValueError()
+            def ok(v):
+                try: raise error(«True¦False»)
+                except KeyError: return True
+            """,
+        ),
+        FIVE,
+    ),
+    "a helper for one type": (
+        checked("ok(v)", "@functools.singledispatch\ndef ok(v): ...\n@ok.register\ndef _(v: int): return v < «9¦3»"),
+        FIVE,
+    ),
+    "a module as a whole": (
+        checked("v < getattr(limits, 'N')", "import limits") + file("limits.py", "N = «9¦3»"),
+        FIVE,
+    ),
+    "a validator in the style of Pydantic 1": (
+        model("x: int\n    @validator('x')\n    def check(cls, v): return need(v < N, v)", "N = «9¦3»"),
+        FIVE,
+    ),
     # Closures
     "a closure": (model("x: Annotated[int, AfterValidator(at_most(«9¦3»))]", AT_MOST), FIVE),
     "a closure over a constant": (model("x: Annotated[int, AfterValidator(at_most(N))]", AT_MOST + "N = «9¦3»"), FIVE),
@@ -353,6 +377,18 @@ BREAKING = {
     ),
     "a default under a hook": (
         model("n: int = «0¦7»\n    def model_post_init(self, context): need(self.n < 5, 0)"),
+        NOTHING,
+    ),
+    "a default in `values`": (
+        model(
+            "n: int = «9¦3»; x: int\n    @validator('x')\n    def f(cls, v, values): return need(v < values['n'], v)"
+        ),
+        FIVE,
+    ),
+    "a default in a loop over the fields": (whole("all(v < 5 for _, v in self)", "n: int = «0¦7»"), NOTHING),
+    "a default of a model that is made by a call": (
+        whole("self.n < 5", "pass").replace("Model(", "Base(")
+        + "Model = create_model('Model', __base__=Base, n=(int, «0¦7»))",
         NOTHING,
     ),
     # Aliases

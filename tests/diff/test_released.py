@@ -49,6 +49,11 @@ def test_an_edit_is_still_seen(project, old, new, subject):
     assert any(each.startswith(subject) for each in broken), broken
 
 
+def test_a_looser_constraint_beside_a_lost_validator_still_breaks_readers(project):
+    found = changes(project, "max_length=8", "max_length=9")
+    assert [(change["subject"], change["breaks"]) for change in found] == [("Server.ratio", ["readers"])]
+
+
 def test_a_function_that_was_lost_may_now_be_a_rule(project):
     """The saved side is the release's, but for the text of one validator, which is given as lost."""
     text = "from pydantic import *\nclass Model(BaseModel):\n    x: int\n    @field_validator('x')\n"

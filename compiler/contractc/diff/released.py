@@ -50,6 +50,8 @@ class ReleasedComparison(Comparison):
         for gap in lost:
             losses[gap.member].append(gap)
 
+        bare = {field.name for field in _fields(old.type) if loosened(field.type) == field.type}
+
         def untranslated(type_: ir.Type, member: str | None) -> ir.Type:
             """Without what either compiler made of the code that was lost then."""
             if isinstance(type_, ir.Object):
@@ -61,7 +63,7 @@ class ReleasedComparison(Comparison):
                 return ir.checked(type_.inner, tuple(kept))
             if step_of(type_) and any(gap.respells or gap.code == "loss/discriminator" for gap in losses[member]):
                 return ir.children(type_)[0]
-            return loosened(type_) if self.view == "output" and member and losses[member] else type_
+            return loosened(type_) if self.view == "output" and member in bare and losses[member] else type_
 
         def is_withheld(gap: ir.Gap) -> bool:
             was_translated = (gap.member, gap.digest) not in saved and _code(

@@ -63,7 +63,7 @@ class Fingerprints:
         if node and (function is None or scope.view == "input") and UNSEEN not in hidden:
             respellings = [key for key in _RESPELLINGS if scope.config.get(f"str_{key}")]
             hidden += (*respellings, *self._given(node, scope, words, _DEEPEST, set()))
-            if scope.record and scope.member and not words.isdisjoint(("data", scope.member)):
+            if scope.record and scope.member and _takes_info(node):
                 hidden += tuple(self._fields(scope.record, scope, words - {scope.member}, _DEEPEST, set()))
         found = self._digests.of(*hidden)
         return (self._digests.of(*hidden, *self._declaration(scope)) if UNSEEN.text in found.words else found).text
@@ -156,10 +156,11 @@ class Fingerprints:
             yield from self._given(record["schema"], scope, words, depth - 1, seen)
             return
         fields, cls = fields_of(record), record.get("cls")
-        for name in sorted(words if _ALL_FIELDS.isdisjoint(words) else words | fields.keys()):
+        names = fields.keys() | self._reach.attributes(cls)
+        for name in sorted((names & words) | (set() if _ALL_FIELDS.isdisjoint(words) else fields.keys())):
             if name in fields:
                 yield name, *self._given(fields[name]["schema"], scope, words, depth - 1, seen)
-            if cls and self._reach.declaring(cls, name):
+            if cls:
                 yield Member(cls, name)
 
     def _annotation(self, cls: type | None, name: str) -> Parts:
@@ -231,6 +232,11 @@ def _inner(node: Node) -> Iterator[Node]:
 
 def _function(node: Node) -> Any:
     return known.authored(function_of(node)) if "function" in node else None
+
+
+def _takes_info(node: Node) -> bool:
+    """Whether a validator can see the other fields."""
+    return isinstance(node.get("function"), dict) and node["function"]["type"] == "with-info"
 
 
 def _functions(node: Node) -> Iterator[Any]:

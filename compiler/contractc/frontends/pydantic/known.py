@@ -81,7 +81,7 @@ def authored(function: Any) -> Any:
     """The user's own function, where Pydantic has wrapped it to keep the signature of its first version."""
     if getattr(function, "__module__", None) != "pydantic._internal._decorators_v1":
         return function
-    return inspect.getclosurevars(function).nonlocals.get("validator", function)
+    return next(filter(callable, inspect.getclosurevars(function).nonlocals.values()), function)
 
 
 def describe_function(function: Any) -> str:

@@ -53,7 +53,9 @@ class Digests:
         """Within a cycle, each member counts by its own parts and by those of all the others."""
         outside = {each for parts in group.values() for each in parts if not isinstance(each, str)} - group.keys()
         seen = [frozenset([each.text]) if isinstance(each, Word) else self._known[each].words for each in outside]
-        words = seen[0] if len(seen) == 1 else frozenset().union(*seen)
+        words = max(seen, key=len, default=frozenset())
+        if more := [word for each in seen if each is not words for word in each - words]:
+            words = words.union(more)
         texts = self._texts(group, dict.fromkeys(group, "cycle"))
         if any(each in group for parts in group.values() for each in parts):
             texts = self._texts(group, texts)

@@ -90,6 +90,7 @@ class Reach:
     def __init__(self, provenance: Provenance) -> None:
         self._provenance, self._sources, self._search = provenance, provenance.sources, provenance.search
         self._statements: dict[Scope, dict[object, ast.stmt]] = {}
+        self._extensions: dict[Scope, dict[str, list[ast.stmt]]] = {}
         self._unimported: dict[str, Scope | None] = {}
 
     def parts(self, thing: Hashable) -> Parts:
@@ -105,8 +106,14 @@ class Reach:
 
     def declaring(self, cls: type, name: str) -> list[Scope]:
         """The `class` statements that declare an attribute, nearest first."""
-        scopes = (self._sources.cls(base) for base in cls.__mro__ if not library.is_library(base.__module__))
-        return [scope for scope in scopes if scope and (name in scope.bindings or name in scope.annotations)]
+        return [body for body in self._bodies(cls) if name in body.bindings or name in body.annotations]
+
+    def attributes(self, cls: type | None) -> set[str]:
+        return {name for body in self._bodies(cls) for name in body.bindings} if cls else set()
+
+    def _bodies(self, cls: type) -> list[Scope]:
+        bodies = (self._sources.cls(base) for base in cls.__mro__ if not library.is_library(base.__module__))
+        return [body for body in bodies if body]
 
     def _code(self, code: Code) -> Parts:
         def outer(scope: Scope, names: tuple[str, ...], is_inside: bool) -> Hashable:
@@ -129,6 +136,8 @@ class Reach:
             text = node.attr if isinstance(node, ast.Attribute) else getattr(node, "value", None)
             if isinstance(text, str) and text.isidentifier():
                 yield Word(text)
+            if _takes_all_fields(node):
+                yield Word("__dict__")
 
     def _variable(self, variable: Variable) -> Parts:
         scope, name, path = variable.scope, variable.name, variable.path
@@ -142,6 +151,8 @@ class Reach:
                 targets = self._owners(scope).get(binding.value)
                 yield name, *map(ast.unparse, vars(targets).get("targets", ()) if targets else ())
             yield from self._bound(binding.value, variable)
+            if isinstance(binding.value, Definition) and binding.value.decorator_list:
+                yield from (Code(each, scope, variable.cls) for each in self._extending(scope).get(name, ()))
         if not isinstance(scope.value(name), type | ModuleType | FunctionType):
             for site in self._search.changes.of(scope, name):
                 at = site.scope.parent if site.node is site.scope.node else site.scope
@@ -156,6 +167,16 @@ class Reach:
                 for part in (*getattr(statement, "decorator_list", ()), getattr(statement, "value", None))
             }
         return self._statements[scope]
+
+    def _extending(self, scope: Scope) -> dict[str, list[ast.stmt]]:
+        """The functions that a decorator such as `@name.register` adds to another, by that name."""
+        if scope not in self._extensions:
+            found = self._extensions[scope] = {}
+            for statement, _ in scope.statements:
+                for each in getattr(statement, "decorator_list", ()):
+                    if len(names := dotted(getattr(each, "func", each))) == 2:
+                        found.setdefault(names[0], []).append(statement)
+        return self._extensions[scope]
 
     def _bound(self, node: ast.AST | Import, variable: Variable) -> Parts:
         scope, path = variable.scope, variable.path
@@ -192,8 +213,10 @@ class Reach:
         top, name = module.partition(".")[0], ".".join((module, *path))
         scope = None if library.is_library(module) else self._module(module)
         is_own = top == str(user.names.get("__name__")).partition(".")[0]
-        if not path or library.is_library(module) or (scope and library.is_installed(scope.file) and not is_own):
+        if library.is_library(module) or (scope and library.is_installed(scope.file) and not is_own):
             return name
+        if not path:
+            return Unordered(tuple((each, Variable(scope, each)) for each in scope.bindings)) if scope else name
         inner = f"{module}.{path[0]}"
         bindings = bindings_of(scope, path[0]) if scope else []
         if scope and any(each.value not in (Import(module, path[:1]), Import(inner)) for each in bindings):
@@ -215,6 +238,9 @@ class Reach:
         return self._unimported[name]
 
     def _member(self, member: Member) -> Parts:
+        for site in () if self._sources.cls(member.cls) else self._search.makers(member.cls):
+            given = (each for each in getattr(site.node, "keywords", ()) if each.arg in (member.name, None))
+            yield from (Code(each.value, site.scope) for each in given)
         for scope in self.declaring(member.cls, member.name):
             annotation = scope.annotations.get(member.name)
             for call in filter(is_field, ast.walk(annotation)) if annotation else ():
@@ -270,6 +296,15 @@ def _is_library(held: object) -> bool:
     names = getattr(held, "__globals__", None) if isinstance(held, FunctionType | MethodType) else None
     owner = held if isinstance(held, type) else type(held)
     return library.is_library(str(names.get("__name__")) if names else owner.__module__)
+
+
+def _takes_all_fields(node: ast.AST) -> bool:
+    match node:
+        case ast.For(iter=ast.Name("self")) | ast.comprehension(iter=ast.Name("self")):
+            return True
+        case ast.Call(ast.Name(name) | ast.Attribute(attr=name), [ast.Name("self")]):
+            return name in ("dict", "vars", "asdict", "astuple")
+    return False
 
 
 def _is_receiver(scope: Scope, name: str, code: Code) -> bool:

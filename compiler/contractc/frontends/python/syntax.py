@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Callable, Iterator
+from types import FunctionType
 from typing import Any, TypeVar
 
 from contractc.provenance.scopes import Comprehension, Function, Import, Scope, dotted
@@ -86,7 +87,7 @@ def _names(node: ast.AST) -> tuple[str, ...]:
 def _fields(node: ast.AST, scope: Scope) -> Iterator[tuple[str, Any]]:
     """Those that can change what the code accepts or gives. What an error says cannot."""
     match node:
-        case ast.Raise(exc=ast.Call(func=cls)):
+        case ast.Raise(exc=ast.Call(func=cls)) if not isinstance(scope.live(cls), FunctionType):
             yield "exc", cls
         case ast.Assert():
             yield "test", node.test
