@@ -14,7 +14,6 @@ from typing import Any
 
 from contractc import ir
 from contractc.diff.hidden import tool_differences
-from contractc.diff.rules import step_of
 from contractc.diff.types import Comparison, Differences
 from contractc.frontends.pydantic.constraints import loosened
 from contractc.reference import accepts, passes
@@ -50,6 +49,8 @@ class ReleasedComparison(Comparison):
         for gap in lost:
             losses[gap.member].append(gap)
 
+        bare = {field.name for field in _fields(old.type) if loosened(field.type) == field.type}
+
         def untranslated(type_: ir.Type, member: str | None) -> ir.Type:
             """Without what either compiler made of the code that was lost then."""
             if isinstance(type_, ir.Object):
@@ -58,10 +59,9 @@ class ReleasedComparison(Comparison):
             type_ = ir.with_children(type_, tuple(untranslated(child, member) for child in ir.children(type_)))
             if isinstance(type_, ir.Checked) and (losses[member] if member else lost):
                 kept = (r for r in type_.rules if r.code in others or (r.code in codes and r.code not in unchanged))
-                return ir.checked(type_.inner, tuple(kept))
-            if step_of(type_) and any(gap.respells or gap.code == "loss/discriminator" for gap in losses[member]):
-                return ir.children(type_)[0]
-            return loosened(type_) if self.view == "output" and member and losses[member] else type_
+                was_lost = any(gap.respells or gap.code == "loss/discriminator" for gap in losses[member])
+                return ir.checked(type_.inner, tuple(kept), () if was_lost else type_.steps)
+            return loosened(type_) if self.view == "output" and member in bare and losses[member] else type_
 
         def is_withheld(gap: ir.Gap) -> bool:
             was_translated = (gap.member, gap.digest) not in saved and _code(

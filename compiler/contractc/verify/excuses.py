@@ -19,6 +19,7 @@ from contractc.diagnostics import Diagnostic, subject_of
 from contractc.emitting.steps import rules_without_steps
 from contractc.passes.losses import gap_as_loss
 from contractc.reference import accepts
+from contractc.reference.interpreter import ABSENT
 from contractc.rules import describe
 from contractc.verify.oracle import Fault
 from contractc.verify.visits import Visit, visits
@@ -36,33 +37,40 @@ _UNCHECKED: Mapping[str, Mapping[type, Mapping[str, Any]]] = {
     "loss/set-size": {ir.Array: _LENGTHS},
     "loss/time-bound": {ir.Temporal: {**_BOUNDS, "when": None}},
 }
+_UNREAD = ("loss/alias", "loss/hidden")
+"""With these, a field is not looked at, and its key passes as an extra."""
 
 
 class Excuses:
     """For one target. Each method returns the loss that explains a disagreement, or None."""
 
-    def __init__(self, definitions: Mapping[str, ir.Definition], losses: Iterable[Diagnostic]) -> None:
+    def __init__(self, definitions: Mapping[str, ir.Definition], diagnostics: Iterable[Diagnostic]) -> None:
         self._definitions = definitions
         self._losses: dict[str | None, list[Diagnostic]] = {}
-        for loss in losses:
-            self._losses.setdefault(loss.subject, []).append(loss)
+        self._overrides: dict[str | None, Diagnostic] = {}
+        """Where the source itself tells a schema to say something other than what the model does."""
+        for found in diagnostics:
+            if found.is_loss:
+                self._losses.setdefault(found.subject, []).append(found)
+            elif found.code.endswith("/overridden"):
+                self._overrides[found.subject] = found
 
     def for_accepting(self, definition: ir.Definition, value: Any, faults: Sequence[Fault]) -> Diagnostic | None:
         """The target accepts a value in which the source finds these faults."""
         reached = list(visits(definition, value, self._definitions))
         if not accepts(definition.type, value, self._definitions):
-            return self._needed(definition, value, self._lost_at(reached), _without_check)
+            return self._needed(definition, value, self._lost_at(reached), _without_check) or self._override(reached)
         for visit, gap in _gaps(reached):
             if any(_could_raise(gap, visit, fault) for fault in faults):
                 return gap_as_loss(visit.owner, gap)
         return None
 
     def for_refusing(self, definition: ir.Definition, value: Any, view: ir.View) -> Diagnostic | None:
-        """The target refuses a value that the model takes or sends. Only code that respells values can cause that."""
+        """The target refuses a value that the model takes or sends. That takes an override, or code that respells."""
         reached = list(visits(definition, value, self._definitions))
         if accepts(definition.type, value, self._definitions):
             steps = [(visit, loss) for visit, loss in self._lost_at(reached) if loss.code == "loss/validator"]
-            return self._needed(definition, value, steps, _without_check, verdict=False)
+            return self._needed(definition, value, steps, _without_check, verdict=False) or self._override(reached)
         lost = [(visit, gap_as_loss(visit.owner, gap)) for visit, gap in _gaps(reached) if gap.respells == view]
         return self._needed(definition, value, lost, lambda type_, loss: ir.Unknown())
 
@@ -88,6 +96,9 @@ class Excuses:
     def _lost_at(self, reached: Iterable[Visit]) -> list[tuple[Visit, Diagnostic]]:
         places = {(v.owner.id, v.field and v.field.name): v for v in reached}.values()
         return [(visit, loss) for visit in places for loss in self._losses.get(_subject(visit), ())]
+    def _override(self, reached: Iterable[Visit]) -> Diagnostic | None:
+        subjects = (_subject(visit) for visit in reached if visit.value is not ABSENT)
+        return next(filter(None, map(self._overrides.get, subjects)), None) if self._overrides else None
 
     def _needed(
         self,
@@ -146,12 +157,12 @@ def _relaxed(
         return type_
 
     def changed(old: ir.Field) -> ir.Field:
-        if loss.code == "loss/alias":
+        if loss.code in _UNREAD:
             return replace(old, type=ir.Unknown(), required=False)
         return replace(old, type=relax(old.type, loss))
 
     fields = tuple(changed(old) if old.name == field.name else old for old in record.fields)
-    record = replace(record, fields=fields, extra="ignore" if loss.code == "loss/alias" else record.extra)
+    record = replace(record, fields=fields, extra="ignore" if loss.code in _UNREAD else record.extra)
     # The loss of an object's rule names the field that the rule reports on.
     rules = [rule for rule in type_.rules if not _is_lost(rule, loss)] if isinstance(type_, ir.Checked) else []
     # A rule cannot be asked about a value that is no longer of its field's type.

@@ -1,6 +1,7 @@
 """What translating one definition, or one part of a tool, needs and finds."""
 
 from dataclasses import dataclass, field, replace
+from typing import Literal
 from urllib.parse import quote
 
 from contractc import api
@@ -56,11 +57,17 @@ class Context:
         self.report(kind, f"JSON Schema cannot check {what}. {way_out}", rule.span if rule else None, rule)
 
     def report(self, kind: str, message: str, span: ir.Span | None, rule: ir.Rule | None = None) -> None:
-        if self.owner is None:
-            loss = api.Diagnostic(f"loss/{kind}", message)
-        else:
-            loss = api.loss(kind, message, self.owner, self.member, rule=rule)
+        loss = self._placed(kind, message, rule)
         self.losses.append(replace(loss, span=span) if span else loss)
+
+    def tell(self, kind: str, message: str, severity: Literal["warning", "note"]) -> None:
+        """Report something that is no loss."""
+        self.losses.append(replace(self._placed(kind, message), code=f"jsonschema/{kind}", severity=severity))
+
+    def _placed(self, kind: str, message: str, rule: ir.Rule | None = None) -> api.Diagnostic:
+        if self.owner is None:
+            return api.Diagnostic(f"loss/{kind}", message)
+        return api.loss(kind, message, self.owner, self.member, rule=rule)
 
 
 def in_words(*constraints: str) -> Schema:

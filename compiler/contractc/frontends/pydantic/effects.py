@@ -29,7 +29,7 @@ def applied(found: Check, scope: Scope, lower: Lower) -> ir.Type:
         scope.config = {**config, ALTERED: (*config.get(ALTERED, ()), *nested)}
     inner = lower()
     if nested:
-        scope.config = {**scope.config, ALTERED: config.get(ALTERED)}
+        scope.config = {**scope.config, ALTERED: config.get(ALTERED, ())}
     if not found.changes_value:
         return inner
     if is_own and ir.object_of(inner):

@@ -11,7 +11,7 @@ from pydantic import BaseModel
 
 from contractc import ir
 from contractc.diagnostics import CompileError
-from contractc.frontends.pydantic import identity, settling, validators, withholding
+from contractc.frontends.pydantic import extras, identity, settling, unset, validators, withholding
 from contractc.frontends.pydantic.annotations import Annotations, StandIn
 from contractc.frontends.pydantic.constraints import without_rules
 from contractc.frontends.pydantic.fields_set import reads_fields_set
@@ -99,7 +99,8 @@ class Reader:
         self, tool: str, who: Identity, view: ir.View, build: Callable[[Scope], ir.Type], sender: Sender | None = None
     ) -> ir.Ref:
         """A definition that is made for a tool, in one view. `build` runs during `finish`."""
-        if sender and sender.by_alias and self._dumping.by_alias and not self._dumping.exclude_none:
+        excludes = self._dumping.exclude_none or self._dumping.exclude_unset
+        if sender and sender.by_alias and self._dumping.by_alias and not excludes:
             sender = None  # It agrees with the settings, so its types are the ordinary ones.
         family = _Family(str(len(self._families)), who, build, {}, {}, "", sender, tool)
         self._families[family.key] = family
@@ -122,7 +123,10 @@ class Reader:
         drafts = []
         while self._pending:
             drafts.append(self._draft(*self._pending.popleft()))
-        return Drafts(settling.settle(drafts, self._plain_aliases, self.findings), frozenset(self._roots))
+        settled = settling.settle(drafts, self._plain_aliases, self.findings)
+        return Drafts(
+            unset.without_reliance(settled) if self._dumping.exclude_unset else settled, frozenset(self._roots)
+        )
 
     def _draft(self, family: _Family, view: ir.View) -> Draft:
         who = family.identity
@@ -139,9 +143,10 @@ class Reader:
             raise too_deep(who.source_name, scope.span) from None
         self._sender = None
         top = self.originals[family.key].node if family.key in self.originals else scope.record
+        type_, notes = extras.of_record(top, type_, who.notes, scope) if top else (type_, who.notes)
         definition = ir.Definition(
             f"{family.key}@{view}", who.origin, who.name, who.source_name, who.module, type_, (view,),
-            tool=family.tool, semantic=family.semantic, notes=who.notes, gaps=tuple(scope.gaps), span=who.span,
+            tool=family.tool, semantic=family.semantic, notes=notes, gaps=tuple(scope.gaps), span=who.span,
             fingerprints=tuple(scope.fingerprints),
             reads_fields_set=view == "input" and top is not None and reads_fields_set(top, who.module),
         )  # fmt: skip
@@ -159,7 +164,7 @@ class Reader:
         if family.sender is None:
             return self._dumping
         by_alias = family.sender.by_alias or family.serializes_by_alias
-        return replace(self._dumping, by_alias=by_alias, exclude_none=False)
+        return replace(self._dumping, by_alias=by_alias, exclude_none=False, exclude_unset=False)
 
     def _lower(self, node: Node, scope: Scope) -> ir.Type:
         if marked(node) and (family := self._family(node, scope.config, scope.shared, scope.name, scope.module)):

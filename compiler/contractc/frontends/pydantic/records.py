@@ -14,6 +14,7 @@ from contractc.frontends.pydantic import (
     identity,
     keys,
     serializers,
+    unset,
     validators,
     withholding,
 )
@@ -144,6 +145,7 @@ def _sent(name: str, field: Node, scope: Scope) -> ir.Field:
     optional = (
         may_be_left_out or default is not None or not (field.get("required", True) or defaults.has_default(schema))
     )
+    optional = optional or unset.may_be_unset(schema, scope)
     key = keys.output_key(name, field, by_alias=scope.dumping.by_alias)
     sent = ir.Field(name, key, type_, not optional, default, (), notes, scope.span)
     return droppable(sent, schema, scope) if scope.dumping.exclude_none else sent

@@ -67,7 +67,7 @@ def place_of(record: Node, name: str, context: Context, owner: ir.Expr, sort: ir
         key, lookup = keys.input_place(name, field, context.config)
     else:
         key = keys.output_key(name, field, by_alias=scope.dumping.by_alias)
-        required = required or (default is None and defaults.has_default(schema) and not defaults.is_missing(schema) and not getattr(scope.dumping, "exclude_unset", False))
+        required = required or (default is None and defaults.has_default(schema) and not defaults.is_missing(schema) and not scope.dumping.exclude_unset)
         if scope.dumping.exclude_none and sort.nullable:
             required, default = False, default if default == _NULL else None
     if default == _NULL or (default is None and not required):
