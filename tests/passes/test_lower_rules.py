@@ -111,6 +111,15 @@ def test_a_hole_that_cannot_be_given_does_not_cost_its_rule():
     assert lowered_type(refusing("no ", hole), FEATURES[2]) == (refusing("no ", "…"), [])
 
 
+def test_a_simple_function_is_given_as_rules():
+    short = p.function(
+        "short", [p.TEXT], BOOLEAN, p.when(p.op("gt", p.op("len", p.TEXT), 2), p.refuse("long")), p.give(True)
+    )
+    type_, losses = lowered_type(p.ruled(ir.String(), short(p.value(STRING))))
+    assert losses == []
+    assert [[issue.message for issue in reference.issues(type_, text, {})] for text in ("ab", "abc")] == [[], ["long"]]
+
+
 def test_a_type_with_steps_keeps_its_fields_and_has_one_loss():
     (span,) = (sample.type for sample in PROGRAMS if sample.name == "Span")
     type_, (loss,) = lowered_type(span)

@@ -16,6 +16,7 @@ from contractc.ir.graph import reachable
 from contractc.ir.trees import with_tool_types
 from contractc.passes.lower_rules import Expressions, Unsupported
 from contractc.rules import describe
+from contractc.rules.passes import as_rules
 
 _WAY_OUT = "Check it where the data is used, or list it under `accept`."
 
@@ -163,7 +164,9 @@ class _Lowering:
         try:
             return [self.target.expressions.rule(rule)]
         except Unsupported:
-            pass
+            can_split = rule is whole and "rules" in self.supported and isinstance(rule.test, ir.Apply)
+            if can_split and (simpler := as_rules(rule)) is not None:
+                return [part for each in simpler for part in self.parts(each, whole)]
         self.lose("rule", f"This target cannot check the rule `{describe(rule.test)}`.", whole, rule.span)
         return []
 

@@ -243,7 +243,7 @@ def _checked(node: ir.Checked, context: Context) -> Schema:
     member = context.member
     _lose_steps(node, context)
     holding = api.steps.rules_without_steps(node)
-    for rule in hiding.shown_rules(node, context):
+    for whole, rule in [(each, part) for each in hiding.shown_rules(node, context) for part in _simpler(each)]:
         if not holding:
             parts.append({"x-rules": [rule_in_words(rule)]})
             continue
@@ -251,11 +251,16 @@ def _checked(node: ir.Checked, context: Context) -> Schema:
         parts.append(keywords)
         if not exact:
             context.member = fields.get(str(rule.at[0]), member) if rule.at else member
-            parts.append(_lost_rule(rule, context))
+            parts.append(_lost_rule(rule, context, whole))
         elif context.style != "exact":
             parts.append({"x-rules": [rule_in_words(rule)]})
     context.member = member
     return all_of(*parts)
+
+
+def _simpler(rule: ir.Rule) -> tuple[ir.Rule, ...]:
+    parts = api.as_rules(rule) if isinstance(rule.test, ir.Apply) else None
+    return (rule,) if parts is None else parts
 
 
 def _lose_steps(node: ir.Checked, context: Context) -> None:

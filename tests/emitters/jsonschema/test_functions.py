@@ -40,6 +40,11 @@ def test_tests_of_kind_and_casts_have_exact_keywords():
     assert verdicts([(s, KINDS) for s in schemas]) == [[reference.accepts(t, v, {}) for v in KINDS] for t in types]
 
 
+def test_a_simple_function_has_exact_keywords():
+    schema, losses = schema_of(p.ruled(ir.String(), SHORT(p.value(STRING))))
+    assert (schema["maxLength"], losses) == (2, [])
+
+
 def test_a_verdict_differs_only_with_a_loss_and_only_a_lost_step_refuses_more():
     # Only the first rule of a vector can pass.
     samples = PROGRAMS + [s._replace(type=replace(s.type, rules=s.type.rules[:1])) for s in VECTORS]
