@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 
 from contractc import ir
-from contractc.reference.operations import identity
+from contractc.rules.operations.row import identity
 
 Key = Callable[[ir.Contract, ir.Type], Hashable]
 """What members are paired by; None for a member that has no such thing."""
