@@ -25,6 +25,9 @@ def as_rules(rule: ir.Rule) -> tuple[ir.Rule, ...] | None:
     if not isinstance(rule.test, ir.Apply):
         return None
     function = rule.test.function
+    results = (each.value for each in ir.statements(function.body) if isinstance(each, ir.Return))
+    if not all(isinstance(result, ir.Const) and result.value.value is True for result in results):
+        return None  # Rules are made of refusals only.
     arguments = dict(zip((parameter.name for parameter in function.parameters), rule.test.args, strict=True))
     for body in (function.body, _without_holes(function.body)):
         found = to_rules(tidy(_with_lists(body), forced=True), rule.code, forced=True)
