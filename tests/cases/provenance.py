@@ -81,6 +81,8 @@ CONSTANT = {
     "built in steps": 'WORDS = []\nfor word in ("harm", "less"):\n    WORDS.append(word)\nVALUE = "".join(WORDS)',
     "handed to a reader": 'WORDS = ["harmless"]\ndef show(words, key): return words + [key]\nshow(WORDS, os.environ["KEY"])\nVALUE = WORDS[0]',
     "sorted set": 'VALUE = "".join(sorted(word for word in {"less", "harm"}))',
+    "library's module": 'import urllib.parse\nVALUE = urllib.parse.unquote("harmless")',
+    "docstring": 'class _C:\n    "harmless"\n    KEY = os.environ["KEY"]\nVALUE = _C.__doc__',
     "by version": 'import sys\nif sys.version_info >= (3, 11):\n    VALUE = "harmless"',
     "fallback import": "try:\n    from absent import VALUE\nexcept ImportError:\n    from config import WORD as VALUE",
     "script": 'VALUE = "harmless"\nif __name__ == "__main__":\n    VALUE = input()',

@@ -1,5 +1,6 @@
 """A default or an example is written only when its source shows that it is a constant."""
 
+import ast
 import json
 import os
 import subprocess
@@ -32,6 +33,7 @@ def test_a_constant_default_is_written(written, kind):
     assert field(written(CONSTANT[kind], MODEL)[0]).default.value == "harmless"
 
 
+@pytest.mark.filterwarnings("ignore:Field name")
 @pytest.mark.parametrize("source", [*DEFAULTS.values(), *NOTES.values()], ids=[*DEFAULTS, *NOTES])
 def test_wherever_a_value_stands_only_a_constant_is_written(written, source):
     assert "hunter2" not in written(SECRET["re-exported"], source, functions="def tool" in source)[1]
@@ -127,3 +129,22 @@ def test_the_manual_shows_what_is_written(project):
     follow("docs/secrets.md", project)
     output = (project.root / "web/search.ts").read_text("utf-8")
     assert [text in output for text in ("200", "25", "local-token")] == [True, True, False]
+
+
+@pytest.mark.parametrize("change", ['config.LATER = os.environ["KEY"]', 'WORDS.append(os.environ["KEY"])'])
+def test_a_change_made_by_a_third_module_counts(written, project, change):
+    project.write("words.py", 'LATER = str()\nWORDS = list("a")')
+    project.write("startup.py", f"import os, words as config\nfrom words import WORDS\n{change}")
+    source = "import startup, words\nVALUE = words.LATER + words.WORDS[-1]"
+    assert "hunter2" not in written(source, MODEL)[1]
+
+
+def test_each_file_is_parsed_once_and_only_if_it_matters(written, project, monkeypatch):
+    project.write("bystander.py", "VALUE = WORD = 1")
+    parsed, parse = [], ast.parse
+    monkeypatch.setattr(
+        ast, "parse", lambda source, *rest, **more: parsed.append(source) or parse(source, *rest, **more)
+    )
+    written("import bystander", CONSTANT["re-exported"], MODEL)
+    files = ("models.py", "config/__init__.py", "config/base.py", "bystander.py")
+    assert [parsed.count((project.root / name).read_bytes()) for name in files] == [1, 1, 1, 0]

@@ -3,16 +3,15 @@
 import ast
 import re
 import sys
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from enum import Enum, EnumType
-from functools import cached_property
-from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any
 
 from contractc.provenance import library
-from contractc.provenance.scopes import ABSENT, Function, Guards, Scope, Sources, dotted, member, walk
+from contractc.provenance.scopes import ABSENT, Function, Guards, Import, Scope, Sources, dotted, member, walk
+from contractc.provenance.texts import Texts
 
 _MUTATORS = frozenset({
     "add", "append", "appendleft", "clear", "difference_update", "discard", "extend", "extendleft", "insert",
@@ -140,7 +139,7 @@ class Changes:
     def __init__(self, sources: Sources) -> None:
         self._sources = sources
         self._indexes: dict[Scope, _Index] = {}
-        self._words: dict[str, dict[str, list[str]]] = {}
+        self._texts = Texts()
         self._altering: dict[tuple[Scope, str], bool] = {}
 
     def of(self, scope: Scope, name: str) -> list[Site]:
@@ -148,7 +147,7 @@ class Changes:
         value = scope.value(name)
         is_local = scope.function is scope
         found: list[_Change] = []
-        for index in [self._index(scope.module)] if is_local else self._mentioning(name, scope.module):
+        for index in [self._index(scope.module)] if is_local else self._reaching(scope, name, value):
             found += (each for key in ((scope, name), (scope, "*"), id(value)) for each in index.changes.get(key, ()))
             attributes = (*index.changes.get(name, ()), *index.changes.get("*", ()))
             found += (each for each in attributes if not is_local and _is_held(each, scope))
@@ -157,8 +156,16 @@ class Changes:
         return list(dict.fromkeys(sites))
 
     def calls(self, callee: Any, name: str, home: Scope) -> list[Site]:
-        """Those of a function or class, and those by its name whose callee is not known."""
-        indexes = self._mentioning(name, home)
+        """Those of a function or class, and those by its name whose callee is not known.
+
+        `home` is the scope that defines it. What a function defines has its name only there.
+        """
+        signs = (f"{name}(", f"{name},", f"@{name}", f".{name}", f"{name} as ")
+
+        def may_call(module: str) -> bool:
+            return not home.function and any(sign in self._texts.of(module) for sign in signs)
+
+        indexes = self._mentioning(name, home.module, may_call)
         return [site for index in indexes for key in (id(callee), name) for site in index.calls.get(key, ())]
 
     def handed(self, function: object, name: str, home: Scope) -> list[Site]:
@@ -200,28 +207,33 @@ class Changes:
             self._indexes[module] = _Index(module)
         return self._indexes[module]
 
-    def _mentioning(self, word: str, home: Scope) -> list[_Index]:
+    def _mentioning(self, word: str, home: Scope, keep: Callable[[str], object] = bool) -> list[_Index]:
         """Of a module, and of those in its package or in the project that hold a word. No other is parsed."""
-        package = str(home.names.get("__name__")).partition(".")[0] if library.is_installed(home.file) else ""
-        names = (name for group in dict.fromkeys((package, "")) for name in self._by_word(group).get(word, ()))
-        modules = dict.fromkeys((home, *map(self._sources.named, names)))
+        modules = dict.fromkeys((home, *map(self._sources.named, filter(keep, self._texts.with_word(word, home)))))
         return [self._index(module) for module in modules if module]
 
-    def _by_word(self, package: str) -> dict[str, list[str]]:
-        """The modules of an installed package, or else those of the project."""
-        if package not in self._words:
-            words = self._words[package] = {}
-            for name, file in self._files:
-                if (name.partition(".")[0] if library.is_installed(file) else "") == package:
-                    for word in set(re.findall(r"\w+", _text(file))):
-                        words.setdefault(word, []).append(name)
-        return self._words[package]
+    def _reaching(self, scope: Scope, name: str, value: Any) -> list[_Index]:
+        """Another module has to assign to a variable as an attribute, or get hold of a value that can be altered."""
+        # What alters an imported value is found from the module that made it.
+        is_imported = all(isinstance(each.value, Import) for each in scope.bindings.get(name, ()))
+        is_fixed = value is ABSENT or is_imported or isinstance(value, _UNALTERED) or type(value).__module__ == "typing"
+        ending = r"\s*[-+*|]?=(?!=)" if is_fixed else r"\b"
+        use = re.compile(rf"\.{name}(?<!self\.{name}){ending}")
+        owners = _class_names(scope) if scope.is_class else []
 
-    @cached_property
-    def _files(self) -> list[tuple[str, str]]:
-        files = ((name, member(module, ["__file__"])) for name, module in sorted(sys.modules.copy().items()))
-        ours = ("contractc", "contractc_emitters", "contractc_grammar", "__main__")
-        return [(n, f) for n, f in files if isinstance(f, str) and f.endswith(".py") and n.split(".")[0] not in ours]
+        def reaches(module: str) -> bool:
+            text = self._texts.of(module)
+            if not is_fixed and id(value) in map(id, vars(sys.modules[module]).values()):
+                return True
+            is_set = "setattr(" in text and (f'"{name}"' in text or f"'{name}'" in text)
+            return bool(is_set or use.search(text)) and (not scope.is_class or any(each in text for each in owners))
+
+        return self._mentioning(name, scope.module, reaches)
+
+
+def _class_names(scope: Scope) -> list[str]:
+    subclasses: list[type] = type.__subclasses__(scope.cls) if scope.cls else []
+    return [scope.path[-1], *(each.__name__ for each in subclasses)]
 
 
 def arguments(function: Scope, name: str, call: ast.Call) -> list[ast.expr]:
@@ -257,10 +269,3 @@ def _is_held(change: _Change, scope: Scope) -> bool:
 
 def _is_method(value: object) -> bool:
     return isinstance(value, classmethod | staticmethod)
-
-
-def _text(file: str) -> str:
-    try:
-        return Path(file).read_text("utf-8", "replace")
-    except OSError:
-        return ""

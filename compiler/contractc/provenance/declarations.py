@@ -39,7 +39,7 @@ _MUST_BE_SHOWN = ("default", "examples", "json_schema_extra")
 """These are withheld on any doubt. A type is weakened only for a value that was traced to outside the source."""
 _FIELD_MAKERS = ("pydantic", "dataclasses", "fastapi", "sqlmodel")
 _FIELDS = frozenset({"Field", "FieldInfo", "field", "Query", "Path", "Body", "Header", "Cookie", "Form", "File"})
-_SCHEMA_HOOK = "__get_pydantic_core_schema__"
+SCHEMA_HOOK = "__get_pydantic_core_schema__"
 
 
 @dataclass(slots=True)
@@ -94,8 +94,11 @@ class Reading:
             self.judge([part], at, Code(node, at.scope, use))
 
     def judge(self, parts: Iterable[str], at: At, *steps: Step) -> None:
-        if doubt := self._search.doubt(*steps, *at.guards, calls=dict(at.calls)):
-            self.declared.doubts |= {part: doubt for part in parts if doubt.is_outside or part in _MUST_BE_SHOWN}
+        for part in parts:
+            if doubt := self._search.doubt(
+                *steps, *at.guards, calls=dict(at.calls), outside=part not in _MUST_BE_SHOWN
+            ):
+                self.declared.doubts[part] = doubt
 
     def unsplit(self, parts: Iterable[str], node: ast.AST, at: At) -> None:
         """An expression that may give any of some parts."""
@@ -248,10 +251,10 @@ class Reading:
         """Read the constraints that a class puts in a core schema of its own, if it makes one."""
         if cls.__module__ == "builtins":
             return False
-        home = next((base for base in cls.__mro__ if _SCHEMA_HOOK in vars(base)), None)
+        home = next((base for base in cls.__mro__ if SCHEMA_HOOK in vars(base)), None)
         if home is None or library.is_library(home.__module__) or not (scope := self._search.sources.cls(home)):
             return False
-        for binding in scope.bindings.get(_SCHEMA_HOOK, ()) if self._is_new(home) else ():
+        for binding in scope.bindings.get(SCHEMA_HOOK, ()) if self._is_new(home) else ():
             if isinstance(binding.value, Definition):
                 method = scope.child(binding.value)
                 for each in (each for each in ast.walk(binding.value) if isinstance(each, ast.keyword)):

@@ -7,6 +7,7 @@ from types import FunctionType
 
 from contractc.provenance import library
 from contractc.provenance.declarations import At, Declared, Reading
+from contractc.provenance.plain import PlainFields
 from contractc.provenance.reads import Code, Variable
 from contractc.provenance.scopes import Definition, Function, Scope, default_of, literal, parameters
 from contractc.provenance.search import Search
@@ -20,10 +21,15 @@ class Declarations:
         self._search, self._sources = search, search.sources
         self._known: dict[tuple[object, str], Declared] = {}
         self._lineages: dict[type, list[type]] = {}
+        self._plain: dict[type, dict[str, Declared]] = {}
+        self._modules: dict[Scope, PlainFields] = {}
 
     def of_field(self, cls: type, name: str, *, has_default: bool = False) -> Declared:
         """Of a model, dataclass, TypedDict or NamedTuple. A default may come from further up than the annotation."""
         if (cls, name) not in self._known:
+            plain = self._plain_fields(cls).get(name)
+            if plain and (not has_default or plain.written or not self._lineage(cls)[1:]):
+                return plain
             reading = Reading(self._search)
             for base in self._lineage(cls):
                 if self._search.is_public(base.__module__, (*base.__qualname__.split("."), name)):
@@ -91,6 +97,16 @@ class Declarations:
         self._docstring(function.__doc__, scope, reading)
         return reading.declared
 
+    def _plain_fields(self, cls: type) -> dict[str, Declared]:
+        if cls not in self._plain:
+            self._plain[cls] = {}
+            match self._sources.classes(cls):
+                case [Scope(node=ast.ClassDef(body=body), parent=Scope(parent=None) as module)]:
+                    if module not in self._modules:
+                        self._modules[module] = PlainFields(module, self._search)
+                    self._plain[cls] = self._modules[module].of(body)
+        return self._plain[cls]
+
     def _function(self, function: object) -> Scope | None:
         return self._sources.function(function) if isinstance(function, FunctionType) else None
 
@@ -136,6 +152,11 @@ class Declarations:
             reading.annotation(call, At(scope.parent))
             for each in (each.value for each in call.keywords if each.arg == "config"):
                 reading.table(each, At(scope.parent))
+        if (
+            all(isinstance(each, ast.Expr | ast.AnnAssign) for each in scope.node.body)
+            and "model_config" not in scope.annotations
+        ):
+            return
         for binding in (
             b for name in ("model_config", "__pydantic_config__", "Config") for b in scope.bindings.get(name, ())
         ):

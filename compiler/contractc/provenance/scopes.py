@@ -45,9 +45,17 @@ class Scope:
 
     def __init__(self, node: ast.AST, parent: "Scope | None", names: dict[str, Any], file: str) -> None:
         self.node, self.parent, self.names, self.file = node, parent, names, file
-        self.module: Scope = parent.module if parent else self
         self.is_class = isinstance(node, ast.ClassDef)
         self._children: dict[ast.AST, Scope] = {}
+
+    @property
+    def module(self) -> "Scope":
+        return self.parent.module if self.parent else self
+
+    def unlink(self) -> None:
+        """Undo the cycles among scopes, since the garbage collector is off during a compilation."""
+        while self._children:
+            self._children.popitem()[1].unlink()
 
     def child(self, node: ast.AST) -> "Scope":
         if node not in self._children:
@@ -63,6 +71,12 @@ class Scope:
         return (*self.parent.path, getattr(self.node, "name", "<lambda>")) if self.parent else ()
 
     @cached_property
+    def has_walrus(self) -> bool:
+        """Whether the file may have one, which is a reason to walk every expression."""
+        linecache.checkcache(self.file)
+        return any(":=" in line for line in linecache.getlines(self.file))
+
+    @property
     def function(self) -> "Scope | None":
         """The nearest that runs when it is called, rather than on import."""
         return self if isinstance(self.node, Function) else self.parent and self.parent.function
@@ -94,7 +108,7 @@ class Scope:
     def _bindings(self) -> Iterator[tuple[str, Binding]]:
         if isinstance(self.node, Function):
             yield from ((each.arg, Binding(each, each.lineno)) for each in parameters(self.node))
-            for each in ast.walk(self.node):
+            for each in ast.walk(self.node) if self.module.has_walrus else ():
                 if isinstance(each, ast.NamedExpr):
                     yield each.target.id, Binding(each.value, each.lineno)
         for loop in self.node.generators if isinstance(self.node, Comprehension) else ():
@@ -148,6 +162,12 @@ class Sources:
         self._modules: dict[int, Scope | None] = {}
         self._functions: dict[Scope, dict[int, list[Scope]]] = {}
         self._classes: dict[type, list[Scope]] = {}
+
+    def forget(self) -> None:
+        for module in filter(None, self._modules.values()):
+            module.unlink()
+        for known in (self._trees, self._modules, self._functions, self._classes):
+            known.clear()
 
     def tree(self, file: str) -> ast.Module | None:
         if file not in self._trees:

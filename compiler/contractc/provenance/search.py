@@ -10,7 +10,8 @@ import sys
 from collections import deque
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from enum import EnumType
-from types import FunctionType, ModuleType
+from functools import partial
+from types import FunctionType, GeneratorType, ModuleType
 from typing import Any
 
 from contractc.provenance import library
@@ -52,6 +53,11 @@ _ON_REQUEST = frozenset({"property", "cached_property", "staticmethod", "classme
 _NO_PART_OF_A_VALUE = frozenset({
     "model_config", "Config", "__hash__", "__eq__", "__init_subclass__", "__get_pydantic_json_schema__",
 })  # fmt: skip
+_SPECIAL = frozenset({
+    *(name for cls in (int, list, dict, property, partial, GeneratorType) for name in dir(cls) if name[0] == "_"),
+    "__getattr__", "__missing__", "__enter__", "__fspath__", "__post_init__", "__attrs_post_init__",
+    "__get_pydantic_core_schema__", "model_post_init", "_missing_",
+})  # fmt: skip
 _MAKING_MEMBERS = ("__new__", "__init__", "_generate_next_value_")
 _LONGEST_PATH = 8  # `node = node.next` would make one without end.
 
@@ -62,15 +68,18 @@ class Search:
         self.changes = Changes(sources)
         self._public = frozenset(public)
         self._next: dict[Step, tuple[Step, ...]] = {}
-        self._verdicts: dict[tuple[Step, ...], Doubt | None] = {}
+        self._verdicts: dict[tuple[tuple[Step, ...], bool], Doubt | None] = {}
 
-    def doubt(self, *starts: Step, calls: Mapping[Scope, Site] | None = None) -> Doubt | None:
-        """`calls` holds the one call that matters of some functions. For any other, all its calls count."""
+    def doubt(self, *starts: Step, calls: Mapping[Scope, Site] | None = None, outside: bool = False) -> Doubt | None:
+        """The nearest; with `outside`, the nearest that was traced to outside the source.
+
+        `calls` holds the one call that matters of some functions. For any other, all its calls count.
+        """
         if calls:
-            return self._search(starts, calls)
-        if starts not in self._verdicts:
-            self._verdicts[starts] = self._search(starts, {})
-        return self._verdicts[starts]
+            return self._search(starts, calls, outside)
+        if (starts, outside) not in self._verdicts:
+            self._verdicts[starts, outside] = self._search(starts, {}, outside)
+        return self._verdicts[starts, outside]
 
     def is_public(self, module: object, path: tuple[str, ...]) -> bool:
         """Whether the config allows a name, or something that holds it."""
@@ -81,12 +90,12 @@ class Search:
         if library.is_library(cls.__module__) or self.is_public(cls.__module__, tuple(cls.__qualname__.split("."))):
             return None
         steps = [Code(each.node, each.parent, Use.NAMED) for each in self.sources.classes(cls) if each.parent]
-        return self.doubt(*steps) if steps else self.of_made(cls)
+        return self.doubt(*steps, outside=True) if steps else self.of_made(cls, outside=True)
 
-    def of_made(self, cls: type) -> Doubt | None:
+    def of_made(self, cls: type, *, outside: bool = False) -> Doubt | None:
         """All of a class that has no `class` statement."""
         sites = self.makers(cls)
-        return self.doubt(*(Code(site.node, site.scope) for site in sites)) if sites else NO_SOURCE
+        return self.doubt(*(Code(site.node, site.scope) for site in sites), outside=outside) if sites else NO_SOURCE
 
     def makers(self, cls: type) -> list[Site]:
         """The calls, such as `create_model(...)`, that may have made a class."""
@@ -100,18 +109,16 @@ class Search:
         scope = self.sources.named(module) if path and not library.is_library(module) else None
         return (scope, path) if scope else None
 
-    def _search(self, starts: Iterable[Step], calls: Mapping[Scope, Site]) -> Doubt | None:
+    def _search(self, starts: Iterable[Step], calls: Mapping[Scope, Site], outside: bool) -> Doubt | None:
         pending, seen = deque(starts), set(starts)
         holders: list[Scope | str] = []
         attributes: list[str] = []
-        lesser = None
         while pending:
             following: Iterable[Step] = ()
             match step := pending.popleft():
-                case Doubt(is_outside=True):
-                    return step
                 case Doubt():
-                    lesser = lesser or step
+                    if step.is_outside or not outside:
+                        return step
                 case Holder(owner):
                     holders.append(owner)
                     following = [each for name in attributes for each in _members(owner, name)]
@@ -128,7 +135,7 @@ class Search:
                 if each not in seen:
                     seen.add(each)
                     pending.append(each)
-        return lesser
+        return None
 
     def _steps(self, step: Code | Variable | Imported | Parameter) -> Iterable[Step]:
         match step:
@@ -197,6 +204,8 @@ class Search:
             if is_enum(owner):
                 yield Holder(owner)
                 yield from (Variable(owner, name) for name in _MAKING_MEMBERS if name in owner.bindings)
+        elif path[0] == "__doc__":
+            yield from (Code(site.node, site.scope) for site in self.changes.documenting(cls))
         elif path[0] not in ("__name__", "__qualname__"):
             assert cls.parent
             yield Code(cls.node, cls.parent)
@@ -235,7 +244,7 @@ class Search:
         names = (*module.split("."), *path)
         if library.is_library(module):
             value = member(sys.modules.get(module, ABSENT), path)
-            is_code = isinstance(value, type) or (callable(value) and names[0] != "os")
+            is_code = callable(value) or isinstance(value, ModuleType)
             if library.is_allowed(names):
                 yield from [Holder(names[0])] if names[0] != "builtins" else ()
             elif not (step.use is Use.NAMED and is_code):
@@ -264,12 +273,12 @@ class Search:
             return self.constructions(outer.cls, outer)
         value = outer.value(name)
         return self.changes.calls(
-            value.__func__ if isinstance(value, classmethod | staticmethod) else value, name, function.module
+            value.__func__ if isinstance(value, classmethod | staticmethod) else value, name, outer
         )
 
     def constructions(self, cls: type | None, scope: Scope) -> list[Site]:
         """The calls of a class and of its subclasses."""
-        sites = self.changes.calls(cls or ABSENT, scope.path[-1], scope.module)
+        sites = self.changes.calls(cls or ABSENT, scope.path[-1], scope.parent or scope)
         subclasses: list[type] = type.__subclasses__(cls) if cls else []
         for each in subclasses:
             sites += self.constructions(each, inner) if (inner := self.sources.cls(each)) else []
@@ -316,8 +325,10 @@ def guarded(guards: Guards, scope: Scope) -> Iterator[Step]:
 
 def differs(value: Any, written: list[Any]) -> bool:
     """Whether the source gives only literals, and the value is none of them. That shows a change made in any way."""
-    literals = [literal(each) for each in written]
-    return type(value) in PLAIN and all(each is not ABSENT and each != value for each in literals)
+    for each in written if type(value) in PLAIN else [None]:
+        if (spelled := literal(each)) is ABSENT or spelled == value:
+            return False
+    return True
 
 
 def is_enum(cls: Scope) -> bool:
@@ -341,7 +352,7 @@ def _members(owner: Scope | str, name: str) -> Iterator[Step]:
 def _runs_unasked(method: Definition) -> bool:
     """Whether it is a special method, a validator or a serializer."""
     decorators = {(dotted(getattr(each, "func", each)) or ("",))[-1] for each in method.decorator_list}
-    return method.name.startswith(("__", "model_post_init", "_missing_")) or not decorators <= _ON_REQUEST
+    return method.name in _SPECIAL or not decorators <= _ON_REQUEST
 
 
 def _types_in(annotation: ast.expr) -> Iterator[ast.expr]:

@@ -13,8 +13,9 @@ from contractc.provenance.changes import arguments
 from contractc.provenance.owners import Declarations
 from contractc.provenance.reads import Attribute, Code, Doubt, Imported, Step, Use, Variable
 from contractc.provenance.scopes import ABSENT, Function, Sources, default_of, dotted, literal, member
-from contractc.provenance.search import ALTERED, NO_SOURCE, Search, differs
+from contractc.provenance.search import ALTERED, NO_SOURCE, PLAIN, Search, differs
 
+_SCALARS = (str, int, float, bool, type(None))
 _SECRETS = frozenset({"Secret", "SecretStr", "SecretBytes", "_SecretBase", "BaseSettings"})
 
 
@@ -23,7 +24,13 @@ class Provenance:
 
     def __init__(self, public: Collection[str] = ()) -> None:
         self.sources = Sources()
-        self.search = Search(self.sources, public)
+        self._public = public
+        self.forget()
+
+    def forget(self) -> None:
+        """Let go of the syntax trees, which take more memory than all else that a compilation holds."""
+        self.sources.forget()
+        self.search = Search(self.sources, self._public)
         self.declarations = Declarations(self.search)
 
     def syntax(self, function: FunctionType) -> Function | None:
@@ -160,10 +167,7 @@ class Provenance:
         )
 
     def _of(self, value: object, *steps: Step) -> Doubt | None:
-        doubt = self.search.doubt(*steps)
-        if doubt and not doubt.is_outside and _is_code(value):
-            return None
-        return doubt or secret_in(value)
+        return self.search.doubt(*steps, outside=_is_code(value)) or secret_in(value)
 
     def _unless_code(self, value: object, doubt: Doubt) -> Doubt | None:
         return self.of_enum(value) if isinstance(value, EnumType) else None if _is_code(value) else doubt
@@ -171,6 +175,8 @@ class Provenance:
 
 def secret_in(value: object) -> Doubt | None:
     """A secret or a settings object is withheld whatever its source says."""
+    if type(value) in _SCALARS:
+        return None
     for each in _contents(value, set()):
         for base in type(each).__mro__:
             if base.__name__ in _SECRETS and base.__module__.startswith("pydantic"):
@@ -179,7 +185,7 @@ def secret_in(value: object) -> Doubt | None:
 
 
 def _contents(value: Any, seen: set[int]) -> Iterator[object]:
-    if id(value) in seen or _is_code(value):
+    if type(value) in _SCALARS or id(value) in seen or (type(value) not in PLAIN and _is_code(value)):
         return
     seen.add(id(value))
     if isinstance(value, dict):
@@ -191,8 +197,7 @@ def _contents(value: Any, seen: set[int]) -> Iterator[object]:
         is_record = hasattr(type(value), "__pydantic_fields__") or hasattr(type(value), "__dataclass_fields__")
         parts = list(getattr(value, "__dict__", {}).values()) if is_record else []
     for part in parts:
-        if type(part) not in (str, int, float):
-            yield from _contents(part, seen)
+        yield from _contents(part, seen)
 
 
 def _is_code(value: object) -> bool:

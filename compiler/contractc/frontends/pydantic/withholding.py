@@ -15,6 +15,7 @@ WAY_OUT = "Write a constant, or list it in `public_values`."
 
 _LOSSES = "contractc_withheld"
 _EMPTY = (list, dict, set, frozenset, tuple, str, bytes)
+_DEFAULT_KEYS = ("default", "default_factory", "default_factory_takes_data")
 _INNER = (
     "schema", "items_schema", "keys_schema", "values_schema", "choices", "steps", "json_schema", "python_schema",
     "lax_schema", "strict_schema", "json_schema_input_schema", "return_schema",
@@ -50,8 +51,8 @@ def withheld(field: Node, declared: Declared, scope: Scope) -> Node:
     if _has_default(schema):
         schema = _with_public_default(schema, declared, scope)
     field = {**field, key: schema, _LOSSES: losses}
-    if "metadata" in field:
-        written, extra = compat.json_schema_keywords(field)
+    written, extra = compat.json_schema_keywords(field)
+    if extra is not None or "examples" in written or (written and declared.doubts):
         notes = public_notes({**written, "json_schema_extra": extra}, declared)
         field = compat.with_json_schema_keywords(field, notes, notes.pop("json_schema_extra", None))
     if doubt := declared.doubts.get("alias"):
@@ -106,7 +107,7 @@ def _has_default(schema: Node) -> bool:
 def _with_public_default(schema: Node, declared: Declared, scope: Scope) -> Node:
     """A factory that gives a constant is replaced by its result, and any other default by a factory."""
     factory, value = schema.get("default_factory"), schema.get("default")
-    bare = {key: each for key, each in schema.items() if not key.startswith("default")}
+    bare = {key: each for key, each in schema.items() if key not in _DEFAULT_KEYS}
     is_empty = factory in _EMPTY if factory else value is None or (type(value) in _EMPTY and not value)
     doubt = declared.doubts.get("default") if is_empty else declared.doubt("default", ... if factory else value)
     if compat.is_missing(value) or not (doubt or schema.get("default_factory_takes_data")):

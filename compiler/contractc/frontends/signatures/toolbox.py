@@ -66,6 +66,7 @@ class Toolbox:
         self.build()
         self._tables.check_all_used()
         drafts = self._reader.finish()
+        self._reader.outlines.provenance.forget()
         definitions = {draft.definition.id: draft.definition for draft in drafts.drafts}
         tools = (lowering.completed(tool, definitions) for _, tool, lowering in self._built.values())
         holders = {id_ for _, _, lowering in self._built.values() for id_, _ in lowering.holders.values()}
