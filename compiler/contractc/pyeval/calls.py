@@ -93,7 +93,12 @@ def _primitive(m: Machine, primitive: Primitive, args: Sequence[Value], keywords
 def _constant(m: Machine, function: object, args: Sequence[Value], keywords: Keywords, run: Run) -> Value:
     if isinstance(function, GenericAlias) or (get_origin(function) and not isinstance(function, type)):
         function = get_origin(function)
-    if callable(function) and is_pure(function) and REST not in keywords and (result := on_constants(m, function, args, keywords)):
+    if (
+        callable(function)
+        and is_pure(function)
+        and REST not in keywords
+        and (result := on_constants(m, function, args, keywords))
+    ):
         return result
     if primitive := FUNCTIONS.get(id(function)):
         return _primitive(m, primitive, args, keywords)
@@ -103,11 +108,21 @@ def _constant(m: Machine, function: object, args: Sequence[Value], keywords: Key
         case FunctionType() if not is_builtin(function):
             return run(function, args, keywords)
         case MethodType(__self__=owner):
-            first = Constant(owner) if isinstance(owner, type) else objects.checked(m, owner, lambda: m.provenance.of_object(owner))
+            first = (
+                Constant(owner)
+                if isinstance(owner, type)
+                else objects.checked(m, owner, lambda: m.provenance.of_object(owner))
+            )
             return m.call(Constant(function.__func__), (first, *args), keywords)
         case functools.partial():
-            bound = [objects.checked(m, arg, functools.partial(m.provenance.of_partial, function, at)) for at, arg in enumerate(function.args)]
-            named = {key: objects.checked(m, arg, functools.partial(m.provenance.of_partial, function, key)) for key, arg in function.keywords.items()}
+            bound = [
+                objects.checked(m, arg, functools.partial(m.provenance.of_partial, function, at))
+                for at, arg in enumerate(function.args)
+            ]
+            named = {
+                key: objects.checked(m, arg, functools.partial(m.provenance.of_partial, function, key))
+                for key, arg in function.keywords.items()
+            }
             return m.call(Constant(function.func), (*bound, *args), {**named, **keywords})
         case MethodDescriptorType() | WrapperDescriptorType() if args:
             return m.call(objects.inherited(m, args[0], function.__objclass__, function.__name__), args[1:], keywords)
@@ -117,9 +132,16 @@ def _constant(m: Machine, function: object, args: Sequence[Value], keywords: Key
             return args[0]
     if own := special_method(m, Constant(function), "__call__"):
         return m.call(own, args, keywords)
-    if isinstance(owner := getattr(function, "__self__", None), type) and (owner, getattr(function, "__name__", "")) in MEMBERS:
+    if (
+        isinstance(owner := getattr(function, "__self__", None), type)
+        and (owner, getattr(function, "__name__", "")) in MEMBERS
+    ):
         return m.call(m.attribute(Constant(owner), function.__name__), args, keywords)  # type: ignore[attr-defined]
-    if callable(function) and is_builtin(function) and all(constant_of(m, each) for each in (*args, *keywords.values())):
+    if (
+        callable(function)
+        and is_builtin(function)
+        and all(constant_of(m, each) for each in (*args, *keywords.values()))
+    ):
         return m.unknown()  # Whatever `uuid4()` and the like do, it does not depend on the input.
     if callable(function) and is_pure(function):
         return guessed(m, function, getattr(function, "__name__", ""), args, keywords)
@@ -135,7 +157,11 @@ def construct(m: Machine, cls: type, args: Sequence[Value], keywords: Keywords) 
             return m.unknown("", types.Opaque(cls))
         raise Unsupported
     if hasattr(cls, "_fields") and issubclass(cls, tuple):
-        given = {**{k: Constant(v) for k, v in cls._field_defaults.items()}, **dict(zip(cls._fields, args, strict=False)), **keywords}  # type: ignore[attr-defined]
+        given = {
+            **{k: Constant(v) for k, v in cls._field_defaults.items()},
+            **dict(zip(cls._fields, args, strict=False)),
+            **keywords,
+        }  # type: ignore[attr-defined]
         if given.keys() != set(cls._fields):
             raise Unsupported
         return tuple_of(*(given[name] for name in cls._fields), cls=cls)
@@ -159,7 +185,9 @@ def _initialised(m: Machine, made: Value, cls: type, args: Sequence[Value], keyw
             raise Unsupported
         for field in fields:
             default = m.unknown("its default is not followed")
-            objects.set_plainly(m, made, Constant(field.name), given.get(field.name) or (NONE if field.default is None else default))
+            objects.set_plainly(
+                m, made, Constant(field.name), given.get(field.name) or (NONE if field.default is None else default)
+            )
         if hook := special_method(m, made, "__post_init__"):
             m.call(hook)
     return made
@@ -196,9 +224,18 @@ def _enum_member(m: Machine, cls: Constant, value: Value) -> Value:
         type_, found = types.scalar(cls.value), scalar(held)
         if class_of(held) is cls.value:
             return held
-        if is_opaque(held) or not type_ or hasattr(cls.value, "_boundary_") and hasattr(cls.value, "_flag_mask_") and hasattr(cls.value, "__or__"):
+        if (
+            is_opaque(held)
+            or not type_
+            or (hasattr(cls.value, "_boundary_")
+            and hasattr(cls.value, "_flag_mask_")
+            and hasattr(cls.value, "__or__"))
+        ):
             raise Unsupported
-        if isinstance(held, Constant) and (fixed := cls.value._value2member_map_.get(held.value) if found else None) is not None:
+        if (
+            isinstance(held, Constant)
+            and (fixed := cls.value._value2member_map_.get(held.value) if found else None) is not None
+        ):
             return Constant(fixed)
         is_member = contains(m, Constant([each.value for each in cls.value]), held)
         if not found or is_member == FALSE or found[1].base is bool:
@@ -218,7 +255,11 @@ def _exception(m: Machine, cls: Constant, /, *args: Value, **keywords: Value) ->
 
 
 def bound_arguments(
-    m: Machine, parameters: ast.arguments, args: Sequence[Value], keywords: Keywords, default: Callable[[str], Value | None]
+    m: Machine,
+    parameters: ast.arguments,
+    args: Sequence[Value],
+    keywords: Keywords,
+    default: Callable[[str], Value | None],
 ) -> dict[str, Value]:
     """The value of each parameter. Raises Unsupported for a call that does not fit."""
     positional = [each.arg for each in (*parameters.posonlyargs, *parameters.args)]

@@ -50,7 +50,9 @@ def type_of(m: Machine, value: Value, depth: int = 0) -> types.Type:
         case Symbolic():
             if why := m.doubt(value.expr):
                 return types.Hidden(value.type, why)
-            held = m.state.slots.get(Sent(address(value.expr))) if m.has_changes and types.is_mutable(value.type) else None
+            held = (
+                m.state.slots.get(Sent(address(value.expr))) if m.has_changes and types.is_mutable(value.type) else None
+            )
             if held and depth < _MOST_NESTED - 1:
                 return types.join(value.type, *(_own_type(m, leaf, depth + 1) for leaf in leaves(held)))
             return value.type
@@ -114,7 +116,9 @@ def encode(m: Machine, value: Value, type_: types.Type) -> ir.Expr:
         return NULL
     if isinstance(value, Choice):
         arms = (lambda arm=arm: Symbolic(encode(m, arm, type_), type_) for arm in (value.then, value.otherwise))
-        return flattened(m.branch(value.test, *arms), replace(sort, nullable=sort.nullable or any(map(is_mark, leaves(value)))))
+        return flattened(
+            m.branch(value.test, *arms), replace(sort, nullable=sort.nullable or any(map(is_mark, leaves(value))))
+        )
     if isinstance(value, Ref | Instance):
         m.captured.add(value.id)
     if isinstance(value, Instance) or (isinstance(value, Symbolic) and isinstance(value.type, types.Record)):
@@ -144,13 +148,19 @@ def _encoded(m: Machine, value: Value, type_: types.Type) -> ir.Expr:
         own = _own_type(m, value, 0)
         for at, member in enumerate(type_.members):
             if types.join(member, own) == member:
-                return _as_member(NULL if isinstance(member, types.Fixed | types.Hidden) else _encoded(m, value, member), at, type_)
+                return _as_member(
+                    NULL if isinstance(member, types.Fixed | types.Hidden) else _encoded(m, value, member), at, type_
+                )
     if found := as_symbolic(value) if isinstance(value, Constant) else None:
         return converted(found.expr, sort)
     value = listed(value)
     if type_ == types.JSON:
         is_dict = isinstance(value, Entries) or (isinstance(value, Symbolic) and isinstance(value.type, types.Mapping))
-        return NULL if isinstance(value, Constant) else cast(_encoded(m, value, types.JSON_DICT if is_dict else types.JSON_LIST), ANY)
+        return (
+            NULL
+            if isinstance(value, Constant)
+            else cast(_encoded(m, value, types.JSON_DICT if is_dict else types.JSON_LIST), ANY)
+        )
     match value, type_:
         case Items(), types.Row():
             parts = (encode(m, item, wanted) for (_, item), wanted in zip(value.entries, type_.items, strict=True))
@@ -198,11 +208,15 @@ def _entries(m: Machine, value: Entries, type_: types.Mapping) -> ir.Expr:
         name = key_text(packed(m, Constant(key)).expr)
         is_set, is_absent = selector(item, lambda leaf: not is_mark(leaf)), selector(item, lambda leaf: leaf is ABSENT)
         kept = pruned(item, lambda leaf: not is_mark(leaf))
-        whole = with_entry(m, whole, name, kept and _under(m, is_set, kept, type_.value), is_set, is_absent if value.base else FALSE)
+        whole = with_entry(
+            m, whole, name, kept and _under(m, is_set, kept, type_.value), is_set, is_absent if value.base else FALSE
+        )
     return whole
 
 
-def with_entry(m: Machine, whole: ir.Expr, key: ir.Expr, item: ir.Expr | None, is_set: ir.Expr, is_absent: ir.Expr) -> ir.Expr:
+def with_entry(
+    m: Machine, whole: ir.Expr, key: ir.Expr, item: ir.Expr | None, is_set: ir.Expr, is_absent: ir.Expr
+) -> ir.Expr:
     """A map in which a key has a value when one test holds, and is gone when another does."""
     is_set, is_absent, sort = m.decided(is_set), m.decided(is_absent), whole.sort
     if is_set == TRUE and item:
@@ -233,7 +247,9 @@ def gathered(entries: list[tuple[ir.Expr, ir.Expr]], sort: ir.Sort) -> ir.Expr:
             whole = part if whole == const([], sort) else ir.Call("concat", (whole, part), sort)
         return whole
     maybe = fresh("item", replace(item_sort(sort), nullable=True))
-    candidates = ir.Call("list", tuple(either(t, item, NULL, maybe.sort) for t, item in entries), ir.Sort("list", maybe.sort))
+    candidates = ir.Call(
+        "list", tuple(either(t, item, NULL, maybe.sort) for t, item in entries), ir.Sort("list", maybe.sort)
+    )
     return ir.Each("map", maybe.name, candidates, cast(maybe, item_sort(sort)), sort, negate(is_null(maybe)))
 
 

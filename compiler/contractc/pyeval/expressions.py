@@ -86,7 +86,9 @@ class Expressions:
                 undo()
                 self.blame(node)
                 why = getattr(cause, "why", "")
-                reason = (not why and self.m.doubt(*(o.expr for o in operands if isinstance(o, Symbolic)))) or self.m.reason(why)
+                reason = (
+                    not why and self.m.doubt(*(o.expr for o in operands if isinstance(o, Symbolic)))
+                ) or self.m.reason(why)
                 if may_raise:
                     self.m.may_raise(reason)
                 return self.m.unknown(reason)
@@ -103,7 +105,13 @@ class Expressions:
         function = self.frame.function
         cells = dict(zip(function.__code__.co_freevars, function.__closure__ or (), strict=True))
         try:
-            value = cells[node.id].cell_contents if node.id in cells else function.__globals__[node.id] if node.id in function.__globals__ else vars(builtins)[node.id]
+            value = (
+                cells[node.id].cell_contents
+                if node.id in cells
+                else function.__globals__[node.id]
+                if node.id in function.__globals__
+                else vars(builtins)[node.id]
+            )
         except (KeyError, ValueError):
             return self.m.unknown("it is not defined")
         if isinstance(value, ModuleType) or (node.id not in cells and node.id not in function.__globals__):
@@ -154,8 +162,14 @@ class Expressions:
             value = self.m.bind(value)
             self.blame(node)
             holds = truth(self.m, value)
-            kept = value if not (isinstance(value, Symbolic) and value.type == types.BOOL) else Constant(isinstance(node.op, ast.Or))
-            return self.m.branch(holds if isinstance(node.op, ast.And) else negate(holds), lambda: from_part(at + 1), lambda: kept)
+            kept = (
+                value
+                if not (isinstance(value, Symbolic) and value.type == types.BOOL)
+                else Constant(isinstance(node.op, ast.Or))
+            )
+            return self.m.branch(
+                holds if isinstance(node.op, ast.And) else negate(holds), lambda: from_part(at + 1), lambda: kept
+            )
 
         return from_part(0)
 
@@ -167,23 +181,36 @@ class Expressions:
             return boolean(negate(self.test(node.operand)))
         operand = self.value(node.operand)
         name = {ast.USub: "neg", ast.UAdd: "pos"}.get(type(node.op))
-        return self.guarded(node, lambda: operators.signed(self.m, name, operand) if name else _unsupported(), operand, may_raise=False)
+        return self.guarded(
+            node, lambda: operators.signed(self.m, name, operand) if name else _unsupported(), operand, may_raise=False
+        )
 
     def _binop(self, node: ast.BinOp) -> Value:
         left, right = self.m.bind(self.value(node.left)), self.value(node.right)
         return self.binary(node, node.op, left, right)
 
     def binary(self, node: ast.AST, op: ast.operator, left: Value, right: Value) -> Value:
-        may_raise = isinstance(op, ast.Mod | ast.LShift | ast.RShift) and class_of(left) not in (float, *types.DECIMAL.cls.__mro__[:1])
-        return self.guarded(node, lambda: operators.binary(self.m, OPERATORS[type(op)], left, right), left, right, may_raise=may_raise)
+        may_raise = isinstance(op, ast.Mod | ast.LShift | ast.RShift) and class_of(left) not in (
+            float,
+            *types.DECIMAL.cls.__mro__[:1],
+        )
+        return self.guarded(
+            node, lambda: operators.binary(self.m, OPERATORS[type(op)], left, right), left, right, may_raise=may_raise
+        )
 
     def _compare(self, node: ast.Compare) -> Value:
         def from_part(left: Value, at: int) -> ir.Expr:
             right = self.value(node.comparators[at])
             right = right if at == len(node.ops) - 1 else self.m.bind(right)
-            answer = self.guarded(node, lambda: boolean(self._compared(node.ops[at], left, right)), left, right, may_raise=False)
+            answer = self.guarded(
+                node, lambda: boolean(self._compared(node.ops[at], left, right)), left, right, may_raise=False
+            )
             holds = truth(self.m, answer)
-            return holds if at == len(node.ops) - 1 else self.m.test(holds, lambda: from_part(right, at + 1), lambda: FALSE)
+            return (
+                holds
+                if at == len(node.ops) - 1
+                else self.m.test(holds, lambda: from_part(right, at + 1), lambda: FALSE)
+            )
 
         return boolean(from_part(self.value(node.left), 0))
 
@@ -204,7 +231,9 @@ class Expressions:
         if not isinstance(node.slice, ast.Slice):
             key = self.value(node.slice)
             return self.guarded(node, lambda: objects.subscript(self.m, whole, key), whole, key, may_raise=False)
-        start, stop, step = (self.value(part) if part else NONE for part in (node.slice.lower, node.slice.upper, node.slice.step))
+        start, stop, step = (
+            self.value(part) if part else NONE for part in (node.slice.lower, node.slice.upper, node.slice.step)
+        )
 
         def part(held: Value) -> Value:
             bounds = [constant_of(self.m, bound) for bound in (start, stop, step)]
@@ -212,7 +241,11 @@ class Expressions:
                 return Constant(held.value[slice(*(bound and bound.value for bound in bounds))])
             if not hasattr(class_of(held) or list, "__getitem__") or class_of(held) is dict:
                 raise Crash
-            return cases(self.m, start, lambda a: cases(self.m, stop, lambda b: sequences.sliced(self.m, listed(held), a, b, step)))
+            return cases(
+                self.m,
+                start,
+                lambda a: cases(self.m, stop, lambda b: sequences.sliced(self.m, listed(held), a, b, step)),
+            )
 
         return self.guarded(node, lambda: contents(self.m, whole, part), whole, may_raise=False)
 
@@ -233,7 +266,11 @@ class Expressions:
         for node in nodes:
             if isinstance(node, ast.Starred):
                 more = sequences.collected(self.m, self.value(node.value), list if cls is tuple else cls)
-                held = cases(self.m, held, lambda ours: cases(self.m, more, lambda theirs: sequences.joined(self.m, ours, theirs)))  # noqa: B023
+                held = cases(
+                    self.m,
+                    held,
+                    lambda ours: cases(self.m, more, lambda theirs: sequences.joined(self.m, ours, theirs)),
+                )
             else:
                 item = self.value(node)
                 held = cases(self.m, held, lambda ours: appended(self.m, ours, item))  # noqa: B023
@@ -255,7 +292,11 @@ class Expressions:
                 mappings.set_item(self.m, result, self.value(key), self.value(item))
             else:
                 more = self.value(item)
-                update(self.m, result, lambda ours: contents(self.m, more, lambda theirs: mappings.merged(self.m, ours, theirs)))  # noqa: B023
+                update(
+                    self.m,
+                    result,
+                    lambda ours: contents(self.m, more, lambda theirs: mappings.merged(self.m, ours, theirs)),
+                )
         return result
 
     # Comprehensions
@@ -263,7 +304,9 @@ class Expressions:
     def _stream(self, node: ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp, *results: ast.expr) -> Stream:
         self.frame.is_captured = True
         names = bound_names(*(clause.target for clause in node.generators))
-        inner = type(self)(self.m, Frame(self.frame.function, names, self.frame, self.frame.first, is_foreign=self.frame.is_foreign))
+        inner = type(self)(
+            self.m, Frame(self.frame.function, names, self.frame, self.frame.first, is_foreign=self.frame.is_foreign)
+        )
         first = self.value(node.generators[0].iter)
 
         def from_clause(at: int, visit: Callable[[Value], object]) -> None:
@@ -300,7 +343,11 @@ class Expressions:
 
     def _dictcomp(self, node: ast.DictComp) -> Value:
         result = new(self.m, Entries({}))
-        iterate(self.m, self._stream(node, node.key, node.value), lambda pair: mappings.set_item(self.m, result, *pair.values))  # type: ignore[union-attr, misc]
+        iterate(
+            self.m,
+            self._stream(node, node.key, node.value),
+            lambda pair: mappings.set_item(self.m, result, *pair.values),
+        )  # type: ignore[union-attr, misc]
         return result
 
     # Functions
@@ -343,7 +390,9 @@ class Expressions:
                 args.append(self.m.bind(self.value(arg)))
         keywords: dict[str, Value] = {}
         for keyword in node.keywords:
-            keywords |= {keyword.arg: self.m.bind(self.value(keyword.value))} if keyword.arg else self._spread(keyword.value)
+            keywords |= (
+                {keyword.arg: self.m.bind(self.value(keyword.value))} if keyword.arg else self._spread(keyword.value)
+            )
         self.blame(node)
         return self.m.call(callee, args, keywords)
 
@@ -358,7 +407,11 @@ class Expressions:
     def _spread(self, node: ast.expr) -> dict[str, Value]:
         value = self.value(node)
         held = listed(held_by(self.m, value))
-        if isinstance(held, Entries) and not held.base and not any(is_mark(leaf) for item in held.entries.values() for leaf in leaves(item)):
+        if (
+            isinstance(held, Entries)
+            and not held.base
+            and not any(is_mark(leaf) for item in held.entries.values() for leaf in leaves(item))
+        ):
             return {str(key): item for key, item in held.entries.items()}
         return {REST: value}
 
@@ -393,7 +446,9 @@ class Expressions:
                 starred = next((at for at, part in enumerate(parts) if isinstance(part, ast.Starred)), None)
 
                 def each(values: list[Value]) -> None:
-                    bound = [self.m.bind(one, getattr(part, "id", "_")) for part, one in zip(parts, values, strict=True)]
+                    bound = [
+                        self.m.bind(one, getattr(part, "id", "_")) for part, one in zip(parts, values, strict=True)
+                    ]
                     for part, one in zip(parts, bound, strict=True):
                         self.assign(part.value if isinstance(part, ast.Starred) else part, one)
 

@@ -44,7 +44,9 @@ class Frame:
         return frame and (frame, name)
 
     def span(self, node: ast.AST) -> ir.Span:
-        return ir.Span(self.function.__code__.co_filename, getattr(node, "lineno", 1), getattr(node, "col_offset", 0) + 1)
+        return ir.Span(
+            self.function.__code__.co_filename, getattr(node, "lineno", 1), getattr(node, "col_offset", 0) + 1
+        )
 
 
 def own_nodes(*roots: ast.AST) -> list[ast.AST]:

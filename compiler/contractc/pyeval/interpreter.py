@@ -86,6 +86,12 @@ class Interpreter(Machine):
         if isinstance(function, Closure):
             return function.defaults.get(name)
         code = function.__code__
-        positional = zip(reversed(code.co_varnames[: code.co_argcount]), reversed(function.__defaults__ or ()), strict=False)
+        positional = zip(
+            reversed(code.co_varnames[: code.co_argcount]), reversed(function.__defaults__ or ()), strict=False
+        )
         defaults = {**dict(positional), **(function.__kwdefaults__ or {})}
-        return objects.checked(self, defaults[name], lambda: self.provenance.of_default(function, name)) if name in defaults else None
+        return (
+            objects.checked(self, defaults[name], lambda: self.provenance.of_default(function, name))
+            if name in defaults
+            else None
+        )

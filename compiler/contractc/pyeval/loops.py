@@ -49,7 +49,11 @@ def _iterate(m: Machine, whole: Value, held: Value, visit: Visit, name: str) -> 
     if isinstance(held, Constant) and isinstance(held.value, str | bytes | EnumType):
         held = tuple_of(*map(Constant, held.value))
     held = listed(held)
-    if isinstance(held, Items) and len(held.entries) > _MOST_UNROLLED and isinstance(type_of(m, held.entries[0][1]), types.Scalar):
+    if (
+        isinstance(held, Items)
+        and len(held.entries) > _MOST_UNROLLED
+        and isinstance(type_of(m, held.entries[0][1]), types.Scalar)
+    ):
         held = packed(m, Items(list, held.entries))
     if isinstance(held, Entries) and held.base:
         held = packed(m, held)
@@ -70,7 +74,9 @@ def _iterate(m: Machine, whole: Value, held: Value, visit: Visit, name: str) -> 
             for key, item in held.entries.items():
                 m.branch(selector(item, lambda leaf: leaf is not ABSENT), lambda: visit(Constant(key)) and None)  # type: ignore[arg-type, return-value]  # noqa: B023
         case Symbolic(expr, types.Sequence(cls, types.Decoded() as item)) if cls in types.SETS:
-            decoded = m.call(Constant(set), [Stream(lambda add: fold(m, expr, lambda each: add(narrowed(each, item)), name))])
+            decoded = m.call(
+                Constant(set), [Stream(lambda add: fold(m, expr, lambda each: add(narrowed(each, item)), name))]
+            )
             iterate(m, decoded, visit, name)
         case Symbolic(expr, types.Sequence(cls, item)):
             if item != types.NEVER:
@@ -80,7 +86,11 @@ def _iterate(m: Machine, whole: Value, held: Value, visit: Visit, name: str) -> 
             if key != types.NEVER:
                 fold(m, make("keys", expr), lambda each: visit(key_of(each, key)), name)
         case Symbolic(expr, types.Scalar(base=base)) if base in (str, bytes):
-            read = (lambda c: Symbolic(c, types.STR)) if base is str else lambda c: Symbolic(make("code_point", c), types.INT)
+            read = (
+                (lambda c: Symbolic(c, types.STR))
+                if base is str
+                else lambda c: Symbolic(make("code_point", c), types.INT)
+            )
             fold(m, make("characters", expr), lambda each: visit(read(each)), name)
         case Symbolic(expr, types.Hidden()):
             _iterate(m, whole, expanded(m, held), visit, name)

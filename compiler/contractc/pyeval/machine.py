@@ -117,7 +117,9 @@ class Machine(ABC):
         """The objects that were copied into a list or dict, which would not show a later change."""
 
     @abstractmethod
-    def call(self, function: Value, args: Sequence[Value] = (), keywords: Mapping[str, Value] | None = None) -> Value: ...
+    def call(
+        self, function: Value, args: Sequence[Value] = (), keywords: Mapping[str, Value] | None = None
+    ) -> Value: ...
 
     @abstractmethod
     def attribute(self, owner: Value, name: str) -> Value: ...
@@ -161,7 +163,11 @@ class Machine(ABC):
 
     def let(self, expr: ir.Expr, name: str = "_", guard: ir.Expr = TRUE) -> ir.Expr:
         """An expression that is short enough to repeat. `guard` says when the given one has an answer."""
-        is_short = size(expr) <= _MOST_IN_A_TEST if expr.sort == BOOLEAN else is_path(expr) or (is_table(expr) and size(expr) <= _MOST_IN_A_TABLE)
+        is_short = (
+            size(expr) <= _MOST_IN_A_TEST
+            if expr.sort == BOOLEAN
+            else is_path(expr) or (is_table(expr) and size(expr) <= _MOST_IN_A_TABLE)
+        )
         if isinstance(expr, ir.Var) and expr.name.startswith("_") and not name.startswith("_"):
             self.names.setdefault(expr.name, f"{name}#{expr.name.partition('#')[2]}")
         if is_short or isinstance(expr, ir.Const):
@@ -185,7 +191,9 @@ class Machine(ABC):
             case Choice():
                 test = self.let(value.test, "_test", guard)
                 sides = ((test, value.then), (negate(test), value.otherwise))
-                return Choice(test, *(self.bind(arm, name, conjoin(guard, when), contents=contents) for when, arm in sides))
+                return Choice(
+                    test, *(self.bind(arm, name, conjoin(guard, when), contents=contents) for when, arm in sides)
+                )
             case Items() if value.cls is not list or len(value.entries) < _MOST_IN_A_TEST:
                 return Items(value.cls, tuple((t, self.bind(v, "_item", conjoin(guard, t))) for t, v in value.entries))
             case Entries():
@@ -341,7 +349,9 @@ class Machine(ABC):
     def tentatively(self) -> Iterator[Callable[[], None]]:
         """Gives a function that forgets all that was done since."""
         state, length = self.state.given(), len(self.block)
-        lists: list[list[Any]] = [e.arrivals if isinstance(e, Label) else e.flags for e in self.stack if isinstance(e, Label | Loop)]
+        lists: list[list[Any]] = [
+            e.arrivals if isinstance(e, Label) else e.flags for e in self.stack if isinstance(e, Label | Loop)
+        ]
         lengths = list(map(len, lists))
 
         def undo() -> None:
@@ -381,7 +391,10 @@ class Machine(ABC):
 
         def guarded() -> Value:
             outer = self.handlers
-            self.handlers = [*outer, *reversed([(classes, label) for (classes, _), label in zip(handlers, labels, strict=True)])]
+            self.handlers = [
+                *outer,
+                *reversed([(classes, label) for (classes, _), label in zip(handlers, labels, strict=True)]),
+            ]
             try:
                 value = path() or NONE
             except Crash as crash:

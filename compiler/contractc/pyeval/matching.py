@@ -71,13 +71,19 @@ class Matcher:
 
         def has_room() -> ir.Expr:
             size = m.call(Constant(len), [subject])
-            return equal(m, size, Constant(len(parts))) if starred is None else order(m, "ge", size, Constant(len(parts) - 1))
+            return (
+                equal(m, size, Constant(len(parts)))
+                if starred is None
+                else order(m, "ge", size, Constant(len(parts) - 1))
+            )
 
         def items_fit() -> ir.Expr:
             slot = (object(), "_fits")
 
             def each(items: list[Value]) -> None:
-                m.state.slots[slot] = boolean(self._all([lambda p=p, i=i: self.test(p, i) for p, i in zip(parts, items, strict=True)]))  # type: ignore[misc]
+                m.state.slots[slot] = boolean(
+                    self._all([lambda p=p, i=i: self.test(p, i) for p, i in zip(parts, items, strict=True)])
+                )  # type: ignore[misc]
 
             sequences.unpacked(m, subject, len(parts), starred, each)
             return truth(m, m.state.slots.pop(slot))

@@ -148,7 +148,15 @@ def _decoded(m: Machine, value: Symbolic, type_: types.Decoded) -> Value:
     key = Memo((type_, value.expr))
     if key not in m.state.slots:
         path = _path(m, value)
-        if path and types.is_mutable(type_) and any(change.path[: len(path)] == path for change in m.changes if change.path[-1] is None or len(change.path) > len(path) + 1):
+        if (
+            path
+            and types.is_mutable(type_)
+            and any(
+                change.path[: len(path)] == path
+                for change in m.changes
+                if change.path[-1] is None or len(change.path) > len(path) + 1
+            )
+        ):
             return m.unknown(CHANGED)
         m.state.slots[key] = found = m.bind(type_.read(m, value.expr))
         return found
@@ -370,7 +378,13 @@ def spoil(m: Machine, value: Value, why: Reason, seen: set[int] | None = None) -
             case Symbolic() if types.is_mutable(leaf.type):
                 _spoil_input(m, leaf, why)
             case Items() | Entries() | Bound():
-                parts = leaf.args if isinstance(leaf, Bound) else leaf.entries.values() if isinstance(leaf, Entries) else [item for _, item in leaf.entries]
+                parts = (
+                    leaf.args
+                    if isinstance(leaf, Bound)
+                    else leaf.entries.values()
+                    if isinstance(leaf, Entries)
+                    else [item for _, item in leaf.entries]
+                )
                 for part in parts:
                     spoil(m, part, why, seen)
             case Closure():

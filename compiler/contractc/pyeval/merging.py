@@ -18,7 +18,11 @@ def choose(test: ir.Expr, a: Value, b: Value) -> Value:
         return b
     if isinstance(a, Items) and isinstance(b, Items) and a.cls is b.cls:
         return _items(test, a, b)
-    if (left := _as_entries(a, b)) and (right := _as_entries(b, a)) and (left.base, left.cls) == (right.base, right.cls):
+    if (
+        (left := _as_entries(a, b))
+        and (right := _as_entries(b, a))
+        and (left.base, left.cls) == (right.base, right.cls)
+    ):
         missing = KEPT if left.base else ABSENT
         keys = {**left.entries, **right.entries}
         both = {key: choose(test, left.entries.get(key, missing), right.entries.get(key, missing)) for key in keys}

@@ -85,6 +85,8 @@ def special_method(m: Machine, value: Value, name: str) -> Value | None:
             return Bound(found.primitive, (value,))
         if name in vars(base):
             own = vars(base)[name]
-            is_written = isinstance(own, FunctionType) and not is_builtin(own) and own.__code__.co_filename != "<string>"
+            is_written = (
+                isinstance(own, FunctionType) and not is_builtin(own) and own.__code__.co_filename != "<string>"
+            )
             return Bound(Constant(own), (value,)) if is_written else None
     return None

@@ -78,7 +78,15 @@ def _attribute(m: Machine, owner: Value, name: str) -> Value:
     if isinstance(owner, Constant):
         return _of_constant(m, owner, name)
     if isinstance(owner, Ref):
-        return contents(m, owner, lambda held: _of_opaque(m, held) if is_opaque(held) and class_of(held) not in (list, set, dict) else inherited(m, owner, class_of(held) or object, name))
+        return contents(
+            m,
+            owner,
+            lambda held: (
+                _of_opaque(m, held)
+                if is_opaque(held) and class_of(held) not in (list, set, dict)
+                else inherited(m, owner, class_of(held) or object, name)
+            ),
+        )
     if isinstance(owner, Stream):
         return inherited(m, owner, frozenset, name)
     if is_opaque(owner):
@@ -126,9 +134,16 @@ def inherited(m: Machine, owner: Value, cls: type, name: str, after: type | None
             return _from_class(m, owner, cls, base, name)
     if fallback := special_method(m, owner, "__getattr__"):
         return m.call(fallback, [Constant(name)])
-    if isinstance(owner, Error) or (isinstance(owner, Symbolic) and isinstance(owner.type, types.Scalar) and not is_builtin(cls) and not issubclass(cls, Enum)):
+    if isinstance(owner, Error) or (
+        isinstance(owner, Symbolic)
+        and isinstance(owner.type, types.Scalar)
+        and not is_builtin(cls)
+        and not issubclass(cls, Enum)
+    ):
         return m.unknown("its attributes are not followed")
-    if cls.__module__ == standins.__name__ or (isinstance(owner, Symbolic) and getattr(owner.type, "base", True) is None and not issubclass(cls, Enum)):
+    if cls.__module__ == standins.__name__ or (
+        isinstance(owner, Symbolic) and getattr(owner.type, "base", True) is None and not issubclass(cls, Enum)
+    ):
         raise Unsupported
     raise Crash(AttributeError)
 
@@ -172,21 +187,34 @@ def _of_constant(m: Machine, owner: Constant, name: str) -> Value:
     if isinstance(value, Enum) and name in ("name", "value"):
         return Constant(getattr(value, name))
     static = inspect.getattr_static(type(value), name, None)
-    if name in getattr(value, "__dict__", ()) or (static is not None and not callable(static) and is_builtin(type(static)) and not isinstance(static, property | cached_property | classmethod)):
-        return Constant(getattr(value, name)) if name in getattr(value, "__dict__", ()) or inspect.isdatadescriptor(static) else inherited(m, owner, type(value), name)
+    if name in getattr(value, "__dict__", ()) or (
+        static is not None
+        and not callable(static)
+        and is_builtin(type(static))
+        and not isinstance(static, property | cached_property | classmethod)
+    ):
+        return (
+            Constant(getattr(value, name))
+            if name in getattr(value, "__dict__", ()) or inspect.isdatadescriptor(static)
+            else inherited(m, owner, type(value), name)
+        )
     if isinstance(static, property) and is_builtin(static.fget) and is_pure_method(value, name):
         return Constant(folded(m, getattr, value, name))
     if callable(static) and is_builtin(static) and is_pure_method(value, name):
 
         def run(m: Machine, *args: Value, **keywords: Value) -> Value:
-            return on_constants(m, getattr(value, name), args, keywords) or m.call(inherited(m, owner, type(value), name), args, keywords)
+            return on_constants(m, getattr(value, name), args, keywords) or m.call(
+                inherited(m, owner, type(value), name), args, keywords
+            )
 
         return Bound(run)
     return inherited(m, owner, type(value), name)
 
 
 def _of_class(m: Machine, cls: type, name: str) -> Value:
-    if name in ("__name__", "__qualname__") or (isinstance(cls, EnumType) and name in ("__members__", "_value2member_map_", "_member_names_", "_member_map_")):
+    if name in ("__name__", "__qualname__") or (
+        isinstance(cls, EnumType) and name in ("__members__", "_value2member_map_", "_member_names_", "_member_map_")
+    ):
         return Constant(getattr(cls, name))
     for base in cls.__mro__:
         if (known := MEMBERS.get((base, name))) and known.kind != "attribute":
@@ -195,7 +223,9 @@ def _of_class(m: Machine, cls: type, name: str) -> Value:
             real = getattr(cls, name, None)
 
             def run(m: Machine, *args: Value, **keywords: Value) -> Value:
-                return (is_pure(real) and on_constants(m, real, args, keywords)) or m.call(Bound(known.primitive, (Constant(cls),)), args, keywords)  # type: ignore[arg-type, union-attr]  # noqa: B023
+                return (is_pure(real) and on_constants(m, real, args, keywords)) or m.call(
+                    Bound(known.primitive, (Constant(cls),)), args, keywords
+                )  # type: ignore[arg-type, union-attr]
 
             return Bound(run)
         if name in vars(base):
@@ -217,7 +247,9 @@ def set_attribute(m: Machine, owner: Value, name: str, value: Value) -> None:
     def one(case: Value) -> None:
         if own := special_method(m, case, "__setattr__"):
             m.call(own, [Constant(name), value])
-        elif isinstance(setter := getattr(inspect.getattr_static(class_of(case), name, None), "fset", None), FunctionType):
+        elif isinstance(
+            setter := getattr(inspect.getattr_static(class_of(case), name, None), "fset", None), FunctionType
+        ):
             m.call(Constant(setter), [case, value])
         else:
             set_plainly(m, case, Constant(name), value)
@@ -250,7 +282,9 @@ def _getattr(m: Machine, owner: Value, name: Value, default: Value | None = None
             return _attribute(m, case, key)
         if is_opaque(case):
             return m.unknown(m.doubt(case.expr) or "")  # type: ignore[union-attr]
-        return m.handling(lambda: _attribute(m, NONE if case is NO_CONTEXT else case, key), [((AttributeError,), lambda _: default)])
+        return m.handling(
+            lambda: _attribute(m, NONE if case is NO_CONTEXT else case, key), [((AttributeError,), lambda _: default)]
+        )
 
     return cases(m, owner, lambda case: each_constant(m, name, lambda key: one(case, key)))
 
@@ -260,7 +294,9 @@ def _hasattr(m: Machine, owner: Value, name: Value) -> Value:
     def one(case: Value) -> Value:
         if is_opaque(case):
             return boolean(undecided(m, case))
-        return m.handling(lambda: _getattr(m, case, name), [((AttributeError,), lambda _: Constant(False))], lambda _: Constant(True))
+        return m.handling(
+            lambda: _getattr(m, case, name), [((AttributeError,), lambda _: Constant(False))], lambda _: Constant(True)
+        )
 
     return cases(m, owner, one)
 
@@ -270,7 +306,9 @@ def _hasattr(m: Machine, owner: Value, name: Value) -> Value:
 
 def _classes(wanted: object) -> tuple[type, ...]:
     if isinstance(wanted, tuple) or get_origin(wanted) in (Union, UnionType):
-        return tuple(cls for part in (wanted if isinstance(wanted, tuple) else get_args(wanted)) for cls in _classes(part))
+        return tuple(
+            cls for part in (wanted if isinstance(wanted, tuple) else get_args(wanted)) for cls in _classes(part)
+        )
     cls = get_origin(wanted) or wanted
     if not isinstance(cls, type):
         raise Unsupported
@@ -281,11 +319,29 @@ def _classes(wanted: object) -> tuple[type, ...]:
 def is_instance(m: Machine, value: Value, wanted: Value) -> Value:
     def of_classes(classes: tuple[type, ...]) -> Value:
         members = types.members_of(value.type) if isinstance(value, Symbolic) else ()
-        are_plain = all(isinstance(member, types.Scalar | types.Sequence | types.Mapping) or member == types.NONE for member in members)
-        if isinstance(value, Symbolic) and isinstance(value.type, types.Union) and are_plain and not types.is_tagged(value.type):
+        are_plain = all(
+            isinstance(member, types.Scalar | types.Sequence | types.Mapping) or member == types.NONE
+            for member in members
+        )
+        if (
+            isinstance(value, Symbolic)
+            and isinstance(value.type, types.Union)
+            and are_plain
+            and not types.is_tagged(value.type)
+        ):
             # A test of each member's own kind reads better than one that rules out all the others.
-            tests = (_is_instance(m, NONE if each == types.NONE else Symbolic(value.expr, each), classes) for each in members)
-            return boolean(disjoin(*(conjoin(is_held_as(value.expr, types.json_kinds(each)), test) for each, test in zip(members, tests, strict=True) if test != FALSE)))
+            tests = (
+                _is_instance(m, NONE if each == types.NONE else Symbolic(value.expr, each), classes) for each in members
+            )
+            return boolean(
+                disjoin(
+                    *(
+                        conjoin(is_held_as(value.expr, types.json_kinds(each)), test)
+                        for each, test in zip(members, tests, strict=True)
+                        if test != FALSE
+                    )
+                )
+            )
         return contents(m, value, lambda one: boolean(_is_instance(m, one, classes)))
 
     return each_constant(m, wanted, lambda held: of_classes(_classes(held)))
@@ -297,14 +353,24 @@ def _is_instance(m: Machine, value: Value, classes: tuple[type, ...]) -> ir.Expr
         return const(isinstance(value.value, classes))
     if cls is Real and isinstance(value, Symbolic):
         is_int, is_float = issubclass(int, classes), issubclass(float, classes)
-        return const(is_int) if is_int == is_float else make("is_integer", value.expr) if is_int else make("not", make("is_integer", value.expr))
+        return (
+            const(is_int)
+            if is_int == is_float
+            else make("is_integer", value.expr)
+            if is_int
+            else make("not", make("is_integer", value.expr))
+        )
     if cls is None or cls.__module__ == standins.__name__ or isinstance(value, Stream):
         return undecided(m, value)
     try:
         is_sure = issubclass(cls, classes)
     except TypeError:
         raise Unsupported from None
-    return undecided(m, value) if is_opaque(value) and not is_sure and any(issubclass(one, cls) for one in classes) else const(is_sure)
+    return (
+        undecided(m, value)
+        if is_opaque(value) and not is_sure and any(issubclass(one, cls) for one in classes)
+        else const(is_sure)
+    )
 
 
 @function(type)
@@ -319,7 +385,15 @@ def _type(m: Machine, value: Value) -> Value:
 
 @function(callable)
 def _callable(m: Machine, value: Value) -> Value:
-    return contents(m, value, lambda held: boolean(undecided(m, held)) if is_opaque(held) else Constant(callable(held.value) if isinstance(held, Constant) else "__call__" in dir(class_of(held))))
+    return contents(
+        m,
+        value,
+        lambda held: (
+            boolean(undecided(m, held))
+            if is_opaque(held)
+            else Constant(callable(held.value) if isinstance(held, Constant) else "__call__" in dir(class_of(held)))
+        ),
+    )
 
 
 @member("attribute", Enum, "value _value_")
@@ -381,11 +455,19 @@ def set_item(m: Machine, whole: Value, key: Value, item: Value) -> None:
             _attribute(m, held, "__setitem__")
         elif issubclass(cls, dict):
             mappings.set_item(m, case, key, item)
-        elif isinstance(held, Items) and cls is list and isinstance(key, Constant) and held.values is not None and isinstance(key.value, int):
+        elif (
+            isinstance(held, Items)
+            and cls is list
+            and isinstance(key, Constant)
+            and held.values is not None
+            and isinstance(key.value, int)
+        ):
             entries = list(held.entries)
             folded(m, entries.__setitem__, key.value, (const(True), m.bind(item)))
             update(m, case, lambda _: Items(list, tuple(entries)))
-        elif cls is list and isinstance(key, Constant | Symbolic) and class_of(key) is int and isinstance(held, Symbolic):
+        elif (
+            cls is list and isinstance(key, Constant | Symbolic) and class_of(key) is int and isinstance(held, Symbolic)
+        ):
             update(m, case, lambda _: m.unknown("", types.Sequence(list, types.join(held.type.item, type_of(m, item)))))  # type: ignore[union-attr]
         else:
             raise Unsupported if hasattr(cls, "__setitem__") and class_of(key) is not str else Crash

@@ -213,7 +213,9 @@ class Statements(Expressions):
         cases(self.m, self.value(node.exc) if node.exc else self.m.state.slots.get((self.frame, "_error"), NONE), one)
 
     def _try(self, node: ast.Try) -> None:
-        if any(isinstance(each, ast.Raise | ast.Return | ast.Assert | ast.Assign) for each in own_nodes(*node.finalbody)):
+        if any(
+            isinstance(each, ast.Raise | ast.Return | ast.Assert | ast.Assign) for each in own_nodes(*node.finalbody)
+        ):
             raise Unsupported("its `finally` does more than clean up")
 
         def handler(clause: ast.ExceptHandler) -> Callable[[Value], None]:
@@ -233,7 +235,9 @@ class Statements(Expressions):
         found = [constant_of(self.m, self.value(node)) for node in nodes]
         if not all(found):
             raise Unsupported("what it catches is not known")
-        classes = [cls for each in found if each for cls in (each.value if isinstance(each.value, tuple) else [each.value])]
+        classes = [
+            cls for each in found if each for cls in (each.value if isinstance(each.value, tuple) else [each.value])
+        ]
         return tuple(classes) or (BaseException,)
 
     def _with(self, node: ast.With, at: int = 0) -> None:
@@ -241,13 +245,19 @@ class Statements(Expressions):
             return self.run(node.body)
         item = node.items[at]
         made = item.context_expr
-        manager = constant_of(self.m, self.value(made.func)) if isinstance(made, ast.Call) and not item.optional_vars else None
+        manager = (
+            constant_of(self.m, self.value(made.func))
+            if isinstance(made, ast.Call) and not item.optional_vars
+            else None
+        )
         if manager and isinstance(made, ast.Call):
             if manager.value is contextlib.suppress:
                 self.m.handling(lambda: self._with(node, at + 1), [(self._exceptions(*made.args), lambda _: None)])
                 return None
             given = [constant_of(self.m, self.value(arg)) for arg in made.args]
-            is_exact = manager.value is decimal.localcontext and given and given[0] and given[0].value.prec >= _EXACT_DIGITS
+            is_exact = (
+                manager.value is decimal.localcontext and given and given[0] and given[0].value.prec >= _EXACT_DIGITS
+            )
             if is_exact or manager.value in (warnings.catch_warnings, contextlib.nullcontext):
                 return self._with(node, at + 1)
         raise Unsupported

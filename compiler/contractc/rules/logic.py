@@ -95,7 +95,13 @@ def make(op: str, *args: ir.Expr) -> ir.Expr:
 
 def loop(op: str, item: ir.Var, over: ir.Expr, body: ir.Expr, where: ir.Expr = TRUE) -> ir.Expr:
     """An `Each`, in its simplest form."""
-    sort = ir.Sort("list", body.sort) if op == "map" else replace(over.sort, nullable=False) if op == "sort_by" else BOOLEAN
+    sort = (
+        ir.Sort("list", body.sort)
+        if op == "map"
+        else replace(over.sort, nullable=False)
+        if op == "sort_by"
+        else BOOLEAN
+    )
     return _reduced_loop(ir.Each(op, item.name, over, body, sort, where))  # type: ignore[arg-type]
 
 
@@ -187,7 +193,9 @@ def simplify(expr: ir.Expr, facts: Facts) -> ir.Expr:
             body = simplify(expr.body, facts.given(where))
             return _reduced_loop(replace(expr, over=simplify(expr.over, facts), where=where, body=body))
     expr = rebuild(expr, lambda operand: simplify(operand, facts))
-    simpler = _reduced(expr) if isinstance(expr, ir.Call) else _reduced_loop(expr) if isinstance(expr, ir.Each) else expr
+    simpler = (
+        _reduced(expr) if isinstance(expr, ir.Call) else _reduced_loop(expr) if isinstance(expr, ir.Each) else expr
+    )
     return simpler if simpler is expr else simplify(simpler, facts)
 
 
@@ -197,11 +205,17 @@ def _connected(op: str, parts: list[ir.Expr]) -> ir.Expr:
     kept: list[ir.Expr] = []
     for part in flat if op == "and" else map(negate, flat):
         match part:
-            case ir.Call("eq", (subject, ir.Const() as value)) if kept and is_plain(value.sort) and is_plain(uncast(subject).sort):
+            case ir.Call("eq", (subject, ir.Const() as value)) if (
+                kept and is_plain(value.sort) and is_plain(uncast(subject).sort)
+            ):
                 stronger: ir.Expr | None = replace(part, args=(uncast(subject), value))
             case _:
                 stronger = part if is_call(part, *KIND_TESTS) else None
-        while stronger and kept and Facts().given(stronger).verdict(_positive(kept[-1])) is (kept[-1] == _positive(kept[-1])):
+        while (
+            stronger
+            and kept
+            and Facts().given(stronger).verdict(_positive(kept[-1])) is (kept[-1] == _positive(kept[-1]))
+        ):
             kept.pop()
             part = stronger
         kept.append(part)
@@ -281,7 +295,14 @@ def _compared(test: ir.Call) -> ir.Expr:
     if left.sort == right.sort == BOOLEAN:
         return left if (right == TRUE) == (op == "eq") else negate(left)
     if isinstance(left, ir.Call) and left.op == "len" and right.sort.kind == "integer":
-        is_filled = {("gt", 0): True, ("ne", 0): True, ("ge", 1): True, ("le", 0): False, ("eq", 0): False, ("lt", 1): False}
+        is_filled = {
+            ("gt", 0): True,
+            ("ne", 0): True,
+            ("ge", 1): True,
+            ("le", 0): False,
+            ("eq", 0): False,
+            ("lt", 1): False,
+        }
         if (wanted := is_filled.get((op, right.value.value))) is not None:
             return _has_items(test, left.args[0], wanted)
     return test

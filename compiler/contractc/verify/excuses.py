@@ -96,6 +96,7 @@ class Excuses:
     def _lost_at(self, reached: Iterable[Visit]) -> list[tuple[Visit, Diagnostic]]:
         places = {(v.owner.id, v.field and v.field.name): v for v in reached}.values()
         return [(visit, loss) for visit in places for loss in self._losses.get(_subject(visit), ())]
+
     def _override(self, reached: Iterable[Visit]) -> Diagnostic | None:
         subjects = (_subject(visit) for visit in reached if visit.value is not ABSENT)
         return next(filter(None, map(self._overrides.get, subjects)), None) if self._overrides else None

@@ -62,7 +62,9 @@ def get(scope: Scope, target: Term, expr: ir.Get) -> Term:
         return term
     default = constant(expr.default)
     if term.nullable:
-        return replace(invoke(scope.helper("orDefault"), term, default), type=term.type, nullable=True, loose=term.loose)
+        return replace(
+            invoke(scope.helper("orDefault"), term, default), type=term.type, nullable=True, loose=term.loose
+        )
     return Term([term.doc, " ?? ", default.doc], Level.CHOICE, term.type, loose=term.loose)
 
 

@@ -12,9 +12,9 @@ from pydantic import ValidationError
 
 import contractc
 from contractc import ir, patterns
-from contractc.rules.passes.characters import CLASSES, method_pattern
 from contractc.reference import accepts, issues
 from contractc.rules import describe
+from contractc.rules.passes.characters import CLASSES, method_pattern
 from tests.support.agreement import Probe, disagreements
 from tests.support.runtimes import check_python, check_typescript
 

@@ -21,7 +21,9 @@ UNKNOWN: Any = object()
 def field_of(record: Node, name: str, scope: Scope) -> Node:
     """A field's node, with only what may be written. Read every field through this."""
     field = fields_of(record)[name]
-    return scope.findings.once(id(field), field, lambda: withholding.public_field(field, record.get("cls"), name, scope))
+    return scope.findings.once(
+        id(field), field, lambda: withholding.public_field(field, record.get("cls"), name, scope)
+    )
 
 
 def has_default(schema: Node) -> bool:
@@ -159,7 +161,9 @@ def droppable(field: ir.Field, node: Node, scope: Scope) -> ir.Field:
     # The Python value decides, even where a serializer would have sent something else for None.
     if not (may_be_null or may_be_none(node, scope)):
         return field
-    return dataclasses.replace(field, required=False, default=field.default if field.default == ir.Json("null") else None)
+    return dataclasses.replace(
+        field, required=False, default=field.default if field.default == ir.Json("null") else None
+    )
 
 
 def may_be_none(node: Node, scope: Scope) -> bool:

@@ -34,7 +34,11 @@ def applied(found: Check, scope: Scope, lower: Lower) -> ir.Type:
         return inner
     if is_own and ir.object_of(inner):
         is_replaced = any(member != types.NONE for member in types.members_of(found.result))
-        return loosened(inner, scope) if is_replaced else with_changed_fields(inner, [(c.path[1], c) for c in found.changes if c.path[1:]], scope)
+        return (
+            loosened(inner, scope)
+            if is_replaced
+            else with_changed_fields(inner, [(c.path[1], c) for c in found.changes if c.path[1:]], scope)
+        )
     shape = loosened(inner, scope)
     return ir.union(shape, beyond(sent_type(found.result, scope, ir.Never()), shape, scope))
 
@@ -79,7 +83,13 @@ def with_own_results(inner: ir.Type, found: Preparation, scope: Scope) -> ir.Typ
     if record := ir.object_of(inner):
         # An instance of a subclass has more keys.
         has_more = any(isinstance(each, types.Record | types.Hidden | types.Opaque) for each in results)
-        return ir.with_children(inner, (replace(record, extra="allow"),)) if has_more and isinstance(inner, ir.Checked) else replace(record, extra="allow") if has_more else inner
+        return (
+            ir.with_children(inner, (replace(record, extra="allow"),))
+            if has_more and isinstance(inner, ir.Checked)
+            else replace(record, extra="allow")
+            if has_more
+            else inner
+        )
     if scope.view == "output" and types.Opaque(Unvalidated) in results:
         return ir.union(inner, ir.Map(ir.String(), ir.Unknown()))
     others = [each for each in results if each != types.Opaque(Unvalidated) and not _fits(each, inner)]

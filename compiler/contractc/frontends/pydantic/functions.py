@@ -92,9 +92,15 @@ def _constraint(node: Node, constraint: dict[str, Any], scope: Scope) -> ir.Type
     if scope.view == "output" and constraint.keys() & {"strip_whitespace", "to_lower", "to_upper"}:
         kept = limits if limits == constraint else {"min_length": limits.get("min_length")}
         return constrained(loosened(inner, scope), kept)
-    if not limits.keys() - {"strip_whitespace"} or (scope.view == "output" and scope.respelled and not isinstance(inner, ir.Bytes)):
+    if not limits.keys() - {"strip_whitespace"} or (
+        scope.view == "output" and scope.respelled and not isinstance(inner, ir.Bytes)
+    ):
         return inner
-    if scope.view == "output" or isinstance(inner, ir.Bytes) or not validators.changes_value(before, scope, prepared=True):
+    if (
+        scope.view == "output"
+        or isinstance(inner, ir.Bytes)
+        or not validators.changes_value(before, scope, prepared=True)
+    ):
         try:
             return added(_in_place(before, scope) if isinstance(inner, ir.Ref) else inner, limits)
         except DoesNotApply:
@@ -145,7 +151,10 @@ def _as_declared(declared: ir.Type, real: ir.Type, found: validators.Preparation
     """The author has said what may be sent, which stays the static type. A rule then asks the real one."""
     if found.respells or is_moved or not found.step:
         return declared
-    return ir.checked(declared, (ir.Rule(ir.Fits(ir.Var("value", ir.Sort("any", nullable=True)), real), found.step.code, ("Invalid input",)),))
+    return ir.checked(
+        declared,
+        (ir.Rule(ir.Fits(ir.Var("value", ir.Sort("any", nullable=True)), real), found.step.code, ("Invalid input",)),),
+    )
 
 
 def plain(node: Node, scope: Scope) -> ir.Type:
@@ -167,7 +176,9 @@ def plain(node: Node, scope: Scope) -> ir.Type:
     if scope.view == "output":
         sent = sent_type(plain_validators.result_type(node, context), scope, ir.Opaque(name.strip("`")))
         if isinstance(sent, ir.Opaque):
-            message = f"What {name} returns is not known, so anything may be sent. Give it a serializer with a return type."
+            message = (
+                f"What {name} returns is not known, so anything may be sent. Give it a serializer with a return type."
+            )
             scope.lose("serializer", message, function_span(function), function, respells=True)
         return sent
     declared = node.get("json_schema_input_schema")
@@ -204,8 +215,14 @@ def enumeration(node: Node, scope: Scope) -> ir.Type:
     context = validators.context_of(scope)
     step = decoders.missing_of(node, context)
     if not (found := context.preparation(step)).lost:
-        listed = replace(step["listed"], names=tuple(each.name for each in node["members"])) if isinstance(step["listed"], ir.Literal) else step["listed"]
+        listed = (
+            replace(step["listed"], names=tuple(each.name for each in node["members"]))
+            if isinstance(step["listed"], ir.Literal)
+            else step["listed"]
+        )
         return ir.checked(listed, (), tuple(filter(None, [found.step])))
-    message = f"`_missing_` may take values that are not members, so any are accepted: {found.lost}. List them as members."
+    message = (
+        f"`_missing_` may take values that are not members, so any are accepted: {found.lost}. List them as members."
+    )
     scope.lose("validator", message, found.lost.span)
     return declared

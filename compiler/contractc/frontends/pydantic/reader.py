@@ -31,7 +31,16 @@ from contractc.ir.drafts import Draft, Drafts
 from contractc.provenance import Provenance
 
 # The settings that reach into a type which has none of its own, and can change its JSON.
-_REACHING = ("str_", "ser_json_", "val_json_", "regex_engine", "allow_inf_nan", "extra_", "validate_by_", *DUMP_VARIANTS)
+_REACHING = (
+    "str_",
+    "ser_json_",
+    "val_json_",
+    "regex_engine",
+    "allow_inf_nan",
+    "extra_",
+    "validate_by_",
+    *DUMP_VARIANTS,
+)
 
 
 @dataclass(frozen=True, slots=True)

@@ -93,7 +93,11 @@ def _object(node: Node, scope: Scope, *, sends_subclasses: bool) -> ir.Type:
     if scope.view == "output" and sends_subclasses:
         extra, extra_type = "allow", None
     rules, scope.record_rules = tuple(scope.record_rules), []
-    steps = fields.field_steps(node, validators.context_of(scope)) if scope.view == "input" and not functions.is_unvalidated(scope) else ()
+    steps = (
+        fields.field_steps(node, validators.context_of(scope))
+        if scope.view == "input" and not functions.is_unvalidated(scope)
+        else ()
+    )
     return ir.checked(ir.Object(tuple(own), extra, None if extra_type == ir.Unknown() else extra_type), rules, steps)
 
 

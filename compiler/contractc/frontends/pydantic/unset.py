@@ -35,7 +35,9 @@ def without_reliance(drafts: Sequence[Draft]) -> tuple[Draft, ...]:
             return node if all(tag.required for tag in tags) else ir.union(*node.members)
         if isinstance(node, ir.Checked):
             unknown = {f.key for f in fields_under(node.inner) if not f.required and f.default is None}
-            return ir.checked(node.inner, tuple(rule for rule in node.rules if unknown.isdisjoint(_keys(rule))), node.steps)
+            return ir.checked(
+                node.inner, tuple(rule for rule in node.rules if unknown.isdisjoint(_keys(rule))), node.steps
+            )
         return node
 
     def changed(definition: ir.Definition) -> ir.Definition:

@@ -96,7 +96,9 @@ def _truth(m: Machine, value: Value) -> ir.Expr:
             return expr if base is bool else make("ne", expr, const("") if base in (str, bytes) else ZERO)
         case Symbolic(expr, types.Scalar()) if expr.sort.kind == "duration":
             return make("ne", expr, const("PT0S", ir.Sort("duration")))
-        case Symbolic(_, types.Opaque(cls)) if cls in (None, object) or hasattr(cls, "__bool__") or hasattr(cls, "__len__"):
+        case Symbolic(_, types.Opaque(cls)) if (
+            cls in (None, object) or hasattr(cls, "__bool__") or hasattr(cls, "__len__")
+        ):
             return undecided(m, value)
         case Stream(id=None):
             return search(m, value, lambda item: TRUE)
@@ -117,7 +119,11 @@ def _identical(m: Machine, a: Value, b: Value) -> ir.Expr:
         return TRUE
     if is_opaque(a) or is_opaque(b):
         return FALSE if ours and theirs and (is_none(a) or is_none(b)) else undecided(m, a, b)
-    if isinstance(a, Ref | Instance) or isinstance(b, Ref | Instance) or (ours and theirs and ours is not theirs and Real not in (ours, theirs)):
+    if (
+        isinstance(a, Ref | Instance)
+        or isinstance(b, Ref | Instance)
+        or (ours and theirs and ours is not theirs and Real not in (ours, theirs))
+    ):
         return FALSE
     if ours and ours is theirs and (ours is bool or issubclass(ours, Enum)) and (x := scalar(a)) and (y := scalar(b)):
         return make("eq", x[0], y[0])
@@ -161,13 +167,24 @@ def _equal(m: Machine, a: Value, b: Value) -> ir.Expr:
     a, b = listed(a), listed(b)
     kinds = [_container_kind(a), _container_kind(b)]
     if kinds[0] is None and kinds[1] is None:
-        return FALSE if class_of(a) is not class_of(b) and not (scalar(a) or scalar(b)) or _is_foreign(a, b) else undecided(m, a, b)
+        return (
+            FALSE
+            if (class_of(a) is not class_of(b) and not (scalar(a) or scalar(b))) or _is_foreign(a, b)
+            else undecided(m, a, b)
+        )
     if kinds[0] is not kinds[1]:
         return FALSE
     if kinds[0] is set:
         return conjoin(is_subset(m, a, b), is_subset(m, b, a))
-    if isinstance(a, Items) and isinstance(b, Items) and (ours := a.values) is not None and (theirs := b.values) is not None:
-        return conjoin(*(equal(m, p, q) for p, q in zip(ours, theirs, strict=True))) if len(ours) == len(theirs) else FALSE
+    if (
+        isinstance(a, Items)
+        and isinstance(b, Items)
+        and (ours := a.values) is not None
+        and (theirs := b.values) is not None
+    ):
+        return (
+            conjoin(*(equal(m, p, q) for p, q in zip(ours, theirs, strict=True))) if len(ours) == len(theirs) else FALSE
+        )
     if any(isinstance(one, Items | Entries) and not one.entries and not getattr(one, "base", None) for one in (a, b)):
         return conjoin(negate(_truth(m, a)), negate(_truth(m, b)))
     a, b = decoded_items(m, a), decoded_items(m, b)
@@ -180,12 +197,20 @@ def _equal(m: Machine, a: Value, b: Value) -> ir.Expr:
 def _is_foreign(a: Value, b: Value) -> bool:
     """Whether a scalar meets what no scalar equals: None, a class, NaN or infinity."""
     others = [one for one in (a, b) if not scalar(one)]
-    return len(others) == 1 and not (isinstance(others[0], Constant) and types.scalar(type(others[0].value)) and is_finite(others[0].value))
+    return len(others) == 1 and not (
+        isinstance(others[0], Constant) and types.scalar(type(others[0].value)) and is_finite(others[0].value)
+    )
 
 
 def _has_equal_members(type_: types.Type) -> bool:
     """Whether values that are held differently may be equal, as a string and a member of a `str` enum may."""
-    parts = (type_.item,) if isinstance(type_, types.Sequence) else (type_.value,) if isinstance(type_, types.Mapping) else getattr(type_, "items", ())
+    parts = (
+        (type_.item,)
+        if isinstance(type_, types.Sequence)
+        else (type_.value,)
+        if isinstance(type_, types.Mapping)
+        else getattr(type_, "items", ())
+    )
     families = [family(member) for member in types.members_of(type_)]
     return any(families.count(one) > 1 for one in families) or any(map(_has_equal_members, parts))
 
@@ -194,7 +219,11 @@ def _container_kind(value: Value) -> type | None:
     if isinstance(value, Stream):
         return set
     cls = class_of(value) or object
-    return set if issubclass(cls, types.SETS) else next((kind for kind in (list, tuple, dict) if issubclass(cls, kind)), None)
+    return (
+        set
+        if issubclass(cls, types.SETS)
+        else next((kind for kind in (list, tuple, dict) if issubclass(cls, kind)), None)
+    )
 
 
 def decoded_items(m: Machine, value: Value) -> Value:
@@ -224,7 +253,9 @@ def gather(m: Machine, items: Value, cls: type, change: Callable[[Value], Value]
 
     def add(item: Value) -> None:
         item = change(item)
-        m.state.slots[result] = m.bind(contents(m, result, lambda held: appended(m, held, item)), "_items", contents=True)
+        m.state.slots[result] = m.bind(
+            contents(m, result, lambda held: appended(m, held, item)), "_items", contents=True
+        )
 
     iterate(m, items, add)
     if cls is tuple:
@@ -256,7 +287,10 @@ def appended(m: Machine, held: Value, item: Value) -> Value:
 def _compared(m: Machine, op: str, a: Value, b: Value) -> ir.Expr:
     """Two scalars of one family."""
     if Decimal in (class_of(a), class_of(b)):
-        a, b = (Constant(Decimal(one.value)) if isinstance(one, Constant) and type(one.value) is float else one for one in (a, b))
+        a, b = (
+            Constant(Decimal(one.value)) if isinstance(one, Constant) and type(one.value) is float else one
+            for one in (a, b)
+        )
     left, right = (number(one) or as_symbolic(one).expr for one in (a, b))  # type: ignore[union-attr]
     try:
         return m.apply(op, left, right)
@@ -291,7 +325,12 @@ def _order(m: Machine, op: str, a: Value, b: Value) -> ir.Expr:
         return within if op in ("le", "ge") else conjoin(within, negate(is_subset(m, large, small)))
     if isinstance(a, Items) and isinstance(b, Items) and a.values is not None and b.values is not None:
         return _lexical(m, op, a.values, b.values)
-    if is_none(a) or is_none(b) or (left and right and left[1].base) or bool(_container_kind(a)) != bool(_container_kind(b)):
+    if (
+        is_none(a)
+        or is_none(b)
+        or (left and right and left[1].base)
+        or bool(_container_kind(a)) != bool(_container_kind(b))
+    ):
         raise Crash
     raise Unsupported
 
@@ -301,7 +340,11 @@ def _lexical(m: Machine, op: str, ours: list[Value], theirs: list[Value]) -> ir.
         return const(getattr(operator, op)(len(ours), len(theirs)))
     if len(ours) == len(theirs) == 1:
         return order(m, op, ours[0], theirs[0])
-    return m.test(equal(m, ours[0], theirs[0]), lambda: _lexical(m, op, ours[1:], theirs[1:]), lambda: order(m, op, ours[0], theirs[0]))
+    return m.test(
+        equal(m, ours[0], theirs[0]),
+        lambda: _lexical(m, op, ours[1:], theirs[1:]),
+        lambda: order(m, op, ours[0], theirs[0]),
+    )
 
 
 def folded(m: Machine, function: Callable[..., object], *args: object, **keywords: object) -> object:
@@ -349,7 +392,9 @@ def _contains(m: Machine, whole: Value, part: Value) -> ir.Expr:
     if isinstance(whole, Items) and len(whole.entries) > 1 and (options := constant_of(m, Items(list, whole.entries))):
         return tested(m, part, lambda one: _among(m, options.value, one))
     if isinstance(whole, Symbolic) and isinstance(whole.type, types.Mapping):
-        return tested(m, part, lambda one: make("contains", whole.expr, key) if (key := key_in(m, whole.type, one)) else FALSE)  # type: ignore[arg-type]
+        return tested(
+            m, part, lambda one: make("contains", whole.expr, key) if (key := key_in(m, whole.type, one)) else FALSE
+        )  # type: ignore[arg-type]
     whole = decoded_items(m, whole)
     if isinstance(whole, Symbolic) and isinstance(whole.type, types.Sequence) and compares_as_json(whole.type.item):
         return _in_list(m, whole, whole.type.item, decoded(m, part))
@@ -370,7 +415,9 @@ def _in_range(numbers: range, part: Value) -> ir.Expr:
     if not (found := number(part)):
         return FALSE
     is_whole = found.sort.kind == "integer" and numbers.step == 1
-    in_step = TRUE if is_whole else make("eq", make("mod", found, const(numbers.step)), const(numbers.start % numbers.step))
+    in_step = (
+        TRUE if is_whole else make("eq", make("mod", found, const(numbers.step)), const(numbers.start % numbers.step))
+    )
     return conjoin(make("ge", found, const(numbers.start)), make("lt", found, const(numbers.stop)), in_step)
 
 

@@ -57,7 +57,9 @@ def is_pure_method(value: object, name: str) -> bool:
     return name not in _IMPURE_METHODS and bool(is_data or is_pure(home) or home.__name__ == "mappingproxy")
 
 
-def on_constants(m: Machine, function: Callable[..., object], args: Sequence[Value], keywords: Mapping[str, Value]) -> Value | None:
+def on_constants(
+    m: Machine, function: Callable[..., object], args: Sequence[Value], keywords: Mapping[str, Value]
+) -> Value | None:
     """None unless all the arguments are constants that bring no code of the user's."""
     given = [constant_of(m, each) for each in (*args, *keywords.values())]
     values = [each.value for each in given if each]
@@ -76,7 +78,9 @@ def result_of(m: Machine, result: object) -> Value:
     return new(m, listed(Constant(result))) if type(result) in (list, dict, set) else Constant(result)
 
 
-def guessed(m: Machine, function: Callable[..., object], name: str, args: Sequence[Value], keywords: Mapping[str, Value]) -> Value:
+def guessed(
+    m: Machine, function: Callable[..., object], name: str, args: Sequence[Value], keywords: Mapping[str, Value]
+) -> Value:
     """For a function of the standard library on scalars: a value that is not known, of the type that a sample gives."""
 
     def sample(value: Value) -> object:

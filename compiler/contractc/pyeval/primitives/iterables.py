@@ -59,7 +59,9 @@ def _len(m: Machine, value: Value) -> Value:
             return Constant(len(held.value))
         if is_opaque(held):
             return m.unknown(m.doubt(held.expr) or "", types.INT)  # type: ignore[union-attr]
-        if isinstance(held, Symbolic) and (isinstance(held.type, types.Mapping) or getattr(held.type, "base", None) in (str, bytes)):
+        if isinstance(held, Symbolic) and (
+            isinstance(held.type, types.Mapping) or getattr(held.type, "base", None) in (str, bytes)
+        ):
             return Symbolic(make("len", held.expr), types.INT)
         if isinstance(held, Entries | Stream):
             return _len(m, gather(m, held, list))
@@ -110,7 +112,9 @@ def _chain_all(m: Machine, cls: Value, parts: Value) -> Value:
 
 @function(enumerate)
 def _enumerate(m: Machine, iterable: Value, start: Value = Constant(0)) -> Value:  # noqa: B008
-    return once(m, lambda visit: positions(m, iterable, lambda at, item: visit(tuple_of(binary(m, "add", at, start), item))))
+    return once(
+        m, lambda visit: positions(m, iterable, lambda at, item: visit(tuple_of(binary(m, "add", at, start), item)))
+    )
 
 
 @function(reversed)
@@ -130,12 +134,25 @@ def _zip(m: Machine, *parts: Value, strict: Value = _NO) -> Value:
             for at in range(min(map(len, fixed))):
                 row(visit, lists, Constant(at), conjoin(*(make("gt", size, const(at)) for size in sizes)))
         elif lists:
-            fold(m, make("indices", as_sequence(m, lists[-1])[0]), lambda at: row(visit, lists, Symbolic(at, types.INT), conjoin(*(make("lt", at, size) for size in sizes[:-1]))), "at")
+            fold(
+                m,
+                make("indices", as_sequence(m, lists[-1])[0]),
+                lambda at: row(
+                    visit, lists, Symbolic(at, types.INT), conjoin(*(make("lt", at, size) for size in sizes[:-1]))
+                ),
+                "at",
+            )
         uneven = disjoin(*(make("ne", size, sizes[0]) for size in sizes[1:]))
         m.fail_if(conjoin(truth(m, strict), uneven), ValueError, "the lists differ in length")
 
     def row(visit: Visit, lists: list[Value], at: Value, has_one: ir.Expr) -> None:
-        m.branch(has_one, lambda: visit(tuple_of(*(item_at(m, whole, held, at) for whole, held in zip(parts, lists, strict=True)))) and None)  # type: ignore[arg-type, return-value]
+        m.branch(
+            has_one,
+            lambda: (
+                visit(tuple_of(*(item_at(m, whole, held, at) for whole, held in zip(parts, lists, strict=True))))
+                and None
+            ),
+        )  # type: ignore[arg-type, return-value]
 
     return once(m, lambda visit: with_lists(visit, []))
 
@@ -201,7 +218,11 @@ def reduced(m: Machine, items: Value, start: Value, combine: Callable[[Value, Va
 @function(sum)
 def _sum(m: Machine, items: Value, start: Value = Constant(0)) -> Value:  # noqa: B008
     def one(held: Value) -> Value:
-        if isinstance(held, Symbolic) and isinstance(held.type, types.Sequence) and isinstance(item := held.type.item, types.Scalar):
+        if (
+            isinstance(held, Symbolic)
+            and isinstance(held.type, types.Sequence)
+            and isinstance(item := held.type.item, types.Scalar)
+        ):
             if family(item) is Real and item.base is not bool:
                 total = replace(types.scalar(item.base or int) or item, is_rough=item.base in (float, Real))
                 return binary(m, "add", start, Symbolic(make("sum", held.expr), total))

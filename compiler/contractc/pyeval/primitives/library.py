@@ -47,7 +47,9 @@ def _dotted(m: Machine, owner: Value, name: Value) -> Value:
 @function(copy.copy, copy.deepcopy)
 def _copy(m: Machine, value: Value) -> Value:
     def one(case: Value) -> Value:
-        return contents(m, case, lambda held: shallow_copy(m, held) if class_of(held) in (list, dict, set) else _same(held))
+        return contents(
+            m, case, lambda held: shallow_copy(m, held) if class_of(held) in (list, dict, set) else _same(held)
+        )
 
     return cases(m, value, one)
 
@@ -119,7 +121,11 @@ def _urlsplit(m: Machine, url: Value, *, _cls: type = standins.SplitResult) -> V
 
 
 function(urlparse)(lambda m, url: _urlsplit(m, url, _cls=standins.ParseResult))
-function(PurePosixPath)(lambda m, path: cases(m, path, lambda held: m.call(Constant(standins.PosixPath), [Symbolic(text(m, held), types.STR)])))
+function(PurePosixPath)(
+    lambda m, path: cases(
+        m, path, lambda held: m.call(Constant(standins.PosixPath), [Symbolic(text(m, held), types.STR)])
+    )
+)
 
 
 # Addresses, which are held as their text
@@ -157,7 +163,9 @@ def _address(m: Machine, value: Value, classes: tuple[type, ...], strict: Value 
             version = m.parsed(version, f"not an {noun}", name="_version")
             first, second = (Symbolic(expr, ADDRESSES[cls]) for cls in classes)
             return m.branch(make("eq", version, const(4)), lambda: first, lambda: second)
-        m.fail_if(make("ne", version, const(int(classes[0].__name__[3]))), ipaddress.AddressValueError, f"not an {noun}")
+        m.fail_if(
+            make("ne", version, const(int(classes[0].__name__[3]))), ipaddress.AddressValueError, f"not an {noun}"
+        )
         return Symbolic(expr, ADDRESSES[classes[0]])
 
     return cases(m, value, one)
@@ -184,7 +192,15 @@ def _is_in_range(m: Machine, name: str, value: Value) -> Value:
 
 @method(_NETWORKS, "__contains__")
 def _has_address(m: Machine, network: Value, address: Value) -> Value:
-    return cases(m, address, lambda one: _NO if class_of(one) in _NETWORKS else boolean(make("in_network", _address_text(one), _address_text(network))))
+    return cases(
+        m,
+        address,
+        lambda one: (
+            _NO
+            if class_of(one) in _NETWORKS
+            else boolean(make("in_network", _address_text(one), _address_text(network)))
+        ),
+    )
 
 
 @method(tuple(ADDRESSES), "__eq__")

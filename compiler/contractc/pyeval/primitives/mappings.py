@@ -91,7 +91,11 @@ def _is_table(m: Machine, held: Entries) -> bool:
 
 
 def _chained(
-    m: Machine, key: Value, entries: list[tuple[object, Value]], found: Callable[[Value], Value], absent: Callable[[], Value]
+    m: Machine,
+    key: Value,
+    entries: list[tuple[object, Value]],
+    found: Callable[[Value], Value],
+    absent: Callable[[], Value],
 ) -> Value:
     label = m.label("found")
 
@@ -112,7 +116,11 @@ def with_item(m: Machine, held: Value, key: Value, item: Value) -> Value:
     cls = class_of(held) or dict
     fixed = constant_of(m, key)
     if fixed and isinstance(held, Entries):
-        kept = {name: value for name, value in held.entries.items() if name != fixed.value or held.base or item is not ABSENT}
+        kept = {
+            name: value
+            for name, value in held.entries.items()
+            if name != fixed.value or held.base or item is not ABSENT
+        }
         return replace(held, entries=kept if item is ABSENT and not held.base else {**kept, fixed.value: item})
     if fixed and isinstance(held, Symbolic) and "#" not in getattr(held.expr, "name", ""):
         return Entries({fixed.value: item}, replace(held, origin=None), cls)
@@ -229,7 +237,10 @@ def view(m: Machine, name: str, whole: Value) -> Value:
         else:
             iterate(m, held, lambda key: entry(key, NONE if name == "keys" else find(m, whole, held, key, None)), "key")
 
-    return Stream(lambda visit: contents(m, whole, lambda held: each(held, visit)) and None, view_of=whole if name == "keys" else None)  # type: ignore[arg-type]
+    return Stream(
+        lambda visit: contents(m, whole, lambda held: each(held, visit)) and None,
+        view_of=whole if name == "keys" else None,
+    )  # type: ignore[arg-type]
 
 
 @function(Counter)
@@ -238,7 +249,9 @@ def _counter(m: Machine, items: Value) -> Value:
         if not is_key(type_.item):
             raise Unsupported("it counts values that are not strings or integers")
         item = fresh("item", item_sort(expr.sort))
-        return Symbolic(make("tally", loop("map", item, expr, key_text(item))), types.Mapping(type_.item, types.INT, Counter))
+        return Symbolic(
+            make("tally", loop("map", item, expr, key_text(item))), types.Mapping(type_.item, types.INT, Counter)
+        )
 
     def one(held: Value) -> Value:
         if issubclass(class_of(held) or dict, DICTS):

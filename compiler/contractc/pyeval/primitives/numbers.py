@@ -19,7 +19,13 @@ from contractc.rules.logic import ZERO, either, make
 _ONE = const(1)
 
 
-def _converted(m: Machine, value: Value, cls: type, from_number: Callable[[ir.Expr], ir.Expr], from_text: Callable[[ir.Expr], Value]) -> Value:
+def _converted(
+    m: Machine,
+    value: Value,
+    cls: type,
+    from_number: Callable[[ir.Expr], ir.Expr],
+    from_text: Callable[[ir.Expr], Value],
+) -> Value:
     def one(held: Value) -> Value:
         if own := special_method(m, held, f"__{cls.__name__}__"):
             return m.call(own)
@@ -34,7 +40,7 @@ def _converted(m: Machine, value: Value, cls: type, from_number: Callable[[ir.Ex
             return Symbolic(from_number(expr), type_)
         if (found := scalar(held)) and found[1].base in (str, bytes):
             return from_text(m.let(found[0]))
-        raise Unsupported if found and not found[1].base or cls is Decimal else Crash
+        raise Unsupported if (found and not found[1].base) or cls is Decimal else Crash
 
     return cases(m, value, one)
 
@@ -59,7 +65,9 @@ def _int(m: Machine, value: Value, base: Value = Constant(10)) -> Value:  # noqa
         return either(make("ge", expr, ZERO), _floor(expr), _ceiling(expr))
 
     def parsed(text: ir.Expr) -> Value:
-        return Symbolic(m.parsed(make("parse_integer", text, const(base.value)), "not a whole number", name="_number"), types.INT)
+        return Symbolic(
+            m.parsed(make("parse_integer", text, const(base.value)), "not a whole number", name="_number"), types.INT
+        )
 
     if isinstance(value, Constant) and base.value != 10:
         return Constant(folded(m, int, value.value, base.value))
@@ -80,19 +88,41 @@ def _float(m: Machine, value: Value) -> Value:
             lambda: Symbolic(m.parsed(make("parse_number", text), "not a number", name="_number"), types.FLOAT),
         )
 
-    return _converted(m, value, float, lambda e: make("to_number", e) if e.sort.kind == "decimal" else cast(e, types.FLOAT.sort) if e.sort.kind == "integer" else e, parsed)
+    return _converted(
+        m,
+        value,
+        float,
+        lambda e: (
+            make("to_number", e)
+            if e.sort.kind == "decimal"
+            else cast(e, types.FLOAT.sort)
+            if e.sort.kind == "integer"
+            else e
+        ),
+        parsed,
+    )
 
 
 @function(Decimal)
 def _decimal(m: Machine, value: Value) -> Value:
     def exact(expr: ir.Expr) -> ir.Expr:
         if expr.sort.kind == "number":
-            return either(make("is_integer", expr), cast(expr, types.DECIMAL.sort), m.unknown("a float has more digits than it shows", types.DECIMAL).expr) if class_of(value) is not float else m.unknown("a float has more digits than it shows", types.DECIMAL).expr
+            return (
+                either(
+                    make("is_integer", expr),
+                    cast(expr, types.DECIMAL.sort),
+                    m.unknown("a float has more digits than it shows", types.DECIMAL).expr,
+                )
+                if class_of(value) is not float
+                else m.unknown("a float has more digits than it shows", types.DECIMAL).expr
+            )
         return cast(expr, types.DECIMAL.sort)
 
     def parsed(text: ir.Expr, words: tuple[tuple[str, str], ...]) -> Value:
         if not words:
-            return Symbolic(m.parsed(make("parse_decimal", text), "not a number", InvalidOperation, "_number"), types.DECIMAL)
+            return Symbolic(
+                m.parsed(make("parse_decimal", text), "not a number", InvalidOperation, "_number"), types.DECIMAL
+            )
         (pattern, name), *rest = words
         return m.branch(_spelled(text, pattern), lambda: Constant(Decimal(name)), lambda: parsed(text, tuple(rest)))
 
@@ -103,7 +133,9 @@ def _decimal(m: Machine, value: Value) -> Value:
 def _is_digits(m: Machine, text: ir.Expr) -> bool:
     """Whether a string was made from a number."""
     text = m.definitions.get(text.name, text) if isinstance(text, ir.Var) else text
-    return isinstance(text, ir.Call) and (text.op == "text" or (text.op == "if" and all(_is_digits(m, arm) for arm in text.args[1:])))
+    return isinstance(text, ir.Call) and (
+        text.op == "text" or (text.op == "if" and all(_is_digits(m, arm) for arm in text.args[1:]))
+    )
 
 
 def _of_number(m: Machine, value: Value, real: Callable[..., object], use: Callable[[ir.Expr], Value]) -> Value:
@@ -138,7 +170,11 @@ function(pow)(lambda m, a, b: binary(m, "pow", a, b))
 function(math.floor)(lambda m, value: _of_number(m, value, math.floor, lambda e: Symbolic(_floor(e), types.INT)))
 function(math.ceil)(lambda m, value: _of_number(m, value, math.ceil, lambda e: Symbolic(_ceiling(e), types.INT)))
 function(math.isnan)(lambda m, value: _of_number(m, value, math.isnan, lambda e: Constant(False)))
-method((int, float), "is_integer")(lambda m, value: _of_number(m, value, lambda held: held == int(held), lambda e: boolean(make("eq", make("mod", e, _ONE), ZERO))))
+method((int, float), "is_integer")(
+    lambda m, value: _of_number(
+        m, value, lambda held: held == int(held), lambda e: boolean(make("eq", make("mod", e, _ONE), ZERO))
+    )
+)
 method(Decimal, "is_finite is_nan is_infinite")(lambda m, name, value: Constant(name == "is_finite"))
 
 
@@ -150,14 +186,20 @@ def _is_infinite(m: Machine, expr: ir.Expr) -> ir.Expr:
 
 
 function(math.isinf)(lambda m, value: _of_number(m, value, math.isinf, lambda e: boolean(_is_infinite(m, e))))
-function(math.isfinite)(lambda m, value: _of_number(m, value, math.isfinite, lambda e: boolean(make("not", _is_infinite(m, e)))))
+function(math.isfinite)(
+    lambda m, value: _of_number(m, value, math.isfinite, lambda e: boolean(make("not", _is_infinite(m, e))))
+)
 
 
 @function(math.isclose)
-def _isclose(m: Machine, a: Value, b: Value, *, rel_tol: Value = Constant(1e-9), abs_tol: Value = Constant(0.0)) -> Value:  # noqa: B008
+def _isclose(
+    m: Machine, a: Value, b: Value, *, rel_tol: Value = Constant(1e-9), abs_tol: Value = Constant(0.0)
+) -> Value:
     a, b = m.bind(_float(m, a)), m.bind(_float(m, b))
     gap = m.bind(signed(m, "abs", binary(m, "sub", a, b)), "_gap")
-    limits = [binary(m, "mul", rel_tol, signed(m, "abs", one)) for one in (a, b)] + [abs_tol] * (abs_tol != Constant(0.0))
+    limits = [binary(m, "mul", rel_tol, signed(m, "abs", one)) for one in (a, b)] + [abs_tol] * (
+        abs_tol != Constant(0.0)
+    )
     fixed = [limit for limit in limits if isinstance(limit, Constant)]
     limits = [limit for limit in limits if limit not in fixed] + sorted(fixed, key=lambda limit: limit.value)[-1:]
     return boolean(disjoin(*(order(m, "le", gap, limit) for limit in limits)))

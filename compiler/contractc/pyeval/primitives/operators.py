@@ -52,7 +52,9 @@ def _binary(m: Machine, name: str, a: Value, b: Value) -> Value:
     classes = [Stream if isinstance(one, Stream) else class_of(one) or object for one in (a, b)]
     if all(issubclass(cls, (*types.SETS, Stream)) for cls in classes) and name in sequences.SET_OPERATORS:
         return sequences.SET_OPERATORS[name](m, a, b)
-    if name == "add" and (all(issubclass(cls, list) for cls in classes) or all(issubclass(cls, tuple) for cls in classes)):
+    if name == "add" and (
+        all(issubclass(cls, list) for cls in classes) or all(issubclass(cls, tuple) for cls in classes)
+    ):
         return new(m, sequences.joined(m, a, b))
     if name == "or_" and all(issubclass(cls, dict) for cls in classes):
         return new(m, mappings.merged(m, a, b))
@@ -70,7 +72,11 @@ def _scalars(
     if (x := number(a)) and (y := number(b)):
         result = _arithmetic(m, name, x, y)
         is_whole = result.sort.kind == "number" and name != "truediv" and float not in bases
-        type_ = types.REAL if is_whole else {"integer": types.INT, "number": types.FLOAT}.get(result.sort.kind, types.DECIMAL)
+        type_ = (
+            types.REAL
+            if is_whole
+            else {"integer": types.INT, "number": types.FLOAT}.get(result.sort.kind, types.DECIMAL)
+        )
         return Symbolic(result, replace(type_, is_rough=left[1].is_rough or right[1].is_rough))
     if name == "add" and bases[0] is bases[1] and bases[0] in (str, bytes):
         return texts.concatenated(m, a, b) if bases[0] is str else Symbolic(make("add", left[0], right[0]), types.BYTES)
@@ -83,10 +89,20 @@ def _arithmetic(m: Machine, name: str, x: ir.Expr, y: ir.Expr) -> ir.Expr:
     kinds = {x.sort.kind, y.sort.kind}
     if kinds == {"decimal", "number"}:
         raise Unsupported("Python does not mix a decimal with a float")
-    if name == "pow" and isinstance(y, ir.Const) and y.value.value in range(1, _MOST_POWER + 1) and y.sort.kind == "integer":
+    if (
+        name == "pow"
+        and isinstance(y, ir.Const)
+        and y.value.value in range(1, _MOST_POWER + 1)
+        and y.sort.kind == "integer"
+    ):
         x = m.let(x)
         return x if y.value.value == 1 else make("mul", _arithmetic(m, name, x, const(y.value.value - 1)), x)
-    if "decimal" in kinds and name == "truediv" and isinstance(y, ir.Const) and (divisor := Decimal(str(y.value.value))):
+    if (
+        "decimal" in kinds
+        and name == "truediv"
+        and isinstance(y, ir.Const)
+        and (divisor := Decimal(str(y.value.value)))
+    ):
         if (1 / divisor) * divisor == 1 and len((1 / divisor).as_tuple().digits) < _MOST_POWER**2:
             return make("mul", x, const(f"{1 / divisor:f}", ir.Sort("decimal")))
     if name not in _ARITHMETIC or ("decimal" in kinds and name not in ("add", "sub", "mul")):

@@ -81,7 +81,10 @@ def _find_all(m: Machine, name: str, pattern: Value, string: Value, flags: Value
             groups = [_group(m, match, at, Constant("")) for at in range(1, compiled.groups + 1) or [0]]
             return groups[0] if len(groups) == 1 else tuple_of(*groups)
 
-        found = Symbolic(_capturing(m, "all_groups", text(m, string), pattern_of(compiled)), types.Sequence(tuple, _match_type(compiled)))
+        found = Symbolic(
+            _capturing(m, "all_groups", text(m, string), pattern_of(compiled)),
+            types.Sequence(tuple, _match_type(compiled)),
+        )
         return found if name == "finditer" else gather(m, found, list, captured)
 
     return _with_pattern(m, pattern, flags, one)
@@ -100,7 +103,9 @@ def _sub(m: Machine, pattern: Value, repl: Value, string: Value, *, flags: Value
                 parts.append(int(piece) if piece.isdigit() else compiled.groupindex[piece])
         if r"\\" in repl.value and len(parts) > 1:
             raise Unsupported
-        return Symbolic(_capturing(m, "replace_matches", text(m, string), pattern_of(compiled), const(parts)), types.STR)
+        return Symbolic(
+            _capturing(m, "replace_matches", text(m, string), pattern_of(compiled), const(parts)), types.STR
+        )
 
     return _with_pattern(m, pattern, flags, one)
 
@@ -116,9 +121,13 @@ def _split(m: Machine, pattern: Value, string: Value, *, flags: Value = _NO_FLAG
 
 
 for _name in _ANCHORS:
-    function(getattr(re, _name))(lambda m, pattern, string, flags=_NO_FLAGS, *, _name=_name: _search(m, _name, pattern, string, flags))
+    function(getattr(re, _name))(
+        lambda m, pattern, string, flags=_NO_FLAGS, *, _name=_name: _search(m, _name, pattern, string, flags)
+    )
 for _name in ("finditer", "findall"):
-    function(getattr(re, _name))(lambda m, pattern, string, flags=_NO_FLAGS, *, _name=_name: _find_all(m, _name, pattern, string, flags))
+    function(getattr(re, _name))(
+        lambda m, pattern, string, flags=_NO_FLAGS, *, _name=_name: _find_all(m, _name, pattern, string, flags)
+    )
 function(re.sub)(_sub)
 function(re.split)(_split)
 
@@ -139,7 +148,11 @@ def _group(m: Machine, match: Value, name: int | str, default: Value = NONE) -> 
         m.assume(make("ne", make("parse_integer", group, const(10)), NULL))
     if at == 0 or at in sure:
         return Symbolic(group, types.STR)
-    return Symbolic(group, _GROUP) if is_none(default) else m.branch(is_null(group), lambda: default, lambda: Symbolic(group, types.STR))
+    return (
+        Symbolic(group, _GROUP)
+        if is_none(default)
+        else m.branch(is_null(group), lambda: default, lambda: Symbolic(group, types.STR))
+    )
 
 
 def _sure_groups(compiled: re.Pattern[str]) -> dict[int, bool]:

@@ -88,7 +88,9 @@ def joined(m: Machine, a: Value, b: Value) -> Value:
 
 def length(m: Machine, held: Value) -> ir.Expr:
     """Of one case of the contents of a list, tuple or set."""
-    if isinstance(held, Items) and (held.cls not in types.SETS or all(isinstance(v, Constant) for _, v in held.entries)):
+    if isinstance(held, Items) and (
+        held.cls not in types.SETS or all(isinstance(v, Constant) for _, v in held.entries)
+    ):
         total: ir.Expr = const(sum(test == TRUE for test, _ in held.entries))
         for test in (test for test, _ in held.entries if test != TRUE):
             total = make("add", total, either(test, const(1), ZERO))
@@ -131,7 +133,9 @@ def sliced(m: Machine, held: Value, start: Value, stop: Value, step: Value) -> V
     if stride == -1 and is_none(start) and is_none(stop):
         result = make("reverse", expr)
     elif isinstance(stride, int) and stride > 0:
-        low, high = (number(bound) if not is_none(bound) else end for bound, end in ((start, ZERO), (stop, make("len", expr))))
+        low, high = (
+            number(bound) if not is_none(bound) else end for bound, end in ((start, ZERO), (stop, make("len", expr)))
+        )
         if not (low and high):
             raise Unsupported
         result = expr if is_none(start) and is_none(stop) else make("slice", expr, low, high)
@@ -144,7 +148,9 @@ def sliced(m: Machine, held: Value, start: Value, stop: Value, step: Value) -> V
 def _every(m: Machine, whole: ir.Expr, stride: int) -> ir.Expr:
     is_text, at = whole.sort.kind == "string", fresh("at", INTEGER)
     items = m.let(make("characters", whole), "_characters") if is_text else whole
-    kept = loop("map", at, make("indices", items), make("index", items, at), make("eq", make("mod", at, const(stride)), ZERO))
+    kept = loop(
+        "map", at, make("indices", items), make("index", items, at), make("eq", make("mod", at, const(stride)), ZERO)
+    )
     return make("join", kept, const("")) if is_text else kept
 
 
@@ -165,7 +171,11 @@ def unpacked(m: Machine, value: Value, count: int, starred: int | None, use: Cal
             for at in range(count)
         ])  # fmt: skip
 
-    contents(m, value, lambda held: one(held) if is_opaque(held) else cases(m, m.bind(collected(m, held, list), "_parts"), one))
+    contents(
+        m,
+        value,
+        lambda held: one(held) if is_opaque(held) else cases(m, m.bind(collected(m, held, list), "_parts"), one),
+    )
 
 
 @method((list, set), "append add")
@@ -178,13 +188,17 @@ def _append(m: Machine, name: str, target: Value, item: Value) -> Value:
 def extend(m: Machine, name: str, target: Value, *others: Value) -> Value:
     for other in others:
         more = m.bind(collected(m, other, set if name == "update" else list))
-        update(m, target, lambda held: held if is_opaque(held) else cases(m, more, lambda items: joined(m, held, items)))  # noqa: B023
+        update(
+            m, target, lambda held: held if is_opaque(held) else cases(m, more, lambda items: joined(m, held, items))
+        )
     return NONE
 
 
 @method((list, set, dict), "copy")
 def copy(m: Machine, whole: Value) -> Value:
-    return new(m, contents(m, whole, lambda held: replace(held, origin=None) if isinstance(held, Symbolic) else listed(held)))
+    return new(
+        m, contents(m, whole, lambda held: replace(held, origin=None) if isinstance(held, Symbolic) else listed(held))
+    )
 
 
 @method((list, set), "clear")
@@ -277,7 +291,9 @@ def _union(m: Machine, a: Value, b: Value) -> Value:
 
 
 SET_OPERATORS: dict[str, Callable[[Machine, Value, Value], Value]] = {
-    "and_": lambda m, a, b: _subset(m, *((b, a) if constant_of(m, b) and not constant_of(m, a) else (a, b)), is_in=True),
+    "and_": lambda m, a, b: _subset(
+        m, *((b, a) if constant_of(m, b) and not constant_of(m, a) else (a, b)), is_in=True
+    ),
     "sub": lambda m, a, b: _subset(m, a, b, is_in=False),
     "or_": _union,
     "xor": lambda m, a, b: _union(m, _subset(m, a, b, is_in=False), _subset(m, b, a, is_in=False)),

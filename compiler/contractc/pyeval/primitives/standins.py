@@ -49,7 +49,24 @@ class ParseResult(SplitResult):
             self.path = folder + slash + name
 
 
-_WITH_PARAMETERS = ("", "ftp", "hdl", "http", "https", "imap", "mms", "prospero", "rtsp", "rtsps", "rtspu", "sftp", "shttp", "sip", "sips", "tel")
+_WITH_PARAMETERS = (
+    "",
+    "ftp",
+    "hdl",
+    "http",
+    "https",
+    "imap",
+    "mms",
+    "prospero",
+    "rtsp",
+    "rtsps",
+    "rtspu",
+    "sftp",
+    "shttp",
+    "sip",
+    "sips",
+    "tel",
+)
 
 
 class PosixPath:

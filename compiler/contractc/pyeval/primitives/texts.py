@@ -80,8 +80,12 @@ def shown(m: Machine, value: Value) -> Parts:
 def written_out(m: Machine, value: Value, conversion: str = "s", spec: str = "") -> Constant | Symbolic:
     """As by `str`, `repr` or `format`. Where the exact text is not known, a message can still show something like it."""
     if isinstance(value, Symbolic) and value.type == types.JSON and not m.has_changes:
-        exact = either(make("is_string", value.expr), ir.Call("cast", (value.expr,), types.STR.sort), m.unknown("", types.STR).expr)
-        return Symbolic(exact if conversion == "s" and not spec else m.unknown("", types.STR).expr, types.STR, shown=(value.expr,))
+        exact = either(
+            make("is_string", value.expr), ir.Call("cast", (value.expr,), types.STR.sort), m.unknown("", types.STR).expr
+        )
+        return Symbolic(
+            exact if conversion == "s" and not spec else m.unknown("", types.STR).expr, types.STR, shown=(value.expr,)
+        )
     result = cases(m, value, lambda one: _written(m, one, conversion, spec))
     if isinstance(result, Choice):
         joined = m.bind(result)
@@ -98,7 +102,11 @@ def _written(m: Machine, value: Value, conversion: str, spec: str) -> Value:
     if not spec and (own := special_method(m, value, "__repr__" if is_quoted else "__str__")):
         return Symbolic(text(m, m.call(own)), types.STR)
     if fixed := constant_of(m, value):
-        is_exact = fixed.value is None or type(fixed.value) in (str, int, float, bool) or (found and not isinstance(fixed.value, Enum))
+        is_exact = (
+            fixed.value is None
+            or type(fixed.value) in (str, int, float, bool)
+            or (found and not isinstance(fixed.value, Enum))
+        )
         if is_exact:
             try:
                 return Constant(format(repr(fixed.value) if is_quoted else fixed.value, spec))
@@ -114,7 +122,11 @@ def _written(m: Machine, value: Value, conversion: str, spec: str) -> Value:
     is_own = not issubclass(type_.cls, Enum) or type_.cls.__str__ in (str.__str__, int.__repr__)  # type: ignore[comparison-overlap]
     if is_own and not spec and not is_quoted:
         if type_.base in (str, date) or type_.cls is UUID:
-            return Symbolic(expr if type_.base is not date else ir.Call("cast", (expr,), types.STR.sort), types.STR, shown=getattr(value, "shown", None) or (expr,))
+            return Symbolic(
+                expr if type_.base is not date else ir.Call("cast", (expr,), types.STR.sort),
+                types.STR,
+                shown=getattr(value, "shown", None) or (expr,),
+            )
     if is_own and not spec and type_.base in (int, float, Real, bool):
         return Symbolic(_digits(expr, type_.base), types.STR, shown=(expr,))
     if type_.base is None and not issubclass(type_.cls, Enum | UUID):
@@ -152,7 +164,9 @@ def concatenated(m: Machine, *pieces: Value) -> Value:
         found = scalar(piece)
         assert found
         whole = make("add", whole, found[0])
-        for part in (str.__str__(piece.value),) if isinstance(piece, Constant) else getattr(piece, "shown", None) or (found[0],):
+        for part in (
+            (str.__str__(piece.value),) if isinstance(piece, Constant) else getattr(piece, "shown", None) or (found[0],)
+        ):
             if isinstance(part, str) and parts and isinstance(parts[-1], str):
                 parts[-1] += part
             elif part != "":
@@ -227,9 +241,13 @@ def _isidentifier(m: Machine, whole: Value) -> Value:
 @method(str, "strip lstrip rstrip")
 def _stripped(m: Machine, name: str, whole: Value, characters: Value = NONE) -> Value:
     expr, unwanted = text(m, whole), NULL if is_none(characters) else text(m, characters)
-    if name == "strip" and (unwanted == NULL or (isinstance(characters, Constant) and set(characters.value) == set(WHITE_SPACE))):
+    if name == "strip" and (
+        unwanted == NULL or (isinstance(characters, Constant) and set(characters.value) == set(WHITE_SPACE))
+    ):
         return Symbolic(make("strip" if unwanted == NULL else "trim", expr), types.STR)
-    return Symbolic(make({"strip": "strip_both", "lstrip": "strip_start", "rstrip": "strip_end"}[name], expr, unwanted), types.STR)
+    return Symbolic(
+        make({"strip": "strip_both", "lstrip": "strip_start", "rstrip": "strip_end"}[name], expr, unwanted), types.STR
+    )
 
 
 @method(TEXTS, "startswith endswith")
@@ -260,7 +278,10 @@ def _replace(m: Machine, whole: Value, old: Value, replacement: Value, count: Va
         return Symbolic(make("replace", text(m, whole), text(m, old), text(m, replacement)), types.STR)
     if not (isinstance(old, Constant) and old.value):
         raise Unsupported
-    return Symbolic(make("join", make("split_first", text(m, whole), text(m, old), integer(m, count)), text(m, replacement)), types.STR)
+    return Symbolic(
+        make("join", make("split_first", text(m, whole), text(m, old), integer(m, count)), text(m, replacement)),
+        types.STR,
+    )
 
 
 @method(str, "split rsplit")
@@ -313,7 +334,10 @@ def _zfill(m: Machine, whole: Value, width: Value) -> Value:
     expr = m.let(text(m, whole))
     sign, rest = make("slice", expr, ZERO, const(1)), make("slice", expr, const(1), make("len", expr))
     signed = make("add", sign, make("pad_start", rest, const(width.value - 1), const("0")))
-    return Symbolic(either(matches(expr, ir.Pattern("^[+-]")), signed, make("pad_start", expr, const(width.value), const("0"))), types.STR)
+    return Symbolic(
+        either(matches(expr, ir.Pattern("^[+-]")), signed, make("pad_start", expr, const(width.value), const("0"))),
+        types.STR,
+    )
 
 
 @method(str, "join")
@@ -334,7 +358,9 @@ def _join(m: Machine, separator: Value, parts: Value) -> Value:
         if type_.item == types.NEVER:
             return Constant("")
         if exact is None or not is_ordered:
-            exact = m.unknown(m.doubt(expr) or getattr(type_.item, "reason", "the order of a set is not known"), types.STR).expr
+            exact = m.unknown(
+                m.doubt(expr) or getattr(type_.item, "reason", "the order of a set is not known"), types.STR
+            ).expr
         return Symbolic(exact, types.STR, shown=(readable or ELIDED,))
 
     is_ordered = tested(m, parts, lambda held: const(_is_ordered(held))) == TRUE
@@ -346,7 +372,10 @@ def _is_ordered(held: Value) -> bool:
 
 
 def _is_utf8(encoding: Value) -> bool:
-    if not isinstance(encoding, Constant) or (name := encoding.value.lower().replace("-", "").replace("_", "")) not in ("utf8", "ascii"):
+    if not isinstance(encoding, Constant) or (name := encoding.value.lower().replace("-", "").replace("_", "")) not in (
+        "utf8",
+        "ascii",
+    ):
         raise Unsupported
     return bool(name == "utf8")
 
@@ -359,7 +388,9 @@ def _as_ascii(m: Machine, expr: ir.Expr, error: type[Exception]) -> ir.Expr:
 @method(str, "encode")
 def _encode(m: Machine, whole: Value, encoding: Value = Constant("utf-8")) -> Value:  # noqa: B008
     expr = text(m, whole)
-    return Symbolic(make("encode_utf8", expr) if _is_utf8(encoding) else _as_ascii(m, expr, UnicodeEncodeError), types.BYTES)
+    return Symbolic(
+        make("encode_utf8", expr) if _is_utf8(encoding) else _as_ascii(m, expr, UnicodeEncodeError), types.BYTES
+    )
 
 
 @method(bytes, "decode")

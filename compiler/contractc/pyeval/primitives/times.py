@@ -17,7 +17,15 @@ from contractc.rules import cast, const
 from contractc.rules.logic import NULL, make
 
 _NUMERIC_FORMAT = re.compile(r"([^%]|%[YymdHMSfz%])*")
-_SECONDS = {"days": 86400, "seconds": 1, "microseconds": 1e-6, "milliseconds": 1e-3, "minutes": 60, "hours": 3600, "weeks": 604800}
+_SECONDS = {
+    "days": 86400,
+    "seconds": 1,
+    "microseconds": 1e-6,
+    "milliseconds": 1e-3,
+    "minutes": 60,
+    "hours": 3600,
+    "weeks": 604800,
+}
 _ZONE = types.Scalar(tzinfo, ir.Sort("duration"))
 """Held as its offset from UTC."""
 _NAIVE = "a time with no zone is taken to be in the backend's"
@@ -31,13 +39,17 @@ def _expr(value: Value) -> ir.Expr:
 
 def _minutes(zone: Value) -> ir.Expr:
     """The fixed offset of a constant zone, or null for None."""
-    if not isinstance(zone, Constant) or not (zone.value is None or isinstance(zone.value, timezone) or str(zone.value) == "UTC"):
+    if not isinstance(zone, Constant) or not (
+        zone.value is None or isinstance(zone.value, timezone) or str(zone.value) == "UTC"
+    ):
         raise Unsupported("its zone has no fixed offset")
     return NULL if zone.value is None else const(zone.value.utcoffset(None) // timedelta(minutes=1))
 
 
 attribute(date, "year month day")(lambda m, name, value: Symbolic(make(name, _expr(value)), types.INT))
-attribute((datetime, time), "hour minute second microsecond")(lambda m, name, value: Symbolic(make(name, _expr(value)), types.INT))
+attribute((datetime, time), "hour minute second microsecond")(
+    lambda m, name, value: Symbolic(make(name, _expr(value)), types.INT)
+)
 attribute(timedelta, "days")(lambda m, value: Symbolic(make("days", _expr(value)), types.INT))
 method(date, "weekday")(lambda m, value: Symbolic(make("weekday", _expr(value)), types.INT))
 method(date, "isoweekday")(lambda m, value: Symbolic(make("add", make("weekday", _expr(value)), const(1)), types.INT))
@@ -47,18 +59,24 @@ method(datetime, "time")(lambda m, value: Symbolic(make("time_of", _expr(value))
 method(tzinfo, "utcoffset")(lambda m, zone, moment: Symbolic(_expr(zone), types.TIMEDELTA))
 member("classmethod", date, "today")(lambda m, cls: Symbolic(make("today"), types.DATE))
 member("classmethod", datetime, "today")(lambda m, cls: Symbolic(make("local_now"), types.DATETIME))
-member("classmethod", datetime, "utcnow")(lambda m, cls: Symbolic(make("with_offset", make("now"), NULL), types.DATETIME))
+member("classmethod", datetime, "utcnow")(
+    lambda m, cls: Symbolic(make("with_offset", make("now"), NULL), types.DATETIME)
+)
 member("classmethod", datetime, "combine")(lambda m, cls, day, clock: _combined(m, day, clock))
 
 
 def _combined(m: Machine, day: Value, clock: Value) -> Value:
     when = _expr(day)
-    return Symbolic(make("combine", make("date_of", when) if when.sort.kind == "datetime" else when, _expr(clock)), types.DATETIME)
+    return Symbolic(
+        make("combine", make("date_of", when) if when.sort.kind == "datetime" else when, _expr(clock)), types.DATETIME
+    )
 
 
 @attribute(timedelta, "seconds")
 def _seconds(m: Machine, value: Value) -> Value:
-    return Symbolic(make("mod", make("round", make("floordiv", make("seconds", _expr(value)), const(1))), const(86400)), types.INT)
+    return Symbolic(
+        make("mod", make("round", make("floordiv", make("seconds", _expr(value)), const(1))), const(86400)), types.INT
+    )
 
 
 @attribute((datetime, time), "tzinfo")
@@ -78,7 +96,12 @@ def _same_zone(m: Machine, zone: Value, other: Value) -> Value:
     def one(held: Value) -> Value:
         if is_none(held) or is_none(zone):
             return Constant(False)
-        ours, theirs = (each.expr if isinstance(each, Symbolic) and each.type == _ZONE else make("make_duration", make("mul", _minutes(each), const(60))) for each in (zone, held))
+        ours, theirs = (
+            each.expr
+            if isinstance(each, Symbolic) and each.type == _ZONE
+            else make("make_duration", make("mul", _minutes(each), const(60)))
+            for each in (zone, held)
+        )
         return boolean(make("eq", ours, theirs))
 
     return cases(m, other, one)
@@ -89,7 +112,10 @@ def _now(m: Machine, cls: Value, tz: Value = NONE) -> Value:
     def one(zone: Value) -> Value:
         if isinstance(zone, Symbolic) and zone.type == _ZONE:
             return Symbolic(make("now"), _INSTANT)
-        return Symbolic(make("local_now") if is_none(zone) else make("now"), types.DATETIME if is_none(zone) or _is_utc(zone) else _INSTANT)
+        return Symbolic(
+            make("local_now") if is_none(zone) else make("now"),
+            types.DATETIME if is_none(zone) or _is_utc(zone) else _INSTANT,
+        )
 
     return cases(m, tz, one)
 
@@ -111,26 +137,36 @@ def _is_utc(zone: Value) -> bool:
 def _astimezone(m: Machine, value: Value, tz: Value) -> Value:
     expr = m.let(_expr(value))
     type_ = types.DATETIME if _is_utc(tz) else _INSTANT
-    return m.branch(make("has_zone", expr), lambda: Symbolic(make("to_utc", expr), type_), lambda: m.unknown(_NAIVE, type_))
+    return m.branch(
+        make("has_zone", expr), lambda: Symbolic(make("to_utc", expr), type_), lambda: m.unknown(_NAIVE, type_)
+    )
 
 
 @method(datetime, "timestamp")
 def _timestamp(m: Machine, value: Value) -> Value:
     expr, epoch = m.let(_expr(value)), const("1970-01-01T00:00:00Z", types.DATETIME.sort)
-    return m.branch(make("has_zone", expr), lambda: Symbolic(make("seconds", make("sub", expr, epoch)), types.FLOAT), lambda: m.unknown(_NAIVE, types.FLOAT))
+    return m.branch(
+        make("has_zone", expr),
+        lambda: Symbolic(make("seconds", make("sub", expr, epoch)), types.FLOAT),
+        lambda: m.unknown(_NAIVE, types.FLOAT),
+    )
 
 
 @method(datetime, "replace")
 def _replace_in_datetime(m: Machine, value: Value, **parts: Value) -> Value:
     if parts.keys() == {"tzinfo"}:
         return Symbolic(make("with_offset", _expr(value), _minutes(parts["tzinfo"])), types.DATETIME)
-    if parts.keys() <= {"hour", "minute", "second", "microsecond", "tzinfo"} and all(isinstance(part, Constant) for part in parts.values()):
+    if parts.keys() <= {"hour", "minute", "second", "microsecond", "tzinfo"} and all(
+        isinstance(part, Constant) for part in parts.values()
+    ):
         return m.unknown("", types.DATETIME)
     raise Unsupported
 
 
 @method(date, "replace")
-def _replace_in_date(m: Machine, value: Value, year: Value | None = None, month: Value | None = None, day: Value | None = None) -> Value:
+def _replace_in_date(
+    m: Machine, value: Value, year: Value | None = None, month: Value | None = None, day: Value | None = None
+) -> Value:
     parts = (given or m.attribute(value, name) for name, given in (("year", year), ("month", month), ("day", day)))
     return _date(m, *parts)
 
@@ -153,7 +189,9 @@ def _date(m: Machine, year: Value, month: Value, day: Value) -> Value:
 def _timedelta(m: Machine, days: Value = Constant(0), **parts: Value) -> Value:  # noqa: B008
     total: Value = Constant(0)
     for name, amount in {"days": days, **parts}.items():
-        total = binary(m, "add", total, binary(m, "mul", amount, Constant(_SECONDS[name])) if name != "seconds" else amount)
+        total = binary(
+            m, "add", total, binary(m, "mul", amount, Constant(_SECONDS[name])) if name != "seconds" else amount
+        )
 
     def one(held: Value) -> Value:
         if not (seconds := number(held)):
@@ -175,5 +213,9 @@ def _fromisoformat(m: Machine, cls: Value, value: Value) -> Value:
 def _strptime(m: Machine, cls: Value, value: Value, form: Value) -> Value:
     if not (isinstance(form, Constant) and _NUMERIC_FORMAT.fullmatch(form.value)):
         raise Unsupported("its format has more than numbers")
-    parsed = m.parsed(make("parse_formatted", text(m, value), const(form.value)), f"does not match the format {form.value}", name="_moment")
+    parsed = m.parsed(
+        make("parse_formatted", text(m, value), const(form.value)),
+        f"does not match the format {form.value}",
+        name="_moment",
+    )
     return Symbolic(parsed, types.DATETIME)

@@ -57,7 +57,11 @@ def _with_lists(body: Body) -> Body:
         expr = ir.expressions.rebuild(expr, listed)
         if isinstance(expr, ir.Var | ir.Call) and expr.sort.kind == "set":
             if isinstance(expr, ir.Call):
-                return expr.args[0] if expr.op == "to_set" else ir.Call("append", expr.args, replace(expr.sort, kind="list"))
+                return (
+                    expr.args[0]
+                    if expr.op == "to_set"
+                    else ir.Call("append", expr.args, replace(expr.sort, kind="list"))
+                )
             return replace(expr, sort=replace(expr.sort, kind="list"))
         return expr
 

@@ -121,7 +121,9 @@ def _compared(op: str, text: ir.Expr, step: str, extra: int, count: int) -> ir.E
         raise _NoPattern
     reaches, exceeds = at_least(count - extra), at_least(count - extra + 1)
     differs = disjoin(negate(reaches), exceeds)
-    return {"ge": reaches, "gt": exceeds, "lt": negate(reaches), "le": negate(exceeds), "ne": differs}.get(op) or negate(differs)
+    return {"ge": reaches, "gt": exceeds, "lt": negate(reaches), "le": negate(exceeds), "ne": differs}.get(
+        op
+    ) or negate(differs)
 
 
 def _class(test: ir.Expr, var: ir.Var) -> tuple[bool, str]:

@@ -45,9 +45,19 @@ def to_rules(body: Body, code: str, *, forced: bool = False) -> tuple[ir.Rule, .
 
 def _repeated_work(body: Body) -> int:
     """How much would be said again if each variable's value took its place."""
-    counts = Counter(name for each in ir.statements(body) if not isinstance(each, ir.Refuse) for expr in ir.evaluated(each) for name, _ in uses(expr))
+    counts = Counter(
+        name
+        for each in ir.statements(body)
+        if not isinstance(each, ir.Refuse)
+        for expr in ir.evaluated(each)
+        for name, _ in uses(expr)
+    )
     values = ((each.target.name, each.value) for each in ir.statements(body) if isinstance(each, ir.Assign))
-    return sum(max(0, counts[name] - 1) * sum(map(_weight, ir.subexpressions(value))) for name, value in values if not is_path(value))
+    return sum(
+        max(0, counts[name] - 1) * sum(map(_weight, ir.subexpressions(value)))
+        for name, value in values
+        if not is_path(value)
+    )
 
 
 def _weight(expr: ir.Expr) -> int:
@@ -83,7 +93,12 @@ class _Extractor:
                         accepts.append(returned)
                         guards = (*guards, negate(returned))
                 case ir.For():
-                    if self.visit(statement.body, (*guards, replace(statement, over=self._value(statement.over, depth)))) != FALSE:
+                    if (
+                        self.visit(
+                            statement.body, (*guards, replace(statement, over=self._value(statement.over, depth)))
+                        )
+                        != FALSE
+                    ):
                         raise _NotPlain
                 case ir.Return():
                     return TRUE
@@ -106,7 +121,10 @@ class _Extractor:
         return value
 
     def _refuse(self, refusal: ir.Refuse, guards: tuple[ir.Expr | ir.For, ...]) -> None:
-        message = with_holes(refusal.message, lambda hole: substitute(hole, {n: self.values[n] for n in names_in(hole) & self.values.keys()}))
+        message = with_holes(
+            refusal.message,
+            lambda hole: substitute(hole, {n: self.values[n] for n in names_in(hole) & self.values.keys()}),
+        )
         tests: list[ir.Expr] = []
         for guard in reversed(guards):
             if isinstance(guard, ir.For):

@@ -39,7 +39,9 @@ def _by_item(fold: ir.For) -> ir.For:
         return item if expr == lookup else rebuild(expr, direct)
 
     body = with_expressions(fold.body, direct)
-    return fold if fold.item.name in read(*body) or names_in(items) & assigned(fold).keys() else ir.For(item, items, body)
+    return (
+        fold if fold.item.name in read(*body) or names_in(items) & assigned(fold).keys() else ir.For(item, items, body)
+    )
 
 
 def _search(fold: ir.For) -> Body | None:

@@ -59,7 +59,11 @@ def _matched_once(body: Body, known: dict[ir.Expr, ir.Expr] | None = None) -> Bo
 def _parameterised(body: Body, inputs: dict[ir.Var, str]) -> tuple[Body, dict[ir.Expr, ir.Var]]:
     roots = [expr for each in ir.statements(body) for expr in ir.evaluated(each)]
     names = {var.name: name for var, name in inputs.items()}
-    records = {var.name for var in inputs if var.sort.kind == "object" and all(ir.keys_read(r, var.name) is not None for r in roots)}
+    records = {
+        var.name
+        for var in inputs
+        if var.sort.kind == "object" and all(ir.keys_read(r, var.name) is not None for r in roots)
+    }
     arguments: dict[ir.Expr, ir.Var] = {}
 
     def visit(expr: ir.Expr) -> ir.Expr:
@@ -82,7 +86,9 @@ def _branched(body: Body) -> Body:
         if isinstance(last, ir.If) and _repeats(statement, last):
             test = last.test
             then, otherwise = (_given(statement, each) for each in (test, negate(test)))
-            arms = [arm if ends(arm) else (*arm, *more) for arm, more in ((last.then, then), (last.otherwise, otherwise))]
+            arms = [
+                arm if ends(arm) else (*arm, *more) for arm, more in ((last.then, then), (last.otherwise, otherwise))
+            ]
             done[-1] = ir.If(test, *arms)
         elif isinstance(statement, ir.Assign | ir.Return) and _is_better_branched(statement):
             test, then_, otherwise_ = ir.operands(statement.value)
@@ -100,7 +106,12 @@ def _repeats(statement: ir.Statement, earlier: ir.If) -> bool:
     tests: Collection[ir.Expr] = (earlier.test, negate(earlier.test))
     match statement:
         case ir.If(test):
-            return test in tests or (not statement.otherwise and is_call(test, "and") and ir.operands(test)[0] == earlier.test and bool(read(statement) & inner))
+            return test in tests or (
+                not statement.otherwise
+                and is_call(test, "and")
+                and ir.operands(test)[0] == earlier.test
+                and bool(read(statement) & inner)
+            )
         case ir.Assign(value=ir.Call("if", (test, *_))) | ir.Return(ir.Call("if", (test, *_))):
             return test in tests
     return False

@@ -13,7 +13,12 @@ def with_sets(body: Body) -> Body:
     """Each such variable gains a twin that is assigned beside it. The list itself may then be dead code."""
     searched: set[str] = set()
     for statement in ir.statements(body):
-        roots = [part for each in ir.subexpressions(*ir.evaluated(statement)) if isinstance(each, ir.Each) for part in ir.operands(each)[1:]]
+        roots = [
+            part
+            for each in ir.subexpressions(*ir.evaluated(statement))
+            if isinstance(each, ir.Each)
+            for part in ir.operands(each)[1:]
+        ]
         if isinstance(statement, ir.For):
             inner = (each for each in ir.statements(statement.body))
             roots += (expr for each in inner for expr in ir.evaluated(each))

@@ -104,7 +104,9 @@ def inlined(body: Body, *, forced: bool = False) -> Body:
             return True
         if is_path(value) and (is_temporary or isinstance(value, ir.Get)):
             return True
-        return len(life.uses) == 1 and (not deeper or is_cheap(value)) and (is_temporary or size(value) <= _MOST_INLINED)
+        return (
+            len(life.uses) == 1 and (not deeper or is_cheap(value)) and (is_temporary or size(value) <= _MOST_INLINED)
+        )
 
     def visit(part: Body) -> Body:
         kept = []

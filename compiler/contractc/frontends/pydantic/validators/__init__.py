@@ -41,7 +41,9 @@ class _Context(Context):
 
     def check(self, node: Node) -> Check:
         own = self if "ref" not in node else replace(self, record=None, member=None)
-        return own.remembered("check", node, lambda: checks.check(node, own, checks.given_type(node, own, prepared=True)), Check())
+        return own.remembered(
+            "check", node, lambda: checks.check(node, own, checks.given_type(node, own, prepared=True)), Check()
+        )
 
     def preparation(self, node: Node) -> Preparation:
         own = self if "ref" not in node and node["type"] != "enum" else replace(self, record=None, member=None)

@@ -67,7 +67,9 @@ def check(node: Node, context: Context, given: types.Type, *, is_known: bool = T
     program, m = translated(context, path, ACCEPT)
     if program.has_failed:
         changes = (Change(("value", "*"), None, types.OPAQUE),) if types.is_mutable(given) else ()
-        return Check(result=types.NEVER if node.get("is_hook") else types.OPAQUE, changes=changes, lost=program.lost_refusal)
+        return Check(
+            result=types.NEVER if node.get("is_hook") else types.OPAQUE, changes=changes, lost=program.lost_refusal
+        )
     is_shared = reads_record(program.body)
     rules = () if is_shared else as_rules(program.body, node, value)
     return Check(rules, is_shared, types.join(*results), tuple(dict.fromkeys(m.changes)), program.lost_refusal)
@@ -95,7 +97,9 @@ def _own_type(m: Machine, value: Value) -> types.Type:
     return type_.type if isinstance(type_, types.Hidden) else type_
 
 
-def call(m: Machine, node: Node, context: Context, value: Value, owner: ir.Expr | None, finish: Callable[[Value], None]) -> None:
+def call(
+    m: Machine, node: Node, context: Context, value: Value, owner: ir.Expr | None, finish: Callable[[Value], None]
+) -> None:
     function = function_of(node)
     if (limits := node.get("limits") or known.constraint_of(function)) is not None:
         return finish(_limited(m, value, limits))
@@ -117,7 +121,9 @@ def call(m: Machine, node: Node, context: Context, value: Value, owner: ir.Expr 
     sent = m.unknown("it needs the value as it was sent", types.JSON)
     if node.get("is_init"):
         m.hooks["__init__"] = handler
-        return invoke(m, function, [value], lambda _: after_handler(value), **{"**": m.unknown(CHANGED, types.JSON_DICT)})
+        return invoke(
+            m, function, [value], lambda _: after_handler(value), **{"**": m.unknown(CHANGED, types.JSON_DICT)}
+        )
     return invoke(m, function, arguments(m, node, context, owner, sent, Bound(handler)), after_handler)
 
 
@@ -129,7 +135,14 @@ def replay(m: Machine, node: Node, context: Context, given: Symbolic) -> Value:
 
     def one(case: Value) -> None:
         own = _copied(m, case)
-        call(m, node, context, own, _owner_of(m, given.expr), lambda result: m.jump(end, own if node.get("is_hook") else result) and None)  # type: ignore[arg-type]
+        call(
+            m,
+            node,
+            context,
+            own,
+            _owner_of(m, given.expr),
+            lambda result: m.jump(end, own if node.get("is_hook") else result) and None,
+        )  # type: ignore[arg-type]
 
     try:
         is_altered = bool(context.as_input.check(node).changes) and node is not context.live
@@ -179,7 +192,11 @@ def _copied(m: Machine, value: Value) -> Value:
     """A validator may be replayed more than once, so it must not alter the input's own objects."""
     if isinstance(value, Symbolic) and isinstance(value.type, types.Record):
         return Instance(next(m.ids), value.type.cls, value)
-    return new(m, replace(value, origin=None)) if isinstance(value, Symbolic) and isinstance(value.type, types.Sequence | types.Mapping) else value
+    return (
+        new(m, replace(value, origin=None))
+        if isinstance(value, Symbolic) and isinstance(value.type, types.Sequence | types.Mapping)
+        else value
+    )
 
 
 def _owner_of(m: Machine, expr: ir.Expr) -> ir.Expr | None:
@@ -200,7 +217,12 @@ def _limited(m: Machine, value: Value, limits: dict[str, Any]) -> Value:
             held = Symbolic(make("trim", text(m, held)), types.STR)
         for name, wanted in limits.items() if not is_none(held) else ():
             for test, message in _tests(m, held, name, wanted):
-                m.branch(negate(test), lambda: m.throw(Error(ValueError, (message,), name.removesuffix("s") if name == "patterns" else name)))  # noqa: B023
+                m.branch(
+                    negate(test),
+                    lambda: m.throw(
+                        Error(ValueError, (message,), name.removesuffix("s") if name == "patterns" else name)
+                    ),
+                )
         ops = [op for key, op in _CASES.items() if limits.get(key) and not is_none(held)]
         return Symbolic(make(ops[0], text(m, held)), types.STR) if ops else held
 
@@ -216,9 +238,19 @@ def _tests(m: Machine, value: Value, name: str, wanted: Any) -> list[tuple[ir.Ex
         return []
     if name in _BOUNDS:
         op, words = _BOUNDS[name]
-        return [(order(m, op, m.call(Constant(len), [value]) if "length" in name else value, Constant(wanted)), f"{words} {wanted}")]
+        return [
+            (
+                order(m, op, m.call(Constant(len), [value]) if "length" in name else value, Constant(wanted)),
+                f"{words} {wanted}",
+            )
+        ]
     if name == "multiple_of" and type(wanted) is int:
-        return [(equal(m, operators.binary(m, "mod", value, Constant(wanted)), Constant(0)), f"must be a multiple of {wanted}")]
+        return [
+            (
+                equal(m, operators.binary(m, "mod", value, Constant(wanted)), Constant(0)),
+                f"must be a multiple of {wanted}",
+            )
+        ]
     if name == "patterns":
         return [(matches(text(m, value), pattern), f"must match {pattern.source}") for pattern in wanted]
     raise Unsupported

@@ -33,7 +33,9 @@ _SCALARS: Mapping[str, types.Type] = {
     "timedelta": types.TIMEDELTA, "url": types.Scalar(AnyUrl, STRING),
 }  # fmt: skip
 _SEQUENCES: Mapping[str, type] = {"list": list, "set": set, "frozenset": frozenset, "tuple": tuple}
-_ADDRESSES = {f"ipv{cls.__name__[3]}{'-network' * ('Network' in cls.__name__)}": type_ for cls, type_ in ADDRESSES.items()}
+_ADDRESSES = {
+    f"ipv{cls.__name__[3]}{'-network' * ('Network' in cls.__name__)}": type_ for cls, type_ in ADDRESSES.items()
+}
 _PARSERS = {"ip": ipaddress.ip_address, "ip-network": ipaddress.ip_network}
 _SOMETHING = ir.Sort("any")
 
@@ -79,7 +81,9 @@ def decoder(node: Node, context: Context, *, prepared: bool) -> types.Type:
         return context.decoder(node[THROUGH[kind]], prepared=prepared)
     decode = _DECODERS.get(kind)
     if decode is None:
-        return opaque("its type has no form in a rule", cls=node.get("cls", object) if kind == "is-instance" else object)
+        return opaque(
+            "its type has no form in a rule", cls=node.get("cls", object) if kind == "is-instance" else object
+        )
     return decode(node, context, prepared) if kind in _WITH_STEPS else decode(node, context)
 
 
@@ -100,7 +104,11 @@ def _through(op: str, type_: types.Scalar, cls: type[types.Decoded] = types.Deco
     return cls(STRING, lambda m, expr: Symbolic(make(op, expr), type_), (type_,))
 
 
-_UUID, _EMAIL, _BYTES = _through("lower", UUID_TYPE), _through("normalize_email", types.STR), _through("encode_utf8", types.BYTES)
+_UUID, _EMAIL, _BYTES = (
+    _through("lower", UUID_TYPE),
+    _through("normalize_email", types.STR),
+    _through("encode_utf8", types.BYTES),
+)
 
 
 def _reference(node: Node, context: Context) -> types.Type:
@@ -143,7 +151,9 @@ def _enum(node: Node, context: Context, prepared: bool) -> types.Type:
 def missing_of(node: Node, context: Context) -> Node:
     """A node for the step that an enum's `_missing_` is."""
     values = tuple(filter(None, (defaults.plain_json(member.value) for member in node["members"])))
-    return context.scope.findings.once(("missing", node["cls"]), node, lambda: {"type": "enum", "cls": node["cls"], "listed": ir.literal(*values)})
+    return context.scope.findings.once(
+        ("missing", node["cls"]), node, lambda: {"type": "enum", "cls": node["cls"], "listed": ir.literal(*values)}
+    )
 
 
 def _nullable(node: Node, context: Context) -> types.Type:
@@ -166,9 +176,17 @@ def _sequence(node: Node, context: Context) -> types.Type:
 
 def _mapping(node: Node, context: Context) -> types.Type:
     keys = node.get("keys_schema", {"type": "any"})
-    key, item = types.STR if keys["type"] == "any" else context.decoder(keys), context.decoder(node.get("values_schema", {"type": "any"}))
+    key, item = (
+        types.STR if keys["type"] == "any" else context.decoder(keys),
+        context.decoder(node.get("values_schema", {"type": "any"})),
+    )
     sent = types.Mapping(types.STR, item)
-    if isinstance(key, types.Scalar) and key.sort.kind == "string" and key.base is not None or (isinstance(key, types.Scalar) and issubclass(key.cls, enum.Enum) and key.sort.kind == "string"):
+    if (
+        (isinstance(key, types.Scalar)
+        and key.sort.kind == "string"
+        and key.base is not None)
+        or (isinstance(key, types.Scalar) and issubclass(key.cls, enum.Enum) and key.sort.kind == "string")
+    ):
         return types.Mapping(key, item)
 
     def read(m: Machine, expr: ir.Expr) -> Value:
@@ -177,14 +195,23 @@ def _mapping(node: Node, context: Context) -> types.Type:
 
         def add(name: Symbolic) -> None:
             is_number = types.sort_of(key).kind == "integer"
-            own = narrowed(make("parse_integer", name.expr, ir.Const(ir.Json("10"), ir.Sort("integer"))) if is_number else name.expr, key)
+            own = narrowed(
+                make("parse_integer", name.expr, ir.Const(ir.Json("10"), ir.Sort("integer")))
+                if is_number
+                else name.expr,
+                key,
+            )
             mappings.set_item(m, result, own, mappings.find(m, whole, whole, name, None))
 
         iterate(m, whole, add, "key")  # type: ignore[arg-type]
         return result
 
     if types.sort_of(key).kind not in ("string", "integer"):
-        return types.Mapping(types.Scalar(object, STRING), item) if not is_changed(key) else unknown(CHANGED, types.Opaque(dict))
+        return (
+            types.Mapping(types.Scalar(object, STRING), item)
+            if not is_changed(key)
+            else unknown(CHANGED, types.Opaque(dict))
+        )
     return (Changed if is_changed(key) else types.Decoded)(types.sort_of(sent), read, (sent,))
 
 
@@ -192,7 +219,9 @@ def _row(node: Node, context: Context) -> types.Type:
     """A NamedTuple, which may be sent as an array or as an object."""
     cls: Any = node.get("cls") or node["function"]
     parts = node["fields"] if "fields" in node else node["arguments_schema"].get("arguments_schema")
-    if not (parts and unions.row_of(node, context)) or any(part.get("validation_alias") or part.get("alias") for part in parts):
+    if not (parts and unions.row_of(node, context)) or any(
+        part.get("validation_alias") or part.get("alias") for part in parts
+    ):
         return opaque("a rule cannot read its items", cls=cls if isinstance(cls, type) else object)
     items = {part["name"]: context.decoder(part["schema"]) for part in parts}
 
@@ -222,7 +251,9 @@ def _bare_record(node: Node, context: Context, prepared: bool) -> types.Type:
     context = fields.inside(record, context)
     if record.get("root_model"):
         root = context.decoder(record["schema"], prepared=prepared)
-        return types.Record(record["cls"], {"root": lambda m, expr: Symbolic(expr, root)}, types.sort_of(root), node=record)
+        return types.Record(
+            record["cls"], {"root": lambda m, expr: Symbolic(expr, root)}, types.sort_of(root), node=record
+        )
     readers = fields.field_readers(record, context)
     if record["type"] != "typed-dict":
         is_altered = any(each["type"] == "function-after" for each in fields.wrappers(record["schema"]))
@@ -231,8 +262,15 @@ def _bare_record(node: Node, context: Context, prepared: bool) -> types.Type:
         return unknown(CHANGED, type_, type_.sort) if is_altered else type_
 
     def read(m: Machine, expr: ir.Expr) -> Value:
-        entries = {name: m.bind(reader(m, expr) if fields.is_always_set(record, name) else expanded(m, reader(m, expr))) for name, reader in readers.items()}
-        return new(m, Entries(entries)) if record.get("extra_behavior") != "allow" else m.unknown("it may have other keys", types.Opaque(dict))
+        entries = {
+            name: m.bind(reader(m, expr) if fields.is_always_set(record, name) else expanded(m, reader(m, expr)))
+            for name, reader in readers.items()
+        }
+        return (
+            new(m, Entries(entries))
+            if record.get("extra_behavior") != "allow"
+            else m.unknown("it may have other keys", types.Opaque(dict))
+        )
 
     return types.Decoded(ir.Sort("object"), read, (types.Opaque(dict),))
 
@@ -251,8 +289,14 @@ def _after_steps(nodes: list[Node], inner: types.Type, context: Context, prepare
     found = [context.as_input.preparation(node) for node in nodes]
     if any(each.doubtful is None or (each.doubtful and not isinstance(inner, types.Record)) for each in found):
         return unknown(CHANGED, inner, types.sort_of(inner) if prepared else ANY)
-    moved = fields.moved_steps(context.record, context.member, context) if context.record and context.member in fields_of(context.record) else []
-    if any(each.reads_record and not any(node is other for other in moved) for node, each in zip(nodes, found, strict=True)):
+    moved = (
+        fields.moved_steps(context.record, context.member, context)
+        if context.record and context.member in fields_of(context.record)
+        else []
+    )
+    if any(
+        each.reads_record and not any(node is other for other in moved) for node, each in zip(nodes, found, strict=True)
+    ):
         return unknown(CHANGED, inner, ANY)
     own = [each.step for node, each in zip(nodes, found, strict=True) if not any(node is other for other in moved)]
     return inner if prepared else _with_steps(tuple(filter(None, own)), inner)
@@ -278,7 +322,10 @@ def _before(node: Node, context: Context, prepared: bool) -> types.Type:
 def _are_like(results: types.Type, inner: types.Type) -> bool:
     """Whether some constants are what a type would make of their JSON."""
     members = types.members_of(inner)
-    return all(isinstance(each, types.Fixed) and (each in members or types.scalar(type(each.value)) in members) for each in types.members_of(results))
+    return all(
+        isinstance(each, types.Fixed) and (each in members or types.scalar(type(each.value)) in members)
+        for each in types.members_of(results)
+    )
 
 
 def _after(node: Node, context: Context, prepared: bool) -> types.Type:
@@ -290,22 +337,46 @@ def _after(node: Node, context: Context, prepared: bool) -> types.Type:
     if known.constraint_of(function) or name in ("forbid_inf_nan_check", "sequence_validator", "dict"):
         return inner
     if name == "attrgetter":  # As `use_enum_values` adds.
-        return types.Decoded(types.sort_of(inner), lambda m, expr: m.attribute(narrowed(expr, inner), "value"), (inner,)) if not isinstance(inner, types.Scalar) else {"string": types.STR, "integer": types.INT}.get(inner.sort.kind, types.REAL)
+        return (
+            types.Decoded(types.sort_of(inner), lambda m, expr: m.attribute(narrowed(expr, inner), "value"), (inner,))
+            if not isinstance(inner, types.Scalar)
+            else {"string": types.STR, "integer": types.INT}.get(inner.sort.kind, types.REAL)
+        )
     if isinstance(function, type) and issubclass(function, SecretStr):
         secret = types.Scalar(function, STRING)
-        return secret if inner == types.STR else types.Decoded(STRING, lambda m, expr: Symbolic(m.bind(m.call(Constant(str), [Symbolic(expr, inner)])).expr, secret), (inner,))  # type: ignore[union-attr]
+        return (
+            secret
+            if inner == types.STR
+            else types.Decoded(
+                STRING,
+                lambda m, expr: Symbolic(m.bind(m.call(Constant(str), [Symbolic(expr, inner)])).expr, secret),
+                (inner,),
+            )
+        )  # type: ignore[union-attr]
     if format_:
         return _formatted(format_)
     if name == "path_validator":
-        return types.Decoded(STRING, lambda m, expr: m.call(Constant(standins.PosixPath), [Symbolic(expr, types.STR)]), (types.STR,))
+        return types.Decoded(
+            STRING, lambda m, expr: m.call(Constant(standins.PosixPath), [Symbolic(expr, types.STR)]), (types.STR,)
+        )
     if name:
-        return types.Decoded(types.sort_of(inner), lambda m, expr: m.unknown("its type has no form in a rule", types.Opaque(object)), (inner,))
+        return types.Decoded(
+            types.sort_of(inner),
+            lambda m, expr: m.unknown("its type has no form in a rule", types.Opaque(object)),
+            (inner,),
+        )
     return _validated(node, inner, context)
 
 
 def _formatted(format_: str) -> types.Type:
     if format_ in _PARSERS:
-        return types.Decoded(STRING, lambda m, expr: checks.assuming_success(m, lambda: m.call(Constant(_PARSERS[format_]), [Symbolic(expr, types.STR)])), (types.STR,))
+        return types.Decoded(
+            STRING,
+            lambda m, expr: checks.assuming_success(
+                m, lambda: m.call(Constant(_PARSERS[format_]), [Symbolic(expr, types.STR)])
+            ),
+            (types.STR,),
+        )
     return _EMAIL if format_ == "email" else _ADDRESSES.get(format_) or opaque("its type has no form in a rule", STRING)
 
 
@@ -328,26 +399,43 @@ def _validated(node: Node, inner: types.Type, context: Context) -> types.Type:
     if not (found.changes_value or node is context.live):
         return inner
     if context.view == "input" or node is context.live:
-        return Changed(types.sort_of(inner), lambda m, expr: checks.replay(m, node, context, narrowed(expr, inner)), (inner,))
+        return Changed(
+            types.sort_of(inner), lambda m, expr: checks.replay(m, node, context, narrowed(expr, inner)), (inner,)
+        )
     # A dump holds the result, which reads as the validator's own input does if it is of the same class.
     own = [member for each in types.members_of(inner) for member in (each, *getattr(each, "members", ()))]
-    if all(member in own for member in types.members_of(found.result)) and all(change.owner is None for change in found.changes):
+    if all(member in own for member in types.members_of(found.result)) and all(
+        change.owner is None for change in found.changes
+    ):
         return inner
-    return unknown(CHANGED, types.OPAQUE, ANY) if found.result != types.NEVER else _with_unknown_fields(inner, found.changes)
+    return (
+        unknown(CHANGED, types.OPAQUE, ANY)
+        if found.result != types.NEVER
+        else _with_unknown_fields(inner, found.changes)
+    )
 
 
 def _with_unknown_fields(inner: types.Type, changes: tuple[Any, ...]) -> types.Type:
     names = {change.path[1] for change in changes}
-    if not isinstance(inner, types.Record) or not names <= inner.fields.keys() | {name for name in names if str(name).startswith("_")}:
+    if not isinstance(inner, types.Record) or not names <= inner.fields.keys() | {
+        name for name in names if str(name).startswith("_")
+    }:
         return unknown(CHANGED, inner, types.sort_of(inner))
-    return replace(inner, fields={**inner.fields, **dict.fromkeys(names & inner.fields.keys(), unknown(CHANGED, types.OPAQUE).read)})
+    return replace(
+        inner,
+        fields={**inner.fields, **dict.fromkeys(names & inner.fields.keys(), unknown(CHANGED, types.OPAQUE).read)},
+    )
 
 
 _DECODERS: Mapping[str, Callable[..., types.Type]] = {
     "definition-ref": _reference,
     "str": _text,
     "uuid": lambda node, context: _UUID,
-    "bytes": lambda node, context: _BYTES if context.config.get("val_json_bytes", "utf8") == "utf8" else opaque("its bytes are encoded", STRING, bytes),
+    "bytes": lambda node, context: (
+        _BYTES
+        if context.config.get("val_json_bytes", "utf8") == "utf8"
+        else opaque("its bytes are encoded", STRING, bytes)
+    ),
     "literal": _literal,
     "enum": _enum,
     "nullable": _nullable,
@@ -363,4 +451,16 @@ _DECODERS: Mapping[str, Callable[..., types.Type]] = {
     "chain": _chain,
     "missing-sentinel": lambda node, context: context.decoder(node["schema"]) if "schema" in node else types.NEVER,
 }
-_WITH_STEPS = frozenset({"enum", "model", "dataclass", "typed-dict", "bare-record", "function-before", "function-wrap", "function-after", "chain"})
+_WITH_STEPS = frozenset(
+    {
+        "enum",
+        "model",
+        "dataclass",
+        "typed-dict",
+        "bare-record",
+        "function-before",
+        "function-wrap",
+        "function-after",
+        "chain",
+    }
+)

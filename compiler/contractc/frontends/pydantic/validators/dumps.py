@@ -47,10 +47,16 @@ def _dumped(type_: ir.Type) -> types.Decoded:
     return types.Decoded(ANY, read)
 
 
-def sent_by(node: Node, serializer: Node, context: Context, record: ir.Object | None, declared: Callable[[], ir.Type]) -> ir.Type | None:
+def sent_by(
+    node: Node, serializer: Node, context: Context, record: ir.Object | None, declared: Callable[[], ir.Type]
+) -> ir.Type | None:
     """None if it is not known. `record` is what the handler of a model's `wrap` serializer gives."""
     scope, is_wrap = context.scope, serializer["type"] == "function-wrap"
-    given = context.as_input.decoder(context.scope.findings.once(("unserialized", id(node)), node, lambda: {k: v for k, v in node.items() if k != "serialization"}))
+    given = context.as_input.decoder(
+        context.scope.findings.once(
+            ("unserialized", id(node)), node, lambda: {k: v for k, v in node.items() if k != "serialization"}
+        )
+    )
     whole = _dumped(ir.Unknown())
     parts = {field.key: _dumped(field.type) for field in record.fields} if record else {}
     meanings = {whole: declared} | {parts[f.key]: (lambda f=f: f.type) for f in (record.fields if record else ())}
@@ -59,7 +65,11 @@ def sent_by(node: Node, serializer: Node, context: Context, record: ir.Object | 
 
     def of(m: Machine, value: Value) -> ir.Type:
         def leaf_type(leaf: Value) -> ir.Type:
-            if isinstance(leaf, Symbolic) and leaf.type in meanings if isinstance(getattr(leaf, "type", None), types.Decoded) else False:
+            if (
+                isinstance(leaf, Symbolic) and leaf.type in meanings
+                if isinstance(getattr(leaf, "type", None), types.Decoded)
+                else False
+            ):
                 return meanings[leaf.type]()  # type: ignore[union-attr, index, no-any-return]
             return ir.Never() if leaf is ABSENT else sent_type(type_of(m, leaf), scope, _UNKNOWN)
 
@@ -76,8 +86,15 @@ def sent_by(node: Node, serializer: Node, context: Context, record: ir.Object | 
 
         def entry_types(held: Value) -> None:
             held = listed(held)
-            if record and isinstance(held, Entries) and not held.base and all(isinstance(key, str) for key in held.entries):
-                entries.append({str(key): (of(m, item), ABSENT not in leaves(item)) for key, item in held.entries.items()})
+            if (
+                record
+                and isinstance(held, Entries)
+                and not held.base
+                and all(isinstance(key, str) for key in held.entries)
+            ):
+                entries.append(
+                    {str(key): (of(m, item), ABSENT not in leaves(item)) for key, item in held.entries.items()}
+                )
             else:
                 found.append(_UNKNOWN if record else of(m, held))
 
@@ -93,7 +110,9 @@ def sent_by(node: Node, serializer: Node, context: Context, record: ir.Object | 
         def with_value(case: Value) -> None:
             if not (is_none(case) and "unless-none" in serializer.get("when_used", "")):
                 first = [m.unknown("", types.Opaque(object))] * bool(serializer.get("is_field_serializer"))
-                unknown = {name: m.unknown() for name in ("by_alias", "exclude", "include", "exclude_none", "exclude_unset")}
+                unknown = {
+                    name: m.unknown() for name in ("by_alias", "exclude", "include", "exclude_none", "exclude_unset")
+                }
                 last = [info(m, context, mode=Constant("json"), **unknown)] * bool(serializer.get("info_arg"))
                 invoke(m, serializer["function"], [*first, case, *[Bound(handler)] * is_wrap, *last], finish)
 
@@ -137,7 +156,11 @@ def options_of(override: Any, record: Node, context: Context) -> dict[str, Any] 
 
         def base(options: dict[str, Value]) -> Value:
             given = {name: constant_of(m, value) for name, value in options.items()}
-            calls.append({k: v.value for k, v in given.items() if v and v.value is not None and (v.value or k == "by_alias")} if all(given.values()) else None)
+            calls.append(
+                {k: v.value for k, v in given.items() if v and v.value is not None and (v.value or k == "by_alias")}
+                if all(given.values())
+                else None
+            )
             return text
 
         def finish(result: Value) -> None:

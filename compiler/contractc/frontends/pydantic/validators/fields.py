@@ -60,14 +60,21 @@ def place_of(record: Node, name: str, context: Context, owner: ir.Expr, sort: ir
     """A field as it travels, described as its `ir.Field` is."""
     field = field_node(record, name, context)
     schema, scope = field["schema"], context.scope
-    default = defaults.default_of(schema, replace(scope, view=context.view, config=context.config, shared=context.shared, respelled=False))
+    default = defaults.default_of(
+        schema, replace(scope, view=context.view, config=context.config, shared=context.shared, respelled=False)
+    )
     required = field.get("required", True) and not defaults.has_default(schema)
     lookup: tuple[ir.Path, ...] = ()
     if context.view == "input":
         key, lookup = keys.input_place(name, field, context.config)
     else:
         key = keys.output_key(name, field, by_alias=scope.dumping.by_alias)
-        required = required or (default is None and defaults.has_default(schema) and not defaults.is_missing(schema) and not scope.dumping.exclude_unset)
+        required = required or (
+            default is None
+            and defaults.has_default(schema)
+            and not defaults.is_missing(schema)
+            and not scope.dumping.exclude_unset
+        )
         if scope.dumping.exclude_none and sort.nullable:
             required, default = False, default if default == _NULL else None
     if default == _NULL or (default is None and not required):
@@ -120,7 +127,15 @@ def _decodes_to(m: Machine, spelled: ir.Json, type_: types.Type, default: Any) -
         return types.NONE in types.members_of(type_) or type_ == types.JSON
     if isinstance(type_, types.Scalar):
         is_member = isinstance(default, Enum) and type_.cls in (str, int) and isinstance(default, type_.cls)
-        return type(default) is type_.cls or is_member or (type(default) is int and type_.base not in (bool, str, None) and type_.sort.kind in ("number", "decimal"))
+        return (
+            type(default) is type_.cls
+            or is_member
+            or (
+                type(default) is int
+                and type_.base not in (bool, str, None)
+                and type_.sort.kind in ("number", "decimal")
+            )
+        )
     if isinstance(type_, types.Sequence | types.Mapping) and not default:
         return type(default) is type_.cls
     kind = {str: "string", bool: "boolean", list: "list", dict: "map"}.get(type(spelled.value), "number")
@@ -129,7 +144,12 @@ def _decodes_to(m: Machine, spelled: ir.Json, type_: types.Type, default: Any) -
     with m.tentatively() as undo:
         try:
             value = Symbolic(ir.Const(spelled, replace(types.sort_of(type_), nullable=False)), type_)
-            return tested(m, value, lambda one: equal(m, one, Constant(default)) if class_of(one) is type(default) else FALSE) == TRUE
+            return (
+                tested(
+                    m, value, lambda one: equal(m, one, Constant(default)) if class_of(one) is type(default) else FALSE
+                )
+                == TRUE
+            )
         except (PathEnded, Crash, Unsupported):
             return False
         finally:
@@ -155,7 +175,11 @@ def _read(record: Node, name: str, context: Context, m: Machine, owner: ir.Expr)
         if context.view == "output" and defaults.has_default(schema) and get.required:
             return m.unknown("its default is not a constant", type_)
         return m.branch(is_there, lambda: narrowed(replace(get, default=None), type_), absent)
-    return m.branch(make("eq", cast(get, ANY), ir.Const(get.default, ANY if get.default != _NULL else const(None).sort)), absent, lambda: narrowed(get, type_))
+    return m.branch(
+        make("eq", cast(get, ANY), ir.Const(get.default, ANY if get.default != _NULL else const(None).sort)),
+        absent,
+        lambda: narrowed(get, type_),
+    )
 
 
 def _decoder(record: Node, name: str, context: Context) -> types.Type:
@@ -179,7 +203,11 @@ def moved_steps(record: Node, name: str, context: Context) -> list[Node]:
         return []
     own = replace(context.as_input, member=name)
     steps = [node for node in wrappers(field_node(record, name, context)["schema"]) if node["type"] != "function-after"]
-    readers = [at for at, node in enumerate(steps) if node["function"]["type"] == "with-info" and own.preparation(node).reads_record]
+    readers = [
+        at
+        for at, node in enumerate(steps)
+        if node["function"]["type"] == "with-info" and own.preparation(node).reads_record
+    ]
     return steps[: readers[-1] + 1] if readers else []
 
 
@@ -227,14 +255,24 @@ def init_of(record: Node, context: Context) -> Node | None:
     def node() -> Node:
         inner = {**record, "custom_init": False}
         inner.pop("ref", None)
-        return {"type": "function-wrap", "function": {"type": "no-info", "function": methods[0]}, "schema": inner, "is_init": True, "cls": record["cls"]}
+        return {
+            "type": "function-wrap",
+            "function": {"type": "no-info", "function": methods[0]},
+            "schema": inner,
+            "is_init": True,
+            "cls": record["cls"],
+        }
 
     return context.scope.findings.once(("init", id(record)), record, node)
 
 
 def opening_steps(record: Node, context: Context) -> list[Node]:
     """The validators that see a record's JSON before its fields do, in order."""
-    own = [] if record.get("root_model") else [node for node in wrappers(record.get("schema", {"type": ""})) if node["type"] != "function-after"]
+    own = (
+        []
+        if record.get("root_model")
+        else [node for node in wrappers(record.get("schema", {"type": ""})) if node["type"] != "function-after"]
+    )
     return [*filter(None, [init_of(record, context)]), *own]
 
 
@@ -262,7 +300,11 @@ def field_steps(record: Node, context: Context) -> tuple[ir.Step, ...]:
     context, steps = inside(record, context), list[ir.Step]()
     for name in fields_of(record) if context.record else ():
         own = replace(context, member=name)
-        steps += (_on_field(step, record, name, own) for node in moved_steps(record, name, context) if (step := own.preparation(node).step))
+        steps += (
+            _on_field(step, record, name, own)
+            for node in moved_steps(record, name, context)
+            if (step := own.preparation(node).step)
+        )
     return tuple(steps)
 
 
@@ -276,7 +318,12 @@ def _on_field(step: ir.Step, record: Node, name: str, context: Context) -> ir.St
 
     result: ir.Expr = whole
     if place.default and context.setting(field_node(record, name, context)["schema"], "validate_default"):
-        result = either(make("eq", applied(ir.Const(place.default, ANY)), ir.Const(place.default, ANY)), whole, cast(make("put", entries, const(place.key), applied(ir.Const(place.default, ANY))), ANY), ANY)
+        result = either(
+            make("eq", applied(ir.Const(place.default, ANY)), ir.Const(place.default, ANY)),
+            whole,
+            cast(make("put", entries, const(place.key), applied(ir.Const(place.default, ANY))), ANY),
+            ANY,
+        )
     for key in reversed([const(path[0]) for path in place.places if len(path) == 1]):
         changed = make("put", entries, key, applied(make("index", entries, key)))
         result = either(make("contains", entries, key), cast(changed, ANY), result, ANY)

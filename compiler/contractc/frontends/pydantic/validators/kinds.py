@@ -22,12 +22,22 @@ _BY_TYPE = {
     **dict.fromkeys(LISTS, "list"),
     **dict.fromkeys(("dict", "model-fields", "dataclass-args", "typed-dict", "tagged-union"), "map"),
 }  # fmt: skip
-_BY_CLASS = {type(None): "null", bool: "boolean", int: "number", float: "number", str: "string", list: "list", dict: "map"}
+_BY_CLASS = {
+    type(None): "null",
+    bool: "boolean",
+    int: "number",
+    float: "number",
+    str: "string",
+    list: "list",
+    dict: "map",
+}
 
 
 def choices_of(node: Node) -> list[Node]:
     choices = node["choices"].values() if isinstance(node["choices"], dict) else node["choices"]
-    return list({id(each): each for choice in choices for each in [choice[0] if isinstance(choice, tuple) else choice]}.values())
+    return list(
+        {id(each): each for choice in choices for each in [choice[0] if isinstance(choice, tuple) else choice]}.values()
+    )
 
 
 def alternatives(node: Node, context: Context, depth: int = 0) -> Iterator[Node]:
@@ -81,7 +91,11 @@ def json_type(kinds: Iterable[str], node: Node | None, context: Context) -> type
     """What `json.loads` gives for values of some kinds."""
     if (kinds := frozenset(kinds)) == KINDS:
         return types.JSON
-    numbers = {each["type"] for each in alternatives(node, context) if "number" in _own_kinds(each, context)} if node else set()
+    numbers = (
+        {each["type"] for each in alternatives(node, context) if "number" in _own_kinds(each, context)}
+        if node
+        else set()
+    )
     members = {
         "null": types.NONE, "boolean": types.BOOL, "number": types.INT if numbers == {"int"} else types.REAL,
         "string": types.STR, "list": types.JSON_LIST, "map": types.JSON_DICT,

@@ -91,9 +91,13 @@ def _extras(m: Machine, model: Value) -> Symbolic:
 
 def validated(m: Machine, schema: tuple[Node, dict[str, Node]], value: Value, name: str) -> Value:
     node, shared = schema
-    context = replace(_context(m).as_input, shared={**_context(m).shared, **shared}, config={}, record=None, member=None)
+    context = replace(
+        _context(m).as_input, shared={**_context(m).shared, **shared}, config={}, record=None, member=None
+    )
     sent = m.let(Wire(m, context).json(value, node), "_sent")
-    m.branch(negate(ir.Fits(sent, context.lowered(node))), lambda: m.throw(Error(ValidationError, (f"not a valid {name}",))))
+    m.branch(
+        negate(ir.Fits(sent, context.lowered(node))), lambda: m.throw(Error(ValidationError, (f"not a valid {name}",)))
+    )
     return narrowed(sent, context.decoder(node))
 
 
@@ -118,7 +122,9 @@ def _validate(m: Machine, cls: Constant, obj: Value, *, context: Value = NONE) -
     return validated(m, _schema(cls.value), obj, cls.value.__name__)
 
 
-member("classmethod", BaseModel, "model_construct")(lambda m, cls, /, *args, **values: Instance(next(m.ids), Unvalidated))
+member("classmethod", BaseModel, "model_construct")(
+    lambda m, cls, /, *args, **values: Instance(next(m.ids), Unvalidated)
+)
 
 
 @method(TypeAdapter, "validate_python")
@@ -151,7 +157,11 @@ def _getattr(m: Machine, model: Value, name: Constant) -> Value:
         if private.default_factory or private.default is pydantic_core.PydanticUndefined:
             return m.unknown("its default is not a constant")
         return objects.checked(m, private.default, lambda: m.provenance.of_attribute(cls, name.value))
-    if name.value in cls.model_fields or not isinstance(model, Symbolic | Instance) or (isinstance(model, Instance) and not model.base):
+    if (
+        name.value in cls.model_fields
+        or not isinstance(model, Symbolic | Instance)
+        or (isinstance(model, Instance) and not model.base)
+    ):
         raise Unsupported
     if not _allows_extras(cls):
         raise Crash(AttributeError)
@@ -258,7 +268,11 @@ def _model_copy(m: Machine, model: Value, *, update: Value = NONE, deep: Value =
     expr, record = _source(model)
     assert isinstance(model, Symbolic | Instance)
     copy = Instance(next(m.ids), record.cls, Symbolic(expr, record))
-    changes = {name: m.attribute(model, name) for name in assigned_names(m, model) if name != "*"} if isinstance(model, Instance) else {}
+    changes = (
+        {name: m.attribute(model, name) for name in assigned_names(m, model) if name != "*"}
+        if isinstance(model, Instance)
+        else {}
+    )
     if not is_none(update):
         held = listed(held_by(m, update))
         if not isinstance(held, Entries) or held.base:
@@ -291,7 +305,11 @@ def _dumped_model(m: Machine, model: Value, settings: dict[str, Any]) -> Value:
     entries: dict[Any, Value] = {}
     was_set = _fields_set(m, "", model) if settings.get("exclude_unset") else None
     for name, field in fields_of(record.node).items():
-        if field.get("serialization_exclude") or name in (settings.get("exclude") or ()) or name not in (settings.get("include") or [name]):
+        if (
+            field.get("serialization_exclude")
+            or name in (settings.get("exclude") or ())
+            or name not in (settings.get("include") or [name])
+        ):
             continue
         value = m.bind(m.attribute(model, name))
         is_kept = negate(identical(m, value, NONE)) if settings.get("exclude_none") else TRUE
@@ -308,7 +326,9 @@ def _dumped_model(m: Machine, model: Value, settings: dict[str, Any]) -> Value:
 
 def _dumped(m: Machine, value: Value, settings: dict[str, Any]) -> Value:
     """A field's value in a dump. What is inside it is worked out only if it is looked at."""
-    if isinstance(value, Symbolic) and (types.is_json(value.type) or (not types.is_mutable(value.type) and settings.get("mode") != "json")):
+    if isinstance(value, Symbolic) and (
+        types.is_json(value.type) or (not types.is_mutable(value.type) and settings.get("mode") != "json")
+    ):
         return value
 
     def one(held: Value) -> Value:
@@ -316,8 +336,14 @@ def _dumped(m: Machine, value: Value, settings: dict[str, Any]) -> Value:
             return _dumped_model(m, held, settings)
         if issubclass(class_of(held) or object, list | tuple):
             return gather(m, held, class_of(held) or list, lambda item: _dumped(m, item, settings))
-        is_same = is_none(held) or (class_of(held) in (str, int, float, bool) if settings.get("mode") == "json" else scalar(held))
-        return held if is_same or isinstance(held, Constant) or types.is_json(type_of(m, held)) else m.unknown("", types.Opaque(class_of(held) if settings.get("mode") != "json" else object))
+        is_same = is_none(held) or (
+            class_of(held) in (str, int, float, bool) if settings.get("mode") == "json" else scalar(held)
+        )
+        return (
+            held
+            if is_same or isinstance(held, Constant) or types.is_json(type_of(m, held))
+            else m.unknown("", types.Opaque(class_of(held) if settings.get("mode") != "json" else object))
+        )
 
     if not isinstance(value, Symbolic):
         return contents(m, value, one)
@@ -327,14 +353,21 @@ def _dumped(m: Machine, value: Value, settings: dict[str, Any]) -> Value:
         return contents(m, replace(source, expr=expr, origin=None), one)
 
     read.is_validated = not settings and not isinstance(value.type, types.Decoded)  # type: ignore[attr-defined]
-    return Symbolic(value.expr, _context(m).remembered(("dump", *settings.items()), value.type, lambda: types.Decoded(types.sort_of(source.type), read)))  # type: ignore[arg-type]
+    return Symbolic(
+        value.expr,
+        _context(m).remembered(
+            ("dump", *settings.items()), value.type, lambda: types.Decoded(types.sort_of(source.type), read)
+        ),
+    )  # type: ignore[arg-type]
 
 
 # Errors
 
 
 @member("classmethod", pydantic_core.PydanticCustomError, "__class_call__")
-def _custom_error(m: Machine, cls: Constant, error_type: Value, message_template: Value, context: Value = NONE) -> Value:
+def _custom_error(
+    m: Machine, cls: Constant, error_type: Value, message_template: Value, context: Value = NONE
+) -> Value:
     code, held = constant_of(m, error_type), listed(held_by(m, context))
     parts = list(shown(m, message_template))
     for name, value in held.entries.items() if isinstance(held, Entries) else ():
@@ -377,7 +410,11 @@ def _from_details(m: Machine, cls: Constant, title: Value, line_errors: Value, *
 
     def one(first: Value) -> Value:
         held = held_by(m, first)
-        error = _error_details(m, **{str(key): value for key, value in held.entries.items()}) if isinstance(held, Entries) else held
+        error = (
+            _error_details(m, **{str(key): value for key, value in held.entries.items()})
+            if isinstance(held, Entries)
+            else held
+        )
         return Error(cls.value, error.message, error.code) if isinstance(error, Error) else Error(cls.value)
 
     return cases(m, objects.subscript(m, line_errors, Constant(0)), one)
@@ -388,16 +425,24 @@ def _from_details(m: Machine, cls: Constant, title: Value, line_errors: Value, *
 
 method(SecretStr, "get_secret_value")(lambda m, secret: Symbolic(secret.expr, types.STR))
 method(SecretStr, "__len__")(lambda m, secret: Symbolic(make("len", secret.expr), types.INT))
-method(SecretStr, "__str__")(lambda m, secret: m.branch(make("eq", secret.expr, const("")), lambda: Constant(""), lambda: Constant("*" * 10)))
+method(SecretStr, "__str__")(
+    lambda m, secret: m.branch(make("eq", secret.expr, const("")), lambda: Constant(""), lambda: Constant("*" * 10))
+)
 attribute(AnyUrl, "scheme")(lambda m, url: Symbolic(make("url_part", url.expr, const("scheme")), types.STR))
-attribute(AnyUrl, "username password host path query fragment")(lambda m, name, url: Symbolic(make("url_part", url.expr, const(name)), _OPTIONAL_TEXT))
+attribute(AnyUrl, "username password host path query fragment")(
+    lambda m, name, url: Symbolic(make("url_part", url.expr, const(name)), _OPTIONAL_TEXT)
+)
 attribute(AnyUrl, "port")(lambda m, url: Symbolic(make("url_port", url.expr), types.join(types.INT, types.NONE)))
 method(AnyUrl, "__bool__")(lambda m, url: Constant(True))
 
 
 @method(AnyUrl, "__str__")
 def _href(m: Machine, url: Value) -> Value:
-    return Symbolic(make("url_part", url.expr, const("href")), types.STR) if isinstance(url, Symbolic) else Constant(str(url.value))  # type: ignore[union-attr]
+    return (
+        Symbolic(make("url_part", url.expr, const("href")), types.STR)
+        if isinstance(url, Symbolic)
+        else Constant(str(url.value))
+    )  # type: ignore[union-attr]
 
 
 @method(AnyUrl, "__eq__")

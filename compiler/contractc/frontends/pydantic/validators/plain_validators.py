@@ -35,7 +35,9 @@ def _results(node: Node, context: Context) -> dict[str, types.Type]:
         program, _ = translated(context, path, ACCEPT)
         return types.OPAQUE if program.has_failed else types.join(*found)
 
-    return context.remembered("kinds", node, lambda: {kind: r for kind in _TYPES if (r := for_kind(kind)) != types.NEVER})
+    return context.remembered(
+        "kinds", node, lambda: {kind: r for kind in _TYPES if (r := for_kind(kind)) != types.NEVER}
+    )
 
 
 def result_type(node: Node, context: Context) -> types.Type:
@@ -46,4 +48,6 @@ def translate(node: Node, context: Context, *, is_known: bool) -> tuple[ir.Type,
     kinds = _results(node, context).keys()
     taken = ir.Unknown() if kinds == KINDS else ir.union(*(_TYPES[kind] for kind in kinds))
     given = json_type(kinds, None, context)
-    return taken, context.remembered(("plain", is_known), node, lambda: checks.check(node, context, given, is_known=is_known))
+    return taken, context.remembered(
+        ("plain", is_known), node, lambda: checks.check(node, context, given, is_known=is_known)
+    )

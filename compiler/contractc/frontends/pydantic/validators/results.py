@@ -22,7 +22,13 @@ def sent_type(type_: types.Type, scope: Scope, unknown: ir.Type = ir.Unknown()) 
     """`unknown` stands for whatever is not known."""
 
     def of(part: types.Type) -> ir.Type:
-        return sent_type(part, scope, ir.Unknown() if unknown == ir.Never() and not isinstance(type_, types.Union | types.Hidden | types.Decoded) else unknown)
+        return sent_type(
+            part,
+            scope,
+            ir.Unknown()
+            if unknown == ir.Never() and not isinstance(type_, types.Union | types.Hidden | types.Decoded)
+            else unknown,
+        )
 
     match type_:
         case types.Scalar(cls) | types.Record(cls) if issubclass(cls, Enum) or isinstance(type_, types.Record):
@@ -31,7 +37,9 @@ def sent_type(type_: types.Type, scope: Scope, unknown: ir.Type = ir.Unknown()) 
             return scope.lower(node, scope)
         case types.Scalar():
             kind = _NODES.get(type_.base or type_.cls)
-            return scope.lower({"type": kind}, scope) if kind else ir.String() if type_.sort.kind == "string" else unknown
+            return (
+                scope.lower({"type": kind}, scope) if kind else ir.String() if type_.sort.kind == "string" else unknown
+            )
         case types.Fixed():
             spelled = plain_json(type_.value)
             return unknown if spelled is None else ir.literal(spelled) if spelled.text[0] not in "[{" else ir.Unknown()
@@ -47,7 +55,10 @@ def sent_type(type_: types.Type, scope: Scope, unknown: ir.Type = ir.Unknown()) 
             return of(type_.type)
         case types.Json():
             return ir.Unknown()
-        case types.Opaque(cls) if cls and (known := types.scalar(cls) or {list: types.JSON_LIST, tuple: types.JSON_LIST, set: types.JSON_LIST, dict: types.JSON_DICT}.get(cls)):
+        case types.Opaque(cls) if cls and (
+            known := types.scalar(cls)
+            or {list: types.JSON_LIST, tuple: types.JSON_LIST, set: types.JSON_LIST, dict: types.JSON_DICT}.get(cls)
+        ):
             return of(known)
     return unknown
 
@@ -78,7 +89,9 @@ def _is_held(member: ir.Type, declared: ir.Type, scope: Scope) -> bool:
                 return True
             case ir.Array(), ir.Array() | ir.Tuple() if all(holds(own.item, item) for item in ir.children(member)):
                 return True
-            case ir.Tuple(), ir.Tuple() if len(own.items) == len(member.items) and all(map(holds, own.items, member.items)):
+            case ir.Tuple(), ir.Tuple() if len(own.items) == len(member.items) and all(
+                map(holds, own.items, member.items)
+            ):
                 return True
             case ir.Map(), ir.Map() if holds(own.value, member.value):
                 return True

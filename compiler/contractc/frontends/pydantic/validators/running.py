@@ -63,7 +63,9 @@ def translated(context: Context, path: Callable[[Machine], object], accept: ir.R
     return Program((accept,), why, why, has_failed=True), m
 
 
-def invoke(m: Machine, function: Any, args: Sequence[Value], finish: Callable[[Value], None], **keywords: Value) -> None:
+def invoke(
+    m: Machine, function: Any, args: Sequence[Value], finish: Callable[[Value], None], **keywords: Value
+) -> None:
     """Call a function, and `finish` each value that it returns, on that value's own path."""
 
     def outside(value: Value) -> None:
@@ -74,7 +76,11 @@ def invoke(m: Machine, function: Any, args: Sequence[Value], finish: Callable[[V
             m.handlers = handlers
 
     plain, m.escape = underlying(function), outside
-    m.takes_result = outside if inspect.isfunction(plain) and not is_builtin(plain) and not inspect.isgeneratorfunction(plain) else None
+    m.takes_result = (
+        outside
+        if inspect.isfunction(plain) and not is_builtin(plain) and not inspect.isgeneratorfunction(plain)
+        else None
+    )
     result = m.call(Constant(function), args, keywords)
     m.takes_result = None
     outside(result)
@@ -93,7 +99,11 @@ def arguments(m: Machine, node: Node, context: Context, owner: ir.Expr | None, *
     data: Value = Constant(None)
     if context.record and context.member in (names := list(fields_of(context.record))):
         earlier = names[: names.index(context.member)]
-        data = _earlier_fields(m, context, owner, earlier) if owner else m.unknown("it reads `info.data` from inside a container or a union", types.JSON_DICT)
+        data = (
+            _earlier_fields(m, context, owner, earlier)
+            if owner
+            else m.unknown("it reads `info.data` from inside a container or a union", types.JSON_DICT)
+        )
     return [*first, info(m, context, data=data, mode=m.unknown("it differs between callers", types.STR))]
 
 
@@ -157,7 +167,9 @@ def as_rules(body: Body, node: Node, value: ir.Var) -> tuple[ir.Rule, ...]:
 def _finished(rule: ir.Rule) -> ir.Rule:
     test = passes.named(rule.test)
     message = _joined(with_holes(rule.message, passes.named))
-    return replace(rule, test=test, message=(f"must satisfy {describe(test)}",) if message in ((), (ELIDED,)) else message)
+    return replace(
+        rule, test=test, message=(f"must satisfy {describe(test)}",) if message in ((), (ELIDED,)) else message
+    )
 
 
 def with_messages(body: Body) -> Body:

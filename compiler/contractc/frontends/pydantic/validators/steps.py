@@ -62,17 +62,33 @@ class _Run:
             m.branch(negate(make("is_map", VALUE)), lambda: self.hand_on(m, _SENT))
         node, function = self.node, self.node.get("function") and function_of(self.node)
         if node["type"] == "enum":
-            m.branch(make("not", ir.Fits(VALUE, node["listed"])), lambda: self.hand_on(m, m.call(Constant(node["cls"]), [_SENT])))
+            m.branch(
+                make("not", ir.Fits(VALUE, node["listed"])),
+                lambda: self.hand_on(m, m.call(Constant(node["cls"]), [_SENT])),
+            )
             self.hand_on(m, _SENT)
         elif node["type"] == "tagged-union":
             invoke(m, node["discriminator"], [_SENT], lambda tag: self.pick(m, tag))
         elif node["type"] == "function-before":
             invoke(m, function, arguments(m, node, self.context, RECORD, _SENT), lambda result: self.hand_on(m, result))
         elif node.get("is_init"):
-            m.hooks["__init__"] = lambda m, own, /, **data: self.hand_on(m, m.call(Constant(dict), [data.pop("**")] if "**" in data else [], data))  # type: ignore[attr-defined]
-            invoke(m, function, [Instance(next(m.ids), node["cls"])], lambda result: self.hand_on(m, m.unknown("it does not call its base's")), **{"**": _SENT})
+            m.hooks["__init__"] = lambda m, own, /, **data: self.hand_on(
+                m, m.call(Constant(dict), [data.pop("**")] if "**" in data else [], data)
+            )  # type: ignore[attr-defined]
+            invoke(
+                m,
+                function,
+                [Instance(next(m.ids), node["cls"])],
+                lambda result: self.hand_on(m, m.unknown("it does not call its base's")),
+                **{"**": _SENT},
+            )
         else:
-            invoke(m, function, arguments(m, node, self.context, RECORD, _SENT, Bound(self.handler)), lambda result: self.give(m, result))
+            invoke(
+                m,
+                function,
+                arguments(m, node, self.context, RECORD, _SENT, Bound(self.handler)),
+                lambda result: self.give(m, result),
+            )
 
     @property
     def target(self) -> Node:
@@ -105,7 +121,10 @@ class _Run:
             m.may_raise("it catches the errors of its own model")
             return m.unknown("it catches the errors of its own model")
         self.has_tests = True
-        sent = m.let(VALUE if value == _SENT and not is_altered(m, _SENT) else Wire(m, self.context).json(value, self.target), "_sent")
+        sent = m.let(
+            VALUE if value == _SENT and not is_altered(m, _SENT) else Wire(m, self.context).json(value, self.target),
+            "_sent",
+        )
 
         misfit = Error(ValidationError, (INVALID,))
         m.branch(negate(ir.Fits(sent, self.context.lowered(self.target))), lambda: m.throw(misfit))
@@ -174,7 +193,9 @@ def preparation(node: Node, context: Context) -> Preparation:
     if node["type"] == "function-before" and returns <= {_UNCHANGED} and not (found.reads_record or lost_result):
         if (rules := _as_rules(node, context)) is not None:
             return replace(found, rules=rules)
-    name = {"enum": "missing", "tagged-union": getattr(node.get("discriminator"), "__name__", "")}.get(node["type"]) or name_of(node)
+    name = {"enum": "missing", "tagged-union": getattr(node.get("discriminator"), "__name__", "")}.get(
+        node["type"]
+    ) or name_of(node)
     name = name if name.isidentifier() else "pick"
     inputs = {VALUE: parameter_of(node) if "function" in node and not node.get("is_init") else "data", RECORD: "data"}
     return replace(found, step=ir.Step(passes.to_expression(with_messages(program.body), name, inputs, ANY), name))

@@ -26,7 +26,9 @@ def union(node: Node, context: Context) -> types.Type:
     choices = [each for each in choices_of(node) if each["type"] != "missing-sentinel" or "schema" in each]
     members = [context.decoder(choice) for choice in choices]
     joined = types.join(*members)
-    if all(is_held_alike(member, joined) for member in members) and not any(isinstance(m, types.Decoded) and m.sort.kind == "any" for m in members[1:]):
+    if all(is_held_alike(member, joined) for member in members) and not any(
+        isinstance(m, types.Decoded) and m.sort.kind == "any" for m in members[1:]
+    ):
         return joined
     order = sorted(range(len(choices)), key=lambda at: -len(row_of(choices[at], context) or ()))
 
@@ -43,7 +45,9 @@ def union(node: Node, context: Context) -> types.Type:
     return types.Decoded(sort, lambda m, expr: read(m, expr, order), tuple(members))
 
 
-def _is_chosen(m: Machine, expr: ir.Expr, node: Node, ours: Node, others: list[Node], type_: types.Type, context: Context) -> ir.Expr:
+def _is_chosen(
+    m: Machine, expr: ir.Expr, node: Node, ours: Node, others: list[Node], type_: types.Type, context: Context
+) -> ir.Expr:
     kinds = kinds_of(ours, context)
     rivals = [other for other in others if kinds & kinds_of(other, context)]
     is_of_kind = TRUE if all(kinds_of(other, context) <= kinds for other in others) else is_held_as(expr, kinds)
@@ -69,19 +73,29 @@ def _told_apart(expr: ir.Expr, ours: Node, rivals: list[Node], context: Context,
     for name in fields_of(own[0]):
         tags = [_tags(record, name, context) for record in own]
         other_tags = [_tags(record, name, context) for record in theirs]
-        if all(tags) and all(other_tags) and not {tag for each in tags for tag in each} & {tag for each in other_tags for tag in each}:
-            gets = [fields.place_of(record, name, fields.inside(record, context), whole, ANY) for record in (*own, *theirs)]
+        if (
+            all(tags)
+            and all(other_tags)
+            and not {tag for each in tags for tag in each} & {tag for each in other_tags for tag in each}
+        ):
+            gets = [
+                fields.place_of(record, name, fields.inside(record, context), whole, ANY) for record in (*own, *theirs)
+            ]
             if len({get.places for get in gets}) == 1 and (is_tagged or all(get.required for get in gets[len(own) :])):
                 values = [tag.value for each in tags for tag in each]
                 sort = const(values).sort.item or ANY
                 is_sure = is_tagged or gets[0].required or not gets[0].default
-                get = replace(gets[0], sort=sort, required=True, default=None) if is_sure else replace(gets[0], sort=sort)
+                get = (
+                    replace(gets[0], sort=sort, required=True, default=None) if is_sure else replace(gets[0], sort=sort)
+                )
                 return make("contains", const(list(dict.fromkeys(values))), get)
     if len(own) == 1 and all(_forbids_extras(record) for record in theirs):
         inner = fields.inside(own[0], context)
         for name in fields_of(own[0]):
             get = fields.place_of(own[0], name, inner, whole, ANY)
-            taken = {fields.place_of(r, n, fields.inside(r, context), whole, ANY).key for r in theirs for n in fields_of(r)}
+            taken = {
+                fields.place_of(r, n, fields.inside(r, context), whole, ANY).key for r in theirs for n in fields_of(r)
+            }
             if get.required and not get.lookup and get.key not in taken:
                 return ir.Has(replace(get, required=False))
     return None

@@ -61,16 +61,24 @@ class Wire:
 
     def json(self, value: Value, target: Node) -> ir.Expr:
         if isinstance(value, Choice):
-            arms = (lambda arm=arm: Symbolic(self.json(arm, target), types.JSON) for arm in (value.then, value.otherwise))
+            arms = (
+                lambda arm=arm: Symbolic(self.json(arm, target), types.JSON) for arm in (value.then, value.otherwise)
+            )
             return flattened(self.m.branch(value.test, *arms), ANY)
         if is_mark(value):
             return NULL
         is_raw = isinstance(value, Symbolic) and value.type == types.JSON and not is_altered(self.m, value)
         if is_raw and isinstance(value, Symbolic) and not is_sure(self.m, make("is_string", value.expr)):
             return value.expr
-        if isinstance(value, Symbolic) and (wrapped := getattr(value.type, "read", None)) and getattr(wrapped, "is_validated", False):
+        if (
+            isinstance(value, Symbolic)
+            and (wrapped := getattr(value.type, "read", None))
+            and getattr(wrapped, "is_validated", False)
+        ):
             return converted(value.expr, ANY)
-        return flattened(contents(self.m, value, lambda held: Symbolic(converted(self._held(held, target), ANY), types.JSON)), ANY)
+        return flattened(
+            contents(self.m, value, lambda held: Symbolic(converted(self._held(held, target), ANY), types.JSON)), ANY
+        )
 
     def _unknown(self, why: str = "a rule cannot make such a value") -> ir.Expr:
         return self.m.unknown(why, types.JSON).expr
@@ -84,7 +92,13 @@ class Wire:
         inner = replace(self, is_lenient=False)
         match value := listed(value):
             case Items():
-                return gathered([(test, inner._under(test, item, _item(wanted, at))) for at, (test, item) in enumerate(value.entries)], _LIST)
+                return gathered(
+                    [
+                        (test, inner._under(test, item, _item(wanted, at)))
+                        for at, (test, item) in enumerate(value.entries)
+                    ],
+                    _LIST,
+                )
             case Entries():
                 return self._entries(value, wanted)
             case Symbolic(expr, types.Record()) | Instance(base=Symbolic(expr)):
@@ -95,12 +109,17 @@ class Wire:
             case Symbolic(expr, types.Sequence(item=item)):
                 if inner._is_as_it_is(item, _item(wanted, 0)):
                     return expr
-                return packed(self.m, gather(self.m, value, list, lambda each: Symbolic(inner.json(each, _item(wanted, 0)), types.JSON))).expr
+                return packed(
+                    self.m,
+                    gather(self.m, value, list, lambda each: Symbolic(inner.json(each, _item(wanted, 0)), types.JSON)),
+                ).expr
             case Symbolic(expr, types.Mapping(value=item)):
                 return expr if inner._is_as_it_is(item, _ANYTHING) else inner._rebuilt(value, wanted)
             case Symbolic(expr) if why := self.m.doubt(expr):
                 return self.m.unknown(why, types.JSON).expr
-            case Constant() if hasattr(type(value.value), "__pydantic_fields__") and (spelled := plain_json(value.value)):
+            case Constant() if hasattr(type(value.value), "__pydantic_fields__") and (
+                spelled := plain_json(value.value)
+            ):
                 return ir.Const(spelled, ANY)
         return self._unknown()
 
@@ -119,7 +138,10 @@ class Wire:
             found = scalar(Constant(key))
             if not found or found[0].sort.kind not in ("string", "integer"):
                 return self._unknown()
-            is_set, is_absent = selector(item, lambda leaf: not is_mark(leaf)), selector(item, lambda leaf: leaf is ABSENT)
+            is_set, is_absent = (
+                selector(item, lambda leaf: not is_mark(leaf)),
+                selector(item, lambda leaf: leaf is ABSENT),
+            )
             kept = pruned(item, lambda leaf: not is_mark(leaf))
             held = kept and inner._under(is_set, kept, self._field(wanted, str(found[0].value.value)))  # type: ignore[union-attr]
             if self.is_lenient and value.base and (why := self.m.doubt(is_set, is_absent, held or NULL)):
@@ -137,7 +159,9 @@ class Wire:
             mappings.set_item(self.m, result, key, item)
 
         iterate(self.m, value, add, "key")
-        return flattened(contents(self.m, result, lambda held: Symbolic(converted(self._plain(held), ANY), types.JSON)), ANY)
+        return flattened(
+            contents(self.m, result, lambda held: Symbolic(converted(self._plain(held), ANY), types.JSON)), ANY
+        )
 
     def _plain(self, held: Value) -> ir.Expr:
         whole = packed(self.m, held)
@@ -154,7 +178,11 @@ class Wire:
             return node.get("values_schema", _ANYTHING)  # type: ignore[no-any-return]
         if node["type"] in ("model-fields", "dataclass-args"):
             node = {"type": "model", "schema": node, "config": self.context.config}
-        if node["type"] not in ("model", "dataclass", "typed-dict") or node.get("root_model") or "fields" not in body_of(node):
+        if (
+            node["type"] not in ("model", "dataclass", "typed-dict")
+            or node.get("root_model")
+            or "fields" not in body_of(node)
+        ):
             return _ANYTHING
         for name, each in fields_of(node).items():
             own, lookup = keys.input_place(name, each, node.get("config", {}))
@@ -168,21 +196,31 @@ class Wire:
         kinds = frozenset().union(*(kinds_of(node, self.context) for node in wanted))
         is_lax = not any(self.context.setting(node, "strict") for node in wanted)
         base, is_open = type_.base, bool(names & {"any", "function-before", "function-wrap", "function-plain"})
-        if issubclass(type_.cls, Enum) or is_open and base in (str, int, float, Real, bool):
+        if issubclass(type_.cls, Enum) or (is_open and base in (str, int, float, Real, bool)):
             return expr
         if base is str:
             return _from_text(self.m, expr, names) if is_lax and "string" not in kinds else expr
         if base in (int, float, Real, bool):
             return _from_number(self.m, expr, names) if is_lax and base is not bool and "number" not in kinds else expr
-        if base is bytes and "bytes" in names and not any(node.keys() & {"min_length", "max_length"} for node in wanted):
+        if (
+            base is bytes
+            and "bytes" in names
+            and not any(node.keys() & {"min_length", "max_length"} for node in wanted)
+        ):
             return expr
         if base is bytes and "str" in names and is_lax:
             return self.m.parsed(make("decode_utf8", expr), "not UTF-8 text")
-        if _OWN_NODES.get(base or type_.cls, getattr(base, "__name__", "")) in names or (base is None and "string" in kinds):
+        if _OWN_NODES.get(base or type_.cls, getattr(base, "__name__", "")) in names or (
+            base is None and "string" in kinds
+        ):
             return expr
         if base is date and "datetime" in names and is_lax:
             return make("combine", expr, const("00:00:00", ir.Sort("time")))
-        return make("to_number", expr) if base is Decimal and names & {"float"} and is_lax else self._unknown("Pydantic would convert its result")
+        return (
+            make("to_number", expr)
+            if base is Decimal and names & {"float"} and is_lax
+            else self._unknown("Pydantic would convert its result")
+        )
 
 
 def _item(wanted: list[Node], at: int) -> Node:
@@ -194,11 +232,15 @@ def _item(wanted: list[Node], at: int) -> Node:
 def _from_text(m: Machine, text: ir.Expr, names: set[str]) -> ir.Expr:
     text = m.let(text, "_text")
     if names & {"int", "float"}:
-        number = m.let(make("parse_number", text) if "float" in names else make("parse_integer", text, const(10)), "_number")
+        number = m.let(
+            make("parse_number", text) if "float" in names else make("parse_integer", text, const(10)), "_number"
+        )
         return either(is_null(number), converted(text, ANY), converted(number, ANY), ANY)
     result = converted(text, ANY)
     for meaning, words in _WORDS.items() if "bool" in names else ():
-        result = either(make("contains", const(words), make("lower", text)), converted(const(meaning), ANY), result, ANY)
+        result = either(
+            make("contains", const(words), make("lower", text)), converted(const(meaning), ANY), result, ANY
+        )
     return result
 
 
