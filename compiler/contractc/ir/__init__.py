@@ -50,6 +50,7 @@ from contractc.ir.trees import (
     tool_references,
     tool_types,
     transform,
+    transform_all,
     walk,
     with_children,
 )
@@ -175,6 +176,7 @@ __all__ = [
     "tool_references",
     "tool_types",
     "transform",
+    "transform_all",
     "union",
     "walk",
     "with_bodies",

@@ -131,7 +131,7 @@ def _copy(definition: ir.Definition, id_: str, name: str, type_: ir.Type) -> ir.
 
 
 def _relinked(type_: ir.Type, new_id: Callable[[str], str]) -> ir.Type:
-    return ir.transform(type_, lambda node: ir.Ref(new_id(node.id)) if isinstance(node, ir.Ref) else node)
+    return ir.transform_all(type_, lambda node: ir.Ref(new_id(node.id)) if isinstance(node, ir.Ref) else node)
 
 
 def _closure(starts: Iterable[str], edges: Mapping[str, list[str]], barred: Iterable[str] = ()) -> set[str]:
