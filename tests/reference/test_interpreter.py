@@ -1,5 +1,3 @@
-from decimal import Decimal
-
 import pytest
 
 from contractc import ir
@@ -29,7 +27,7 @@ UNANSWERED = call("gt", call("div", const(1), const(0)), const(0))
         (("eq", NOON_UTC, of("datetime", "2024-05-01T14:00:00.0000009+02:00")), True),
         (("eq", NOON, NOON_UTC), False),
         (("lt", "ｚ", "😀"), True),
-        (("add", of("decimal", "1e30"), of("decimal", "0.1")), Decimal("1" + "0" * 30 + ".1")),
+        (("add", of("decimal", "1e30"), of("decimal", "0.1")), "1" + "0" * 30 + ".1"),
         (("mod", -3, 2), 1),
         (("floordiv", -3, 2), -2),
         (("round", 2.5), 2),

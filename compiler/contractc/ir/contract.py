@@ -101,7 +101,7 @@ class Tool:
     resume: Type | None = None
     """The person's answer."""
     needs_data_proxy: bool = False
-    metadata: Json = Json("{}")  # noqa: RUF009
+    metadata: Json = Json("{}")
     context: Ref | None = None
     """Facts that the host supplies to the clauses."""
     requires: tuple[Rule, ...] = ()

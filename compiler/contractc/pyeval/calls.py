@@ -5,16 +5,16 @@ import dataclasses
 import functools
 import inspect
 from collections.abc import Callable, Mapping, Sequence
-from enum import Enum
+from enum import Enum, Flag
 from types import FunctionType, GenericAlias, MethodDescriptorType, MethodType, WrapperDescriptorType
-from typing import TypeAlias, get_origin
+from typing import Any, TypeAlias, get_origin
 
 from contractc.pyeval import objects, types
 from contractc.pyeval.machine import Machine
 from contractc.pyeval.memory import cases, class_of, constant_of, contents, new, spoil
 from contractc.pyeval.methods import FUNCTIONS, MEMBERS, Primitive, is_builtin, member, special_method
 from contractc.pyeval.primitives import mappings
-from contractc.pyeval.primitives.comparisons import contains, is_opaque, scalar
+from contractc.pyeval.primitives.comparisons import contains, scalar
 from contractc.pyeval.primitives.folding import guessed, is_pure, on_constants
 from contractc.pyeval.primitives.texts import shown
 from contractc.pyeval.signals import Unsupported
@@ -29,6 +29,7 @@ from contractc.pyeval.values import (
     Symbolic,
     Value,
     is_none,
+    is_opaque,
     tuple_of,
 )
 from contractc.rules.logic import FALSE
@@ -54,8 +55,8 @@ def call(m: Machine, callee: Value, args: Sequence[Value], keywords: Keywords, r
 
 def unknown_call(m: Machine, why: str, *values: Value) -> Value:
     """It may raise, and may change whatever it is given."""
-    reason = m.doubt(*(each.expr for each in values if is_opaque(each))) if not why else None  # type: ignore[union-attr]
-    reason = reason or m.reason(why)
+    inherited = None if why else m.reason_of(*filter(is_opaque, values))
+    reason = inherited or m.reason(why)
     for value in values:
         spoil(m, value, reason)
     m.may_raise(reason)
@@ -64,10 +65,9 @@ def unknown_call(m: Machine, why: str, *values: Value) -> Value:
 
 def _call(m: Machine, target: Value, args: Sequence[Value], keywords: Keywords, run: Run) -> Value:
     match target:
-        case Bound(function) if callable(function):
-            return _primitive(m, function, (*target.args, *args), {**target.keywords, **keywords})
         case Bound(function):
-            return m.call(function, (*target.args, *args), {**target.keywords, **keywords})  # type: ignore[arg-type]
+            args, keywords = (*target.args, *args), {**target.keywords, **keywords}
+            return _primitive(m, function, args, keywords) if callable(function) else m.call(function, args, keywords)
         case Closure():
             return run(target, args, keywords)
         case Constant():
@@ -90,15 +90,11 @@ def _primitive(m: Machine, primitive: Primitive, args: Sequence[Value], keywords
     return primitive(m, *args, **keywords)
 
 
-def _constant(m: Machine, function: object, args: Sequence[Value], keywords: Keywords, run: Run) -> Value:
+def _constant(m: Machine, function: Any, args: Sequence[Value], keywords: Keywords, run: Run) -> Value:
     if isinstance(function, GenericAlias) or (get_origin(function) and not isinstance(function, type)):
         function = get_origin(function)
-    if (
-        callable(function)
-        and is_pure(function)
-        and REST not in keywords
-        and (result := on_constants(m, function, args, keywords))
-    ):
+    is_foldable = callable(function) and is_pure(function) and REST not in keywords
+    if is_foldable and (result := on_constants(m, function, args, keywords)):
         return result
     if primitive := FUNCTIONS.get(id(function)):
         return _primitive(m, primitive, args, keywords)
@@ -107,23 +103,13 @@ def _constant(m: Machine, function: object, args: Sequence[Value], keywords: Key
             return construct(m, function, args, keywords)
         case FunctionType() if not is_builtin(function):
             return run(function, args, keywords)
-        case MethodType(__self__=owner):
-            first = (
-                Constant(owner)
-                if isinstance(owner, type)
-                else objects.checked(m, owner, lambda: m.provenance.of_object(owner))
-            )
+        case MethodType(__self__=type() as cls):
+            return m.call(Constant(function.__func__), (Constant(cls), *args), keywords)
+        case MethodType(__self__=receiver):
+            first = objects.checked(m, receiver, lambda: m.provenance.of_object(receiver))
             return m.call(Constant(function.__func__), (first, *args), keywords)
         case functools.partial():
-            bound = [
-                objects.checked(m, arg, functools.partial(m.provenance.of_partial, function, at))
-                for at, arg in enumerate(function.args)
-            ]
-            named = {
-                key: objects.checked(m, arg, functools.partial(m.provenance.of_partial, function, key))
-                for key, arg in function.keywords.items()
-            }
-            return m.call(Constant(function.func), (*bound, *args), {**named, **keywords})
+            return m.call(_partial(m, function), args, keywords)
         case MethodDescriptorType() | WrapperDescriptorType() if args:
             return m.call(objects.inherited(m, args[0], function.__objclass__, function.__name__), args[1:], keywords)
         case _ if hasattr(function, "cache_info") and hasattr(function, "__wrapped__"):
@@ -132,20 +118,26 @@ def _constant(m: Machine, function: object, args: Sequence[Value], keywords: Key
             return args[0]
     if own := special_method(m, Constant(function), "__call__"):
         return m.call(own, args, keywords)
-    if (
-        isinstance(owner := getattr(function, "__self__", None), type)
-        and (owner, getattr(function, "__name__", "")) in MEMBERS
-    ):
-        return m.call(m.attribute(Constant(owner), function.__name__), args, keywords)  # type: ignore[attr-defined]
-    if (
-        callable(function)
-        and is_builtin(function)
-        and all(constant_of(m, each) for each in (*args, *keywords.values()))
-    ):
+    owner, name = getattr(function, "__self__", None), getattr(function, "__name__", "")
+    if isinstance(owner, type) and (owner, name) in MEMBERS:
+        return m.call(m.attribute(Constant(owner), name), args, keywords)
+    if callable(function) and is_builtin(function) and _are_constants(m, args, keywords):
         return m.unknown()  # Whatever `uuid4()` and the like do, it does not depend on the input.
     if callable(function) and is_pure(function):
-        return guessed(m, function, getattr(function, "__name__", ""), args, keywords)
+        return guessed(m, function, name, args, keywords)
     raise Unsupported
+
+
+def _partial(m: Machine, function: functools.partial[object]) -> Bound:
+    def argument(key: int | str, value: object) -> Value:
+        return objects.checked(m, value, lambda: m.provenance.of_partial(function, key))
+
+    args = tuple(argument(at, value) for at, value in enumerate(function.args))
+    return Bound(Constant(function.func), args, {key: argument(key, value) for key, value in function.keywords.items()})
+
+
+def _are_constants(m: Machine, args: Sequence[Value], keywords: Keywords) -> bool:
+    return all(constant_of(m, each) for each in (*args, *keywords.values()))
 
 
 def construct(m: Machine, cls: type, args: Sequence[Value], keywords: Keywords) -> Value:
@@ -153,24 +145,25 @@ def construct(m: Machine, cls: type, args: Sequence[Value], keywords: Keywords) 
         if known := MEMBERS.get((base, "__class_call__")):
             return _primitive(m, known.primitive, (Constant(cls), *args), keywords)
     if is_builtin(cls):
-        if all(constant_of(m, each) for each in (*args, *keywords.values())):
+        if _are_constants(m, args, keywords):
             return m.unknown("", types.Opaque(cls))
         raise Unsupported
     if hasattr(cls, "_fields") and issubclass(cls, tuple):
-        given = {
-            **{k: Constant(v) for k, v in cls._field_defaults.items()},
-            **dict(zip(cls._fields, args, strict=False)),
-            **keywords,
-        }  # type: ignore[attr-defined]
-        if given.keys() != set(cls._fields):
-            raise Unsupported
-        return tuple_of(*(given[name] for name in cls._fields), cls=cls)
+        return _named_tuple(cls, args, keywords)
     if hasattr(cls, "__required_keys__"):
         return m.call(Constant(dict), args, keywords)
     if special_method(m, Constant(cls), "__call__"):
         raise Unsupported("its metaclass builds it")
     made = m.call(m.attribute(Constant(cls), "__new__"), (Constant(cls), *args), keywords)
     return cases(m, made, lambda one: _initialised(m, one, cls, args, keywords))
+
+
+def _named_tuple(cls: Any, args: Sequence[Value], keywords: Keywords) -> Value:
+    defaults = {name: Constant(value) for name, value in cls._field_defaults.items()}
+    given = {**defaults, **dict(zip(cls._fields, args, strict=False)), **keywords}
+    if given.keys() != set(cls._fields):
+        raise Unsupported
+    return tuple_of(*(given[name] for name in cls._fields), cls=cls)
 
 
 def _initialised(m: Machine, made: Value, cls: type, args: Sequence[Value], keywords: Keywords) -> Value:
@@ -184,10 +177,8 @@ def _initialised(m: Machine, made: Value, cls: type, args: Sequence[Value], keyw
         if REST in given or hasattr(cls, "__pydantic_validator__"):
             raise Unsupported
         for field in fields:
-            default = m.unknown("its default is not followed")
-            objects.set_plainly(
-                m, made, Constant(field.name), given.get(field.name) or (NONE if field.default is None else default)
-            )
+            default = NONE if field.default is None else m.unknown("its default is not followed")
+            objects.set_plainly(m, made, Constant(field.name), given.get(field.name, default))
         if hook := special_method(m, made, "__post_init__"):
             m.call(hook)
     return made
@@ -224,19 +215,10 @@ def _enum_member(m: Machine, cls: Constant, value: Value) -> Value:
         type_, found = types.scalar(cls.value), scalar(held)
         if class_of(held) is cls.value:
             return held
-        if (
-            is_opaque(held)
-            or not type_
-            or (hasattr(cls.value, "_boundary_")
-            and hasattr(cls.value, "_flag_mask_")
-            and hasattr(cls.value, "__or__"))
-        ):
+        if is_opaque(held) or not type_ or issubclass(cls.value, Flag):
             raise Unsupported
-        if (
-            isinstance(held, Constant)
-            and (fixed := cls.value._value2member_map_.get(held.value) if found else None) is not None
-        ):
-            return Constant(fixed)
+        if found and isinstance(held, Constant) and held.value in cls.value._value2member_map_:
+            return Constant(cls.value._value2member_map_[held.value])
         is_member = contains(m, Constant([each.value for each in cls.value]), held)
         if not found or is_member == FALSE or found[1].base is bool:
             return m.branch(is_member, lambda: m.unknown("", type_), lambda: missing(held))

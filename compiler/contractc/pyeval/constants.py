@@ -27,7 +27,7 @@ def as_symbolic(value: Value) -> Symbolic | None:
     held = value.value
     if type(held) is UUID:
         return Symbolic(ir.Const(ir.Json.of(str(held)), STRING), UUID_TYPE)
-    type_ = types.scalar(type(held))
+    type_ = types.scalar_of(held)
     if isinstance(held, Enum):
         held = held.value
     if type_ is None or not is_finite(held):
@@ -61,6 +61,6 @@ def spelling(value: Any, *, quoted: bool = True) -> str:
         return brackets[0] + ", ".join(map(spelling, in_order(value))) + brackets[1]
     if isinstance(value, dict):
         return "{" + ", ".join(f"{spelling(key)}: {spelling(item)}" for key, item in value.items()) + "}"
-    if value is None or isinstance(value, type) or types.scalar(type(value)):
+    if value is None or isinstance(value, type) or types.scalar_of(value):
         return repr(value) if quoted else str(value)
     return "…"

@@ -7,7 +7,7 @@ from contractc import ir
 from contractc.pyeval import types
 from contractc.pyeval.constants import as_symbolic
 from contractc.pyeval.machine import Machine, Sent, narrowed
-from contractc.pyeval.memory import address, assigned_names, contents, expanded, listed
+from contractc.pyeval.memory import address, assigned_names, class_of, contents, expanded, is_altered, listed
 from contractc.pyeval.merging import flattened, pruned, selector
 from contractc.pyeval.signals import Unsupported
 from contractc.pyeval.values import (
@@ -22,7 +22,9 @@ from contractc.pyeval.values import (
     Ref,
     Symbolic,
     Value,
+    has_type,
     is_mark,
+    is_object,
     leaves,
 )
 from contractc.rules import cast, const, negate
@@ -50,9 +52,8 @@ def type_of(m: Machine, value: Value, depth: int = 0) -> types.Type:
         case Symbolic():
             if why := m.doubt(value.expr):
                 return types.Hidden(value.type, why)
-            held = (
-                m.state.slots.get(Sent(address(value.expr))) if m.has_changes and types.is_mutable(value.type) else None
-            )
+            may_differ = m.has_changes and types.is_mutable(value.type)
+            held = m.state.slots.get(Sent(address(value.expr))) if may_differ else None
             if held and depth < _MOST_NESTED - 1:
                 return types.join(value.type, *(_own_type(m, leaf, depth + 1) for leaf in leaves(held)))
             return value.type
@@ -116,16 +117,16 @@ def encode(m: Machine, value: Value, type_: types.Type) -> ir.Expr:
         return NULL
     if isinstance(value, Choice):
         arms = (lambda arm=arm: Symbolic(encode(m, arm, type_), type_) for arm in (value.then, value.otherwise))
-        return flattened(
-            m.branch(value.test, *arms), replace(sort, nullable=sort.nullable or any(map(is_mark, leaves(value))))
-        )
+        is_nullable = sort.nullable or any(map(is_mark, leaves(value)))
+        return flattened(m.branch(value.test, *arms), replace(sort, nullable=is_nullable))
     if isinstance(value, Ref | Instance):
         m.captured.add(value.id)
-    if isinstance(value, Instance) or (isinstance(value, Symbolic) and isinstance(value.type, types.Record)):
+    if is_object(value):
         for name in assigned_names(m, value):
-            m.state.slots[Sent(value.cls if isinstance(value, Instance) else value.type.cls, name)] = Constant(True)  # type: ignore[union-attr]
-        value = value.base or value if isinstance(value, Instance) else value
-    is_changed = isinstance(value, Symbolic) and m.has_changes and Sent(address(value.expr)) in m.state.slots
+            m.state.slots[Sent(class_of(value), name)] = Constant(True)
+    if isinstance(value, Instance) and value.base:
+        value = value.base
+    is_changed = isinstance(value, Symbolic) and is_altered(m, value)
     if isinstance(value, Symbolic) and not is_changed and not m.doubt(value.expr) and is_held_alike(value.type, type_):
         return converted(value.expr, sort)
     own = type_of(m, value)
@@ -133,7 +134,7 @@ def encode(m: Machine, value: Value, type_: types.Type) -> ir.Expr:
         at, member = next(((at, one) for at, one in enumerate(type_.members) if types.join(one, own) == one), (0, None))
         if member:
             return _as_member(encode(m, value, member), at, type_)
-    if isinstance(value, Symbolic) and isinstance(value.type, types.Union | types.Row | types.Json) and not is_changed:
+    if has_type(value, types.Union | types.Row | types.Json) and not is_changed:
         return encode(m, expanded(m, value), type_)
     if isinstance(value, Ref) or is_changed:
         return flattened(contents(m, value, lambda held: Symbolic(_encoded(m, held, type_), type_)), sort)
@@ -148,19 +149,16 @@ def _encoded(m: Machine, value: Value, type_: types.Type) -> ir.Expr:
         own = _own_type(m, value, 0)
         for at, member in enumerate(type_.members):
             if types.join(member, own) == member:
-                return _as_member(
-                    NULL if isinstance(member, types.Fixed | types.Hidden) else _encoded(m, value, member), at, type_
-                )
-    if found := as_symbolic(value) if isinstance(value, Constant) else None:
+                is_held = not isinstance(member, types.Fixed | types.Hidden)
+                return _as_member(_encoded(m, value, member) if is_held else NULL, at, type_)
+    if isinstance(value, Constant) and (found := as_symbolic(value)):
         return converted(found.expr, sort)
     value = listed(value)
     if type_ == types.JSON:
-        is_dict = isinstance(value, Entries) or (isinstance(value, Symbolic) and isinstance(value.type, types.Mapping))
-        return (
-            NULL
-            if isinstance(value, Constant)
-            else cast(_encoded(m, value, types.JSON_DICT if is_dict else types.JSON_LIST), ANY)
-        )
+        if isinstance(value, Constant):
+            return NULL
+        is_dict = isinstance(value, Entries) or has_type(value, types.Mapping)
+        return cast(_encoded(m, value, types.JSON_DICT if is_dict else types.JSON_LIST), ANY)
     match value, type_:
         case Items(), types.Row():
             parts = (encode(m, item, wanted) for (_, item), wanted in zip(value.entries, type_.items, strict=True))
@@ -208,9 +206,8 @@ def _entries(m: Machine, value: Entries, type_: types.Mapping) -> ir.Expr:
         name = key_text(packed(m, Constant(key)).expr)
         is_set, is_absent = selector(item, lambda leaf: not is_mark(leaf)), selector(item, lambda leaf: leaf is ABSENT)
         kept = pruned(item, lambda leaf: not is_mark(leaf))
-        whole = with_entry(
-            m, whole, name, kept and _under(m, is_set, kept, type_.value), is_set, is_absent if value.base else FALSE
-        )
+        held = _under(m, is_set, kept, type_.value) if kept else None
+        whole = with_entry(m, whole, name, held, is_set, is_absent if value.base else FALSE)
     return whole
 
 
@@ -247,9 +244,8 @@ def gathered(entries: list[tuple[ir.Expr, ir.Expr]], sort: ir.Sort) -> ir.Expr:
             whole = part if whole == const([], sort) else ir.Call("concat", (whole, part), sort)
         return whole
     maybe = fresh("item", replace(item_sort(sort), nullable=True))
-    candidates = ir.Call(
-        "list", tuple(either(t, item, NULL, maybe.sort) for t, item in entries), ir.Sort("list", maybe.sort)
-    )
+    options = tuple(either(test, item, NULL, maybe.sort) for test, item in entries)
+    candidates = ir.Call("list", options, ir.Sort("list", maybe.sort))
     return ir.Each("map", maybe.name, candidates, cast(maybe, item_sort(sort)), sort, negate(is_null(maybe)))
 
 
@@ -284,8 +280,13 @@ def message_text(m: Machine, message: tuple[str | ir.Expr, ...]) -> ir.Expr:
     """A message as one string."""
     whole: ir.Expr = const("")
     for part in message:
-        if not isinstance(part, str) and not m.doubt(part) and part.sort.kind in ("integer", "number"):
-            part = make("text", part)
-        is_text = not isinstance(part, str) and part.sort.kind == "string" and not m.doubt(part)
-        whole = make("add", whole, const(part) if isinstance(part, str) else part if is_text else const(ELIDED))
+        whole = make("add", whole, _part_text(m, part))
     return whole
+
+
+def _part_text(m: Machine, part: str | ir.Expr) -> ir.Expr:
+    if isinstance(part, str):
+        return const(part)
+    if m.doubt(part) or part.sort.kind not in ("string", "integer", "number"):
+        return const(ELIDED)
+    return part if part.sort.kind == "string" else make("text", part)

@@ -4,6 +4,8 @@ import ast
 import builtins
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from decimal import Decimal
+from functools import partial
 from types import ModuleType
 from typing import Any
 
@@ -13,9 +15,9 @@ from contractc.pyeval.calls import REST, unknown_call
 from contractc.pyeval.frames import Frame, bound_names
 from contractc.pyeval.loops import iterate
 from contractc.pyeval.machine import Machine
-from contractc.pyeval.memory import cases, class_of, constant_of, contents, held_by, listed, new, update
+from contractc.pyeval.memory import cases, class_of, constant_slice, contents, held_by, listed, new, update
 from contractc.pyeval.primitives import mappings, operators, sequences, texts
-from contractc.pyeval.primitives.comparisons import appended, contains, equal, identical, is_opaque, order, truth
+from contractc.pyeval.primitives.comparisons import appended, contains, equal, identical, order, truth
 from contractc.pyeval.signals import Crash, Unsupported
 from contractc.pyeval.values import (
     NONE,
@@ -29,8 +31,11 @@ from contractc.pyeval.values import (
     Stream,
     Symbolic,
     Value,
+    Visit,
     boolean,
+    fixed_items,
     is_mark,
+    is_opaque,
     leaves,
     tuple_of,
 )
@@ -61,10 +66,10 @@ class Expressions:
         """The truth of an expression whose value is not needed."""
         match node:
             case ast.BoolOp(op, [first, *rest]):
-                result = self.test(first)
+                is_and, result = isinstance(op, ast.And), self.test(first)
                 for part in rest:
-                    paths = (lambda part=part: self.test(part)), lambda: FALSE if isinstance(op, ast.And) else TRUE
-                    result = self.m.test(result if isinstance(op, ast.And) else negate(result), *paths)
+                    goes_on = result if is_and else negate(result)
+                    result = self.m.test(goes_on, partial(self.test, part), lambda: FALSE if is_and else TRUE)
                 return result
             case ast.UnaryOp(ast.Not(), operand):
                 return negate(self.test(operand))
@@ -86,9 +91,8 @@ class Expressions:
                 undo()
                 self.blame(node)
                 why = getattr(cause, "why", "")
-                reason = (
-                    not why and self.m.doubt(*(o.expr for o in operands if isinstance(o, Symbolic)))
-                ) or self.m.reason(why)
+                inherited = None if why else self.m.reason_of(*operands)
+                reason = inherited or self.m.reason(why)
                 if may_raise:
                     self.m.may_raise(reason)
                 return self.m.unknown(reason)
@@ -104,17 +108,13 @@ class Expressions:
             return self._settled(self.m.state.slots.get(slot, UNDEFINED))
         function = self.frame.function
         cells = dict(zip(function.__code__.co_freevars, function.__closure__ or (), strict=True))
+        is_own = node.id in cells or node.id in function.__globals__
+        namespace = function.__globals__ if is_own else vars(builtins)
         try:
-            value = (
-                cells[node.id].cell_contents
-                if node.id in cells
-                else function.__globals__[node.id]
-                if node.id in function.__globals__
-                else vars(builtins)[node.id]
-            )
+            value = cells[node.id].cell_contents if node.id in cells else namespace[node.id]
         except (KeyError, ValueError):
             return self.m.unknown("it is not defined")
-        if isinstance(value, ModuleType) or (node.id not in cells and node.id not in function.__globals__):
+        if isinstance(value, ModuleType) or not is_own:
             return Constant(value)
         for name in attributes:
             value = getattr(value, name)
@@ -140,7 +140,8 @@ class Expressions:
         owner = self.value(node.value)
         root, names = node.value, [self.mangled(node.attr)]
         while isinstance(root, ast.Attribute):
-            root, names = root.value, [root.attr, *names]
+            names.insert(0, root.attr)
+            root = root.value
         if is_opaque(owner) and isinstance(root, ast.Name) and not self.frame.slot(root.id):
             with suppress(AttributeError):  # The config may allow one attribute of an object that is no constant.
                 if isinstance(found := self._name(root, *names), Constant) and not callable(found.value):
@@ -155,6 +156,8 @@ class Expressions:
     # Operators
 
     def _boolop(self, node: ast.BoolOp) -> Value:
+        is_and = isinstance(node.op, ast.And)
+
         def from_part(at: int) -> Value:
             value = self.value(node.values[at])
             if at == len(node.values) - 1:
@@ -162,14 +165,9 @@ class Expressions:
             value = self.m.bind(value)
             self.blame(node)
             holds = truth(self.m, value)
-            kept = (
-                value
-                if not (isinstance(value, Symbolic) and value.type == types.BOOL)
-                else Constant(isinstance(node.op, ast.Or))
-            )
-            return self.m.branch(
-                holds if isinstance(node.op, ast.And) else negate(holds), lambda: from_part(at + 1), lambda: kept
-            )
+            is_boolean = isinstance(value, Symbolic) and value.type == types.BOOL
+            result = Constant(not is_and) if is_boolean else value
+            return self.m.branch(holds if is_and else negate(holds), lambda: from_part(at + 1), lambda: result)
 
         return from_part(0)
 
@@ -181,36 +179,30 @@ class Expressions:
             return boolean(negate(self.test(node.operand)))
         operand = self.value(node.operand)
         name = {ast.USub: "neg", ast.UAdd: "pos"}.get(type(node.op))
-        return self.guarded(
-            node, lambda: operators.signed(self.m, name, operand) if name else _unsupported(), operand, may_raise=False
-        )
+
+        def apply() -> Value:
+            if name is None:
+                raise Unsupported
+            return operators.signed(self.m, name, operand)
+
+        return self.guarded(node, apply, operand, may_raise=False)
 
     def _binop(self, node: ast.BinOp) -> Value:
         left, right = self.m.bind(self.value(node.left)), self.value(node.right)
         return self.binary(node, node.op, left, right)
 
     def binary(self, node: ast.AST, op: ast.operator, left: Value, right: Value) -> Value:
-        may_raise = isinstance(op, ast.Mod | ast.LShift | ast.RShift) and class_of(left) not in (
-            float,
-            *types.DECIMAL.cls.__mro__[:1],
-        )
-        return self.guarded(
-            node, lambda: operators.binary(self.m, OPERATORS[type(op)], left, right), left, right, may_raise=may_raise
-        )
+        may_raise = isinstance(op, ast.Mod | ast.LShift | ast.RShift) and class_of(left) not in (float, Decimal)
+        apply = partial(operators.binary, self.m, OPERATORS[type(op)], left, right)
+        return self.guarded(node, apply, left, right, may_raise=may_raise)
 
     def _compare(self, node: ast.Compare) -> Value:
         def from_part(left: Value, at: int) -> ir.Expr:
-            right = self.value(node.comparators[at])
-            right = right if at == len(node.ops) - 1 else self.m.bind(right)
-            answer = self.guarded(
-                node, lambda: boolean(self._compared(node.ops[at], left, right)), left, right, may_raise=False
-            )
+            op, right, is_last = node.ops[at], self.value(node.comparators[at]), at == len(node.ops) - 1
+            right = right if is_last else self.m.bind(right)
+            answer = self.guarded(node, lambda: boolean(self._compared(op, left, right)), left, right, may_raise=False)
             holds = truth(self.m, answer)
-            return (
-                holds
-                if at == len(node.ops) - 1
-                else self.m.test(holds, lambda: from_part(right, at + 1), lambda: FALSE)
-            )
+            return holds if is_last else self.m.test(holds, lambda: from_part(right, at + 1), lambda: FALSE)
 
         return boolean(from_part(self.value(node.left), 0))
 
@@ -231,21 +223,20 @@ class Expressions:
         if not isinstance(node.slice, ast.Slice):
             key = self.value(node.slice)
             return self.guarded(node, lambda: objects.subscript(self.m, whole, key), whole, key, may_raise=False)
-        start, stop, step = (
-            self.value(part) if part else NONE for part in (node.slice.lower, node.slice.upper, node.slice.step)
-        )
+        bounds = (node.slice.lower, node.slice.upper, node.slice.step)
+        start, stop, step = (self.value(bound) if bound else NONE for bound in bounds)
 
         def part(held: Value) -> Value:
-            bounds = [constant_of(self.m, bound) for bound in (start, stop, step)]
-            if isinstance(held, Constant) and isinstance(held.value, str | bytes) and all(bounds):
-                return Constant(held.value[slice(*(bound and bound.value for bound in bounds))])
+            fixed = constant_slice(self.m, start, stop, step)
+            if fixed and isinstance(held, Constant) and isinstance(held.value, str | bytes):
+                return Constant(held.value[fixed])
             if not hasattr(class_of(held) or list, "__getitem__") or class_of(held) is dict:
                 raise Crash
-            return cases(
-                self.m,
-                start,
-                lambda a: cases(self.m, stop, lambda b: sequences.sliced(self.m, listed(held), a, b, step)),
-            )
+
+            def between(low: Value, high: Value) -> Value:
+                return sequences.sliced(self.m, listed(held), low, high, step)
+
+            return cases(self.m, start, lambda low: cases(self.m, stop, partial(between, low)))
 
         return self.guarded(node, lambda: contents(self.m, whole, part), whole, may_raise=False)
 
@@ -262,18 +253,18 @@ class Expressions:
         return self.m.unknown("", types.STR) if is_opaque(written) else written
 
     def _sequence(self, nodes: Sequence[ast.expr], cls: type) -> Value:
-        held: Value = Items(list if cls is tuple else cls)
+        mutable = list if cls is tuple else cls
+
+        def extend(ours: Value, more: Value) -> Value:
+            return cases(self.m, more, partial(sequences.joined, self.m, ours))
+
+        held: Value = Items(mutable)
         for node in nodes:
             if isinstance(node, ast.Starred):
-                more = sequences.collected(self.m, self.value(node.value), list if cls is tuple else cls)
-                held = cases(
-                    self.m,
-                    held,
-                    lambda ours: cases(self.m, more, lambda theirs: sequences.joined(self.m, ours, theirs)),
-                )
+                add = partial(extend, more=sequences.collected(self.m, self.value(node.value), mutable))
             else:
-                item = self.value(node)
-                held = cases(self.m, held, lambda ours: appended(self.m, ours, item))  # noqa: B023
+                add = partial(appended, self.m, item=self.value(node))
+            held = cases(self.m, held, add)
         return new(self.m, sequences.collected(self.m, held, tuple) if cls is tuple else held)
 
     def _list(self, node: ast.List) -> Value:
@@ -286,17 +277,15 @@ class Expressions:
         return self._sequence(node.elts, set)
 
     def _dict(self, node: ast.Dict) -> Value:
+        def merge(more: Value, ours: Value) -> Value:
+            return contents(self.m, more, partial(mappings.merged, self.m, ours))
+
         result = new(self.m, Entries({}))
         for key, item in zip(node.keys, node.values, strict=True):
             if key:
                 mappings.set_item(self.m, result, self.value(key), self.value(item))
             else:
-                more = self.value(item)
-                update(
-                    self.m,
-                    result,
-                    lambda ours: contents(self.m, more, lambda theirs: mappings.merged(self.m, ours, theirs)),
-                )
+                update(self.m, result, partial(merge, self.value(item)))
         return result
 
     # Comprehensions
@@ -304,12 +293,11 @@ class Expressions:
     def _stream(self, node: ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp, *results: ast.expr) -> Stream:
         self.frame.is_captured = True
         names = bound_names(*(clause.target for clause in node.generators))
-        inner = type(self)(
-            self.m, Frame(self.frame.function, names, self.frame, self.frame.first, is_foreign=self.frame.is_foreign)
-        )
+        frame = Frame(self.frame.function, names, self.frame, self.frame.first, is_foreign=self.frame.is_foreign)
+        inner = type(self)(self.m, frame)
         first = self.value(node.generators[0].iter)
 
-        def from_clause(at: int, visit: Callable[[Value], object]) -> None:
+        def from_clause(at: int, visit: Visit) -> None:
             if at == len(node.generators):
                 values = list(map(inner.value, results))
                 visit(values[0] if len(values) == 1 else tuple_of(*values))
@@ -325,7 +313,7 @@ class Expressions:
             self.blame(node)
             iterate(self.m, items, one, getattr(clause.target, "id", "item"))
 
-        def each(visit: Callable[[Value], object]) -> None:
+        def each(visit: Visit) -> None:
             from_clause(0, visit)
             for name in names:
                 self.m.state.slots.pop((inner.frame, name), None)
@@ -343,11 +331,11 @@ class Expressions:
 
     def _dictcomp(self, node: ast.DictComp) -> Value:
         result = new(self.m, Entries({}))
-        iterate(
-            self.m,
-            self._stream(node, node.key, node.value),
-            lambda pair: mappings.set_item(self.m, result, *pair.values),
-        )  # type: ignore[union-attr, misc]
+
+        def add(pair: Value) -> None:
+            mappings.set_item(self.m, result, *fixed_items(pair) or ())
+
+        iterate(self.m, self._stream(node, node.key, node.value), add)
         return result
 
     # Functions
@@ -390,16 +378,17 @@ class Expressions:
                 args.append(self.m.bind(self.value(arg)))
         keywords: dict[str, Value] = {}
         for keyword in node.keywords:
-            keywords |= (
-                {keyword.arg: self.m.bind(self.value(keyword.value))} if keyword.arg else self._spread(keyword.value)
-            )
+            if keyword.arg:
+                keywords[keyword.arg] = self.m.bind(self.value(keyword.value))
+            else:
+                keywords |= self._spread(keyword.value)
         self.blame(node)
         return self.m.call(callee, args, keywords)
 
     def _method(self, node: ast.Call, owner: Value, name: str) -> Value:
         def one(case: Value) -> Value:
             if is_opaque(case):
-                return Bound(self.m.unknown(self.m.doubt(case.expr) or ""))  # type: ignore[union-attr]
+                return Bound(self.m.unknown(self.m.reason_of(case)))
             return self.guarded(node, lambda: self.m.attribute(case, name), case, may_raise=False)
 
         return cases(self.m, owner, one)
@@ -407,13 +396,10 @@ class Expressions:
     def _spread(self, node: ast.expr) -> dict[str, Value]:
         value = self.value(node)
         held = listed(held_by(self.m, value))
-        if (
-            isinstance(held, Entries)
-            and not held.base
-            and not any(is_mark(leaf) for item in held.entries.values() for leaf in leaves(item))
-        ):
-            return {str(key): item for key, item in held.entries.items()}
-        return {REST: value}
+        if not isinstance(held, Entries) or held.base:
+            return {REST: value}
+        may_lack_keys = any(is_mark(leaf) for item in held.entries.values() for leaf in leaves(item))
+        return {REST: value} if may_lack_keys else {str(key): item for key, item in held.entries.items()}
 
     def _super(self, given: Sequence[ast.expr], name: str) -> Value:
         start = self.value(given[0]) if given else self._name(ast.Name("__class__"))
@@ -422,8 +408,10 @@ class Expressions:
             raise Unsupported
 
         def one(case: Value) -> Value:
-            is_class = isinstance(case, Constant) and isinstance(case.value, type)
-            found = objects.inherited(self.m, case, case.value if is_class else class_of(case), name, start.value)  # type: ignore[union-attr, arg-type]
+            cls = case.value if isinstance(case, Constant) and isinstance(case.value, type) else class_of(case)
+            if cls is None or start.value not in cls.__mro__:
+                raise Unsupported
+            found = objects.inherited(self.m, case, cls, name, start.value)
             return Bound(found.function) if name == "__new__" and isinstance(found, Bound) else found
 
         return cases(self.m, first, one)
@@ -446,9 +434,8 @@ class Expressions:
                 starred = next((at for at, part in enumerate(parts) if isinstance(part, ast.Starred)), None)
 
                 def each(values: list[Value]) -> None:
-                    bound = [
-                        self.m.bind(one, getattr(part, "id", "_")) for part, one in zip(parts, values, strict=True)
-                    ]
+                    names = (getattr(part, "id", "_") for part in parts)
+                    bound = list(map(self.m.bind, values, names))
                     for part, one in zip(parts, bound, strict=True):
                         self.assign(part.value if isinstance(part, ast.Starred) else part, one)
 
@@ -456,7 +443,3 @@ class Expressions:
                 sequences.unpacked(self.m, value, len(parts), starred, each)
             case _:
                 raise Unsupported
-
-
-def _unsupported() -> Value:
-    raise Unsupported

@@ -1,7 +1,7 @@
 """One call of a function: its source, and where its variables are."""
 
 import ast
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 from dataclasses import dataclass, field
 from functools import cache
 from types import FunctionType
@@ -11,10 +11,10 @@ from contractc import ir
 
 if TYPE_CHECKING:
     from contractc.pyeval.machine import Label
-    from contractc.pyeval.values import Value
+    from contractc.pyeval.values import Value, Visit
 
 _SCOPES = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda | ast.ClassDef
-COMPREHENSIONS = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
+_MOST_QUOTED = 60
 
 
 @dataclass(eq=False)
@@ -30,7 +30,7 @@ class Frame:
     result: "Label | None" = None
     loops: "list[tuple[Label, Label]]" = field(default_factory=list)
     """Where `break` and `continue` lead."""
-    on_yield: "Callable[[Value], object] | None" = None
+    on_yield: "Visit | None" = None
     is_foreign: bool = False
     """Whether it is another package's, so that a loss points at the call and not inside."""
     is_captured: bool = False
@@ -87,4 +87,6 @@ def outline(node: ast.FunctionDef | ast.Lambda) -> tuple[list[ast.stmt], frozens
 def excerpt(node: ast.AST) -> str:
     """A construct as a diagnostic names it."""
     text = ast.unparse(node).partition("\n")[0].removesuffix(":")
-    return f"{'the call ' if isinstance(node, ast.Call) else ''}`{text if len(text) <= 60 else text[:57] + '...'}`"
+    if len(text) > _MOST_QUOTED:
+        text = text[: _MOST_QUOTED - 3] + "..."
+    return f"the call `{text}`" if isinstance(node, ast.Call) else f"`{text}`"

@@ -1,7 +1,7 @@
 """Running a function whose source can be read."""
 
 import ast
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from types import FunctionType
 from typing import Any
 
@@ -9,11 +9,13 @@ from contractc.provenance import Provenance
 from contractc.pyeval import calls, objects
 from contractc.pyeval.frames import Frame, outline
 from contractc.pyeval.machine import Machine
-from contractc.pyeval.primitives import iterables, library, numbers, regexes, times  # noqa: F401
+from contractc.pyeval.primitives import iterables, library, numbers, regexes, times
 from contractc.pyeval.signals import OutOfFuel, Unsupported
 from contractc.pyeval.statements import Statements
-from contractc.pyeval.values import NONE, Closure, Stream, Value
+from contractc.pyeval.values import NONE, Closure, Stream, Value, Visit
 
+LIBRARY = (iterables, library, numbers, regexes, times)
+"""The modules that nothing else imports, and which register their primitives on being imported."""
 _MOST_CALLS = 24
 _MOST_RECURSIONS = 2
 _FOREIGN_FUEL = 1500
@@ -39,8 +41,10 @@ class Interpreter(Machine):
         node = function.node if isinstance(function, Closure) else self.provenance.syntax(function)
         if not isinstance(node, ast.FunctionDef | ast.Lambda):
             raise Unsupported("it is asynchronous" if node else "its source is not available")
-        if len(self._running) >= _MOST_CALLS or sum(other is node for other, _ in self._running) >= _MOST_RECURSIONS:
-            raise Unsupported("it calls itself" if len(self._running) < _MOST_CALLS else "its calls go too deep")
+        if len(self._running) >= _MOST_CALLS:
+            raise Unsupported("its calls go too deep")
+        if sum(other is node for other, _ in self._running) >= _MOST_RECURSIONS:
+            raise Unsupported("it calls itself")
         body, names, is_generator = outline(node)
         if isinstance(function, Closure):
             frame = Frame(function.frame.function, names, function.frame, is_foreign=function.frame.is_foreign)
@@ -55,7 +59,7 @@ class Interpreter(Machine):
             Statements(self, frame).run(body)
             return NONE
 
-        def run(on_yield: Callable[[Value], object] | None = None) -> Value:
+        def run(on_yield: Visit | None = None) -> Value:
             frame.on_yield, frame.result = on_yield, self.label(getattr(node, "name", "call"), frame)
             if self.takes_result:
                 frame.result.instead, self.takes_result = self.takes_result, None
@@ -73,7 +77,7 @@ class Interpreter(Machine):
                 self._running.pop()
                 self.syntax, self.fuel = syntax, self.fuel + spare
 
-        return Stream(run, next(self.ids)) if is_generator else run()  # type: ignore[arg-type]
+        return Stream(run, next(self.ids)) if is_generator else run()
 
     def _is_foreign(self, function: FunctionType) -> bool:
         """Whether it is in an installed package other than the validator's own."""
@@ -86,12 +90,9 @@ class Interpreter(Machine):
         if isinstance(function, Closure):
             return function.defaults.get(name)
         code = function.__code__
-        positional = zip(
-            reversed(code.co_varnames[: code.co_argcount]), reversed(function.__defaults__ or ()), strict=False
-        )
-        defaults = {**dict(positional), **(function.__kwdefaults__ or {})}
-        return (
-            objects.checked(self, defaults[name], lambda: self.provenance.of_default(function, name))
-            if name in defaults
-            else None
-        )
+        names = code.co_varnames[: code.co_argcount]
+        defaults = dict(zip(reversed(names), reversed(function.__defaults__ or ()), strict=False))
+        defaults |= function.__kwdefaults__ or {}
+        if name not in defaults:
+            return None
+        return objects.checked(self, defaults[name], lambda: self.provenance.of_default(function, name))

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable
 from dataclasses import replace
 from enum import EnumType
+from functools import partial
 
 from contractc import ir
 from contractc.pyeval import types
@@ -26,13 +27,12 @@ from contractc.pyeval.values import (
     Stream,
     Symbolic,
     Value,
+    Visit,
     tuple_of,
 )
 from contractc.rules import const
 from contractc.rules.logic import fresh, make, names_in
 from contractc.rules.sorts import item_sort
-
-Visit = Callable[[Value], object]
 
 _MOST_UNROLLED = 64
 _MOST_WIDENINGS = 6
@@ -49,11 +49,7 @@ def _iterate(m: Machine, whole: Value, held: Value, visit: Visit, name: str) -> 
     if isinstance(held, Constant) and isinstance(held.value, str | bytes | EnumType):
         held = tuple_of(*map(Constant, held.value))
     held = listed(held)
-    if (
-        isinstance(held, Items)
-        and len(held.entries) > _MOST_UNROLLED
-        and isinstance(type_of(m, held.entries[0][1]), types.Scalar)
-    ):
+    if isinstance(held, Items) and _is_long_table(m, held):
         held = packed(m, Items(list, held.entries))
     if isinstance(held, Entries) and held.base:
         held = packed(m, held)
@@ -67,41 +63,43 @@ def _iterate(m: Machine, whole: Value, held: Value, visit: Visit, name: str) -> 
         case Items() if held.cls not in types.SETS or all(isinstance(item, Constant) for _, item in held.entries):
             for test, item in held.entries:
                 m.spend()
-                m.branch(test, lambda: visit(item) and None)  # type: ignore[arg-type, return-value]  # noqa: B023
+                m.when(test, partial(visit, item))
         case Items():
             _iterate(m, whole, packed(m, held), visit, name)
         case Entries():
             for key, item in held.entries.items():
-                m.branch(selector(item, lambda leaf: leaf is not ABSENT), lambda: visit(Constant(key)) and None)  # type: ignore[arg-type, return-value]  # noqa: B023
-        case Symbolic(expr, types.Sequence(cls, types.Decoded() as item)) if cls in types.SETS:
-            decoded = m.call(
-                Constant(set), [Stream(lambda add: fold(m, expr, lambda each: add(narrowed(each, item)), name))]
-            )
-            iterate(m, decoded, visit, name)
-        case Symbolic(expr, types.Sequence(cls, item)):
-            if item != types.NEVER:
+                m.when(selector(item, lambda leaf: leaf is not ABSENT), partial(visit, Constant(key)))
+        case Symbolic(expr, types.Sequence(cls, types.Decoded() as encoded)) if cls in types.SETS:
+            members = Stream(lambda add: fold(m, expr, lambda each: add(narrowed(each, encoded)), name))
+            iterate(m, m.call(Constant(set), [members]), visit, name)
+        case Symbolic(expr, types.Sequence(cls, item_type)):
+            if item_type != types.NEVER:
                 over = distinct(m, held) if cls in types.SETS else expr
-                fold(m, over, lambda each: visit(replace(narrowed(each, item), origin=(whole, None))), name)
-        case Symbolic(expr, types.Mapping(key)):
-            if key != types.NEVER:
-                fold(m, make("keys", expr), lambda each: visit(key_of(each, key)), name)
+                fold(m, over, lambda each: visit(replace(narrowed(each, item_type), origin=(whole, None))), name)
+        case Symbolic(expr, types.Mapping(key_type)):
+            if key_type != types.NEVER:
+                fold(m, make("keys", expr), lambda each: visit(key_of(each, key_type)), name)
         case Symbolic(expr, types.Scalar(base=base)) if base in (str, bytes):
-            read = (
-                (lambda c: Symbolic(c, types.STR))
-                if base is str
-                else lambda c: Symbolic(make("code_point", c), types.INT)
-            )
-            fold(m, make("characters", expr), lambda each: visit(read(each)), name)
+            fold(m, make("characters", expr), lambda each: visit(character_of(each, base)), name)
         case Symbolic(expr, types.Hidden()):
             _iterate(m, whole, expanded(m, held), visit, name)
         case Symbolic(expr, types.Opaque()):
             why = m.doubt(expr) or m.reason()
             fold(m, m.unknown(why, types.JSON_LIST).expr, lambda each: visit(m.unknown(why)), name)
-        case _ if (cls := class_of(held)) and not hasattr(cls, "__iter__") and not hasattr(cls, "__getitem__"):
-            raise Crash
         case _:
-            raise Unsupported
+            own = class_of(held)
+            raise Unsupported if not own or hasattr(own, "__iter__") or hasattr(own, "__getitem__") else Crash
     return None
+
+
+def _is_long_table(m: Machine, items: Items) -> bool:
+    """Whether there are too many items to unroll, and they can be held in a list."""
+    return len(items.entries) > _MOST_UNROLLED and isinstance(type_of(m, items.entries[0][1]), types.Scalar)
+
+
+def character_of(character: ir.Expr, base: type | None) -> Symbolic:
+    """An item of a `str`, or of `bytes`."""
+    return Symbolic(character, types.STR) if base is str else Symbolic(make("code_point", character), types.INT)
 
 
 def key_of(text: ir.Expr, key: types.Type) -> Symbolic:
@@ -172,7 +170,7 @@ def _attempt(
         m.state.slots[key] = new(m, held) if is_object else held
     head, outer, entry, newest = m.state, m.block, Loop(m.state.facts), next(m.ids)
     item, copy = fresh(name, item_sort(over.sort)), fresh(name, item_sort(over.sort))
-    m.definitions[copy.name] = ir.Call("item", (m.definitions.get(getattr(over, "name", ""), over),), copy.sort)
+    m.definitions[copy.name] = ir.Call("item", (m.definition(over),), copy.sort)
     if why := m.doubt(over):
         m.unknowns[copy.name] = why
     # A jump out of the loop may still read the item, which `For` does not allow, so the body has a copy.

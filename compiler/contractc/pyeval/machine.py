@@ -10,6 +10,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any, TypeAlias
 
 from contractc import ir
@@ -146,12 +147,12 @@ class Machine(ABC):
         frame, node = self.syntax
         return Reason(excerpt(node), why, frame.span(node))
 
-    def unknown(self, why: str | Reason = "", type_: types.Type = types.OPAQUE) -> Symbolic:
+    def unknown(self, why: str | Reason | None = None, type_: types.Type = types.OPAQUE) -> Symbolic:
         variable = fresh("_unknown", types.sort_of(type_))
-        self.unknowns[variable.name] = why if isinstance(why, Reason) else self.reason(why)
+        self.unknowns[variable.name] = why if isinstance(why, Reason) else self.reason(why or "")
         return Symbolic(variable, type_)
 
-    def unknown_test(self, why: str | Reason = "") -> ir.Expr:
+    def unknown_test(self, why: str | Reason | None = None) -> ir.Expr:
         return self.unknown(why, types.BOOL).expr
 
     def doubt(self, *roots: ir.Expr) -> Reason | None:
@@ -159,18 +160,21 @@ class Machine(ABC):
         names = (each.name for each in ir.subexpressions(*roots) if isinstance(each, ir.Var))
         return next((self.unknowns[name] for name in names if name in self.unknowns), None) if self.unknowns else None
 
+    def reason_of(self, *values: Value) -> Reason | None:
+        """Why one of some values is not known, if a symbolic one is not."""
+        return self.doubt(*(value.expr for value in values if isinstance(value, Symbolic)))
+
     # Bindings
+
+    def definition(self, expr: ir.Expr) -> ir.Expr:
+        """What a variable was assigned; any other expression as it is."""
+        return self.definitions.get(expr.name, expr) if isinstance(expr, ir.Var) else expr
 
     def let(self, expr: ir.Expr, name: str = "_", guard: ir.Expr = TRUE) -> ir.Expr:
         """An expression that is short enough to repeat. `guard` says when the given one has an answer."""
-        is_short = (
-            size(expr) <= _MOST_IN_A_TEST
-            if expr.sort == BOOLEAN
-            else is_path(expr) or (is_table(expr) and size(expr) <= _MOST_IN_A_TABLE)
-        )
         if isinstance(expr, ir.Var) and expr.name.startswith("_") and not name.startswith("_"):
             self.names.setdefault(expr.name, f"{name}#{expr.name.partition('#')[2]}")
-        if is_short or isinstance(expr, ir.Const):
+        if _is_short(expr):
             return expr
         variable = fresh(name, expr.sort)
         assignment = ir.Assign(variable, expr)
@@ -190,10 +194,9 @@ class Machine(ABC):
                 return value if expr is value.expr else replace(value, expr=expr)
             case Choice():
                 test = self.let(value.test, "_test", guard)
-                sides = ((test, value.then), (negate(test), value.otherwise))
-                return Choice(
-                    test, *(self.bind(arm, name, conjoin(guard, when), contents=contents) for when, arm in sides)
-                )
+                then = self.bind(value.then, name, conjoin(guard, test), contents=contents)
+                otherwise = self.bind(value.otherwise, name, conjoin(guard, negate(test)), contents=contents)
+                return Choice(test, then, otherwise)
             case Items() if value.cls is not list or len(value.entries) < _MOST_IN_A_TEST:
                 return Items(value.cls, tuple((t, self.bind(v, "_item", conjoin(guard, t))) for t, v in value.entries))
             case Entries():
@@ -239,6 +242,14 @@ class Machine(ABC):
             raise Impossible if first.is_impossible and second.is_impossible else PathEnded
         return self._join([(test, arm.state, arm.value or NONE) for arm in alive])
 
+    def when(self, test: ir.Expr, action: Callable[[], object]) -> None:
+        """As `branch`, for a path that is followed only for its effects."""
+
+        def path() -> None:
+            action()
+
+        self.branch(test, path)
+
     def _arm(self, before: State, test: ir.Expr, path: Path) -> "_Arm":
         outer, arm = self.block, _Arm()
         self.state, self.block = before.given(test), arm.block
@@ -268,7 +279,8 @@ class Machine(ABC):
     def _join(self, paths: list[tuple[ir.Expr, State, Value]]) -> Value:
         *earlier, (_, last, value) = paths
         self.state = State(last.slots.copy(), last.facts) if earlier else last
-        slots, differing = self.state.slots, {}
+        slots = self.state.slots
+        differing: dict[Hashable, None] = {}
         for test, state, other in reversed(earlier):
             value = choose(test, other, value)
             self.state.facts = state.facts.shared_with(self.state.facts)
@@ -349,9 +361,8 @@ class Machine(ABC):
     def tentatively(self) -> Iterator[Callable[[], None]]:
         """Gives a function that forgets all that was done since."""
         state, length = self.state.given(), len(self.block)
-        lists: list[list[Any]] = [
-            e.arrivals if isinstance(e, Label) else e.flags for e in self.stack if isinstance(e, Label | Loop)
-        ]
+        lists: list[list[Any]] = [entry.arrivals for entry in self.stack if isinstance(entry, Label)]
+        lists += [entry.flags for entry in self.stack if isinstance(entry, Loop)]
         lengths = list(map(len, lists))
 
         def undo() -> None:
@@ -370,7 +381,7 @@ class Machine(ABC):
     def throw(self, error: Error) -> Value:
         for classes, label in reversed(self.handlers):
             if error.cls is None and not issubclass(Exception, classes):
-                self.branch(self.unknown_test(), lambda: self.jump(label, error))  # noqa: B023
+                self.branch(self.unknown_test(), partial(self.jump, label, error))
             elif issubclass(error.cls or Exception, classes):
                 self.jump(label, error)
         if error.is_signal and self.escape:
@@ -386,15 +397,13 @@ class Machine(ABC):
         handlers: Sequence[tuple[tuple[type[BaseException], ...], Callable[[Value], Value | None]]],
         otherwise: Callable[[Value], Value | None] = lambda value: value,
     ) -> Value:
-        """A `try`: each handler has the classes that it catches, and `otherwise` gets the value if nothing is raised."""
+        """A `try`: each handler has the classes that it catches, and `otherwise` is its `else`."""
         end, labels = self.label("attempt"), [self.label("failure") for _ in handlers]
 
         def guarded() -> Value:
             outer = self.handlers
-            self.handlers = [
-                *outer,
-                *reversed([(classes, label) for (classes, _), label in zip(handlers, labels, strict=True)]),
-            ]
+            own = [(classes, label) for (classes, _), label in zip(handlers, labels, strict=True)]
+            self.handlers = [*outer, *reversed(own)]
             try:
                 value = path() or NONE
             except Crash as crash:
@@ -411,7 +420,7 @@ class Machine(ABC):
 
         return self.labelled(end, lambda: from_handler(len(handlers) - 1))
 
-    def may_raise(self, why: str | Reason = "") -> None:
+    def may_raise(self, why: str | Reason | None = None) -> None:
         """Unknown code runs here."""
         self.branch(self.unknown_test(why), lambda: self.throw(Error(None)))
 
@@ -455,6 +464,15 @@ class _Arm:
     value: Value | None = None
     crash: Crash | None = None
     is_impossible: bool = False
+
+
+def _is_short(expr: ir.Expr) -> bool:
+    """Whether an expression may be repeated, rather than given a variable."""
+    if isinstance(expr, ir.Const):
+        return True
+    if expr.sort == BOOLEAN:
+        return size(expr) <= _MOST_IN_A_TEST
+    return is_path(expr) or (is_table(expr) and size(expr) <= _MOST_IN_A_TABLE)
 
 
 def test_of(value: Value) -> ir.Expr:

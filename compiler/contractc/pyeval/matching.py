@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from contractc import ir
 from contractc.pyeval import objects
@@ -35,7 +36,7 @@ class Matcher:
                 inner = getattr(pattern, "pattern", None)
                 return self.test(inner, subject) if inner else TRUE
             case ast.MatchOr():
-                return negate(self._all([lambda p=p: negate(self.test(p, subject)) for p in pattern.patterns]))  # type: ignore[misc]
+                return negate(self._all([partial(self._fails, option, subject) for option in pattern.patterns]))
             case ast.MatchClass():
                 return self._class(pattern, subject)
             case ast.MatchSequence():
@@ -43,10 +44,18 @@ class Matcher:
             case ast.MatchMapping() if not pattern.rest:
                 tests: list[Test] = [lambda: self._is(subject, Constant(dict))]
                 for key, part in zip(map(self.code.value, pattern.keys), pattern.patterns, strict=True):
-                    tests.append(lambda key=key: contains(m, subject, key))  # type: ignore[misc]
-                    tests.append(lambda key=key, part=part: self.test(part, objects.subscript(m, subject, key)))  # type: ignore[misc]
+                    tests += (partial(contains, m, subject, key), partial(self._item, part, subject, key))
                 return self._all(tests)
         raise Unsupported
+
+    def _fails(self, pattern: ast.pattern, subject: Value) -> ir.Expr:
+        return negate(self.test(pattern, subject))
+
+    def _item(self, pattern: ast.pattern, subject: Value, key: Value) -> ir.Expr:
+        return self.test(pattern, objects.subscript(self.m, subject, key))
+
+    def _attribute(self, pattern: ast.pattern, subject: Value, name: str) -> ir.Expr:
+        return self.test(pattern, self.m.attribute(subject, name))
 
     def _all(self, tests: Sequence[Test]) -> ir.Expr:
         return self.m.test(tests[0](), lambda: self._all(tests[1:]), lambda: FALSE) if tests else TRUE
@@ -62,7 +71,7 @@ class Matcher:
             return self._all([*tests, lambda: self.test(pattern.patterns[0], subject)])
         names = (*getattr(cls.value, "__match_args__", ())[: len(pattern.patterns)], *pattern.kwd_attrs)
         for name, part in zip(names, (*pattern.patterns, *pattern.kwd_patterns), strict=True):
-            tests.append(lambda name=name, part=part: self.test(part, self.m.attribute(subject, name)))  # type: ignore[misc]
+            tests.append(partial(self._attribute, part, subject, name))
         return self._all(tests)
 
     def _sequence(self, pattern: ast.MatchSequence, subject: Value) -> ir.Expr:
@@ -71,19 +80,16 @@ class Matcher:
 
         def has_room() -> ir.Expr:
             size = m.call(Constant(len), [subject])
-            return (
-                equal(m, size, Constant(len(parts)))
-                if starred is None
-                else order(m, "ge", size, Constant(len(parts) - 1))
-            )
+            if starred is None:
+                return equal(m, size, Constant(len(parts)))
+            return order(m, "ge", size, Constant(len(parts) - 1))
 
         def items_fit() -> ir.Expr:
             slot = (object(), "_fits")
 
             def each(items: list[Value]) -> None:
-                m.state.slots[slot] = boolean(
-                    self._all([lambda p=p, i=i: self.test(p, i) for p, i in zip(parts, items, strict=True)])
-                )  # type: ignore[misc]
+                tests = [partial(self.test, part, item) for part, item in zip(parts, items, strict=True)]
+                m.state.slots[slot] = boolean(self._all(tests))
 
             sequences.unpacked(m, subject, len(parts), starred, each)
             return truth(m, m.state.slots.pop(slot))

@@ -27,6 +27,8 @@ from contractc.pyeval.values import (
     Symbolic,
     Value,
     boolean,
+    has_type,
+    is_object,
     leaves,
     tuple_of,
 )
@@ -50,7 +52,7 @@ def cases(m: Machine, value: Value, use: Callable[[Value], Value | None]) -> Val
     """Use a value once for each class that it may have."""
     if isinstance(value, Choice):
         return m.branch(value.test, lambda: cases(m, value.then, use), lambda: cases(m, value.otherwise, use))
-    if isinstance(value, Symbolic) and isinstance(value.type, _LAZY):
+    if has_type(value, _LAZY):
         return cases(m, expanded(m, value), use)
     if value is UNDEFINED:
         raise Crash(NameError)
@@ -79,7 +81,7 @@ def held_by(m: Machine, value: Value) -> Value:
 def _held(m: Machine, value: Value) -> Value:
     if isinstance(value, Ref):
         return m.state.slots.get(value, UNDEFINED)
-    if isinstance(value, Symbolic) and isinstance(value.type, types.Sequence | types.Mapping):
+    if has_type(value, types.Sequence | types.Mapping):
         found = m.state.slots.get(Sent(address(value.expr))) if m.has_changes else None
         return grouped(_with_kept(found, lambda: value), contents=True) if found else value
     return value
@@ -147,20 +149,19 @@ def is_held_as(expr: ir.Expr, kinds: Iterable[str]) -> ir.Expr:
 def _decoded(m: Machine, value: Symbolic, type_: types.Decoded) -> Value:
     key = Memo((type_, value.expr))
     if key not in m.state.slots:
-        path = _path(m, value)
-        if (
-            path
-            and types.is_mutable(type_)
-            and any(
-                change.path[: len(path)] == path
-                for change in m.changes
-                if change.path[-1] is None or len(change.path) > len(path) + 1
-            )
-        ):
+        if types.is_mutable(type_) and _has_inner_change(m, value):
             return m.unknown(CHANGED)
         m.state.slots[key] = found = m.bind(type_.read(m, value.expr))
         return found
     return m.state.slots[key]
+
+
+def _has_inner_change(m: Machine, value: Symbolic) -> bool:
+    """Whether the code may have changed a part of the input, other than by assigning to its own attributes."""
+    if not (path := _path(m, value)):
+        return False
+    inside = (change.path for change in m.changes if change.path[: len(path)] == path)
+    return any(other[-1] is None or len(other) > len(path) + 1 for other in inside)
 
 
 def _from(m: Machine, value: Value, source: Symbolic) -> Value:
@@ -225,12 +226,17 @@ def constant_of(m: Machine, value: Value) -> Constant | None:
     return held if isinstance(held, Constant) and type(held.value) is not type(KEPT.value) else None
 
 
+def constant_slice(m: Machine, *bounds: Value) -> slice | None:
+    """A start, stop and step as Python's own slice, if all are constants."""
+    found = [constant_of(m, bound) for bound in bounds]
+    return slice(*[bound.value for bound in found if bound]) if all(found) else None
+
+
 def each_constant(m: Machine, value: Value, use: Callable[[Any], Value | None]) -> Value:
     """Use each of the few constants that a value may be. Raises Unsupported if it may be anything else."""
 
     def unfolded(expr: ir.Expr, cls: Any) -> Value:
-        expr = m.definitions.get(expr.name, expr) if isinstance(expr, ir.Var) else expr
-        match expr:
+        match expr := m.definition(expr):
             case ir.Call("if", (test, then, otherwise)):
                 return m.branch(test, lambda: unfolded(then, cls), lambda: unfolded(otherwise, cls))
             case ir.Const(held) if expr.sort.kind in ("string", "integer", "boolean"):
@@ -268,11 +274,12 @@ def _path(m: Machine, value: Value) -> tuple[str | None, ...] | None:
         return None
     if value.origin is None:
         root = uncast(value.expr)
-        is_input = isinstance(root, ir.Var) and "#" not in root.name
-        return (root.name,) if is_input and isinstance(root, ir.Var) else None if m.doubt(root) else ("value", None)
+        if isinstance(root, ir.Var) and "#" not in root.name:
+            return (root.name,)
+        return None if m.doubt(root) else ("value", None)
     parent, key = value.origin
-    is_field = isinstance(parent, Instance) or (isinstance(parent, Symbolic) and isinstance(parent.type, types.Record))
-    return (*(_path(m, parent) or ("value",)), key.value if is_field and isinstance(key, Constant) else None)
+    field = key.value if is_object(parent) and isinstance(key, Constant) else None
+    return (*(_path(m, parent) or ("value",)), field)
 
 
 def update(m: Machine, target: Value, change: Callable[[Value], Value]) -> None:
@@ -378,19 +385,18 @@ def spoil(m: Machine, value: Value, why: Reason, seen: set[int] | None = None) -
             case Symbolic() if types.is_mutable(leaf.type):
                 _spoil_input(m, leaf, why)
             case Items() | Entries() | Bound():
-                parts = (
-                    leaf.args
-                    if isinstance(leaf, Bound)
-                    else leaf.entries.values()
-                    if isinstance(leaf, Entries)
-                    else [item for _, item in leaf.entries]
-                )
-                for part in parts:
+                for part in _parts(leaf):
                     spoil(m, part, why, seen)
             case Closure():
                 for key, held in list(m.state.slots.items()):
                     if isinstance(key, tuple) and key[0] is leaf.frame and not isinstance(held, Closure):
                         spoil(m, held, why, seen)
+
+
+def _parts(value: Items | Entries | Bound) -> Iterable[Value]:
+    if isinstance(value, Items):
+        return [item for _, item in value.entries]
+    return value.args if isinstance(value, Bound) else value.entries.values()
 
 
 def _spoil_input(m: Machine, value: Symbolic, why: Reason) -> None:

@@ -18,11 +18,8 @@ def choose(test: ir.Expr, a: Value, b: Value) -> Value:
         return b
     if isinstance(a, Items) and isinstance(b, Items) and a.cls is b.cls:
         return _items(test, a, b)
-    if (
-        (left := _as_entries(a, b))
-        and (right := _as_entries(b, a))
-        and (left.base, left.cls) == (right.base, right.cls)
-    ):
+    left, right = _as_entries(a, b), _as_entries(b, a)
+    if left and right and (left.base, left.cls) == (right.base, right.cls):
         missing = KEPT if left.base else ABSENT
         keys = {**left.entries, **right.entries}
         both = {key: choose(test, left.entries.get(key, missing), right.entries.get(key, missing)) for key in keys}
@@ -90,18 +87,23 @@ def grouped(value: Value, *, contents: bool) -> Value:
     arms = []
     rest: Value | None = value
     for kind, members in groups:
-        ids = set(map(id, members))
         assert rest
-        own = pruned(rest, lambda leaf: id(leaf) in ids)  # noqa: B023
-        assert own
+        test, own, rest = _partition(rest, members)
         if isinstance(own, Choice) and isinstance(kind, types.Type):
             own = Symbolic(flattened(own, types.sort_of(kind)), kind)
-        arms.append((selector(rest, lambda leaf: id(leaf) in ids), own))  # noqa: B023
-        rest = pruned(rest, lambda leaf: id(leaf) not in ids)  # noqa: B023
+        arms.append((test, own))
     result = arms.pop()[1]
     for test, arm in reversed(arms):
         result = choose(test, arm, result)
     return result
+
+
+def _partition(value: Value, members: list[Value]) -> tuple[ir.Expr, Value, Value | None]:
+    """When a choice comes to one of some of its leaves, the choice among those, and that among the rest."""
+    ids = set(map(id, members))
+    own = pruned(value, lambda leaf: id(leaf) in ids)
+    assert own
+    return selector(value, lambda leaf: id(leaf) in ids), own, pruned(value, lambda leaf: id(leaf) not in ids)
 
 
 def _kind(value: Value, contents: bool) -> object:

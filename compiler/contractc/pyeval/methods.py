@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from types import FunctionType
-from typing import Any, Literal, TypeAlias, TypeVar
+from typing import Literal, TypeAlias, TypeVar
 
 from contractc.pyeval.machine import Machine
 from contractc.pyeval.memory import class_of
@@ -13,6 +13,7 @@ from contractc.pyeval.values import Bound, Constant, Instance, Items, Symbolic, 
 
 Primitive: TypeAlias = Callable[..., Value]
 """It takes the machine, and then values for what Python's takes. It may raise `Unsupported`."""
+MemberKind: TypeAlias = Literal["method", "classmethod", "attribute"]
 P = TypeVar("P", bound=Primitive)
 
 LIBRARIES = frozenset({"pydantic", "pydantic_core", "typing_extensions", "annotated_types"})
@@ -21,7 +22,7 @@ LIBRARIES = frozenset({"pydantic", "pydantic_core", "typing_extensions", "annota
 
 @dataclass(frozen=True, slots=True)
 class Member:
-    kind: Literal["method", "classmethod", "attribute"]
+    kind: MemberKind
     primitive: Primitive
 
 
@@ -38,7 +39,7 @@ def function(*originals: object) -> Callable[[P], P]:
     return register
 
 
-def member(kind: Any, classes: type | tuple[type, ...], names: str) -> Callable[[P], P]:
+def member(kind: MemberKind, classes: type | tuple[type, ...], names: str) -> Callable[[P], P]:
     """`names` are separated by spaces. Where there are several, the primitive is given the name first."""
 
     def register(primitive: P) -> P:
@@ -64,7 +65,7 @@ def _named(primitive: Primitive, name: str) -> Primitive:
 
     signature = inspect.signature(primitive)
     first, _, *rest = signature.parameters.values()
-    named.__signature__ = signature.replace(parameters=[first, *rest])  # type: ignore[attr-defined]
+    vars(named)["__signature__"] = signature.replace(parameters=[first, *rest])
     return named
 
 
@@ -80,13 +81,19 @@ def is_builtin(thing: object) -> bool:
 def special_method(m: Machine, value: Value, name: str) -> Value | None:
     """A method such as `__len__`, bound, if a value's class has one of the user's own or a primitive for it."""
     cls = class_of(value) if isinstance(value, Symbolic | Instance | Constant | Items) else None
-    for base in cls.__mro__ if cls and not (cls.__module__ == "builtins") else ():
+    if cls is None or cls.__module__ == "builtins":
+        return None
+    for base in cls.__mro__:
         if found := MEMBERS.get((base, name)):
             return Bound(found.primitive, (value,))
         if name in vars(base):
             own = vars(base)[name]
-            is_written = (
-                isinstance(own, FunctionType) and not is_builtin(own) and own.__code__.co_filename != "<string>"
-            )
-            return Bound(Constant(own), (value,)) if is_written else None
+            return Bound(Constant(own), (value,)) if _has_source(own) else None
     return None
+
+
+def _has_source(function: object) -> bool:
+    """Whether it is the user's own, and not one that a decorator such as `dataclass` has generated."""
+    if not isinstance(function, FunctionType) or is_builtin(function):
+        return False
+    return function.__code__.co_filename != "<string>"

@@ -2,10 +2,11 @@
 
 import inspect
 import logging
+import operator
 from collections.abc import Callable
 from dataclasses import replace
 from enum import Enum, EnumType
-from functools import cached_property
+from functools import cached_property, partial
 from numbers import Real
 from types import FunctionType, GenericAlias, ModuleType, UnionType
 from typing import Union, get_args, get_origin
@@ -14,6 +15,7 @@ from contractc import ir
 from contractc.provenance import Doubt
 from contractc.pyeval import types
 from contractc.pyeval.encoding import type_of
+from contractc.pyeval.loops import character_of
 from contractc.pyeval.machine import Machine
 from contractc.pyeval.memory import (
     assign_attribute,
@@ -27,9 +29,9 @@ from contractc.pyeval.memory import (
     listed,
     update,
 )
-from contractc.pyeval.methods import MEMBERS, function, is_builtin, member, special_method
+from contractc.pyeval.methods import MEMBERS, Primitive, function, is_builtin, member, special_method
 from contractc.pyeval.primitives import mappings, sequences, standins
-from contractc.pyeval.primitives.comparisons import folded, is_opaque, number, scalar, undecided
+from contractc.pyeval.primitives.comparisons import folded, number, scalar, undecided
 from contractc.pyeval.primitives.folding import guessed, is_pure, is_pure_method, on_constants
 from contractc.pyeval.signals import Crash, Unsupported
 from contractc.pyeval.values import (
@@ -47,11 +49,15 @@ from contractc.pyeval.values import (
     Symbolic,
     Value,
     boolean,
+    has_type,
+    is_object,
+    is_opaque,
 )
 from contractc.rules import conjoin, const, disjoin
 from contractc.rules.logic import FALSE, make
 
 NEEDS_CONTEXT = "validation has no context unless the config gives one"
+_ENUM_TABLES = ("__members__", "_value2member_map_", "_member_names_", "_member_map_")
 _LOGGING = frozenset({"debug", "info", "warning", "warn", "error", "exception", "critical", "log", "trace", "success"})
 
 
@@ -78,29 +84,27 @@ def _attribute(m: Machine, owner: Value, name: str) -> Value:
     if isinstance(owner, Constant):
         return _of_constant(m, owner, name)
     if isinstance(owner, Ref):
-        return contents(
-            m,
-            owner,
-            lambda held: (
-                _of_opaque(m, held)
-                if is_opaque(held) and class_of(held) not in (list, set, dict)
-                else inherited(m, owner, class_of(held) or object, name)
-            ),
-        )
+        return contents(m, owner, partial(_of_container, m, owner, name))
     if isinstance(owner, Stream):
         return inherited(m, owner, frozenset, name)
     if is_opaque(owner):
         return _of_opaque(m, owner)
     cls = class_of(owner) or object
-    if isinstance(owner, Items) and name in getattr(cls, "_fields", ()):
-        return owner.entries[cls._fields.index(name)][1]  # type: ignore[attr-defined]
-    if isinstance(owner, Instance) or (isinstance(owner, Symbolic) and isinstance(owner.type, types.Record)):
-        return assigned_attribute(m, owner, name, lambda: _field(m, owner, name))
+    if isinstance(owner, Items) and name in (fields := getattr(cls, "_fields", ())):
+        return owner.entries[fields.index(name)][1]
+    if is_object(owner):
+        return assigned_attribute(m, owner, name, partial(_field, m, owner, name))
     return inherited(m, owner, cls, name)
 
 
+def _of_container(m: Machine, owner: Ref, name: str, held: Value) -> Value:
+    if is_opaque(held) and class_of(held) not in (list, set, dict):
+        return _of_opaque(m, held)
+    return inherited(m, owner, class_of(held) or object, name)
+
+
 def _of_opaque(m: Machine, owner: Value) -> Value:
-    why = m.doubt(owner.expr) or "" if isinstance(owner, Symbolic) else ""
+    why = m.reason_of(owner)
     m.may_raise(why)  # It may be a property.
     return m.unknown(why)
 
@@ -124,8 +128,8 @@ def inherited(m: Machine, owner: Value, cls: type, name: str, after: type | None
     """An attribute that an object has from its class; with `after`, as through `super()`."""
     if name == "__class__":
         return Constant(cls)
-    bases = (int, float) if cls is Real else cls.__mro__[cls.__mro__.index(after) + 1 :] if after else cls.__mro__
-    for base in bases:
+    start = cls.__mro__.index(after) + 1 if after else 0
+    for base in (int, float) if cls is Real else cls.__mro__[start:]:
         if known := MEMBERS.get((base, name)):
             if known.kind == "attribute":
                 return known.primitive(m, owner)
@@ -134,16 +138,11 @@ def inherited(m: Machine, owner: Value, cls: type, name: str, after: type | None
             return _from_class(m, owner, cls, base, name)
     if fallback := special_method(m, owner, "__getattr__"):
         return m.call(fallback, [Constant(name)])
-    if isinstance(owner, Error) or (
-        isinstance(owner, Symbolic)
-        and isinstance(owner.type, types.Scalar)
-        and not is_builtin(cls)
-        and not issubclass(cls, Enum)
-    ):
+    is_scalar = has_type(owner, types.Scalar) and not issubclass(cls, Enum)
+    if isinstance(owner, Error) or (is_scalar and not is_builtin(cls)):
         return m.unknown("its attributes are not followed")
-    if cls.__module__ == standins.__name__ or (
-        isinstance(owner, Symbolic) and getattr(owner.type, "base", True) is None and not issubclass(cls, Enum)
-    ):
+    is_partly_known = is_scalar and (found := scalar(owner)) and found[1].base is None
+    if is_partly_known or cls.__module__ == standins.__name__:
         raise Unsupported
     raise Crash(AttributeError)
 
@@ -151,7 +150,7 @@ def inherited(m: Machine, owner: Value, cls: type, name: str, after: type | None
 def _from_class(m: Machine, owner: Value, cls: type, base: type, name: str) -> Value:
     found = vars(base)[name]
     if is_builtin(base) and not isinstance(found, Enum):
-        if isinstance(owner, Symbolic) and isinstance(owner.type, types.Scalar) and callable(found):
+        if has_type(owner, types.Scalar) and callable(found):
             return Bound(lambda m, *args, **keywords: guessed(m, found, name, args, keywords), (owner,))
         if name == "__init__" and isinstance(owner, Instance | Symbolic | Error):
             return Bound(lambda m, *args, **keywords: NONE)
@@ -187,47 +186,42 @@ def _of_constant(m: Machine, owner: Constant, name: str) -> Value:
     if isinstance(value, Enum) and name in ("name", "value"):
         return Constant(getattr(value, name))
     static = inspect.getattr_static(type(value), name, None)
-    if name in getattr(value, "__dict__", ()) or (
-        static is not None
-        and not callable(static)
-        and is_builtin(type(static))
-        and not isinstance(static, property | cached_property | classmethod)
-    ):
-        return (
-            Constant(getattr(value, name))
-            if name in getattr(value, "__dict__", ()) or inspect.isdatadescriptor(static)
-            else inherited(m, owner, type(value), name)
-        )
+    if name in getattr(value, "__dict__", ()) or _is_slot(static):
+        return Constant(getattr(value, name))
     if isinstance(static, property) and is_builtin(static.fget) and is_pure_method(value, name):
         return Constant(folded(m, getattr, value, name))
     if callable(static) and is_builtin(static) and is_pure_method(value, name):
-
-        def run(m: Machine, *args: Value, **keywords: Value) -> Value:
-            return on_constants(m, getattr(value, name), args, keywords) or m.call(
-                inherited(m, owner, type(value), name), args, keywords
-            )
-
-        return Bound(run)
+        return _folding(getattr(value, name), lambda: inherited(m, owner, type(value), name))
     return inherited(m, owner, type(value), name)
 
 
+def _is_slot(descriptor: object) -> bool:
+    """Whether a class's attribute reads an instance's state without running any Python."""
+    if callable(descriptor) or isinstance(descriptor, property):
+        return False
+    return is_builtin(type(descriptor)) and inspect.isdatadescriptor(descriptor)
+
+
+def _folding(real: Callable[..., object], otherwise: Callable[[], Value]) -> Value:
+    """A function that is Python's own when its arguments are constants."""
+
+    def run(m: Machine, *args: Value, **keywords: Value) -> Value:
+        return on_constants(m, real, args, keywords) or m.call(otherwise(), args, keywords)
+
+    return Bound(run)
+
+
+def _class_method(cls: type, name: str, primitive: Primitive) -> Value:
+    real, bound = getattr(cls, name, None), Bound(primitive, (Constant(cls),))
+    return _folding(real, lambda: bound) if real and is_pure(real) else bound
+
+
 def _of_class(m: Machine, cls: type, name: str) -> Value:
-    if name in ("__name__", "__qualname__") or (
-        isinstance(cls, EnumType) and name in ("__members__", "_value2member_map_", "_member_names_", "_member_map_")
-    ):
+    if name in ("__name__", "__qualname__") or (isinstance(cls, EnumType) and name in _ENUM_TABLES):
         return Constant(getattr(cls, name))
     for base in cls.__mro__:
         if (known := MEMBERS.get((base, name))) and known.kind != "attribute":
-            if known.kind == "method":
-                return Bound(known.primitive)
-            real = getattr(cls, name, None)
-
-            def run(m: Machine, *args: Value, **keywords: Value) -> Value:
-                return (is_pure(real) and on_constants(m, real, args, keywords)) or m.call(
-                    Bound(known.primitive, (Constant(cls),)), args, keywords
-                )  # type: ignore[arg-type, union-attr]
-
-            return Bound(run)
+            return Bound(known.primitive) if known.kind == "method" else _class_method(cls, name, known.primitive)
         if name in vars(base):
             break
     for base in type(cls).__mro__:
@@ -245,11 +239,10 @@ def _of_class(m: Machine, cls: type, name: str) -> Value:
 
 def set_attribute(m: Machine, owner: Value, name: str, value: Value) -> None:
     def one(case: Value) -> None:
+        setter = getattr(inspect.getattr_static(class_of(case), name, None), "fset", None)
         if own := special_method(m, case, "__setattr__"):
             m.call(own, [Constant(name), value])
-        elif isinstance(
-            setter := getattr(inspect.getattr_static(class_of(case), name, None), "fset", None), FunctionType
-        ):
+        elif isinstance(setter, FunctionType):
             m.call(Constant(setter), [case, value])
         else:
             set_plainly(m, case, Constant(name), value)
@@ -260,7 +253,7 @@ def set_attribute(m: Machine, owner: Value, name: str, value: Value) -> None:
 @member("method", object, "__setattr__")
 def set_plainly(m: Machine, owner: Value, name: Value, value: Value) -> Value:
     def one(case: Value, key: str) -> None:
-        if isinstance(case, Instance) or (isinstance(case, Symbolic) and isinstance(case.type, types.Record)):
+        if is_object(case):
             assign_attribute(m, case, key, value, type_of(m, value))
         elif is_opaque(case) or case is NO_CONTEXT:
             _of_opaque(m, case)
@@ -281,10 +274,9 @@ def _getattr(m: Machine, owner: Value, name: Value, default: Value | None = None
         if default is None:
             return _attribute(m, case, key)
         if is_opaque(case):
-            return m.unknown(m.doubt(case.expr) or "")  # type: ignore[union-attr]
-        return m.handling(
-            lambda: _attribute(m, NONE if case is NO_CONTEXT else case, key), [((AttributeError,), lambda _: default)]
-        )
+            return m.unknown(m.reason_of(case))
+        read = partial(_attribute, m, NONE if case is NO_CONTEXT else case, key)
+        return m.handling(read, [((AttributeError,), lambda _: default)])
 
     return cases(m, owner, lambda case: each_constant(m, name, lambda key: one(case, key)))
 
@@ -294,9 +286,8 @@ def _hasattr(m: Machine, owner: Value, name: Value) -> Value:
     def one(case: Value) -> Value:
         if is_opaque(case):
             return boolean(undecided(m, case))
-        return m.handling(
-            lambda: _getattr(m, case, name), [((AttributeError,), lambda _: Constant(False))], lambda _: Constant(True)
-        )
+        read = partial(_getattr, m, case, name)
+        return m.handling(read, [((AttributeError,), lambda _: Constant(False))], lambda _: Constant(True))
 
     return cases(m, owner, one)
 
@@ -306,9 +297,8 @@ def _hasattr(m: Machine, owner: Value, name: Value) -> Value:
 
 def _classes(wanted: object) -> tuple[type, ...]:
     if isinstance(wanted, tuple) or get_origin(wanted) in (Union, UnionType):
-        return tuple(
-            cls for part in (wanted if isinstance(wanted, tuple) else get_args(wanted)) for cls in _classes(part)
-        )
+        parts = wanted if isinstance(wanted, tuple) else get_args(wanted)
+        return tuple(cls for part in parts for cls in _classes(part))
     cls = get_origin(wanted) or wanted
     if not isinstance(cls, type):
         raise Unsupported
@@ -318,33 +308,29 @@ def _classes(wanted: object) -> tuple[type, ...]:
 @function(isinstance)
 def is_instance(m: Machine, value: Value, wanted: Value) -> Value:
     def of_classes(classes: tuple[type, ...]) -> Value:
-        members = types.members_of(value.type) if isinstance(value, Symbolic) else ()
-        are_plain = all(
-            isinstance(member, types.Scalar | types.Sequence | types.Mapping) or member == types.NONE
-            for member in members
-        )
-        if (
-            isinstance(value, Symbolic)
-            and isinstance(value.type, types.Union)
-            and are_plain
-            and not types.is_tagged(value.type)
-        ):
-            # A test of each member's own kind reads better than one that rules out all the others.
-            tests = (
-                _is_instance(m, NONE if each == types.NONE else Symbolic(value.expr, each), classes) for each in members
-            )
-            return boolean(
-                disjoin(
-                    *(
-                        conjoin(is_held_as(value.expr, types.json_kinds(each)), test)
-                        for each, test in zip(members, tests, strict=True)
-                        if test != FALSE
-                    )
-                )
-            )
+        if isinstance(value, Symbolic) and _is_plain_union(value.type):
+            return boolean(_is_member_instance(m, value, classes))
         return contents(m, value, lambda one: boolean(_is_instance(m, one, classes)))
 
     return each_constant(m, wanted, lambda held: of_classes(_classes(held)))
+
+
+def _is_plain_union(type_: types.Type) -> bool:
+    """Whether the kind of a value's JSON tells its class."""
+    if not isinstance(type_, types.Union) or types.is_tagged(type_):
+        return False
+    plain = types.Scalar | types.Sequence | types.Mapping
+    return all(isinstance(each, plain) or each == types.NONE for each in type_.members)
+
+
+def _is_member_instance(m: Machine, value: Symbolic, classes: tuple[type, ...]) -> ir.Expr:
+    """A test of each member's own kind reads better than one that rules out all the others."""
+    tests = []
+    for each in types.members_of(value.type):
+        test = _is_instance(m, NONE if each == types.NONE else Symbolic(value.expr, each), classes)
+        if test != FALSE:
+            tests.append(conjoin(is_held_as(value.expr, types.json_kinds(each)), test))
+    return disjoin(*tests)
 
 
 def _is_instance(m: Machine, value: Value, classes: tuple[type, ...]) -> ir.Expr:
@@ -353,24 +339,18 @@ def _is_instance(m: Machine, value: Value, classes: tuple[type, ...]) -> ir.Expr
         return const(isinstance(value.value, classes))
     if cls is Real and isinstance(value, Symbolic):
         is_int, is_float = issubclass(int, classes), issubclass(float, classes)
-        return (
-            const(is_int)
-            if is_int == is_float
-            else make("is_integer", value.expr)
-            if is_int
-            else make("not", make("is_integer", value.expr))
-        )
+        if is_int == is_float:
+            return const(is_int)
+        is_whole = make("is_integer", value.expr)
+        return is_whole if is_int else make("not", is_whole)
     if cls is None or cls.__module__ == standins.__name__ or isinstance(value, Stream):
         return undecided(m, value)
     try:
         is_sure = issubclass(cls, classes)
     except TypeError:
         raise Unsupported from None
-    return (
-        undecided(m, value)
-        if is_opaque(value) and not is_sure and any(issubclass(one, cls) for one in classes)
-        else const(is_sure)
-    )
+    may_be_subclass = is_opaque(value) and any(issubclass(one, cls) for one in classes)
+    return undecided(m, value) if may_be_subclass and not is_sure else const(is_sure)
 
 
 @function(type)
@@ -385,15 +365,12 @@ def _type(m: Machine, value: Value) -> Value:
 
 @function(callable)
 def _callable(m: Machine, value: Value) -> Value:
-    return contents(
-        m,
-        value,
-        lambda held: (
-            boolean(undecided(m, held))
-            if is_opaque(held)
-            else Constant(callable(held.value) if isinstance(held, Constant) else "__call__" in dir(class_of(held)))
-        ),
-    )
+    def one(held: Value) -> Value:
+        if is_opaque(held):
+            return boolean(undecided(m, held))
+        return Constant(callable(held.value) if isinstance(held, Constant) else "__call__" in dir(class_of(held)))
+
+    return contents(m, value, one)
 
 
 @member("attribute", Enum, "value _value_")
@@ -403,7 +380,9 @@ def _value(m: Machine, name: str, chosen: Symbolic) -> Value:
 
 @member("attribute", Enum, "name")
 def _name(m: Machine, chosen: Symbolic) -> Value:
-    names = {each.value: Constant(each.name) for each in class_of(chosen) or ()}  # type: ignore[attr-defined]
+    enum = class_of(chosen)
+    assert enum and issubclass(enum, Enum)
+    names = {each.value: Constant(each.name) for each in enum}
     return mappings.find(m, NONE, Entries(names), _value(m, "value", chosen), None)
 
 
@@ -421,11 +400,10 @@ def _subscript(m: Machine, whole: Value, held: Value, key: Value) -> Value:
         return m.call(own, [key])
     if isinstance(held, Constant) and isinstance(held.value, EnumType):
         held = Constant(held.value.__members__)
-    if isinstance(held, Constant) and (fixed := constant_of(m, key)) and not hasattr(held.value, "__missing__"):
-        if isinstance(held.value, type) or is_builtin(type(held.value)):
-            return Constant(folded(m, lambda: held.value[fixed.value]))
+    if isinstance(held, Constant) and _has_plain_subscripts(held.value) and (fixed := constant_of(m, key)):
+        return Constant(folded(m, operator.getitem, held.value, fixed.value))
     if is_opaque(held):
-        return m.unknown(m.doubt(held.expr) or "")  # type: ignore[union-attr]
+        return m.unknown(m.reason_of(held))
     cls, text = class_of(held) or object, scalar(held)
     if issubclass(cls, mappings.DICTS):
         is_counter = cls.__name__ == "Counter"
@@ -439,11 +417,14 @@ def _subscript(m: Machine, whole: Value, held: Value, key: Value) -> Value:
     raise Unsupported if hasattr(cls, "__getitem__") or cls is type else Crash
 
 
+def _has_plain_subscripts(value: object) -> bool:
+    return (isinstance(value, type) or is_builtin(type(value))) and not hasattr(value, "__missing__")
+
+
 def _character(m: Machine, text: tuple[ir.Expr, types.Scalar], at: Value) -> Value:
     if not (position := number(at)) or position.sort.kind != "integer":
         raise Unsupported if is_opaque(at) else Crash
-    found = m.apply("index", m.let(text[0]), position, error=IndexError)
-    return Symbolic(found, types.STR) if text[1].base is str else Symbolic(make("code_point", found), types.INT)
+    return character_of(m.apply("index", m.let(text[0]), position, error=IndexError), text[1].base)
 
 
 def set_item(m: Machine, whole: Value, key: Value, item: Value) -> None:
@@ -455,21 +436,21 @@ def set_item(m: Machine, whole: Value, key: Value, item: Value) -> None:
             _attribute(m, held, "__setitem__")
         elif issubclass(cls, dict):
             mappings.set_item(m, case, key, item)
-        elif (
-            isinstance(held, Items)
-            and cls is list
-            and isinstance(key, Constant)
-            and held.values is not None
-            and isinstance(key.value, int)
-        ):
-            entries = list(held.entries)
-            folded(m, entries.__setitem__, key.value, (const(True), m.bind(item)))
-            update(m, case, lambda _: Items(list, tuple(entries)))
-        elif (
-            cls is list and isinstance(key, Constant | Symbolic) and class_of(key) is int and isinstance(held, Symbolic)
-        ):
-            update(m, case, lambda _: m.unknown("", types.Sequence(list, types.join(held.type.item, type_of(m, item)))))  # type: ignore[union-attr]
+        elif cls is list and (changed := _with_item_at(m, held, key, item)):
+            update(m, case, lambda _: changed)
         else:
             raise Unsupported if hasattr(cls, "__setitem__") and class_of(key) is not str else Crash
 
     cases(m, whole, lambda case: contents(m, case, lambda held: one(case, held)))
+
+
+def _with_item_at(m: Machine, held: Value, key: Value, item: Value) -> Value | None:
+    """The contents of a list with one item replaced; None if the key is no position."""
+    match held, key:
+        case Items(), Constant(int(at)) if held.values is not None:
+            entries = list(held.entries)
+            folded(m, entries.__setitem__, at, (const(True), m.bind(item)))
+            return Items(list, tuple(entries))
+        case Symbolic(type=types.Sequence(item=old)), _ if class_of(key) is int:
+            return m.unknown("", types.Sequence(list, types.join(old, type_of(m, item))))
+    return None

@@ -6,6 +6,7 @@ import decimal
 import importlib
 import warnings
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from contractc.pyeval.expressions import Expressions
 from contractc.pyeval.frames import bound_names, own_nodes
@@ -19,7 +20,12 @@ from contractc.rules import SortError, negate
 from contractc.rules.logic import FALSE, TRUE
 
 _EXACT_DIGITS = 1000
-_IN_PLACE = {(list, ast.Add): "extend", (set, ast.BitOr): "update", (dict, ast.BitOr): "update"}
+_MOST_UNROLLED = 100
+_IN_PLACE: dict[tuple[type | None, type], str] = {
+    (list, ast.Add): "extend",
+    (set, ast.BitOr): "update",
+    (dict, ast.BitOr): "update",
+}
 
 
 class Statements(Expressions):
@@ -53,7 +59,7 @@ class Statements(Expressions):
         if self.frame.loops and any(isinstance(each, ast.Break | ast.Continue) for each in inside):
             targets += self.frame.loops[-1]
         for label in filter(None, targets):
-            m.branch(m.unknown_test(reason), lambda: m.jump(label, m.unknown(reason)))  # noqa: B023
+            m.branch(m.unknown_test(reason), partial(m.jump, label, m.unknown(reason)))
         if self.frame.on_yield and any(isinstance(each, ast.Yield | ast.YieldFrom) for each in inside):
             iterate(m, m.unknown(reason), self.frame.on_yield)
 
@@ -79,7 +85,7 @@ class Statements(Expressions):
 
         def one(case: Value, held: Value) -> Value:
             cls = class_of(held)
-            if name := _IN_PLACE.get((cls, type(node.op))):  # type: ignore[arg-type]
+            if name := _IN_PLACE.get((cls, type(node.op))):
                 self.m.call(self.m.attribute(case, name), [operand])
                 return case
             result = self.binary(node, node.op, held, operand)
@@ -183,7 +189,7 @@ class Statements(Expressions):
 
     def _while(self, node: ast.While) -> None:
         def repeat(once: Callable[[], None]) -> None:
-            for _ in range(_EXACT_DIGITS // 10):
+            for _ in range(_MOST_UNROLLED):
                 if (test := self.m.decided(self.test(node.test))) == FALSE:
                     return
                 if test != TRUE:
@@ -213,9 +219,8 @@ class Statements(Expressions):
         cases(self.m, self.value(node.exc) if node.exc else self.m.state.slots.get((self.frame, "_error"), NONE), one)
 
     def _try(self, node: ast.Try) -> None:
-        if any(
-            isinstance(each, ast.Raise | ast.Return | ast.Assert | ast.Assign) for each in own_nodes(*node.finalbody)
-        ):
+        cleanup = own_nodes(*node.finalbody)
+        if any(isinstance(each, ast.Raise | ast.Return | ast.Assert | ast.Assign) for each in cleanup):
             raise Unsupported("its `finally` does more than clean up")
 
         def handler(clause: ast.ExceptHandler) -> Callable[[Value], None]:
@@ -235,32 +240,33 @@ class Statements(Expressions):
         found = [constant_of(self.m, self.value(node)) for node in nodes]
         if not all(found):
             raise Unsupported("what it catches is not known")
-        classes = [
-            cls for each in found if each for cls in (each.value if isinstance(each.value, tuple) else [each.value])
-        ]
+        classes: list[type[BaseException]] = []
+        for each in filter(None, found):
+            classes += each.value if isinstance(each.value, tuple) else [each.value]
         return tuple(classes) or (BaseException,)
 
     def _with(self, node: ast.With, at: int = 0) -> None:
         if at == len(node.items):
             return self.run(node.body)
         item = node.items[at]
-        made = item.context_expr
-        manager = (
-            constant_of(self.m, self.value(made.func))
-            if isinstance(made, ast.Call) and not item.optional_vars
-            else None
-        )
-        if manager and isinstance(made, ast.Call):
-            if manager.value is contextlib.suppress:
-                self.m.handling(lambda: self._with(node, at + 1), [(self._exceptions(*made.args), lambda _: None)])
-                return None
-            given = [constant_of(self.m, self.value(arg)) for arg in made.args]
-            is_exact = (
-                manager.value is decimal.localcontext and given and given[0] and given[0].value.prec >= _EXACT_DIGITS
-            )
-            if is_exact or manager.value in (warnings.catch_warnings, contextlib.nullcontext):
-                return self._with(node, at + 1)
-        raise Unsupported
+        call = item.context_expr
+        if item.optional_vars or not isinstance(call, ast.Call):
+            raise Unsupported
+        if not (manager := constant_of(self.m, self.value(call.func))):
+            raise Unsupported
+        if manager.value is contextlib.suppress:
+            self.m.handling(lambda: self._with(node, at + 1), [(self._exceptions(*call.args), lambda _: None)])
+            return None
+        if not _changes_nothing(manager.value, [constant_of(self.m, self.value(arg)) for arg in call.args]):
+            raise Unsupported
+        return self._with(node, at + 1)
+
+
+def _changes_nothing(manager: object, args: Sequence[Constant | None]) -> bool:
+    """Whether a context manager makes no difference to a rule, whose decimal arithmetic is always exact."""
+    if manager is decimal.localcontext:
+        return bool(args and args[0] and args[0].value.prec >= _EXACT_DIGITS)
+    return manager in (warnings.catch_warnings, contextlib.nullcontext)
 
 
 def _unsupported(node: ast.stmt) -> None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from enum import Enum
-from functools import cache, reduce
+from functools import cache
 from numbers import Real
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -76,7 +76,7 @@ class Record:
     cls: type
     fields: Table[str, Reader] = field(compare=False)
     """Each reads from the JSON of the whole."""
-    sort: ir.Sort = ir.Sort("object")  # noqa: RUF009
+    sort: ir.Sort = ir.Sort("object")
     node: Any = field(default=None, compare=False)
     """The front-end's own description."""
 
@@ -148,6 +148,11 @@ def scalar(cls: type) -> Scalar | None:
         is_plain = kinds and kinds <= {str, int, float} and (len(kinds) == 1 or str not in kinds)
         return Scalar(cls, join_all(sort_of_value(member.value) for member in cls)) if is_plain else None
     return next((Scalar(cls, ir.Sort(_KINDS[base])) for base in cls.__mro__ if base in _KINDS), None)
+
+
+def scalar_of(value: object) -> Scalar | None:
+    cls: type = type(value)
+    return scalar(cls)
 
 
 BOOL, INT, FLOAT, REAL, DECIMAL, STR, BYTES, DATETIME, DATE, TIME, TIMEDELTA = (
@@ -235,7 +240,10 @@ def members_of(type_: Type) -> tuple[Type, ...]:
 
 def join(*types: Type) -> Type:
     """The type that holds the values of them all."""
-    return reduce(_join, types, NEVER)
+    result: Type = NEVER
+    for type_ in types:
+        result = _join(result, type_)
+    return result
 
 
 def _join(a: Type, b: Type) -> Type:

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from datetime import date, time, timedelta
 from decimal import Decimal
 from enum import Enum
-from typing import TYPE_CHECKING, Any, TypeAlias
+from types import UnionType
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeGuard
 
 from contractc import ir
 from contractc.pyeval import types
@@ -20,7 +21,7 @@ _BY_VALUE = (str, int, float, bytes, Decimal, date, time, timedelta)
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Constant:
-    """An object that is the same on every run."""
+    """An object that is the same on every run. It is not hashable, as the object need not be."""
 
     value: Any
 
@@ -29,8 +30,6 @@ class Constant:
             return False
         a, b = self.value, other.value
         return a is b or (type(a) is type(b) and type(a) in _BY_VALUE and repr(a) == repr(b))
-
-    __hash__ = None  # type: ignore[assignment]
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,7 +70,7 @@ class Instance:
 
 @dataclass(frozen=True, slots=True)
 class Items:
-    """A tuple, or the contents of a list or set, with a fixed list of candidates: each with the test for its being there."""
+    """A tuple, or the contents of a list or set, as a fixed list of items, each with its guard."""
 
     cls: type
     entries: "tuple[tuple[ir.Expr, Value], ...]" = ()
@@ -96,7 +95,7 @@ class Entries:
 class Stream:
     """An iterator or view. `each` calls its argument for every item, inside whatever loop that takes."""
 
-    each: "Callable[[Callable[[Value], object]], None]"
+    each: "Callable[[Visit], object]"
     id: int | None = None
     """For one that can be gone through only once."""
     view_of: "Value | None" = None
@@ -132,6 +131,8 @@ class Error:
 
 
 Value: TypeAlias = Constant | Symbolic | Choice | Ref | Instance | Items | Entries | Stream | Closure | Bound | Error
+Visit: TypeAlias = Callable[[Value], object]
+"""The body of a loop, which is given an item."""
 
 
 class _Mark(Enum):
@@ -171,3 +172,22 @@ def is_none(value: Value) -> bool:
 
 def is_mark(value: Value) -> bool:
     return isinstance(value, Constant) and isinstance(value.value, _Mark)
+
+
+def has_type(value: Value, kind: type | UnionType) -> TypeGuard[Symbolic]:
+    """Whether it is symbolic, with a static type of some kind such as `types.Record`."""
+    return isinstance(value, Symbolic) and isinstance(value.type, kind)
+
+
+def is_opaque(value: Value) -> TypeGuard[Symbolic]:
+    return has_type(value, types.Opaque)
+
+
+def is_object(value: Value) -> TypeGuard[Instance | Symbolic]:
+    """Whether it has attributes that the code may assign."""
+    return isinstance(value, Instance) or has_type(value, types.Record)
+
+
+def fixed_items(value: Value) -> list[Value] | None:
+    """The items of a tuple, list or set whose length is known."""
+    return value.values if isinstance(value, Items) else None

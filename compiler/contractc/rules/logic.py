@@ -6,6 +6,7 @@ These may drop an operand that has no answer: where Python would crash, the mode
 import itertools
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from typing import Literal
 
 from contractc import ir
 from contractc.ir.expressions import rebuild
@@ -13,6 +14,8 @@ from contractc.rules.build import call, const
 from contractc.rules.operations import OPERATIONS, NoAnswer
 from contractc.rules.rewrite import conjoin, disjoin, negate, substitute
 from contractc.rules.sorts import BOOLEAN, is_plain, item_sort
+
+LoopOp = Literal["all", "any", "map", "sort_by"]
 
 TRUE, FALSE, NULL, ZERO = const(True), const(False), const(None), const(0)
 
@@ -26,6 +29,10 @@ KIND_TESTS: Mapping[str, frozenset[str]] = {
 }
 """The sorts that pass each test."""
 _COMPARISONS = frozenset({"eq", "ne", "lt", "le", "gt", "ge"})
+_TESTS_FOR_ITEMS = {
+    ("gt", 0): True, ("ne", 0): True, ("ge", 1): True, ("le", 0): False, ("eq", 0): False, ("lt", 1): False,
+}  # fmt: skip
+"""The comparisons of a length that only ask whether there are items, each with the answer that passes it."""
 _serial = itertools.count()
 
 
@@ -93,16 +100,10 @@ def make(op: str, *args: ir.Expr) -> ir.Expr:
     return _reduced(call(op, *args))
 
 
-def loop(op: str, item: ir.Var, over: ir.Expr, body: ir.Expr, where: ir.Expr = TRUE) -> ir.Expr:
+def loop(op: LoopOp, item: ir.Var, over: ir.Expr, body: ir.Expr, where: ir.Expr = TRUE) -> ir.Expr:
     """An `Each`, in its simplest form."""
-    sort = (
-        ir.Sort("list", body.sort)
-        if op == "map"
-        else replace(over.sort, nullable=False)
-        if op == "sort_by"
-        else BOOLEAN
-    )
-    return _reduced_loop(ir.Each(op, item.name, over, body, sort, where))  # type: ignore[arg-type]
+    sorts = {"map": ir.Sort("list", body.sort), "sort_by": replace(over.sort, nullable=False)}
+    return _reduced_loop(ir.Each(op, item.name, over, body, sorts.get(op, BOOLEAN), where))
 
 
 class Facts:
@@ -193,9 +194,11 @@ def simplify(expr: ir.Expr, facts: Facts) -> ir.Expr:
             body = simplify(expr.body, facts.given(where))
             return _reduced_loop(replace(expr, over=simplify(expr.over, facts), where=where, body=body))
     expr = rebuild(expr, lambda operand: simplify(operand, facts))
-    simpler = (
-        _reduced(expr) if isinstance(expr, ir.Call) else _reduced_loop(expr) if isinstance(expr, ir.Each) else expr
-    )
+    simpler = expr
+    if isinstance(expr, ir.Call):
+        simpler = _reduced(expr)
+    elif isinstance(expr, ir.Each):
+        simpler = _reduced_loop(expr)
     return simpler if simpler is expr else simplify(simpler, facts)
 
 
@@ -204,31 +207,30 @@ def _connected(op: str, parts: list[ir.Expr]) -> ir.Expr:
     flat = [each for part in parts for each in (ir.operands(part) if is_call(part, op) else (part,))]
     kept: list[ir.Expr] = []
     for part in flat if op == "and" else map(negate, flat):
-        match part:
-            case ir.Call("eq", (subject, ir.Const() as value)) if (
-                kept and is_plain(value.sort) and is_plain(uncast(subject).sort)
-            ):
-                stronger: ir.Expr | None = replace(part, args=(uncast(subject), value))
-            case _:
-                stronger = part if is_call(part, *KIND_TESTS) else None
-        while (
-            stronger
-            and kept
-            and Facts().given(stronger).verdict(_positive(kept[-1])) is (kept[-1] == _positive(kept[-1]))
-        ):
+        stronger = _total_test(part) if kept else None
+        while stronger and kept and _implies(stronger, kept[-1]):
             kept.pop()
             part = stronger
         kept.append(part)
     return conjoin(*kept) if op == "and" else disjoin(*map(negate, kept))
 
 
-def _positive(test: ir.Expr) -> ir.Expr:
-    return ir.operands(test)[0] if is_call(test, "not") else test
+def _total_test(test: ir.Expr) -> ir.Expr | None:
+    """The same test in a form that has an answer for a value of any kind, if there is one."""
+    match test:
+        case ir.Call("eq", (subject, ir.Const() as value)) if is_plain(value.sort) and is_plain(uncast(subject).sort):
+            return replace(test, args=(uncast(subject), value))
+    return test if is_call(test, *KIND_TESTS) else None
+
+
+def _implies(premise: ir.Expr, test: ir.Expr) -> bool:
+    positive = ir.operands(test)[0] if is_call(test, "not") else test
+    return Facts().given(premise).verdict(positive) is (test == positive)
 
 
 def _reduced(expr: ir.Call) -> ir.Expr:
     op, args = expr.op, expr.args
-    if args and all(isinstance(arg, ir.Const) for arg in args) and (folded := _folded(expr)):
+    if folded := _folded(expr):
         return folded
     if op in _COMPARISONS:
         return _compared(expr)
@@ -266,10 +268,11 @@ def _reduced(expr: ir.Call) -> ir.Expr:
 
 
 def _folded(expr: ir.Call) -> ir.Expr | None:
-    if not is_plain(expr.sort) or expr.sort.kind == "set":
+    constants = [arg for arg in expr.args if isinstance(arg, ir.Const)]
+    if not constants or len(constants) < len(expr.args) or not is_plain(expr.sort) or expr.sort.kind == "set":
         return None
     try:
-        value = OPERATIONS[expr.op].meaning(expr, [arg.value.value for arg in expr.args])  # type: ignore[union-attr]
+        value = OPERATIONS[expr.op].meaning(expr, [arg.value.value for arg in constants])
         return const(value) if value is None or isinstance(value, bool) else ir.Const(ir.Json.of(value), expr.sort)
     except (NoAnswer, ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
         return None
@@ -295,15 +298,8 @@ def _compared(test: ir.Call) -> ir.Expr:
     if left.sort == right.sort == BOOLEAN:
         return left if (right == TRUE) == (op == "eq") else negate(left)
     if isinstance(left, ir.Call) and left.op == "len" and right.sort.kind == "integer":
-        is_filled = {
-            ("gt", 0): True,
-            ("ne", 0): True,
-            ("ge", 1): True,
-            ("le", 0): False,
-            ("eq", 0): False,
-            ("lt", 1): False,
-        }
-        if (wanted := is_filled.get((op, right.value.value))) is not None:
+        wanted = _TESTS_FOR_ITEMS.get((op, right.value.value))
+        if wanted is not None:
             return _has_items(test, left.args[0], wanted)
     return test
 
@@ -325,8 +321,9 @@ def _kind_tested(test: ir.Call) -> ir.Expr:
         return _in_branches(subject, lambda branch: make(test.op, branch))
     if kind in passing:
         return make("ne", subject, NULL)
-    is_open = kind in ("any", "decimal") or (kind, test.op) == ("number", "is_integer")
-    return FALSE if not is_open else test if subject is test.args[0] else replace(test, args=(subject,))
+    if kind not in ("any", "decimal") and (kind, test.op) != ("number", "is_integer"):
+        return FALSE
+    return test if subject is test.args[0] else replace(test, args=(subject,))
 
 
 def _in_branches(choice: ir.Expr, test: Callable[[ir.Expr], ir.Expr]) -> ir.Expr:

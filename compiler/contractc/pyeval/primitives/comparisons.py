@@ -4,6 +4,7 @@ import operator
 from collections.abc import Callable
 from decimal import Decimal
 from enum import Enum, EnumType
+from functools import partial
 from numbers import Real
 
 from contractc import ir
@@ -29,7 +30,9 @@ from contractc.pyeval.values import (
     Symbolic,
     Value,
     boolean,
+    fixed_items,
     is_none,
+    is_opaque,
 )
 from contractc.rules import SortError, conjoin, const, disjoin, negate
 from contractc.rules.logic import FALSE, TRUE, ZERO, either, is_null, make
@@ -44,13 +47,9 @@ def scalar(value: Value) -> tuple[ir.Expr, types.Scalar] | None:
     return (found.expr, found.type) if found and isinstance(found.type, types.Scalar) else None
 
 
-def is_opaque(value: Value) -> bool:
-    return isinstance(value, Symbolic) and isinstance(value.type, types.Opaque)
-
-
 def undecided(m: Machine, *values: Value) -> ir.Expr:
     """A test that is not known, for the same reason as one of some values if there is one."""
-    return m.unknown_test(m.doubt(*(value.expr for value in values if isinstance(value, Symbolic))) or "")
+    return m.unknown_test(m.reason_of(*values))
 
 
 def number(value: Value) -> ir.Expr | None:
@@ -96,13 +95,15 @@ def _truth(m: Machine, value: Value) -> ir.Expr:
             return expr if base is bool else make("ne", expr, const("") if base in (str, bytes) else ZERO)
         case Symbolic(expr, types.Scalar()) if expr.sort.kind == "duration":
             return make("ne", expr, const("PT0S", ir.Sort("duration")))
-        case Symbolic(_, types.Opaque(cls)) if (
-            cls in (None, object) or hasattr(cls, "__bool__") or hasattr(cls, "__len__")
-        ):
+        case Symbolic(_, types.Opaque(cls)) if _may_be_false(cls):
             return undecided(m, value)
         case Stream(id=None):
             return search(m, value, lambda item: TRUE)
     return TRUE
+
+
+def _may_be_false(cls: type | None) -> bool:
+    return cls in (None, object) or hasattr(cls, "__bool__") or hasattr(cls, "__len__")
 
 
 def identical(m: Machine, a: Value, b: Value) -> ir.Expr:
@@ -119,11 +120,8 @@ def _identical(m: Machine, a: Value, b: Value) -> ir.Expr:
         return TRUE
     if is_opaque(a) or is_opaque(b):
         return FALSE if ours and theirs and (is_none(a) or is_none(b)) else undecided(m, a, b)
-    if (
-        isinstance(a, Ref | Instance)
-        or isinstance(b, Ref | Instance)
-        or (ours and theirs and ours is not theirs and Real not in (ours, theirs))
-    ):
+    classes_differ = ours and theirs and ours is not theirs and Real not in (ours, theirs)
+    if classes_differ or isinstance(a, Ref | Instance) or isinstance(b, Ref | Instance):
         return FALSE
     if ours and ours is theirs and (ours is bool or issubclass(ours, Enum)) and (x := scalar(a)) and (y := scalar(b)):
         return make("eq", x[0], y[0])
@@ -165,26 +163,21 @@ def _equal(m: Machine, a: Value, b: Value) -> ir.Expr:
             return m.unknown_test("versions of Python round a sum of floats differently")
         return make("eq", left[0], right[0]) if left[1].base is right[1].base is bool else _compared(m, "eq", a, b)
     a, b = listed(a), listed(b)
-    kinds = [_container_kind(a), _container_kind(b)]
-    if kinds[0] is None and kinds[1] is None:
-        return (
-            FALSE
-            if (class_of(a) is not class_of(b) and not (scalar(a) or scalar(b))) or _is_foreign(a, b)
-            else undecided(m, a, b)
-        )
-    if kinds[0] is not kinds[1]:
+    if _container_kind(a) or _container_kind(b):
+        return _equal_containers(m, a, b)
+    classes_differ = class_of(a) is not class_of(b) and not (scalar(a) or scalar(b))
+    return FALSE if classes_differ or _is_foreign(a, b) else undecided(m, a, b)
+
+
+def _equal_containers(m: Machine, a: Value, b: Value) -> ir.Expr:
+    kind = _container_kind(a)
+    if kind is not _container_kind(b):
         return FALSE
-    if kinds[0] is set:
+    if kind is set:
         return conjoin(is_subset(m, a, b), is_subset(m, b, a))
-    if (
-        isinstance(a, Items)
-        and isinstance(b, Items)
-        and (ours := a.values) is not None
-        and (theirs := b.values) is not None
-    ):
-        return (
-            conjoin(*(equal(m, p, q) for p, q in zip(ours, theirs, strict=True))) if len(ours) == len(theirs) else FALSE
-        )
+    ours, theirs = fixed_items(a), fixed_items(b)
+    if ours is not None and theirs is not None:
+        return conjoin(*map(partial(equal, m), ours, theirs)) if len(ours) == len(theirs) else FALSE
     if any(isinstance(one, Items | Entries) and not one.entries and not getattr(one, "base", None) for one in (a, b)):
         return conjoin(negate(_truth(m, a)), negate(_truth(m, b)))
     a, b = decoded_items(m, a), decoded_items(m, b)
@@ -197,33 +190,30 @@ def _equal(m: Machine, a: Value, b: Value) -> ir.Expr:
 def _is_foreign(a: Value, b: Value) -> bool:
     """Whether a scalar meets what no scalar equals: None, a class, NaN or infinity."""
     others = [one for one in (a, b) if not scalar(one)]
-    return len(others) == 1 and not (
-        isinstance(others[0], Constant) and types.scalar(type(others[0].value)) and is_finite(others[0].value)
-    )
+    if len(others) != 1:
+        return False
+    other = others[0]
+    return not (isinstance(other, Constant) and types.scalar_of(other.value) and is_finite(other.value))
 
 
 def _has_equal_members(type_: types.Type) -> bool:
     """Whether values that are held differently may be equal, as a string and a member of a `str` enum may."""
-    parts = (
-        (type_.item,)
-        if isinstance(type_, types.Sequence)
-        else (type_.value,)
-        if isinstance(type_, types.Mapping)
-        else getattr(type_, "items", ())
-    )
+    match type_:
+        case types.Sequence(item=part) | types.Mapping(value=part):
+            return _has_equal_members(part)
+        case types.Row():
+            return any(map(_has_equal_members, type_.items))
     families = [family(member) for member in types.members_of(type_)]
-    return any(families.count(one) > 1 for one in families) or any(map(_has_equal_members, parts))
+    return any(families.count(one) > 1 for one in families)
 
 
 def _container_kind(value: Value) -> type | None:
     if isinstance(value, Stream):
         return set
     cls = class_of(value) or object
-    return (
-        set
-        if issubclass(cls, types.SETS)
-        else next((kind for kind in (list, tuple, dict) if issubclass(cls, kind)), None)
-    )
+    if issubclass(cls, types.SETS):
+        return set
+    return next((kind for kind in (list, tuple, dict) if issubclass(cls, kind)), None)
 
 
 def decoded_items(m: Machine, value: Value) -> Value:
@@ -234,8 +224,10 @@ def decoded_items(m: Machine, value: Value) -> Value:
 
 
 def needs_decoding(type_: types.Type) -> bool:
-    parts = type_.items if isinstance(type_, types.Row) else type_.members if isinstance(type_, types.Union) else ()
-    return isinstance(type_, types.Decoded) or any(map(needs_decoding, parts))
+    match type_:
+        case types.Row(items=parts) | types.Union(members=parts):
+            return any(map(needs_decoding, parts))
+    return isinstance(type_, types.Decoded)
 
 
 def decoded(m: Machine, value: Value) -> Value:
@@ -252,10 +244,8 @@ def gather(m: Machine, items: Value, cls: type, change: Callable[[Value], Value]
     m.state.slots[result] = Items(list if cls is tuple else cls)
 
     def add(item: Value) -> None:
-        item = change(item)
-        m.state.slots[result] = m.bind(
-            contents(m, result, lambda held: appended(m, held, item)), "_items", contents=True
-        )
+        longer = contents(m, result, partial(appended, m, item=change(item)))
+        m.state.slots[result] = m.bind(longer, "_items", contents=True)
 
     iterate(m, items, add)
     if cls is tuple:
@@ -286,14 +276,17 @@ def appended(m: Machine, held: Value, item: Value) -> Value:
 
 def _compared(m: Machine, op: str, a: Value, b: Value) -> ir.Expr:
     """Two scalars of one family."""
-    if Decimal in (class_of(a), class_of(b)):
-        a, b = (
-            Constant(Decimal(one.value)) if isinstance(one, Constant) and type(one.value) is float else one
-            for one in (a, b)
-        )
-    left, right = (number(one) or as_symbolic(one).expr for one in (a, b))  # type: ignore[union-attr]
+    has_decimal = Decimal in (class_of(a), class_of(b))
+
+    def operand(value: Value) -> ir.Expr:
+        if has_decimal and isinstance(value, Constant) and type(value.value) is float:
+            value = Constant(Decimal(value.value))
+        found = scalar(value)
+        assert found
+        return number(value) or found[0]
+
     try:
-        return m.apply(op, left, right)
+        return m.apply(op, operand(a), operand(b))
     except SortError:
         return m.unknown_test("a rule cannot compare a decimal with a float")
 
@@ -323,16 +316,11 @@ def _order(m: Machine, op: str, a: Value, b: Value) -> ir.Expr:
         small, large = (a, b) if op in ("lt", "le") else (b, a)
         within = is_subset(m, small, large)
         return within if op in ("le", "ge") else conjoin(within, negate(is_subset(m, large, small)))
-    if isinstance(a, Items) and isinstance(b, Items) and a.values is not None and b.values is not None:
-        return _lexical(m, op, a.values, b.values)
-    if (
-        is_none(a)
-        or is_none(b)
-        or (left and right and left[1].base)
-        or bool(_container_kind(a)) != bool(_container_kind(b))
-    ):
-        raise Crash
-    raise Unsupported
+    if (ours := fixed_items(a)) is not None and (theirs := fixed_items(b)) is not None:
+        return _lexical(m, op, ours, theirs)
+    families_differ = left and right and left[1].base
+    has_one_container = bool(_container_kind(a)) != bool(_container_kind(b))
+    raise Crash if is_none(a) or is_none(b) or families_differ or has_one_container else Unsupported
 
 
 def _lexical(m: Machine, op: str, ours: list[Value], theirs: list[Value]) -> ir.Expr:
@@ -383,18 +371,17 @@ def _contains(m: Machine, whole: Value, part: Value) -> ir.Expr:
     if (text := scalar(whole)) and text[1].base in (str, bytes):
         return tested(m, part, lambda one: _substring(m, text, one))
     if isinstance(whole, Constant) and isinstance(whole.value, range) and whole.value.step > 0:
-        return tested(m, part, lambda one: _in_range(whole.value, one))
+        return tested(m, part, partial(_in_range, whole.value))
     if isinstance(whole, Constant) and isinstance(whole.value, EnumType):
-        whole = Constant([each for member in whole.value for each in (member, member.value)])  # type: ignore[var-annotated]
+        members: list[Enum] = list(whole.value)
+        whole = Constant([each for member in members for each in (member, member.value)])
     whole = listed(whole)
     if isinstance(whole, Entries):
         return _has_key(m, whole, part)
     if isinstance(whole, Items) and len(whole.entries) > 1 and (options := constant_of(m, Items(list, whole.entries))):
         return tested(m, part, lambda one: _among(m, options.value, one))
     if isinstance(whole, Symbolic) and isinstance(whole.type, types.Mapping):
-        return tested(
-            m, part, lambda one: make("contains", whole.expr, key) if (key := key_in(m, whole.type, one)) else FALSE
-        )  # type: ignore[arg-type]
+        return tested(m, part, partial(_in_mapping, m, whole.expr, whole.type))
     whole = decoded_items(m, whole)
     if isinstance(whole, Symbolic) and isinstance(whole.type, types.Sequence) and compares_as_json(whole.type.item):
         return _in_list(m, whole, whole.type.item, decoded(m, part))
@@ -414,10 +401,9 @@ def _in_range(numbers: range, part: Value) -> ir.Expr:
         raise Unsupported
     if not (found := number(part)):
         return FALSE
-    is_whole = found.sort.kind == "integer" and numbers.step == 1
-    in_step = (
-        TRUE if is_whole else make("eq", make("mod", found, const(numbers.step)), const(numbers.start % numbers.step))
-    )
+    in_step: ir.Expr = TRUE
+    if found.sort.kind != "integer" or numbers.step != 1:
+        in_step = make("eq", make("mod", found, const(numbers.step)), const(numbers.start % numbers.step))
     return conjoin(make("ge", found, const(numbers.start)), make("lt", found, const(numbers.stop)), in_step)
 
 
@@ -447,11 +433,16 @@ def _in_list(m: Machine, whole: Symbolic, item: types.Type, part: Value) -> ir.E
     return search(m, recast(whole, list), lambda other: equal(m, other, part))
 
 
+def _in_mapping(m: Machine, whole: ir.Expr, type_: types.Mapping, part: Value) -> ir.Expr:
+    key = key_in(m, type_, part)
+    return make("contains", whole, key) if key else FALSE
+
+
 def key_in(m: Machine, mapping: types.Mapping, key: Value) -> ir.Expr | None:
     """The string under which a dict would hold a key; None if it can have no such key."""
     found = scalar(key)
     if is_opaque(key):
-        return m.unknown(m.doubt(key.expr) or "", types.STR).expr  # type: ignore[union-attr]
+        return m.unknown(m.reason_of(key), types.STR).expr
     if not found or family(found[1]) != family(mapping.key):
         return None
     if found[0].sort.kind not in ("string", "integer"):

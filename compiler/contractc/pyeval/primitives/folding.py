@@ -15,29 +15,32 @@ from contractc.pyeval.primitives.comparisons import folded
 from contractc.pyeval.signals import Unsupported
 from contractc.pyeval.values import Constant, Symbolic, Value
 
-_PURE_MODULES = frozenset(
-    """base64 collections decimal _decimal fractions ipaddress keyword math operator _operator re string textwrap typing
-    typing_extensions unicodedata urllib calendar""".split()  # noqa: SIM905
-)
-_PURE_NAMES = frozenset(
-    """abs all any ascii bin bool bytes callable chr dict divmod float format frozenset hex int isinstance issubclass len
-    list max min oct ord pow range round set slice sorted str sum tuple type object
-    date datetime time timedelta timezone UUID ZoneInfo PurePosixPath PureWindowsPath loads dumps""".split()  # noqa: SIM905
-)
-_IMPURE_METHODS = frozenset(
-    """add append clear difference_update discard extend insert intersection_update pop popitem remove reverse setdefault
-    sort symmetric_difference_update update now utcnow today astimezone timestamp fromtimestamp getcontext setcontext
-    localcontext keys values items""".split()  # noqa: SIM905
-)
+_PURE_MODULES = frozenset({
+    "base64", "collections", "decimal", "_decimal", "fractions", "ipaddress", "keyword", "math", "operator",
+    "_operator", "re", "string", "textwrap", "typing", "typing_extensions", "unicodedata", "urllib", "calendar",
+})  # fmt: skip
+_PURE_NAMES = frozenset({
+    "abs", "all", "any", "ascii", "bin", "bool", "bytes", "callable", "chr", "dict", "divmod", "float", "format",
+    "frozenset", "hex", "int", "isinstance", "issubclass", "len", "list", "max", "min", "oct", "ord", "pow", "range",
+    "round", "set", "slice", "sorted", "str", "sum", "tuple", "type", "object", "date", "datetime", "time", "timedelta",
+    "timezone", "UUID", "ZoneInfo", "PurePosixPath", "PureWindowsPath", "loads", "dumps",
+})  # fmt: skip
+_IMPURE_METHODS = frozenset({
+    "add", "append", "clear", "difference_update", "discard", "extend", "insert", "intersection_update", "pop",
+    "popitem", "remove", "reverse", "setdefault", "sort", "symmetric_difference_update", "update", "now", "utcnow",
+    "today", "astimezone", "timestamp", "fromtimestamp", "getcontext", "setcontext", "localcontext", "keys", "values",
+    "items",
+})  # fmt: skip
 _SAMPLES: Mapping[type | None, object] = {
     str: "a", bytes: b"a", int: 1, bool: True, float: 1.5, Real: 1.5, Decimal: Decimal(1), timedelta: timedelta(1),
     date: date(2000, 1, 1), time: time(), datetime: datetime(2000, 1, 1, tzinfo=UTC),
 }  # fmt: skip
-_NEVER_RAISING = frozenset(
-    """as_integer_ratio astimezone bit_length center ctime expandtabs hex isocalendar isoformat isoweekday istitle
-    isidentifier isnumeric ljust normalize rjust strftime swapcase timestamp toordinal translate zfill to_eng_string
-    b64encode urlsafe_b64encode quote quote_plus unquote escape unescape dedent shorten capwords""".split()  # noqa: SIM905
-)
+_NEVER_RAISING = frozenset({
+    "as_integer_ratio", "astimezone", "bit_length", "center", "ctime", "expandtabs", "hex", "isocalendar", "isoformat",
+    "isoweekday", "istitle", "isidentifier", "isnumeric", "ljust", "normalize", "rjust", "strftime", "swapcase",
+    "timestamp", "toordinal", "translate", "zfill", "to_eng_string", "b64encode", "urlsafe_b64encode", "quote",
+    "quote_plus", "unquote", "escape", "unescape", "dedent", "shorten", "capwords",
+})  # fmt: skip
 
 
 def is_pure(function: Any) -> bool:
@@ -53,7 +56,7 @@ def is_pure(function: Any) -> bool:
 
 def is_pure_method(value: object, name: str) -> bool:
     home = type(value)
-    is_data = isinstance(value, list | tuple | dict | set | frozenset | range) or types.scalar(home)
+    is_data = isinstance(value, list | tuple | dict | set | frozenset | range) or types.scalar_of(value)
     return name not in _IMPURE_METHODS and bool(is_data or is_pure(home) or home.__name__ == "mappingproxy")
 
 
@@ -92,7 +95,7 @@ def guessed(
 
     samples, named = list(map(sample, args)), {key: sample(value) for key, value in keywords.items()}
     try:
-        cls = type(function(*samples, **named))
+        cls: type = type(function(*samples, **named))
     except Exception:
         raise Unsupported from None
     if name not in _NEVER_RAISING:

@@ -4,15 +4,16 @@ import functools
 import itertools
 from collections.abc import Callable
 from dataclasses import replace
+from decimal import Decimal
 from numbers import Real
 
 from contractc import ir
 from contractc.pyeval import types
 from contractc.pyeval.loops import fold, iterate
 from contractc.pyeval.machine import Machine, narrowed
-from contractc.pyeval.memory import cases, class_of, contents, new, update
+from contractc.pyeval.memory import cases, class_of, contents, held_by, new, update
 from contractc.pyeval.methods import function, member, method, special_method
-from contractc.pyeval.primitives.comparisons import decoded, family, gather, is_opaque, order, scalar, search, truth
+from contractc.pyeval.primitives.comparisons import decoded, gather, order, scalar, search, truth
 from contractc.pyeval.primitives.operators import binary
 from contractc.pyeval.primitives.sequences import (
     as_sequence,
@@ -34,20 +35,23 @@ from contractc.pyeval.values import (
     Stream,
     Symbolic,
     Value,
+    Visit,
     boolean,
+    has_type,
     is_none,
+    is_opaque,
     tuple_of,
 )
 from contractc.rules import conjoin, const, disjoin, negate
 from contractc.rules.logic import ZERO, fresh, loop, make
 from contractc.rules.sorts import item_sort
 
-Visit = Callable[[Value], object]
+_SUMMED = (int, float, Real, Decimal)
 _NO, _BACKWARDS = Constant(False), (NONE, NONE, Constant(-1))
 
 
 def once(m: Machine, each: Callable[[Visit], object]) -> Stream:
-    return Stream(each, next(m.ids))  # type: ignore[arg-type]
+    return Stream(each, next(m.ids))
 
 
 @function(len)
@@ -58,13 +62,12 @@ def _len(m: Machine, value: Value) -> Value:
         if isinstance(held, Constant) and hasattr(type(held.value), "__len__"):
             return Constant(len(held.value))
         if is_opaque(held):
-            return m.unknown(m.doubt(held.expr) or "", types.INT)  # type: ignore[union-attr]
-        if isinstance(held, Symbolic) and (
-            isinstance(held.type, types.Mapping) or getattr(held.type, "base", None) in (str, bytes)
-        ):
+            return m.unknown(m.reason_of(held), types.INT)
+        is_text = has_type(held, types.Scalar) and getattr(held.type, "base", None) in (str, bytes)
+        if isinstance(held, Symbolic) and (is_text or isinstance(held.type, types.Mapping)):
             return Symbolic(make("len", held.expr), types.INT)
         if isinstance(held, Entries | Stream):
-            return _len(m, gather(m, held, list))
+            return contents(m, gather(m, held, list), one)
         if not hasattr(class_of(held), "__len__"):
             raise Crash
         size = length(m, held)
@@ -102,19 +105,24 @@ def _filter(m: Machine, test: Value, items: Value) -> Value:
 
 @function(itertools.chain)
 def _chain(m: Machine, *parts: Value) -> Value:
-    return _chain_all(m, NONE, tuple_of(*parts))
+    return _flatten(m, tuple_of(*parts))
 
 
 @member("classmethod", itertools.chain, "from_iterable")
-def _chain_all(m: Machine, cls: Value, parts: Value) -> Value:
+def _from_iterable(m: Machine, cls: Value, parts: Value) -> Value:
+    return _flatten(m, parts)
+
+
+def _flatten(m: Machine, parts: Value) -> Value:
     return once(m, lambda visit: iterate(m, parts, lambda part: iterate(m, part, visit)))
 
 
 @function(enumerate)
-def _enumerate(m: Machine, iterable: Value, start: Value = Constant(0)) -> Value:  # noqa: B008
-    return once(
-        m, lambda visit: positions(m, iterable, lambda at, item: visit(tuple_of(binary(m, "add", at, start), item)))
-    )
+def _enumerate(m: Machine, iterable: Value, start: Value = Constant(0)) -> Value:
+    def each(visit: Visit) -> None:
+        positions(m, iterable, lambda at, item: visit(tuple_of(binary(m, "add", at, start), item)))
+
+    return once(m, each)
 
 
 @function(reversed)
@@ -134,25 +142,17 @@ def _zip(m: Machine, *parts: Value, strict: Value = _NO) -> Value:
             for at in range(min(map(len, fixed))):
                 row(visit, lists, Constant(at), conjoin(*(make("gt", size, const(at)) for size in sizes)))
         elif lists:
-            fold(
-                m,
-                make("indices", as_sequence(m, lists[-1])[0]),
-                lambda at: row(
-                    visit, lists, Symbolic(at, types.INT), conjoin(*(make("lt", at, size) for size in sizes[:-1]))
-                ),
-                "at",
-            )
+
+            def at_position(at: ir.Expr) -> None:
+                row(visit, lists, Symbolic(at, types.INT), conjoin(*(make("lt", at, size) for size in sizes[:-1])))
+
+            fold(m, make("indices", as_sequence(m, lists[-1])[0]), at_position, "at")
         uneven = disjoin(*(make("ne", size, sizes[0]) for size in sizes[1:]))
         m.fail_if(conjoin(truth(m, strict), uneven), ValueError, "the lists differ in length")
 
     def row(visit: Visit, lists: list[Value], at: Value, has_one: ir.Expr) -> None:
-        m.branch(
-            has_one,
-            lambda: (
-                visit(tuple_of(*(item_at(m, whole, held, at) for whole, held in zip(parts, lists, strict=True))))
-                and None
-            ),
-        )  # type: ignore[arg-type, return-value]
+        items = (item_at(m, whole, held, at) for whole, held in zip(parts, lists, strict=True))
+        m.when(has_one, lambda: visit(tuple_of(*items)))
 
     return once(m, lambda visit: with_lists(visit, []))
 
@@ -164,7 +164,7 @@ def _pairwise(m: Machine, items: Value) -> Value:
 
 
 @function(range)
-def _range(m: Machine, first: Value, stop: Value | None = None, step: Value = Constant(1)) -> Value:  # noqa: B008
+def _range(m: Machine, first: Value, stop: Value | None = None, step: Value = Constant(1)) -> Value:
     """Only up to the length of a list or string, since a rule may count no further than its data goes."""
     start, end = (integer(m, first), integer(m, stop)) if stop else (ZERO, integer(m, first))
     whole, short = _counted_to(m, end)
@@ -179,7 +179,7 @@ def _range(m: Machine, first: Value, stop: Value | None = None, step: Value = Co
 
 def _counted_to(m: Machine, end: ir.Expr) -> tuple[ir.Expr, int]:
     """A list or string, and by how much a number is less than its length."""
-    match m.definitions.get(end.name, end) if isinstance(end, ir.Var) else end:
+    match m.definition(end):
         case ir.Call("len", (whole,)) if whole.sort.kind != "map":
             return whole, 0
         case ir.Call("sub", (size, ir.Const(less))) if less.value >= 0:
@@ -189,7 +189,7 @@ def _counted_to(m: Machine, end: ir.Expr) -> tuple[ir.Expr, int]:
 
 
 def _is_natural(m: Machine, expr: ir.Expr) -> bool:
-    match m.definitions.get(expr.name, expr) if isinstance(expr, ir.Var) else expr:
+    match m.definition(expr):
         case ir.Const(value):
             return bool(value.value >= 0)
         case ir.Call("add", parts):
@@ -216,14 +216,10 @@ def reduced(m: Machine, items: Value, start: Value, combine: Callable[[Value, Va
 
 
 @function(sum)
-def _sum(m: Machine, items: Value, start: Value = Constant(0)) -> Value:  # noqa: B008
+def _sum(m: Machine, items: Value, start: Value = Constant(0)) -> Value:
     def one(held: Value) -> Value:
-        if (
-            isinstance(held, Symbolic)
-            and isinstance(held.type, types.Sequence)
-            and isinstance(item := held.type.item, types.Scalar)
-        ):
-            if family(item) is Real and item.base is not bool:
+        match held:
+            case Symbolic(type=types.Sequence(item=types.Scalar() as item)) if item.base in _SUMMED:
                 total = replace(types.scalar(item.base or int) or item, is_rough=item.base in (float, Real))
                 return binary(m, "add", start, Symbolic(make("sum", held.expr), total))
         return reduced(m, held, start, lambda total, item: binary(m, "add", total, item))
@@ -306,5 +302,5 @@ def _sort_keys(m: Machine, item: Value, key: Value) -> list[ir.Expr]:
 @method(list, "sort")
 def _sort(m: Machine, target: Value, *, key: Value = NONE, reverse: Value = _NO) -> Value:
     result = _sorted(m, target, key=key, reverse=reverse)
-    update(m, target, lambda held: m.state.slots[result])
+    update(m, target, lambda held: held_by(m, result))
     return NONE

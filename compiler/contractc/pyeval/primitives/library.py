@@ -46,18 +46,14 @@ def _dotted(m: Machine, owner: Value, name: Value) -> Value:
 
 @function(copy.copy, copy.deepcopy)
 def _copy(m: Machine, value: Value) -> Value:
-    def one(case: Value) -> Value:
-        return contents(
-            m, case, lambda held: shallow_copy(m, held) if class_of(held) in (list, dict, set) else _same(held)
-        )
+    def one(held: Value) -> Value:
+        if class_of(held) in (list, dict, set):
+            return shallow_copy(m, held)
+        if not (isinstance(held, Constant) or scalar(held)):
+            raise Unsupported
+        return held
 
-    return cases(m, value, one)
-
-
-def _same(value: Value) -> Value:
-    if not (isinstance(value, Constant) or scalar(value)):
-        raise Unsupported
-    return value
+    return contents(m, value, one)
 
 
 # UUIDs, JSON and base64
@@ -121,11 +117,11 @@ def _urlsplit(m: Machine, url: Value, *, _cls: type = standins.SplitResult) -> V
 
 
 function(urlparse)(lambda m, url: _urlsplit(m, url, _cls=standins.ParseResult))
-function(PurePosixPath)(
-    lambda m, path: cases(
-        m, path, lambda held: m.call(Constant(standins.PosixPath), [Symbolic(text(m, held), types.STR)])
-    )
-)
+
+
+@function(PurePosixPath)
+def _posix_path(m: Machine, path: Value) -> Value:
+    return cases(m, path, lambda held: m.call(Constant(standins.PosixPath), [Symbolic(text(m, held), types.STR)]))
 
 
 # Addresses, which are held as their text
@@ -143,10 +139,10 @@ _RANGES = {
     "is_multicast": ("224.0.0.0/4", "ff00::/8"),
     "is_unspecified": ("0.0.0.0/32", "::/128"),
 }
-ADDRESSES = {
-    cls: types.Scalar(cls, STRING)
-    for cls in (ipaddress.IPv4Address, ipaddress.IPv6Address, ipaddress.IPv4Network, ipaddress.IPv6Network)
-}
+_VERSIONS: dict[type, int] = {
+    ipaddress.IPv4Address: 4, ipaddress.IPv6Address: 6, ipaddress.IPv4Network: 4, ipaddress.IPv6Network: 6,
+}  # fmt: skip
+ADDRESSES = {cls: types.Scalar(cls, STRING) for cls in _VERSIONS}
 _NETWORKS = (ipaddress.IPv4Network, ipaddress.IPv6Network)
 
 
@@ -163,9 +159,7 @@ def _address(m: Machine, value: Value, classes: tuple[type, ...], strict: Value 
             version = m.parsed(version, f"not an {noun}", name="_version")
             first, second = (Symbolic(expr, ADDRESSES[cls]) for cls in classes)
             return m.branch(make("eq", version, const(4)), lambda: first, lambda: second)
-        m.fail_if(
-            make("ne", version, const(int(classes[0].__name__[3]))), ipaddress.AddressValueError, f"not an {noun}"
-        )
+        m.fail_if(make("ne", version, const(_VERSIONS[classes[0]])), ipaddress.AddressValueError, f"not an {noun}")
         return Symbolic(expr, ADDRESSES[classes[0]])
 
     return cases(m, value, one)
@@ -175,13 +169,13 @@ function(ipaddress.ip_address)(lambda m, address: _address(m, address, (ipaddres
 function(ipaddress.ip_network)(lambda m, address, strict=_YES: _address(m, address, _NETWORKS, strict))
 for _cls in ADDRESSES:
     function(_cls)(lambda m, address, strict=_YES, *, _cls=_cls: _address(m, address, (_cls,), strict))
-attribute(tuple(ADDRESSES), "version")(lambda m, value: Constant(int(class_of(value).__name__[3])))  # type: ignore[union-attr]
+    attribute(_cls, "version")(lambda m, value, *, _cls=_cls: Constant(_VERSIONS[_cls]))
 
 
 def _address_text(value: Value) -> ir.Expr:
-    if class_of(value) not in ADDRESSES:
+    if class_of(value) not in ADDRESSES or not isinstance(value, Symbolic | Constant):
         raise Unsupported
-    return value.expr if isinstance(value, Symbolic) else const(str(value.value))  # type: ignore[union-attr]
+    return value.expr if isinstance(value, Symbolic) else const(str(value.value))
 
 
 @attribute(tuple(ADDRESSES), " ".join(_RANGES))
@@ -192,15 +186,12 @@ def _is_in_range(m: Machine, name: str, value: Value) -> Value:
 
 @method(_NETWORKS, "__contains__")
 def _has_address(m: Machine, network: Value, address: Value) -> Value:
-    return cases(
-        m,
-        address,
-        lambda one: (
-            _NO
-            if class_of(one) in _NETWORKS
-            else boolean(make("in_network", _address_text(one), _address_text(network)))
-        ),
-    )
+    def one(held: Value) -> Value:
+        if class_of(held) in _NETWORKS:
+            return _NO
+        return boolean(make("in_network", _address_text(held), _address_text(network)))
+
+    return cases(m, address, one)
 
 
 @method(tuple(ADDRESSES), "__eq__")

@@ -3,6 +3,7 @@
 from collections import Counter, OrderedDict
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from types import MappingProxyType
 
 from contractc import ir
@@ -12,7 +13,7 @@ from contractc.pyeval.loops import iterate
 from contractc.pyeval.machine import Machine, narrowed
 from contractc.pyeval.memory import cases, class_of, constant_of, contents, listed, new, update
 from contractc.pyeval.methods import function, member, method
-from contractc.pyeval.primitives.comparisons import contains, decoded, equal, gather, is_opaque, key_in, scalar
+from contractc.pyeval.primitives.comparisons import contains, decoded, equal, gather, key_in, scalar
 from contractc.pyeval.primitives.sequences import unpacked, with_list
 from contractc.pyeval.signals import Crash, Unsupported
 from contractc.pyeval.values import (
@@ -26,7 +27,9 @@ from contractc.pyeval.values import (
     Stream,
     Symbolic,
     Value,
+    Visit,
     is_mark,
+    is_opaque,
     tuple_of,
 )
 from contractc.rules.logic import fresh, loop, make
@@ -55,7 +58,7 @@ def _find(m: Machine, whole: Value, held: Value, key: Value, missing: Callable[[
         return absent() if is_mark(item) else item
 
     if is_opaque(held):
-        return m.unknown(m.doubt(held.expr) or "")  # type: ignore[union-attr]
+        return m.unknown(m.reason_of(held))
     if isinstance(held, Entries):
         if found := constant_of(m, key):
             return resolved(held.entries.get(found.value, KEPT))
@@ -99,10 +102,13 @@ def _chained(
 ) -> Value:
     label = m.label("found")
 
+    def leave(item: Value) -> Value:
+        return m.jump(label, found(item))
+
     def look() -> Value:
         for option, item in entries:
             m.spend()
-            m.branch(equal(m, key, Constant(option)), lambda: m.jump(label, found(item)))  # noqa: B023
+            m.branch(equal(m, key, Constant(option)), partial(leave, item))
         return absent()
 
     return m.labelled(label, look)
@@ -116,12 +122,10 @@ def with_item(m: Machine, held: Value, key: Value, item: Value) -> Value:
     cls = class_of(held) or dict
     fixed = constant_of(m, key)
     if fixed and isinstance(held, Entries):
-        kept = {
-            name: value
-            for name, value in held.entries.items()
-            if name != fixed.value or held.base or item is not ABSENT
-        }
-        return replace(held, entries=kept if item is ABSENT and not held.base else {**kept, fixed.value: item})
+        entries = {**held.entries, fixed.value: item}
+        if item is ABSENT and not held.base:
+            del entries[fixed.value]
+        return replace(held, entries=entries)
     if fixed and isinstance(held, Symbolic) and "#" not in getattr(held.expr, "name", ""):
         return Entries({fixed.value: item}, replace(held, origin=None), cls)
     old, key = type_of(m, held), decoded(m, key)
@@ -134,7 +138,8 @@ def with_item(m: Machine, held: Value, key: Value, item: Value) -> Value:
 def _with_one_key(m: Machine, held: Value, old: types.Type, key: Value, item: Value) -> Value:
     found = scalar(key)
     if isinstance(old, types.Mapping) and found and is_key(found[1]) and not m.doubt(found[0]):
-        if old.key == types.NEVER or {found[1].base, getattr(old.key, "base", None)} == {str}:
+        are_strings = found[1].base is str and getattr(old.key, "base", None) is str
+        if old.key == types.NEVER or are_strings:
             keys = found[1] if old.key in (types.NEVER, found[1]) else types.STR
             return _put(m, held, types.Mapping(keys, types.join(old.value, type_of(m, item)), old.cls), key, item)
     why = getattr(old, "reason", None) or getattr(type_of(m, key), "reason", "its keys are not strings or integers")
@@ -155,12 +160,12 @@ def merged(m: Machine, a: Value, b: Value) -> Value:
     if not issubclass(class_of(b) or dict, dict):
         raise Crash if scalar(b) or b == NONE or isinstance(b, Items) or class_of(b) is list else Unsupported
     if is_opaque(a) or is_opaque(b):
-        return m.unknown(m.doubt(*(one.expr for one in (a, b) if isinstance(one, Symbolic))) or "", types.Opaque(dict))
+        return m.unknown(m.reason_of(a, b), types.Opaque(dict))
     if isinstance(a, Entries) and not a.entries and not a.base:
         return replace(b, origin=None) if isinstance(b, Symbolic) else b
     if isinstance(b, Entries) and not b.base:
         for key, item in b.entries.items():
-            a = m.bind(cases(m, a, lambda held: _unless_absent(m, held, Constant(key), item)), contents=True)  # noqa: B023
+            a = m.bind(cases(m, a, partial(_unless_absent, m, key=Constant(key), item=item)), contents=True)
         return a
     both = types.join(type_of(m, a), type_of(m, b))
     if not isinstance(both, types.Mapping):
@@ -170,7 +175,7 @@ def merged(m: Machine, a: Value, b: Value) -> Value:
 
 def _unless_absent(m: Machine, held: Value, key: Value, item: Value) -> Value:
     if isinstance(item, Choice):
-        arms = (lambda arm=arm: _unless_absent(m, held, key, arm) for arm in (item.then, item.otherwise))
+        arms = (partial(_unless_absent, m, held, key, arm) for arm in (item.then, item.otherwise))
         return m.branch(item.test, *arms)
     return held if item is ABSENT else with_item(m, held, key, item)
 
@@ -187,7 +192,8 @@ def get(m: Machine, whole: Value, key: Value, default: Value = NONE) -> Value:
 
 @method(dict, "pop")
 def pop(m: Machine, whole: Value, key: Value, default: Value | None = None) -> Value:
-    item = m.bind(contents(m, whole, lambda held: find(m, NONE, held, key, default and (lambda: default))))
+    missing = (lambda: default) if default else None
+    item = m.bind(contents(m, whole, lambda held: find(m, NONE, held, key, missing)))
     set_item(m, whole, key, ABSENT)
     return item
 
@@ -228,19 +234,20 @@ def _fromkeys(m: Machine, cls: Value, keys: Value, item: Value = NONE) -> Value:
 
 @method(DICTS, "keys values items")
 def view(m: Machine, name: str, whole: Value) -> Value:
-    def each(held: Value, visit: Callable[[Value], object]) -> None:
-        def entry(key: Value, item: Value) -> object:
-            return visit(key if name == "keys" else item if name == "values" else tuple_of(key, item))
+    def each(held: Value, visit: Visit) -> None:
+        def entry(key: Value) -> Value:
+            if name == "keys":
+                return key
+            item = find(m, whole, held, key, None)
+            return item if name == "values" else tuple_of(key, item)
 
         if isinstance(held, Symbolic) and isinstance(held.type, types.Mapping) and name == "values":
             iterate(m, Symbolic(make("values", held.expr), types.Sequence(list, held.type.value), (whole, None)), visit)
         else:
-            iterate(m, held, lambda key: entry(key, NONE if name == "keys" else find(m, whole, held, key, None)), "key")
+            iterate(m, held, lambda key: visit(entry(key)), "key")
 
-    return Stream(
-        lambda visit: contents(m, whole, lambda held: each(held, visit)) and None,
-        view_of=whole if name == "keys" else None,
-    )  # type: ignore[arg-type]
+    view_of = whole if name == "keys" else None
+    return Stream(lambda visit: contents(m, whole, partial(each, visit=visit)), view_of=view_of)
 
 
 @function(Counter)
@@ -249,9 +256,8 @@ def _counter(m: Machine, items: Value) -> Value:
         if not is_key(type_.item):
             raise Unsupported("it counts values that are not strings or integers")
         item = fresh("item", item_sort(expr.sort))
-        return Symbolic(
-            make("tally", loop("map", item, expr, key_text(item))), types.Mapping(type_.item, types.INT, Counter)
-        )
+        counts = make("tally", loop("map", item, expr, key_text(item)))
+        return Symbolic(counts, types.Mapping(type_.item, types.INT, Counter))
 
     def one(held: Value) -> Value:
         if issubclass(class_of(held) or dict, DICTS):

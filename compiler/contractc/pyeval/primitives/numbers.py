@@ -1,6 +1,7 @@
 """Making numbers, and their methods."""
 
 import math
+import sys
 from collections.abc import Callable
 from decimal import Decimal, InvalidOperation
 
@@ -9,12 +10,12 @@ from contractc.pyeval import types
 from contractc.pyeval.machine import Machine
 from contractc.pyeval.memory import cases, class_of
 from contractc.pyeval.methods import function, method, special_method
-from contractc.pyeval.primitives.comparisons import folded, is_opaque, number, order, scalar
+from contractc.pyeval.primitives.comparisons import folded, number, order, scalar
 from contractc.pyeval.primitives.operators import binary, signed
 from contractc.pyeval.signals import Crash, Unsupported
-from contractc.pyeval.values import NONE, Constant, Symbolic, Value, boolean, tuple_of
+from contractc.pyeval.values import NONE, Constant, Symbolic, Value, boolean, is_opaque, tuple_of
 from contractc.rules import cast, const, disjoin, matches
-from contractc.rules.logic import ZERO, either, make
+from contractc.rules.logic import ZERO, either, is_call, make
 
 _ONE = const(1)
 
@@ -34,7 +35,7 @@ def _converted(
         type_ = types.scalar(cls)
         assert type_
         if is_opaque(held):
-            m.may_raise(why := m.doubt(held.expr) or "")  # type: ignore[union-attr]
+            m.may_raise(why := m.reason_of(held))
             return m.unknown(why, type_)
         if expr := number(held):
             return Symbolic(from_number(expr), type_)
@@ -56,7 +57,7 @@ def _ceiling(expr: ir.Expr) -> ir.Expr:
 
 
 @function(int)
-def _int(m: Machine, value: Value, base: Value = Constant(10)) -> Value:  # noqa: B008
+def _int(m: Machine, value: Value, base: Value = Constant(10)) -> Value:
     if not (isinstance(base, Constant) and base.value in range(2, 37)):
         raise Unsupported
 
@@ -65,9 +66,8 @@ def _int(m: Machine, value: Value, base: Value = Constant(10)) -> Value:  # noqa
         return either(make("ge", expr, ZERO), _floor(expr), _ceiling(expr))
 
     def parsed(text: ir.Expr) -> Value:
-        return Symbolic(
-            m.parsed(make("parse_integer", text, const(base.value)), "not a whole number", name="_number"), types.INT
-        )
+        result = make("parse_integer", text, const(base.value))
+        return Symbolic(m.parsed(result, "not a whole number", name="_number"), types.INT)
 
     if isinstance(value, Constant) and base.value != 10:
         return Constant(folded(m, int, value.value, base.value))
@@ -88,41 +88,28 @@ def _float(m: Machine, value: Value) -> Value:
             lambda: Symbolic(m.parsed(make("parse_number", text), "not a number", name="_number"), types.FLOAT),
         )
 
-    return _converted(
-        m,
-        value,
-        float,
-        lambda e: (
-            make("to_number", e)
-            if e.sort.kind == "decimal"
-            else cast(e, types.FLOAT.sort)
-            if e.sort.kind == "integer"
-            else e
-        ),
-        parsed,
-    )
+    def widen(expr: ir.Expr) -> ir.Expr:
+        if expr.sort.kind == "decimal":
+            return make("to_number", expr)
+        return cast(expr, types.FLOAT.sort) if expr.sort.kind == "integer" else expr
+
+    return _converted(m, value, float, widen, parsed)
 
 
 @function(Decimal)
 def _decimal(m: Machine, value: Value) -> Value:
     def exact(expr: ir.Expr) -> ir.Expr:
-        if expr.sort.kind == "number":
-            return (
-                either(
-                    make("is_integer", expr),
-                    cast(expr, types.DECIMAL.sort),
-                    m.unknown("a float has more digits than it shows", types.DECIMAL).expr,
-                )
-                if class_of(value) is not float
-                else m.unknown("a float has more digits than it shows", types.DECIMAL).expr
-            )
-        return cast(expr, types.DECIMAL.sort)
+        if expr.sort.kind != "number":
+            return cast(expr, types.DECIMAL.sort)
+        inexact = m.unknown("a float has more digits than it shows", types.DECIMAL).expr
+        if class_of(value) is float:
+            return inexact
+        return either(make("is_integer", expr), cast(expr, types.DECIMAL.sort), inexact)
 
     def parsed(text: ir.Expr, words: tuple[tuple[str, str], ...]) -> Value:
         if not words:
-            return Symbolic(
-                m.parsed(make("parse_decimal", text), "not a number", InvalidOperation, "_number"), types.DECIMAL
-            )
+            result = m.parsed(make("parse_decimal", text), "not a number", InvalidOperation, "_number")
+            return Symbolic(result, types.DECIMAL)
         (pattern, name), *rest = words
         return m.branch(_spelled(text, pattern), lambda: Constant(Decimal(name)), lambda: parsed(text, tuple(rest)))
 
@@ -132,10 +119,12 @@ def _decimal(m: Machine, value: Value) -> Value:
 
 def _is_digits(m: Machine, text: ir.Expr) -> bool:
     """Whether a string was made from a number."""
-    text = m.definitions.get(text.name, text) if isinstance(text, ir.Var) else text
-    return isinstance(text, ir.Call) and (
-        text.op == "text" or (text.op == "if" and all(_is_digits(m, arm) for arm in text.args[1:]))
-    )
+    match m.definition(text):
+        case ir.Call("text"):
+            return True
+        case ir.Call("if", (_, then, otherwise)):
+            return _is_digits(m, then) and _is_digits(m, otherwise)
+    return False
 
 
 def _of_number(m: Machine, value: Value, real: Callable[..., object], use: Callable[[ir.Expr], Value]) -> Value:
@@ -170,25 +159,31 @@ function(pow)(lambda m, a, b: binary(m, "pow", a, b))
 function(math.floor)(lambda m, value: _of_number(m, value, math.floor, lambda e: Symbolic(_floor(e), types.INT)))
 function(math.ceil)(lambda m, value: _of_number(m, value, math.ceil, lambda e: Symbolic(_ceiling(e), types.INT)))
 function(math.isnan)(lambda m, value: _of_number(m, value, math.isnan, lambda e: Constant(False)))
-method((int, float), "is_integer")(
-    lambda m, value: _of_number(
-        m, value, lambda held: held == int(held), lambda e: boolean(make("eq", make("mod", e, _ONE), ZERO))
-    )
-)
 method(Decimal, "is_finite is_nan is_infinite")(lambda m, name, value: Constant(name == "is_finite"))
+
+
+@method((int, float), "is_integer")
+def _is_integer(m: Machine, value: Value) -> Value:
+    def has_no_fraction(expr: ir.Expr) -> Value:
+        return boolean(make("eq", make("mod", expr, _ONE), ZERO))
+
+    return _of_number(m, value, lambda held: held == int(held), has_no_fraction)
 
 
 def _is_infinite(m: Machine, expr: ir.Expr) -> ir.Expr:
     """Only text can spell an infinite number."""
-    source = m.definitions.get(expr.name, expr) if isinstance(expr, ir.Var) else expr
-    is_parsed = any(getattr(part, "op", "") == "parse_number" for part in ir.subexpressions(source))
-    return make("gt", make("abs", expr), const(1.7976931348623157e308)) if is_parsed else const(False)
+    is_parsed = any(is_call(part, "parse_number") for part in ir.subexpressions(m.definition(expr)))
+    return make("gt", make("abs", expr), const(sys.float_info.max)) if is_parsed else const(False)
 
 
-function(math.isinf)(lambda m, value: _of_number(m, value, math.isinf, lambda e: boolean(_is_infinite(m, e))))
-function(math.isfinite)(
-    lambda m, value: _of_number(m, value, math.isfinite, lambda e: boolean(make("not", _is_infinite(m, e))))
-)
+@function(math.isinf)
+def _isinf(m: Machine, value: Value) -> Value:
+    return _of_number(m, value, math.isinf, lambda expr: boolean(_is_infinite(m, expr)))
+
+
+@function(math.isfinite)
+def _isfinite(m: Machine, value: Value) -> Value:
+    return _of_number(m, value, math.isfinite, lambda expr: boolean(make("not", _is_infinite(m, expr))))
 
 
 @function(math.isclose)
@@ -197,9 +192,9 @@ def _isclose(
 ) -> Value:
     a, b = m.bind(_float(m, a)), m.bind(_float(m, b))
     gap = m.bind(signed(m, "abs", binary(m, "sub", a, b)), "_gap")
-    limits = [binary(m, "mul", rel_tol, signed(m, "abs", one)) for one in (a, b)] + [abs_tol] * (
-        abs_tol != Constant(0.0)
-    )
+    limits = [binary(m, "mul", rel_tol, signed(m, "abs", one)) for one in (a, b)]
+    if abs_tol != Constant(0.0):
+        limits.append(abs_tol)
     fixed = [limit for limit in limits if isinstance(limit, Constant)]
     limits = [limit for limit in limits if limit not in fixed] + sorted(fixed, key=lambda limit: limit.value)[-1:]
     return boolean(disjoin(*(order(m, "le", gap, limit) for limit in limits)))

@@ -4,6 +4,7 @@ import operator
 from dataclasses import replace
 from datetime import date, datetime, timedelta
 from decimal import Decimal
+from typing import Any
 
 from contractc import ir
 from contractc.pyeval import types
@@ -11,15 +12,17 @@ from contractc.pyeval.machine import Machine
 from contractc.pyeval.memory import class_of, constant_of, contents, listed, new
 from contractc.pyeval.methods import special_method
 from contractc.pyeval.primitives import mappings, sequences, texts
-from contractc.pyeval.primitives.comparisons import folded, is_opaque, number, scalar
+from contractc.pyeval.primitives.comparisons import folded, number, scalar
 from contractc.pyeval.primitives.folding import result_of
 from contractc.pyeval.signals import Crash, Unsupported
-from contractc.pyeval.values import Constant, Items, Stream, Symbolic, Value, is_none
+from contractc.pyeval.values import Constant, Items, Stream, Symbolic, Value, is_none, is_opaque
 from contractc.rules import const
 from contractc.rules.logic import either, make
 
 _ARITHMETIC = {"add": "add", "sub": "sub", "mul": "mul", "truediv": "div", "floordiv": "floordiv", "mod": "mod"}
 _MOST_POWER = 4
+_MOST_REPEATS = 64
+_MOST_DIGITS = 16
 _MOST_CONSTANT = 10_000
 
 
@@ -35,14 +38,14 @@ def _binary(m: Machine, name: str, a: Value, b: Value) -> Value:
         return m.call(method, [a])
     if (x := constant_of(m, a)) and (y := constant_of(m, b)):
         sizes = [each.value for each in (x, y) if type(each.value) is int]
-        if name in ("pow", "lshift") or (name == "mul" and len(sizes) == 1):
-            if sizes and sizes[-1] > _MOST_CONSTANT:
-                raise Unsupported("its result is too large")
+        grows = name in ("pow", "lshift") or (name == "mul" and len(sizes) == 1)
+        if grows and sizes and sizes[-1] > _MOST_CONSTANT:
+            raise Unsupported("its result is too large")
         return result_of(m, folded(m, getattr(operator, name), x.value, y.value))
     if name == "mod" and class_of(a) is str:
         return texts.percent(m, a, b)
     if is_opaque(a) or is_opaque(b):
-        return m.unknown(m.doubt(*(one.expr for one in (a, b) if isinstance(one, Symbolic))) or "")
+        return m.unknown(m.reason_of(a, b))
     if is_none(a) or is_none(b):
         raise Crash
     left, right = scalar(a), scalar(b)
@@ -50,15 +53,17 @@ def _binary(m: Machine, name: str, a: Value, b: Value) -> Value:
         return _scalars(m, name, a, b, left, right)
     a, b = listed(a), listed(b)
     classes = [Stream if isinstance(one, Stream) else class_of(one) or object for one in (a, b)]
-    if all(issubclass(cls, (*types.SETS, Stream)) for cls in classes) and name in sequences.SET_OPERATORS:
+
+    def both_are(*kinds: type) -> bool:
+        return all(issubclass(cls, kinds) for cls in classes)
+
+    if name in sequences.SET_OPERATORS and both_are(*types.SETS, Stream):
         return sequences.SET_OPERATORS[name](m, a, b)
-    if name == "add" and (
-        all(issubclass(cls, list) for cls in classes) or all(issubclass(cls, tuple) for cls in classes)
-    ):
+    if name == "add" and (both_are(list) or both_are(tuple)):
         return new(m, sequences.joined(m, a, b))
-    if name == "or_" and all(issubclass(cls, dict) for cls in classes):
+    if name == "or_" and both_are(dict):
         return new(m, mappings.merged(m, a, b))
-    if name == "mul" and isinstance(a, Items) and isinstance(b, Constant) and b.value in range(_MOST_POWER**3):
+    if name == "mul" and isinstance(a, Items) and isinstance(b, Constant) and b.value in range(_MOST_REPEATS):
         return new(m, replace(a, entries=a.entries * b.value))
     raise Unsupported
 
@@ -71,12 +76,9 @@ def _scalars(
         return Symbolic(make({"and_": "and", "or_": "or", "xor": "ne"}[name], left[0], right[0]), types.BOOL)
     if (x := number(a)) and (y := number(b)):
         result = _arithmetic(m, name, x, y)
-        is_whole = result.sort.kind == "number" and name != "truediv" and float not in bases
-        type_ = (
-            types.REAL
-            if is_whole
-            else {"integer": types.INT, "number": types.FLOAT}.get(result.sort.kind, types.DECIMAL)
-        )
+        type_ = {"integer": types.INT, "number": types.FLOAT}.get(result.sort.kind, types.DECIMAL)
+        if type_ == types.FLOAT and name != "truediv" and float not in bases:
+            type_ = types.REAL
         return Symbolic(result, replace(type_, is_rough=left[1].is_rough or right[1].is_rough))
     if name == "add" and bases[0] is bases[1] and bases[0] in (str, bytes):
         return texts.concatenated(m, a, b) if bases[0] is str else Symbolic(make("add", left[0], right[0]), types.BYTES)
@@ -89,25 +91,22 @@ def _arithmetic(m: Machine, name: str, x: ir.Expr, y: ir.Expr) -> ir.Expr:
     kinds = {x.sort.kind, y.sort.kind}
     if kinds == {"decimal", "number"}:
         raise Unsupported("Python does not mix a decimal with a float")
-    if (
-        name == "pow"
-        and isinstance(y, ir.Const)
-        and y.value.value in range(1, _MOST_POWER + 1)
-        and y.sort.kind == "integer"
-    ):
+    constant: Any = y.value.value if isinstance(y, ir.Const) else None
+    if name == "pow" and y.sort.kind == "integer" and constant in range(1, _MOST_POWER + 1):
         x = m.let(x)
-        return x if y.value.value == 1 else make("mul", _arithmetic(m, name, x, const(y.value.value - 1)), x)
-    if (
-        "decimal" in kinds
-        and name == "truediv"
-        and isinstance(y, ir.Const)
-        and (divisor := Decimal(str(y.value.value)))
-    ):
-        if (1 / divisor) * divisor == 1 and len((1 / divisor).as_tuple().digits) < _MOST_POWER**2:
-            return make("mul", x, const(f"{1 / divisor:f}", ir.Sort("decimal")))
+        return x if constant == 1 else make("mul", _arithmetic(m, name, x, const(constant - 1)), x)
+    if name == "truediv" and "decimal" in kinds and (factor := _exact_reciprocal(constant)):
+        return make("mul", x, const(f"{factor:f}", ir.Sort("decimal")))
     if name not in _ARITHMETIC or ("decimal" in kinds and name not in ("add", "sub", "mul")):
         raise Unsupported
     return m.apply(_ARITHMETIC[name], x, y)
+
+
+def _exact_reciprocal(constant: object) -> Decimal | None:
+    if constant is None or not (divisor := Decimal(str(constant))):
+        return None
+    factor = 1 / divisor
+    return factor if factor * divisor == 1 and len(factor.as_tuple().digits) < _MOST_DIGITS else None
 
 
 def _times(m: Machine, name: str, left: tuple[ir.Expr, types.Scalar], right: tuple[ir.Expr, types.Scalar]) -> Value:
@@ -154,7 +153,8 @@ def signed(m: Machine, name: str, value: Value) -> Value:
             return Symbolic(results[name], types.TIMEDELTA)
         if found and (expr := number(held)):
             base = int if found[1].base is bool else found[1].base
-            type_ = replace(types.scalar(base) or found[1], is_rough=found[1].is_rough)  # type: ignore[arg-type]
+            assert base
+            type_ = replace(types.scalar(base) or found[1], is_rough=found[1].is_rough)
             return Symbolic(expr if name == "pos" else make(name, expr), type_)
         raise Unsupported if is_opaque(held) else Crash
 

@@ -4,13 +4,13 @@ import importlib
 import re
 from collections.abc import Callable
 from functools import cache
-from typing import Any
+from typing import Any, Literal, TypeAlias
 
 from contractc import ir, patterns
 from contractc.pyeval import types
 from contractc.pyeval.machine import Machine
-from contractc.pyeval.memory import each_constant, new
-from contractc.pyeval.methods import function, method
+from contractc.pyeval.memory import class_of, each_constant, new
+from contractc.pyeval.methods import MEMBERS, function, method
 from contractc.pyeval.primitives.comparisons import gather
 from contractc.pyeval.primitives.texts import STRINGS, text
 from contractc.pyeval.signals import Unsupported
@@ -18,8 +18,10 @@ from contractc.pyeval.values import NONE, Constant, Entries, Symbolic, Value, is
 from contractc.rules import const, matches
 from contractc.rules.logic import NULL, is_null, make
 
+Anchor: TypeAlias = Literal["none", "start", "both"]
+
 _FLAGS = {"a": re.ASCII, "i": re.IGNORECASE, "m": re.MULTILINE, "s": re.DOTALL, "x": re.VERBOSE}
-_ANCHORS = {"search": "none", "match": "start", "fullmatch": "both"}
+_ANCHORS: dict[str, Anchor] = {"search": "none", "match": "start", "fullmatch": "both"}
 _GROUPS = ir.Sort("list", ir.Sort("string", nullable=True))
 _GROUP = types.join(types.STR, types.NONE)
 _NO_FLAGS = Constant(0)
@@ -36,19 +38,21 @@ def _match_type(compiled: re.Pattern[str]) -> types.Scalar:
     return types.Scalar(type("Match", (_Match,), {"pattern": compiled}), _GROUPS)
 
 
-def pattern_of(compiled: re.Pattern[str], anchor: str = "none") -> ir.Pattern:
+def pattern_of(compiled: re.Pattern[str], anchor: Anchor = "none") -> ir.Pattern:
     if not isinstance(compiled.pattern, str):
         raise Unsupported
     given = compiled.flags & ~re.compile(compiled.pattern).flags if not compiled.flags & re.VERBOSE else compiled.flags
     flags = "".join(name for name, bit in _FLAGS.items() if given & bit)
-    return ir.Pattern(compiled.pattern, "python", flags, anchor)  # type: ignore[arg-type]
+    return ir.Pattern(compiled.pattern, "python", flags, anchor)
 
 
 def _capturing(m: Machine, op: str, subject: ir.Expr, pattern: ir.Pattern, *more: ir.Expr) -> ir.Expr:
     """An operation that uses what a pattern matched."""
     result = make(op, subject, ir.Regex(pattern), *more)
     if why := patterns.check_groups(pattern):
-        return ir.Var(m.unknown(f"JavaScript would match its pattern differently ({why})").expr.name, result.sort)  # type: ignore[union-attr]
+        unknown = m.unknown(f"JavaScript would match its pattern differently ({why})").expr
+        assert isinstance(unknown, ir.Var)
+        return ir.Var(unknown.name, result.sort)
     return result
 
 
@@ -81,10 +85,8 @@ def _find_all(m: Machine, name: str, pattern: Value, string: Value, flags: Value
             groups = [_group(m, match, at, Constant("")) for at in range(1, compiled.groups + 1) or [0]]
             return groups[0] if len(groups) == 1 else tuple_of(*groups)
 
-        found = Symbolic(
-            _capturing(m, "all_groups", text(m, string), pattern_of(compiled)),
-            types.Sequence(tuple, _match_type(compiled)),
-        )
+        groups = _capturing(m, "all_groups", text(m, string), pattern_of(compiled))
+        found = Symbolic(groups, types.Sequence(tuple, _match_type(compiled)))
         return found if name == "finditer" else gather(m, found, list, captured)
 
     return _with_pattern(m, pattern, flags, one)
@@ -103,9 +105,8 @@ def _sub(m: Machine, pattern: Value, repl: Value, string: Value, *, flags: Value
                 parts.append(int(piece) if piece.isdigit() else compiled.groupindex[piece])
         if r"\\" in repl.value and len(parts) > 1:
             raise Unsupported
-        return Symbolic(
-            _capturing(m, "replace_matches", text(m, string), pattern_of(compiled), const(parts)), types.STR
-        )
+        result = _capturing(m, "replace_matches", text(m, string), pattern_of(compiled), const(parts))
+        return Symbolic(result, types.STR)
 
     return _with_pattern(m, pattern, flags, one)
 
@@ -120,21 +121,14 @@ def _split(m: Machine, pattern: Value, string: Value, *, flags: Value = _NO_FLAG
     return _with_pattern(m, pattern, flags, one)
 
 
-for _name in _ANCHORS:
-    function(getattr(re, _name))(
-        lambda m, pattern, string, flags=_NO_FLAGS, *, _name=_name: _search(m, _name, pattern, string, flags)
-    )
-for _name in ("finditer", "findall"):
-    function(getattr(re, _name))(
-        lambda m, pattern, string, flags=_NO_FLAGS, *, _name=_name: _find_all(m, _name, pattern, string, flags)
-    )
-function(re.sub)(_sub)
-function(re.split)(_split)
+for _name in (*_ANCHORS, "finditer", "findall", "sub", "split"):
+    function(getattr(re, _name))(MEMBERS[re.Pattern, _name].primitive)
 
 
 def _compiled(match: Value) -> re.Pattern[str]:
-    compiled: re.Pattern[str] = match.type.cls.pattern  # type: ignore[union-attr]
-    return compiled
+    cls = class_of(match)
+    assert cls and issubclass(cls, _Match)
+    return cls.pattern
 
 
 def _group(m: Machine, match: Value, name: int | str, default: Value = NONE) -> Value:
@@ -148,11 +142,9 @@ def _group(m: Machine, match: Value, name: int | str, default: Value = NONE) -> 
         m.assume(make("ne", make("parse_integer", group, const(10)), NULL))
     if at == 0 or at in sure:
         return Symbolic(group, types.STR)
-    return (
-        Symbolic(group, _GROUP)
-        if is_none(default)
-        else m.branch(is_null(group), lambda: default, lambda: Symbolic(group, types.STR))
-    )
+    if is_none(default):
+        return Symbolic(group, _GROUP)
+    return m.branch(is_null(group), lambda: default, lambda: Symbolic(group, types.STR))
 
 
 def _sure_groups(compiled: re.Pattern[str]) -> dict[int, bool]:
@@ -161,8 +153,10 @@ def _sure_groups(compiled: re.Pattern[str]) -> dict[int, bool]:
     digits = [parser.parse(source)[0] for source in (r"\d", "[0-9]")]
 
     def is_number(parts: Any) -> bool:
-        op, detail = parts[0] if len(parts) == 1 else (None, None)
-        return op is parser.MAX_REPEAT and detail[0] > 0 and len(detail[2]) == 1 and detail[2][0] in digits
+        if len(parts) != 1 or parts[0][0] is not parser.MAX_REPEAT:
+            return False
+        least, _, body = parts[0][1]
+        return least > 0 and len(body) == 1 and body[0] in digits
 
     tree = parser.parse(compiled.pattern, compiled.flags)
     return {detail[0]: is_number(detail[3]) for op, detail in tree if op is parser.SUBPATTERN}

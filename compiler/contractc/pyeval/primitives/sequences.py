@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from contractc import ir
 from contractc.pyeval import types
 from contractc.pyeval.encoding import encode, packed
 from contractc.pyeval.loops import distinct, fold, iterate
 from contractc.pyeval.machine import Machine, narrowed
-from contractc.pyeval.memory import cases, class_of, constant_of, contents, held_by, listed, new, update
+from contractc.pyeval.memory import cases, class_of, constant_of, constant_slice, contents, held_by, listed, new, update
 from contractc.pyeval.methods import function, method
 from contractc.pyeval.primitives.comparisons import (
     appended,
@@ -16,7 +17,6 @@ from contractc.pyeval.primitives.comparisons import (
     decoded_items,
     equal,
     gather,
-    is_opaque,
     is_subset,
     number,
     scalar,
@@ -24,7 +24,19 @@ from contractc.pyeval.primitives.comparisons import (
     unordered,
 )
 from contractc.pyeval.signals import Crash, Unsupported
-from contractc.pyeval.values import NONE, Constant, Error, Items, Stream, Symbolic, Value, boolean, is_none, tuple_of
+from contractc.pyeval.values import (
+    NONE,
+    Constant,
+    Error,
+    Items,
+    Stream,
+    Symbolic,
+    Value,
+    boolean,
+    is_none,
+    is_opaque,
+    tuple_of,
+)
 from contractc.rules import const, negate
 from contractc.rules.logic import TRUE, ZERO, either, fresh, loop, make
 from contractc.rules.sorts import INTEGER
@@ -39,9 +51,8 @@ def collected(m: Machine, items: Value, cls: type) -> Value:
     def one(held: Value) -> Value:
         held = listed(held)
         is_set, was_set = cls in types.SETS, class_of(held) in types.SETS
-        if isinstance(held, Symbolic) and isinstance(held.type, types.Sequence):
-            if is_set or was_set:
-                held = decoded_items(m, held)
+        if is_set or was_set:
+            held = decoded_items(m, held)
         if isinstance(held, Symbolic) and isinstance(held.type, types.Sequence):
             expr = distinct(m, held) if was_set and not is_set else held.expr
             return Symbolic(expr, types.Sequence(cls, held.type.item, is_set or (held.type.is_ordered and not was_set)))
@@ -88,15 +99,17 @@ def joined(m: Machine, a: Value, b: Value) -> Value:
 
 def length(m: Machine, held: Value) -> ir.Expr:
     """Of one case of the contents of a list, tuple or set."""
-    if isinstance(held, Items) and (
-        held.cls not in types.SETS or all(isinstance(v, Constant) for _, v in held.entries)
-    ):
+    if isinstance(held, Items) and not _may_have_repeats(held):
         total: ir.Expr = const(sum(test == TRUE for test, _ in held.entries))
         for test in (test for test, _ in held.entries if test != TRUE):
             total = make("add", total, either(test, const(1), ZERO))
         return total
     expr, type_ = as_sequence(m, decoded_items(m, held))
     return make("len", distinct(m, Symbolic(expr, type_)) if class_of(held) in types.SETS else expr)
+
+
+def _may_have_repeats(items: Items) -> bool:
+    return items.cls in types.SETS and not all(isinstance(item, Constant) for _, item in items.entries)
 
 
 def item_at(m: Machine, whole: Value, held: Value, key: Value) -> Value:
@@ -118,64 +131,59 @@ def item_at(m: Machine, whole: Value, held: Value, key: Value) -> Value:
 
 def sliced(m: Machine, held: Value, start: Value, stop: Value, step: Value) -> Value:
     """Of one case of a string, list or tuple."""
-    bounds = [constant_of(m, part) for part in (start, stop, step)]
-    if isinstance(held, Items) and held.values is not None and all(bounds):
-        cls = tuple if issubclass(held.cls, tuple) else held.cls
-        return new(m, Items(cls, held.entries[slice(*(bound and bound.value for bound in bounds))]))
-    text = scalar(held)
-    if text and text[1].base in (str, bytes):
-        expr, type_ = text[0], types.STR if text[1].base is str else types.BYTES
-    else:
-        expr, type_ = as_sequence(m, held)  # type: ignore[assignment]
-        if not type_.is_ordered:  # type: ignore[attr-defined]
-            return new(m, m.unknown(_UNORDERED, type_))
-    expr, stride = m.let(expr), bounds[2] and (bounds[2].value or 1)
-    if stride == -1 and is_none(start) and is_none(stop):
-        result = make("reverse", expr)
-    elif isinstance(stride, int) and stride > 0:
-        low, high = (
-            number(bound) if not is_none(bound) else end for bound, end in ((start, ZERO), (stop, make("len", expr)))
-        )
-        if not (low and high):
-            raise Unsupported
-        result = expr if is_none(start) and is_none(stop) else make("slice", expr, low, high)
-        result = _every(m, m.let(result), stride) if stride > 1 else result
-    else:
+    if isinstance(held, Items) and held.values is not None and (fixed := constant_slice(m, start, stop, step)):
+        return new(m, Items(tuple if issubclass(held.cls, tuple) else held.cls, held.entries[fixed]))
+    if (text := scalar(held)) and text[1].base in (str, bytes):
+        return Symbolic(_slice(m, text[0], start, stop, step), types.STR if text[1].base is str else types.BYTES)
+    expr, type_ = as_sequence(m, held)
+    if not type_.is_ordered:
+        return new(m, m.unknown(_UNORDERED, type_))
+    return new(m, Symbolic(_slice(m, expr, start, stop, step), type_))
+
+
+def _slice(m: Machine, whole: ir.Expr, start: Value, stop: Value, step: Value) -> ir.Expr:
+    whole, is_all = m.let(whole), is_none(start) and is_none(stop)
+    stride = (found.value or 1) if (found := constant_of(m, step)) else None
+    if stride == -1 and is_all:
+        return make("reverse", whole)
+    low = ZERO if is_none(start) else number(start)
+    high = make("len", whole) if is_none(stop) else number(stop)
+    if not (isinstance(stride, int) and stride > 0 and low and high):
         raise Unsupported
-    return Symbolic(result, type_) if text else new(m, Symbolic(result, type_))
+    part = whole if is_all else make("slice", whole, low, high)
+    return _every(m, m.let(part), stride) if stride > 1 else part
 
 
 def _every(m: Machine, whole: ir.Expr, stride: int) -> ir.Expr:
     is_text, at = whole.sort.kind == "string", fresh("at", INTEGER)
     items = m.let(make("characters", whole), "_characters") if is_text else whole
-    kept = loop(
-        "map", at, make("indices", items), make("index", items, at), make("eq", make("mod", at, const(stride)), ZERO)
-    )
+    in_step = make("eq", make("mod", at, const(stride)), ZERO)
+    kept = loop("map", at, make("indices", items), make("index", items, at), in_step)
     return make("join", kept, const("")) if is_text else kept
 
 
 def unpacked(m: Machine, value: Value, count: int, starred: int | None, use: Callable[[list[Value]], None]) -> None:
     """Give `count` values to `use`. That at `starred` is a list of those that the others leave."""
 
+    def part(held: Value, at: int) -> Value:
+        if at == starred:
+            return sliced(m, held, Constant(at), Constant(at + 1 - count or None), NONE)
+        return item_at(m, value, held, Constant(at if starred is None or at < starred else at - count))
+
     def one(held: Value) -> None:
         if is_opaque(held):
-            m.may_raise(why := m.doubt(packed(m, held).expr, held.expr) or "")  # type: ignore[union-attr]
+            m.may_raise(why := m.reason_of(held))
             return use([m.unknown(why) for _ in range(count)])
         size, least = length(m, held), count - (starred is not None)
         m.fail_if(make("lt", size, const(least)), ValueError, f"not enough values to unpack (expected {least})")
         if starred is None:
             m.fail_if(make("gt", size, const(count)), ValueError, f"too many values to unpack (expected {count})")
-        return use([
-            sliced(m, held, Constant(at), Constant(at + 1 - count or None), NONE) if at == starred
-            else item_at(m, value, held, Constant(at if starred is None or at < starred else at - count))
-            for at in range(count)
-        ])  # fmt: skip
+        return use([part(held, at) for at in range(count)])
 
-    contents(
-        m,
-        value,
-        lambda held: one(held) if is_opaque(held) else cases(m, m.bind(collected(m, held, list), "_parts"), one),
-    )
+    def as_list(held: Value) -> Value:
+        return held if is_opaque(held) else m.bind(collected(m, held, list), "_parts")
+
+    contents(m, value, lambda held: cases(m, as_list(held), one))
 
 
 @method((list, set), "append add")
@@ -186,19 +194,20 @@ def _append(m: Machine, name: str, target: Value, item: Value) -> Value:
 
 @method((list, set), "extend update")
 def extend(m: Machine, name: str, target: Value, *others: Value) -> Value:
+    def add(more: Value, held: Value) -> Value:
+        return held if is_opaque(held) else cases(m, more, partial(joined, m, held))
+
     for other in others:
-        more = m.bind(collected(m, other, set if name == "update" else list))
-        update(
-            m, target, lambda held: held if is_opaque(held) else cases(m, more, lambda items: joined(m, held, items))
-        )
+        update(m, target, partial(add, m.bind(collected(m, other, set if name == "update" else list))))
     return NONE
 
 
 @method((list, set, dict), "copy")
 def copy(m: Machine, whole: Value) -> Value:
-    return new(
-        m, contents(m, whole, lambda held: replace(held, origin=None) if isinstance(held, Symbolic) else listed(held))
-    )
+    def one(held: Value) -> Value:
+        return replace(held, origin=None) if isinstance(held, Symbolic) else listed(held)
+
+    return new(m, contents(m, whole, one))
 
 
 @method((list, set), "clear")
@@ -210,7 +219,7 @@ def _clear(m: Machine, target: Value) -> Value:
 @method(list, "insert")
 def _insert(m: Machine, target: Value, at: Value, item: Value) -> Value:
     def changed(held: Value) -> Value:
-        head, tail = (held_by(m, sliced(m, held, *bounds, NONE)) for bounds in ((NONE, at), (at, NONE)))
+        head, tail = held_by(m, sliced(m, held, NONE, at, NONE)), held_by(m, sliced(m, held, at, NONE, NONE))
         return joined(m, appended(m, head, item), tail)
 
     update(m, target, changed)
@@ -218,7 +227,7 @@ def _insert(m: Machine, target: Value, at: Value, item: Value) -> Value:
 
 
 @method(list, "pop")
-def _pop(m: Machine, target: Value, at: Value = Constant(-1)) -> Value:  # noqa: B008
+def _pop(m: Machine, target: Value, at: Value = Constant(-1)) -> Value:
     if at not in (Constant(0), Constant(-1)):
         raise Unsupported
     item = m.bind(contents(m, target, lambda held: item_at(m, target, held, at)))
@@ -234,7 +243,7 @@ def _reverse(m: Machine, target: Value) -> Value:
 
 
 def filtered(m: Machine, items: Value, test: Callable[[Value], ir.Expr]) -> Stream:
-    return Stream(lambda visit: iterate(m, items, lambda item: m.branch(test(item), lambda: visit(item) and None)))  # type: ignore[arg-type, return-value]
+    return Stream(lambda visit: iterate(m, items, lambda item: m.when(test(item), partial(visit, item))))
 
 
 @method((list, tuple), "count")
@@ -284,6 +293,13 @@ def _subset(m: Machine, a: Value, b: Value, *, is_in: bool) -> Value:
     return gather(m, kept, set)
 
 
+def _intersection(m: Machine, a: Value, b: Value) -> Value:
+    """It loops over a constant operand if there is one, as that loop is unrolled."""
+    if constant_of(m, b) and not constant_of(m, a):
+        a, b = b, a
+    return _subset(m, a, b, is_in=True)
+
+
 def _union(m: Machine, a: Value, b: Value) -> Value:
     result = new(m, collected(m, a, set))
     extend(m, "update", result, b)
@@ -291,9 +307,7 @@ def _union(m: Machine, a: Value, b: Value) -> Value:
 
 
 SET_OPERATORS: dict[str, Callable[[Machine, Value, Value], Value]] = {
-    "and_": lambda m, a, b: _subset(
-        m, *((b, a) if constant_of(m, b) and not constant_of(m, a) else (a, b)), is_in=True
-    ),
+    "and_": _intersection,
     "sub": lambda m, a, b: _subset(m, a, b, is_in=False),
     "or_": _union,
     "xor": lambda m, a, b: _union(m, _subset(m, a, b, is_in=False), _subset(m, b, a, is_in=False)),

@@ -50,23 +50,9 @@ class ParseResult(SplitResult):
 
 
 _WITH_PARAMETERS = (
-    "",
-    "ftp",
-    "hdl",
-    "http",
-    "https",
-    "imap",
-    "mms",
-    "prospero",
-    "rtsp",
-    "rtsps",
-    "rtspu",
-    "sftp",
-    "shttp",
-    "sip",
-    "sips",
-    "tel",
-)
+    "", "ftp", "hdl", "http", "https", "imap", "mms", "prospero", "rtsp", "rtsps", "rtspu", "sftp", "shttp", "sip",
+    "sips", "tel",
+)  # fmt: skip
 
 
 class PosixPath:

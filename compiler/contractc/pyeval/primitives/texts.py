@@ -14,7 +14,7 @@ from contractc.pyeval.encoding import gathered, message_text
 from contractc.pyeval.machine import Machine
 from contractc.pyeval.memory import cases, class_of, constant_of, contents, listed, new, tested
 from contractc.pyeval.methods import function, method, special_method
-from contractc.pyeval.primitives.comparisons import gather, is_opaque, number, scalar, search
+from contractc.pyeval.primitives.comparisons import gather, number, scalar, search
 from contractc.pyeval.primitives.sequences import as_sequence
 from contractc.pyeval.signals import Crash, Unsupported
 from contractc.pyeval.values import (
@@ -26,7 +26,9 @@ from contractc.pyeval.values import (
     Symbolic,
     Value,
     boolean,
+    has_type,
     is_none,
+    is_opaque,
     tuple_of,
 )
 from contractc.rules import const, matches
@@ -45,7 +47,7 @@ def text(m: Machine, value: Value) -> ir.Expr:
 
     def one(held: Value) -> Value:
         if is_opaque(held):
-            return m.unknown(m.doubt(held.expr) or "", types.STR)  # type: ignore[union-attr]
+            return m.unknown(m.reason_of(held), types.STR)
         if not (found := scalar(held)) or found[1].base not in TEXTS:
             raise Crash
         return Symbolic(found[0], types.STR)
@@ -78,23 +80,25 @@ def shown(m: Machine, value: Value) -> Parts:
 
 
 def written_out(m: Machine, value: Value, conversion: str = "s", spec: str = "") -> Constant | Symbolic:
-    """As by `str`, `repr` or `format`. Where the exact text is not known, a message can still show something like it."""
+    """As by `str`, `repr` or `format`. Where the exact text is unknown, a message can still show something like it."""
     if isinstance(value, Symbolic) and value.type == types.JSON and not m.has_changes:
-        exact = either(
-            make("is_string", value.expr), ir.Call("cast", (value.expr,), types.STR.sort), m.unknown("", types.STR).expr
-        )
-        return Symbolic(
-            exact if conversion == "s" and not spec else m.unknown("", types.STR).expr, types.STR, shown=(value.expr,)
-        )
+        text = m.unknown("", types.STR).expr
+        if conversion == "s" and not spec:
+            text = either(make("is_string", value.expr), _as_string(value.expr), text)
+        return Symbolic(text, types.STR, shown=(value.expr,))
     result = cases(m, value, lambda one: _written(m, one, conversion, spec))
     if isinstance(result, Choice):
         joined = m.bind(result)
         assert isinstance(joined, Symbolic)
-        is_scalar = isinstance(value, Symbolic) and value.expr.sort.item is None and value.expr.sort.kind != "object"
-        is_plain = is_scalar and isinstance(value.type, types.Union)  # type: ignore[union-attr]
-        return Symbolic(joined.expr, types.STR, shown=(value.expr,) if is_plain else None)  # type: ignore[union-attr]
+        if has_type(value, types.Union) and value.expr.sort.item is None and value.expr.sort.kind != "object":
+            return Symbolic(joined.expr, types.STR, shown=(value.expr,))
+        return Symbolic(joined.expr, types.STR)
     assert isinstance(result, Constant | Symbolic)
     return result
+
+
+def _as_string(expr: ir.Expr) -> ir.Expr:
+    return ir.Call("cast", (expr,), types.STR.sort)
 
 
 def _written(m: Machine, value: Value, conversion: str, spec: str) -> Value:
@@ -102,12 +106,8 @@ def _written(m: Machine, value: Value, conversion: str, spec: str) -> Value:
     if not spec and (own := special_method(m, value, "__repr__" if is_quoted else "__str__")):
         return Symbolic(text(m, m.call(own)), types.STR)
     if fixed := constant_of(m, value):
-        is_exact = (
-            fixed.value is None
-            or type(fixed.value) in (str, int, float, bool)
-            or (found and not isinstance(fixed.value, Enum))
-        )
-        if is_exact:
+        is_primitive = fixed.value is None or type(fixed.value) in (str, int, float, bool)
+        if is_primitive or (found and not isinstance(fixed.value, Enum)):
             try:
                 return Constant(format(repr(fixed.value) if is_quoted else fixed.value, spec))
             except (TypeError, ValueError):
@@ -119,15 +119,12 @@ def _written(m: Machine, value: Value, conversion: str, spec: str) -> Value:
     if not found:
         return contents(m, value, lambda held: _listing(m, held))
     expr, type_ = found
-    is_own = not issubclass(type_.cls, Enum) or type_.cls.__str__ in (str.__str__, int.__repr__)  # type: ignore[comparison-overlap]
-    if is_own and not spec and not is_quoted:
-        if type_.base in (str, date) or type_.cls is UUID:
-            return Symbolic(
-                expr if type_.base is not date else ir.Call("cast", (expr,), types.STR.sort),
-                types.STR,
-                shown=getattr(value, "shown", None) or (expr,),
-            )
-    if is_own and not spec and type_.base in (int, float, Real, bool):
+    to_text: object = type_.cls.__str__
+    is_plain = not spec and (not issubclass(type_.cls, Enum) or to_text in (str.__str__, int.__repr__))
+    if is_plain and not is_quoted and (type_.base in (str, date) or type_.cls is UUID):
+        parts = getattr(value, "shown", None) or (expr,)
+        return Symbolic(_as_string(expr) if type_.base is date else expr, types.STR, shown=parts)
+    if is_plain and type_.base in (int, float, Real, bool):
         return Symbolic(_digits(expr, type_.base), types.STR, shown=(expr,))
     if type_.base is None and not issubclass(type_.cls, Enum | UUID):
         return _roughly(m, ELIDED)
@@ -137,13 +134,15 @@ def _written(m: Machine, value: Value, conversion: str, spec: str) -> Value:
 def _digits(expr: ir.Expr, base: type | None) -> ir.Expr:
     if base is bool:
         return either(expr, const("True"), const("False"))
-    whole = make("text", ir.Call("cast", (expr,), types.INT.sort)) if base is Real else make("text", expr)
-    return either(make("is_integer", expr), whole, make("text", expr)) if base is Real else whole
+    if base is not Real:
+        return make("text", expr)
+    as_integer = make("text", ir.Call("cast", (expr,), types.INT.sort))
+    return either(make("is_integer", expr), as_integer, make("text", expr))
 
 
 def _listing(m: Machine, held: Value) -> Value:
     """A list or set of strings, for a message."""
-    if isinstance(held, Items) or (isinstance(held, Symbolic) and isinstance(held.type, types.Sequence)):
+    if isinstance(held, Items) or has_type(held, types.Sequence):
         expr, type_ = as_sequence(m, held)
         if isinstance(type_.item, types.Scalar) and type_.item.sort.kind == "string" and type_.item.base:
             expr = make("distinct", expr) if class_of(held) in types.SETS else expr
@@ -164,9 +163,8 @@ def concatenated(m: Machine, *pieces: Value) -> Value:
         found = scalar(piece)
         assert found
         whole = make("add", whole, found[0])
-        for part in (
-            (str.__str__(piece.value),) if isinstance(piece, Constant) else getattr(piece, "shown", None) or (found[0],)
-        ):
+        own = (str.__str__(piece.value),) if isinstance(piece, Constant) else getattr(piece, "shown", None)
+        for part in own or (found[0],):
             if isinstance(part, str) and parts and isinstance(parts[-1], str):
                 parts[-1] += part
             elif part != "":
@@ -219,10 +217,6 @@ def _repr(m: Machine, value: Value) -> Value:
 # Methods
 
 
-def _like(value: Value) -> types.Scalar:
-    return types.BYTES if issubclass(class_of(value) or str, bytes) else types.STR
-
-
 @method(str, "lower upper casefold capitalize title")
 def _recased(m: Machine, name: str, whole: Value) -> Value:
     return Symbolic(make(name, text(m, whole)), types.STR)
@@ -241,13 +235,12 @@ def _isidentifier(m: Machine, whole: Value) -> Value:
 @method(str, "strip lstrip rstrip")
 def _stripped(m: Machine, name: str, whole: Value, characters: Value = NONE) -> Value:
     expr, unwanted = text(m, whole), NULL if is_none(characters) else text(m, characters)
-    if name == "strip" and (
-        unwanted == NULL or (isinstance(characters, Constant) and set(characters.value) == set(WHITE_SPACE))
-    ):
-        return Symbolic(make("strip" if unwanted == NULL else "trim", expr), types.STR)
-    return Symbolic(
-        make({"strip": "strip_both", "lstrip": "strip_start", "rstrip": "strip_end"}[name], expr, unwanted), types.STR
-    )
+    if name == "strip" and unwanted == NULL:
+        return Symbolic(make("strip", expr), types.STR)
+    if name == "strip" and isinstance(characters, Constant) and set(characters.value) == set(WHITE_SPACE):
+        return Symbolic(make("trim", expr), types.STR)
+    op = {"strip": "strip_both", "lstrip": "strip_start", "rstrip": "strip_end"}[name]
+    return Symbolic(make(op, expr, unwanted), types.STR)
 
 
 @method(TEXTS, "startswith endswith")
@@ -278,20 +271,19 @@ def _replace(m: Machine, whole: Value, old: Value, replacement: Value, count: Va
         return Symbolic(make("replace", text(m, whole), text(m, old), text(m, replacement)), types.STR)
     if not (isinstance(old, Constant) and old.value):
         raise Unsupported
-    return Symbolic(
-        make("join", make("split_first", text(m, whole), text(m, old), integer(m, count)), text(m, replacement)),
-        types.STR,
-    )
+    pieces = make("split_first", text(m, whole), text(m, old), integer(m, count))
+    return Symbolic(make("join", pieces, text(m, replacement)), types.STR)
 
 
 @method(str, "split rsplit")
-def _split(m: Machine, name: str, whole: Value, sep: Value = NONE, maxsplit: Value = Constant(-1)) -> Value:  # noqa: B008
+def _split(m: Machine, name: str, whole: Value, sep: Value = NONE, maxsplit: Value = Constant(-1)) -> Value:
     is_whole = maxsplit == Constant(-1)
     if is_none(sep):
         return new(m, Symbolic(make("words", text(m, whole)), STRINGS) if is_whole else m.unknown("", STRINGS))
-    op = "split" if is_whole and name == "split" else "split_first" if name == "split" else "split_last"
-    limit = [] if op == "split" else [integer(m, maxsplit)]
-    return new(m, Symbolic(m.apply(op, text(m, whole), text(m, sep), *limit), STRINGS))
+    if is_whole and name == "split":
+        return new(m, Symbolic(m.apply("split", text(m, whole), text(m, sep)), STRINGS))
+    op, limit = "split_first" if name == "split" else "split_last", integer(m, maxsplit)
+    return new(m, Symbolic(m.apply(op, text(m, whole), text(m, sep), limit), STRINGS))
 
 
 @method(str, "splitlines")
@@ -321,7 +313,7 @@ def _find(m: Machine, name: str, whole: Value, part: Value) -> Value:
 
 
 @method(str, "rjust")
-def _rjust(m: Machine, whole: Value, width: Value, fill: Value = Constant(" ")) -> Value:  # noqa: B008
+def _rjust(m: Machine, whole: Value, width: Value, fill: Value = Constant(" ")) -> Value:
     if not (isinstance(width, Constant) and isinstance(fill, Constant)):
         raise Unsupported
     return Symbolic(make("pad_start", text(m, whole), integer(m, width), text(m, fill)), types.STR)
@@ -334,10 +326,8 @@ def _zfill(m: Machine, whole: Value, width: Value) -> Value:
     expr = m.let(text(m, whole))
     sign, rest = make("slice", expr, ZERO, const(1)), make("slice", expr, const(1), make("len", expr))
     signed = make("add", sign, make("pad_start", rest, const(width.value - 1), const("0")))
-    return Symbolic(
-        either(matches(expr, ir.Pattern("^[+-]")), signed, make("pad_start", expr, const(width.value), const("0"))),
-        types.STR,
-    )
+    unsigned = make("pad_start", expr, const(width.value), const("0"))
+    return Symbolic(either(matches(expr, ir.Pattern("^[+-]")), signed, unsigned), types.STR)
 
 
 @method(str, "join")
@@ -358,9 +348,8 @@ def _join(m: Machine, separator: Value, parts: Value) -> Value:
         if type_.item == types.NEVER:
             return Constant("")
         if exact is None or not is_ordered:
-            exact = m.unknown(
-                m.doubt(expr) or getattr(type_.item, "reason", "the order of a set is not known"), types.STR
-            ).expr
+            why = type_.item.reason if isinstance(type_.item, types.Hidden) else "the order of a set is not known"
+            exact = m.unknown(m.doubt(expr) or why, types.STR).expr
         return Symbolic(exact, types.STR, shown=(readable or ELIDED,))
 
     is_ordered = tested(m, parts, lambda held: const(_is_ordered(held))) == TRUE
@@ -372,12 +361,10 @@ def _is_ordered(held: Value) -> bool:
 
 
 def _is_utf8(encoding: Value) -> bool:
-    if not isinstance(encoding, Constant) or (name := encoding.value.lower().replace("-", "").replace("_", "")) not in (
-        "utf8",
-        "ascii",
-    ):
+    name = re.sub("[-_]", "", encoding.value.lower()) if isinstance(encoding, Constant) else None
+    if name not in ("utf8", "ascii"):
         raise Unsupported
-    return bool(name == "utf8")
+    return name == "utf8"
 
 
 def _as_ascii(m: Machine, expr: ir.Expr, error: type[Exception]) -> ir.Expr:
@@ -386,15 +373,15 @@ def _as_ascii(m: Machine, expr: ir.Expr, error: type[Exception]) -> ir.Expr:
 
 
 @method(str, "encode")
-def _encode(m: Machine, whole: Value, encoding: Value = Constant("utf-8")) -> Value:  # noqa: B008
+def _encode(m: Machine, whole: Value, encoding: Value = Constant("utf-8")) -> Value:
     expr = text(m, whole)
-    return Symbolic(
-        make("encode_utf8", expr) if _is_utf8(encoding) else _as_ascii(m, expr, UnicodeEncodeError), types.BYTES
-    )
+    if not _is_utf8(encoding):
+        return Symbolic(_as_ascii(m, expr, UnicodeEncodeError), types.BYTES)
+    return Symbolic(make("encode_utf8", expr), types.BYTES)
 
 
 @method(bytes, "decode")
-def _decode(m: Machine, whole: Value, encoding: Value = Constant("utf-8")) -> Value:  # noqa: B008
+def _decode(m: Machine, whole: Value, encoding: Value = Constant("utf-8")) -> Value:
     expr = text(m, whole)
     if not _is_utf8(encoding):
         return Symbolic(_as_ascii(m, expr, UnicodeDecodeError), types.STR)

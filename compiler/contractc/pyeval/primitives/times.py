@@ -39,9 +39,7 @@ def _expr(value: Value) -> ir.Expr:
 
 def _minutes(zone: Value) -> ir.Expr:
     """The fixed offset of a constant zone, or null for None."""
-    if not isinstance(zone, Constant) or not (
-        zone.value is None or isinstance(zone.value, timezone) or str(zone.value) == "UTC"
-    ):
+    if not isinstance(zone, Constant) or not (isinstance(zone.value, timezone | None) or _is_utc(zone)):
         raise Unsupported("its zone has no fixed offset")
     return NULL if zone.value is None else const(zone.value.utcoffset(None) // timedelta(minutes=1))
 
@@ -59,24 +57,25 @@ method(datetime, "time")(lambda m, value: Symbolic(make("time_of", _expr(value))
 method(tzinfo, "utcoffset")(lambda m, zone, moment: Symbolic(_expr(zone), types.TIMEDELTA))
 member("classmethod", date, "today")(lambda m, cls: Symbolic(make("today"), types.DATE))
 member("classmethod", datetime, "today")(lambda m, cls: Symbolic(make("local_now"), types.DATETIME))
-member("classmethod", datetime, "utcnow")(
-    lambda m, cls: Symbolic(make("with_offset", make("now"), NULL), types.DATETIME)
-)
-member("classmethod", datetime, "combine")(lambda m, cls, day, clock: _combined(m, day, clock))
 
 
-def _combined(m: Machine, day: Value, clock: Value) -> Value:
+@member("classmethod", datetime, "utcnow")
+def _utcnow(m: Machine, cls: Value) -> Value:
+    return Symbolic(make("with_offset", make("now"), NULL), types.DATETIME)
+
+
+@member("classmethod", datetime, "combine")
+def _combine(m: Machine, cls: Value, day: Value, clock: Value) -> Value:
     when = _expr(day)
-    return Symbolic(
-        make("combine", make("date_of", when) if when.sort.kind == "datetime" else when, _expr(clock)), types.DATETIME
-    )
+    if when.sort.kind == "datetime":
+        when = make("date_of", when)
+    return Symbolic(make("combine", when, _expr(clock)), types.DATETIME)
 
 
 @attribute(timedelta, "seconds")
 def _seconds(m: Machine, value: Value) -> Value:
-    return Symbolic(
-        make("mod", make("round", make("floordiv", make("seconds", _expr(value)), const(1))), const(86400)), types.INT
-    )
+    whole = make("round", make("floordiv", make("seconds", _expr(value)), const(1)))
+    return Symbolic(make("mod", whole, const(_SECONDS["days"])), types.INT)
 
 
 @attribute((datetime, time), "tzinfo")
@@ -96,26 +95,23 @@ def _same_zone(m: Machine, zone: Value, other: Value) -> Value:
     def one(held: Value) -> Value:
         if is_none(held) or is_none(zone):
             return Constant(False)
-        ours, theirs = (
-            each.expr
-            if isinstance(each, Symbolic) and each.type == _ZONE
-            else make("make_duration", make("mul", _minutes(each), const(60)))
-            for each in (zone, held)
-        )
-        return boolean(make("eq", ours, theirs))
+        return boolean(make("eq", _offset(zone), _offset(held)))
 
     return cases(m, other, one)
+
+
+def _offset(zone: Value) -> ir.Expr:
+    if isinstance(zone, Symbolic) and zone.type == _ZONE:
+        return zone.expr
+    return make("make_duration", make("mul", _minutes(zone), const(60)))
 
 
 @member("classmethod", datetime, "now")
 def _now(m: Machine, cls: Value, tz: Value = NONE) -> Value:
     def one(zone: Value) -> Value:
-        if isinstance(zone, Symbolic) and zone.type == _ZONE:
-            return Symbolic(make("now"), _INSTANT)
-        return Symbolic(
-            make("local_now") if is_none(zone) else make("now"),
-            types.DATETIME if is_none(zone) or _is_utc(zone) else _INSTANT,
-        )
+        if is_none(zone):
+            return Symbolic(make("local_now"), types.DATETIME)
+        return Symbolic(make("now"), types.DATETIME if _is_utc(zone) else _INSTANT)
 
     return cases(m, tz, one)
 
@@ -156,9 +152,8 @@ def _timestamp(m: Machine, value: Value) -> Value:
 def _replace_in_datetime(m: Machine, value: Value, **parts: Value) -> Value:
     if parts.keys() == {"tzinfo"}:
         return Symbolic(make("with_offset", _expr(value), _minutes(parts["tzinfo"])), types.DATETIME)
-    if parts.keys() <= {"hour", "minute", "second", "microsecond", "tzinfo"} and all(
-        isinstance(part, Constant) for part in parts.values()
-    ):
+    keeps_date = parts.keys() <= {"hour", "minute", "second", "microsecond", "tzinfo"}
+    if keeps_date and all(isinstance(part, Constant) for part in parts.values()):
         return m.unknown("", types.DATETIME)
     raise Unsupported
 
@@ -186,12 +181,11 @@ def _date(m: Machine, year: Value, month: Value, day: Value) -> Value:
 
 
 @function(timedelta)
-def _timedelta(m: Machine, days: Value = Constant(0), **parts: Value) -> Value:  # noqa: B008
+def _timedelta(m: Machine, days: Value = Constant(0), **parts: Value) -> Value:
     total: Value = Constant(0)
     for name, amount in {"days": days, **parts}.items():
-        total = binary(
-            m, "add", total, binary(m, "mul", amount, Constant(_SECONDS[name])) if name != "seconds" else amount
-        )
+        part = amount if name == "seconds" else binary(m, "mul", amount, Constant(_SECONDS[name]))
+        total = binary(m, "add", total, part)
 
     def one(held: Value) -> Value:
         if not (seconds := number(held)):
@@ -213,9 +207,5 @@ def _fromisoformat(m: Machine, cls: Value, value: Value) -> Value:
 def _strptime(m: Machine, cls: Value, value: Value, form: Value) -> Value:
     if not (isinstance(form, Constant) and _NUMERIC_FORMAT.fullmatch(form.value)):
         raise Unsupported("its format has more than numbers")
-    parsed = m.parsed(
-        make("parse_formatted", text(m, value), const(form.value)),
-        f"does not match the format {form.value}",
-        name="_moment",
-    )
-    return Symbolic(parsed, types.DATETIME)
+    result = make("parse_formatted", text(m, value), const(form.value))
+    return Symbolic(m.parsed(result, f"does not match the format {form.value}", name="_moment"), types.DATETIME)

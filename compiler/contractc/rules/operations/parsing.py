@@ -17,14 +17,17 @@ from typing import Any
 from urllib.parse import urlsplit
 from uuid import UUID
 
+from pydantic_core import Url
+
 from contractc import ir
 from contractc.rules.operations.row import Operation, Signature, of, or_null, takes
 from contractc.rules.sorts import ANY, BOOLEAN, STRING
 
 # Mailboxes that RFC 2142 reserves, whose case does not count.
-_ROLES = frozenset(
-    "abuse ftp hostmaster info marketing news noc postmaster sales security support usenet uucp webmaster www".split()  # noqa: SIM905
-)
+_ROLES = frozenset({
+    "abuse", "ftp", "hostmaster", "info", "marketing", "news", "noc", "postmaster", "sales", "security", "support",
+    "usenet", "uucp", "webmaster", "www",
+})  # fmt: skip
 
 
 def _parser(kind: ir.SortKind, more: str = "") -> Signature:
@@ -52,8 +55,6 @@ def _is_json(text: str) -> bool:
 
 
 def _url_part(text: str, name: str) -> str | int | None:
-    from pydantic_core import Url
-
     part: str | int | None = str(Url(text)) if name == "href" else getattr(Url(text), name)
     return part
 
@@ -65,7 +66,7 @@ def _email(text: str) -> str:
 
 def _in_network(inner: str, outer: str) -> bool:
     part, whole = (ipaddress.ip_network(text.partition("%")[0], strict=False) for text in (inner, outer))
-    return part.version == whole.version and part.subnet_of(whole)  # type: ignore[arg-type]
+    return part.network_address in whole and part.broadcast_address in whole
 
 
 ROWS = {

@@ -9,7 +9,7 @@ leave loops and calls by jumping out of blocks. A value that depends on an earli
 from dataclasses import replace
 
 from contractc import ir
-from contractc.ir.expressions import Body, with_bodies
+from contractc.ir.expressions import Body, rebuild, with_bodies, with_expressions
 from contractc.rules.passes.extraction import to_rules
 from contractc.rules.passes.functions import to_expression, to_function
 from contractc.rules.passes.names import named
@@ -54,16 +54,13 @@ def _with_lists(body: Body) -> Body:
     """Sets only make a function quicker, and lists mean the same."""
 
     def listed(expr: ir.Expr) -> ir.Expr:
-        expr = ir.expressions.rebuild(expr, listed)
-        if isinstance(expr, ir.Var | ir.Call) and expr.sort.kind == "set":
-            if isinstance(expr, ir.Call):
-                return (
-                    expr.args[0]
-                    if expr.op == "to_set"
-                    else ir.Call("append", expr.args, replace(expr.sort, kind="list"))
-                )
-            return replace(expr, sort=replace(expr.sort, kind="list"))
-        return expr
+        expr = rebuild(expr, listed)
+        if expr.sort.kind != "set":
+            return expr
+        sort = replace(expr.sort, kind="list")
+        if isinstance(expr, ir.Call):
+            return expr.args[0] if expr.op == "to_set" else ir.Call("append", expr.args, sort)
+        return replace(expr, sort=sort) if isinstance(expr, ir.Var) else expr
 
     def targets(inner: Body) -> Body:
         return tuple(
@@ -73,4 +70,4 @@ def _with_lists(body: Body) -> Body:
             for each in inner
         )
 
-    return targets(ir.expressions.with_expressions(body, listed))
+    return targets(with_expressions(body, listed))

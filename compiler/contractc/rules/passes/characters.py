@@ -93,7 +93,7 @@ def _ignoring(text: ir.Expr, method: str, ignored: str) -> ir.Expr:
 
 
 def _occurrences(count: ir.Expr) -> tuple[ir.Expr, str, int]:
-    """For a count of things in a string: the string, a pattern that goes to the end of the next, and any number added."""
+    """For a count of things in a string: the string, a pattern up to the end of the next, and any number added."""
 
     def step(negated: bool, inside: str) -> str:
         return f"[{'^' * (not negated)}{inside}]*[{'^' * negated}{inside}]"
@@ -121,9 +121,8 @@ def _compared(op: str, text: ir.Expr, step: str, extra: int, count: int) -> ir.E
         raise _NoPattern
     reaches, exceeds = at_least(count - extra), at_least(count - extra + 1)
     differs = disjoin(negate(reaches), exceeds)
-    return {"ge": reaches, "gt": exceeds, "lt": negate(reaches), "le": negate(exceeds), "ne": differs}.get(
-        op
-    ) or negate(differs)
+    tests = {"ge": reaches, "gt": exceeds, "ne": differs}
+    return tests.get(op) or negate(tests[{"lt": "ge", "le": "gt", "eq": "ne"}[op]])
 
 
 def _class(test: ir.Expr, var: ir.Var) -> tuple[bool, str]:

@@ -64,9 +64,8 @@ def _live_before(body: Body, live: Live, landings: Mapping[ir.Jump, Live], clash
                     head = live
                     live |= _live_before(statement.body, head, {**landings, BREAK: after, CONTINUE: head}, clashes)
             case ir.Block():
-                live = _live_before(
-                    statement.body, live, {**landings, ir.Jump("leave", statement.label): live}, clashes
-                )
+                leave = ir.Jump("leave", statement.label)
+                live = _live_before(statement.body, live, {**landings, leave: live}, clashes)
             case ir.Jump():
                 live = landings[statement]
             case _:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from contractc import ir
 from contractc.ir.expressions import Body, with_holes
@@ -93,12 +94,8 @@ class _Extractor:
                         accepts.append(returned)
                         guards = (*guards, negate(returned))
                 case ir.For():
-                    if (
-                        self.visit(
-                            statement.body, (*guards, replace(statement, over=self._value(statement.over, depth)))
-                        )
-                        != FALSE
-                    ):
+                    header = replace(statement, over=self._value(statement.over, depth))
+                    if self.visit(statement.body, (*guards, header)) != FALSE:
                         raise _NotPlain
                 case ir.Return():
                     return TRUE
@@ -121,15 +118,15 @@ class _Extractor:
         return value
 
     def _refuse(self, refusal: ir.Refuse, guards: tuple[ir.Expr | ir.For, ...]) -> None:
-        message = with_holes(
-            refusal.message,
-            lambda hole: substitute(hole, {n: self.values[n] for n in names_in(hole) & self.values.keys()}),
-        )
+        def expand(hole: ir.Expr) -> ir.Expr:
+            return substitute(hole, {name: self.values[name] for name in names_in(hole) & self.values.keys()})
+
+        message = with_holes(refusal.message, expand)
         tests: list[ir.Expr] = []
         for guard in reversed(guards):
             if isinstance(guard, ir.For):
                 failing = conjoin(*reversed(tests))
-                message = with_holes(message, lambda hole: first(guard.item, guard.over, failing, hole))  # noqa: B023
+                message = with_holes(message, partial(first, guard.item, guard.over, failing))
                 tests = [loop("any", guard.item, guard.over, failing)]
             else:
                 tests.append(guard)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from contractc import ir
 from contractc.ir.expressions import Body, rebuild, with_bodies, with_expressions
-from contractc.rules.logic import FALSE, TRUE, ZERO, fresh, loop, make, names_in
+from contractc.rules.logic import FALSE, TRUE, ZERO, LoopOp, fresh, loop, make, names_in
 from contractc.rules.passes.jumps import BREAK, CONTINUE, ends, exits
 from contractc.rules.passes.variables import assigned, read
 from contractc.rules.rewrite import conjoin, disjoin, negate, substitute
@@ -39,9 +39,9 @@ def _by_item(fold: ir.For) -> ir.For:
         return item if expr == lookup else rebuild(expr, direct)
 
     body = with_expressions(fold.body, direct)
-    return (
-        fold if fold.item.name in read(*body) or names_in(items) & assigned(fold).keys() else ir.For(item, items, body)
-    )
+    if fold.item.name in read(*body) or names_in(items) & assigned(fold).keys():
+        return fold
+    return ir.For(item, items, body)
 
 
 def _search(fold: ir.For) -> Body | None:
@@ -67,9 +67,11 @@ def _totals(fold: ir.For) -> Body:
         return (fold,)
     kept, taken = list(fold.body), []
     for statement in fold.body:
-        where, change = TRUE, statement
-        if isinstance(statement, ir.If) and len(statement.then) == 1 and not statement.otherwise:
-            where, change = statement.test, statement.then[0]  # type: ignore[assignment]
+        match statement:
+            case ir.If(where, (change,), ()):
+                pass
+            case _:
+                where, change = TRUE, statement
         if isinstance(change, ir.Assign) and counts[change.target.name] == 1:
             others = [each for each in kept if each is not statement]
             total = _gathered(fold, change.target, change.value, where, set(counts))
@@ -85,7 +87,7 @@ def _gathered(fold: ir.For, total: ir.Var, step: ir.Expr, where: ir.Expr, changi
     def is_total(expr: ir.Expr) -> bool:
         return isinstance(expr, ir.Var) and expr.name == total.name
 
-    def each(op: str, body: ir.Expr) -> ir.Expr | None:
+    def each(op: LoopOp, body: ir.Expr) -> ir.Expr | None:
         return None if names_in(body, where) & changing else loop(op, fold.item, fold.over, body, where)
 
     match step:
@@ -98,8 +100,8 @@ def _gathered(fold: ir.For, total: ir.Var, step: ir.Expr, where: ir.Expr, changi
             return (parts := each("map", part)) and make("add", total, make("sum", parts))
         case ir.Call("or" | "and", parts) if any(map(is_total, parts)):
             connect = disjoin if step.op == "or" else conjoin
-            test = each("any" if step.op == "or" else "all", connect(*(part for part in parts if not is_total(part))))
-            return test and connect(total, test)
+            rest = each("any" if step.op == "or" else "all", connect(*(part for part in parts if not is_total(part))))
+            return rest and connect(total, rest)
         case ir.Const() if step in (TRUE, FALSE) and not names_in(where) & changing:
             found = loop("any", fold.item, fold.over, where)
             return disjoin(total, found) if step == TRUE else conjoin(total, negate(found))

@@ -85,14 +85,12 @@ def _branched(body: Body) -> Body:
         last = done[-1] if done else None
         if isinstance(last, ir.If) and _repeats(statement, last):
             test = last.test
-            then, otherwise = (_given(statement, each) for each in (test, negate(test)))
-            arms = [
-                arm if ends(arm) else (*arm, *more) for arm, more in ((last.then, then), (last.otherwise, otherwise))
-            ]
-            done[-1] = ir.If(test, *arms)
+            then = last.then if ends(last.then) else (*last.then, *_given(statement, test))
+            otherwise = last.otherwise if ends(last.otherwise) else (*last.otherwise, *_given(statement, negate(test)))
+            done[-1] = ir.If(test, then, otherwise)
         elif isinstance(statement, ir.Assign | ir.Return) and _is_better_branched(statement):
-            test, then_, otherwise_ = ir.operands(statement.value)
-            done += branch(test, *(_unless_idle(replace(statement, value=value)) for value in (then_, otherwise_)))
+            test, *values = ir.operands(statement.value)
+            done += branch(test, *(_unless_idle(replace(statement, value=value)) for value in values))
         else:
             done.append(statement)
     return tuple(with_bodies(each, _branched) for each in done)
@@ -105,13 +103,10 @@ def _repeats(statement: ir.Statement, earlier: ir.If) -> bool:
         return False
     tests: Collection[ir.Expr] = (earlier.test, negate(earlier.test))
     match statement:
+        case ir.If(ir.Call("and", (first, *_)), _, ()) if first == earlier.test and read(statement) & inner:
+            return True
         case ir.If(test):
-            return test in tests or (
-                not statement.otherwise
-                and is_call(test, "and")
-                and ir.operands(test)[0] == earlier.test
-                and bool(read(statement) & inner)
-            )
+            return test in tests
         case ir.Assign(value=ir.Call("if", (test, *_))) | ir.Return(ir.Call("if", (test, *_))):
             return test in tests
     return False

@@ -57,10 +57,7 @@ def structured(body: Body) -> Body:
     rest: list[ir.Statement] = []  # Backwards.
     for statement in reversed(body):
         following = rest[-1] if rest else None
-        if isinstance(following, ir.Return | ir.Jump):
-            done = _in_tail((statement,), following)
-        else:
-            done = (statement,)
+        done = _in_tail((statement,), following) if isinstance(following, ir.Return | ir.Jump) else (statement,)
         done = tuple(part for each in done for part in _structured(each, following))
         if ends(done):
             rest.clear()

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from contractc import ir
 from contractc.ir.expressions import Body, rebuild, with_bodies, with_evaluated
-from contractc.rules.logic import fresh, names_in
+from contractc.rules.logic import fresh, is_call, names_in
 from contractc.rules.passes.variables import assigned
 from contractc.rules.sorts import item_sort
 
@@ -61,8 +61,10 @@ def _with_twins(body: Body, twins: dict[str, ir.Var]) -> Body:
         statement = with_bodies(with_evaluated(statement, visit), lambda inner: _with_twins(inner, twins))
         if isinstance(statement, ir.Assign) and (twin := twins.get(statement.target.name)):
             value = statement.value
-            items = ir.operands(value)[0] if isinstance(value, ir.Call) and value.op == "distinct" else value
-            parts = ("insert", (twin, ir.operands(value)[1])) if _is_append(statement) else ("to_set", (items,))
-            done.append(ir.Assign(twin, ir.Call(*parts, twin.sort)))
+            if _is_append(statement):
+                update = ir.Call("insert", (twin, ir.operands(value)[1]), twin.sort)
+            else:
+                update = ir.Call("to_set", ir.operands(value) if is_call(value, "distinct") else (value,), twin.sort)
+            done.append(ir.Assign(twin, update))
         done.append(statement)
     return tuple(done)

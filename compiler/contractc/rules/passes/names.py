@@ -33,20 +33,19 @@ def named_function(function: ir.Function) -> ir.Function:
         taken.add(names[old])
     scope = frozenset(taken)
     body = with_expressions(renamed(function.body, names), lambda expr: named(expr, None, scope))
-    return replace(
-        function, parameters=tuple(ir.Var(names[old.name], old.sort) for old in function.parameters), body=body
-    )
+    parameters = tuple(ir.Var(names[old.name], old.sort) for old in function.parameters)
+    return replace(function, parameters=parameters, body=body)
 
 
 def renamed(body: Body, names: Mapping[str, str]) -> Body:
     """With other names for some variables and labels."""
 
     def variable(expr: ir.Expr) -> ir.Expr:
+        if isinstance(expr, ir.Var):
+            return ir.Var(names.get(expr.name, expr.name), expr.sort)
         if isinstance(expr, ir.Each):
             expr = replace(expr, var=names.get(expr.var, expr.var))
-        return (
-            ir.Var(names.get(expr.name, expr.name), expr.sort) if isinstance(expr, ir.Var) else rebuild(expr, variable)
-        )
+        return rebuild(expr, variable)
 
     def own(statement: ir.Statement) -> ir.Statement:
         match statement:

@@ -1,5 +1,7 @@
 """The passes that keep a body's meaning, run in turn until nothing changes."""
 
+from functools import partial
+
 from contractc import ir
 from contractc.ir.expressions import Body, with_bodies, with_evaluated
 from contractc.rules.logic import FALSE, TRUE, Facts, names_in, simplify
@@ -26,9 +28,9 @@ def tidy(body: Body, *, forced: bool = False) -> Body:
 def _simplified(body: Body, facts: Facts, changing: set[str]) -> Body:
     done: list[ir.Statement] = []
     for statement in body:
-        statement = with_evaluated(statement, lambda expr: simplify(expr, facts))  # noqa: B023
+        statement = with_evaluated(statement, partial(simplify, facts=facts))
         if not isinstance(statement, ir.If):
-            done.append(with_bodies(statement, lambda inner: _simplified(inner, facts, changing)))  # noqa: B023
+            done.append(with_bodies(statement, partial(_simplified, facts=facts, changing=changing)))
         elif statement.test in (TRUE, FALSE):
             done += _simplified(statement.then if statement.test == TRUE else statement.otherwise, facts, changing)
         else:

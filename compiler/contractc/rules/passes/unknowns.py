@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 from typing import Generic, TypeVar
 
 from contractc import ir
@@ -79,7 +80,7 @@ class _Remover(Generic[Reason]):
             elif not (isinstance(statement, ir.Assign) and statement.target.name in self.unknown):
                 later = refuses_later or (refuses and isinstance(statement, ir.For))
                 sure = surely_refuses and not leaves
-                done.append(with_bodies(statement, lambda b: self.kept(b, refuses_later=later, surely_refuses=sure)))  # noqa: B023
+                done.append(with_bodies(statement, partial(self.kept, refuses_later=later, surely_refuses=sure)))
             refuses_later |= refuses
             surely_refuses = not leaves and (surely_refuses or ends((statement,)))
         return tuple(reversed(done))
@@ -91,7 +92,9 @@ class _Remover(Generic[Reason]):
                 return (ir.If(surely, self.kept(then, refuses_later=False, surely_refuses=False)),)
             case ir.If(test, _, ()) if leaves:
                 return (ir.If(self._bound(test, TRUE), (self.accept,)),)
-        return (self.accept,) if leaves else (ir.Refuse((ELIDED,)),) if ends((statement,)) else ()
+        if leaves:
+            return (self.accept,)
+        return (ir.Refuse((ELIDED,)),) if ends((statement,)) else ()
 
     def _bound(self, test: ir.Expr, guess: ir.Expr) -> ir.Expr:
         """With `FALSE`, a test that holds only if this one does. With `TRUE`, one that holds whenever this one does."""

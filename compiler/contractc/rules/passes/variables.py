@@ -14,9 +14,10 @@ TEMPORARY = "_"
 """Starts the name of a variable that the author did not write."""
 _MOST_INLINED = 12
 _MOST_FORCED = 2000
-_CONSTANT_TIME = frozenset(
-    "not and or if eq ne lt le gt ge add sub mul div floordiv mod neg abs cast get index".split()  # noqa: SIM905
-)
+_CONSTANT_TIME = frozenset({
+    "not", "and", "or", "if", "eq", "ne", "lt", "le", "gt", "ge", "add", "sub", "mul", "div", "floordiv", "mod", "neg",
+    "abs", "cast", "get", "index",
+})  # fmt: skip
 
 
 def assigned(*body: ir.Statement) -> Counter[str]:
@@ -104,9 +105,8 @@ def inlined(body: Body, *, forced: bool = False) -> Body:
             return True
         if is_path(value) and (is_temporary or isinstance(value, ir.Get)):
             return True
-        return (
-            len(life.uses) == 1 and (not deeper or is_cheap(value)) and (is_temporary or size(value) <= _MOST_INLINED)
-        )
+        is_no_slower = len(life.uses) == 1 and (not deeper or is_cheap(value))
+        return is_no_slower and (is_temporary or size(value) <= _MOST_INLINED)
 
     def visit(part: Body) -> Body:
         kept = []
