@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from types import MappingProxyType
 from typing import Any, TypeAlias
 
-from contractc import ir
+from contractc import ir, patterns
 from contractc.rules.operations import OPERATIONS, NoAnswer
 from contractc.rules.operations.row import meaning, needed
 
@@ -82,8 +82,6 @@ class Interpreter:
             case ir.Has():
                 return find(needed(of(expr.field.target)), expr.field)[1] is not ABSENT
             case ir.Matches():
-                from contractc import patterns
-
                 if not isinstance(text := of(expr.text), str):
                     raise NoAnswer("a pattern needs a string")
                 return patterns.search(expr.pattern, text)

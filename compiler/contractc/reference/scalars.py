@@ -8,7 +8,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any, TypeAlias
 
-from contractc import ir
+from contractc import ir, patterns
 from contractc.rules.formats import READERS, WHITE_SPACE, has_format, is_url, read_bytes, read_decimal
 from contractc.rules.operations.row import identity
 
@@ -119,8 +119,6 @@ def _string(node: ir.String, value: Any) -> Faults:
     text = value.strip(WHITE_SPACE) if node.trimmed else value
     yield from lengths(len(text), node)
     for pattern in node.patterns:
-        from contractc import patterns
-
         if not patterns.search(pattern, text):
             yield "pattern", f"must match {pattern.source}"
     if node.format and not has_format(value, node.format):

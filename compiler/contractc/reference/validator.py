@@ -166,9 +166,8 @@ class _Validator:
                 return [Issue((*path, *step.at, *refusal.at), refusal.code or step.code, refusal.message)]
             except NoAnswer:
                 # The type usually says better what is wrong with a value that the step was not written for.
-                return list(self.check(node.inner, value, path)) or [
-                    Issue((*path, *step.at), step.code, "Invalid input")
-                ]
+                fallback = Issue((*path, *step.at), step.code, "Invalid input")
+                return list(self.check(node.inner, value, path)) or [fallback]
         found = list(self.check(node.inner, value, path))
         spoilt = {issue.path[len(path) :][:1] for issue in found}
         for rule in node.rules:

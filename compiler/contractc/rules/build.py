@@ -1,12 +1,14 @@
 """Typed constructors. An operand may be nullable: where it is null, the operation has no answer."""
 
 from dataclasses import replace
-from typing import Literal
+from typing import Literal, TypeAlias
 
 from contractc import ir
 from contractc.rules.operations import OPERATIONS
 from contractc.rules.printing import spelling
 from contractc.rules.sorts import BOOLEAN, SortError, item_sort, sort_name, sort_of_value
+
+LoopOp: TypeAlias = Literal["all", "any", "map", "sort_by"]
 
 
 def call(op: str, *args: ir.Expr) -> ir.Call:
@@ -52,9 +54,7 @@ def item_of(name: str, over: ir.Expr) -> ir.Var:
     return ir.Var(name, item_sort(over.sort))
 
 
-def each(
-    op: Literal["all", "any", "map", "sort_by"], var: str, over: ir.Expr, body: ir.Expr, where: ir.Expr | None = None
-) -> ir.Each:
+def each(op: LoopOp, var: str, over: ir.Expr, body: ir.Expr, where: ir.Expr | None = None) -> ir.Each:
     item_of(var, over)
     if where is not None and where.sort.kind != "boolean":
         raise SortError(f"`if` takes a boolean, but was given {sort_name(where.sort)}")

@@ -17,8 +17,6 @@ from typing import Any
 from urllib.parse import urlsplit
 from uuid import UUID
 
-from pydantic_core import Url
-
 from contractc import ir
 from contractc.rules.operations.row import Operation, Signature, of, or_null, takes
 from contractc.rules.sorts import ANY, BOOLEAN, STRING
@@ -55,6 +53,8 @@ def _is_json(text: str) -> bool:
 
 
 def _url_part(text: str, name: str) -> str | int | None:
+    from pydantic_core import Url  # Here, so that a contract file compiles without loading Pydantic.
+
     part: str | int | None = str(Url(text)) if name == "href" else getattr(Url(text), name)
     return part
 
