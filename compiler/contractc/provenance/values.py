@@ -194,7 +194,7 @@ def _contents(value: Any, seen: set[int]) -> Iterator[object]:
         parts = list(value)
     else:
         yield value
-        is_record = hasattr(type(value), "__pydantic_fields__") or hasattr(type(value), "__dataclass_fields__")
+        is_record = hasattr(type(value), "model_fields") or hasattr(type(value), "__dataclass_fields__")
         parts = list(getattr(value, "__dict__", {}).values()) if is_record else []
     for part in parts:
         yield from _contents(part, seen)
