@@ -218,7 +218,7 @@ class Changes:
         is_imported = all(isinstance(each.value, Import) for each in scope.bindings.get(name, ()))
         is_fixed = value is ABSENT or is_imported or isinstance(value, _UNALTERED) or type(value).__module__ == "typing"
         ending = r"\s*[-+*|]?=(?!=)" if is_fixed else r"\b"
-        use = re.compile(rf"\.{name}(?<!self\.{name}){ending}")
+        use = re.compile(rf"\.{re.escape(name)}(?<!self\.{re.escape(name)}){ending}")
         owners = _class_names(scope) if scope.is_class else []
 
         def reaches(module: str) -> bool:
