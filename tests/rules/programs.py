@@ -279,7 +279,7 @@ def _steps():
     lowered = stepped(ir.String(), op("lower", cast(SENT, STRING)))
     yield Sample("Letters", ir.Array(lowered, min_length=2, is_set=True), [["a", "b"], ["a", "a"], ["a", 1]])
 
-    days = [["29/02/2024", "2024-03-01"], ["29/02/2024", "29/02/2024"], ["", "x"]]
+    days = [["29/02/2024", "2024-03-01"], ["29/02/2024", "29/02/2024"], ["", "x"], ["", None]]
     yield Sample("Days", ir.Array(day, min_length=2, is_set=True), days)
     first = stepped(ir.Integer(ir.Bound(1)), op("if", op("eq", SENT, "first"), 1, SENT))
     yield Sample("Ranks", ir.Map(first, ir.Null()), [{"first": None, "2": None}, {"0": None}, {"last": None}])

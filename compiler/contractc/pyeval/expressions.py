@@ -86,6 +86,8 @@ class Expressions:
         self.blame(node)
         with self.m.tentatively() as undo:
             try:
+                if self.m.catches_crashes and (hidden := [x for one in operands for x in leaves(one) if is_opaque(x)]):
+                    self.m.may_raise(self.m.reason_of(*hidden))
                 return path()
             except (Unsupported, SortError) as cause:
                 undo()
@@ -93,7 +95,7 @@ class Expressions:
                 why = getattr(cause, "why", "")
                 inherited = None if why else self.m.reason_of(*operands)
                 reason = inherited or self.m.reason(why)
-                if may_raise:
+                if may_raise or self.m.catches_crashes:
                     self.m.may_raise(reason)
                 return self.m.unknown(reason)
 

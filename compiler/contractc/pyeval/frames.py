@@ -1,6 +1,7 @@
 """One call of a function: its source, and where its variables are."""
 
 import ast
+import itertools
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 from functools import cache
@@ -15,6 +16,9 @@ if TYPE_CHECKING:
 
 _SCOPES = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda | ast.ClassDef
 _MOST_QUOTED = 60
+
+IDS = itertools.count()
+"""For frames and objects alike, so that a loop can tell those that its body has made."""
 
 
 @dataclass(eq=False)
@@ -35,6 +39,7 @@ class Frame:
     """Whether it is another package's, so that a loss points at the call and not inside."""
     is_captured: bool = False
     """Whether its variables may be read after it has returned."""
+    id: int = field(default_factory=lambda: next(IDS))
 
     def slot(self, name: str) -> Hashable | None:
         """Where the state holds a variable; None for a global."""

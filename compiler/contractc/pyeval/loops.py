@@ -8,8 +8,8 @@ from functools import partial
 from contractc import ir
 from contractc.pyeval import types
 from contractc.pyeval.encoding import encode, packed, type_of
-from contractc.pyeval.machine import Loop, Machine, Memo, Sent, State, narrowed
-from contractc.pyeval.memory import class_of, contents, expanded, listed, new
+from contractc.pyeval.machine import UNORDERED, Loop, Machine, Memo, Sent, State, narrowed
+from contractc.pyeval.memory import address, cases, class_of, contents, expanded, held_in, listed, new
 from contractc.pyeval.merging import selector
 from contractc.pyeval.methods import MEMBERS, is_builtin, special_method
 from contractc.pyeval.signals import Crash, Impossible, PathEnded, Unsupported
@@ -28,19 +28,39 @@ from contractc.pyeval.values import (
     Symbolic,
     Value,
     Visit,
+    has_type,
+    leaves,
     tuple_of,
 )
-from contractc.rules import const
-from contractc.rules.logic import fresh, make, names_in
+from contractc.rules import const, disjoin
+from contractc.rules.logic import FALSE, fresh, make, names_in
 from contractc.rules.sorts import item_sort
 
 _MOST_UNROLLED = 64
-_MOST_WIDENINGS = 6
+_MOST_WIDENINGS = 5
 _FORGOTTEN = types.Hidden(types.OPAQUE, "it reads a variable that is first assigned in a loop")
 
 
 def iterate(m: Machine, value: Value, visit: Visit, name: str = "item") -> None:
-    contents(m, value, lambda held: _iterate(m, value, held, visit, name))
+    def one(case: Value) -> None:
+        contents(m, case, lambda held: _iterate(m, case, held, _unless_altered(m, case, held, visit), name))
+
+    cases(m, value, one)
+
+
+def _unless_altered(m: Machine, whole: Value, held: Value, visit: Visit) -> Visit:
+    """Python's loop over a list sees the items that its body adds or removes, and a rule's does not."""
+    if class_of(held) is not list or not isinstance(whole, Ref | Symbolic):
+        return visit
+    slot = whole if isinstance(whole, Ref) else Sent(address(whole.expr))
+
+    def checked(item: Value) -> None:
+        before = m.state.slots.get(slot)
+        visit(item)
+        if (after := m.state.slots.get(slot)) and after != before and not m.reason_of(*leaves(after)):
+            raise Unsupported("it alters the list that it goes through")
+
+    return checked
 
 
 def _iterate(m: Machine, whole: Value, held: Value, visit: Visit, name: str) -> None:
@@ -61,7 +81,7 @@ def _iterate(m: Machine, whole: Value, held: Value, visit: Visit, name: str) -> 
                 m.state.slots[Ref(held.id)] = NONE
             held.each(visit)
         case Items() if held.cls not in types.SETS or all(isinstance(item, Constant) for _, item in held.entries):
-            for test, item in held.entries:
+            for test, item in without_repeats(held).entries:
                 m.spend()
                 m.when(test, partial(visit, item))
         case Items():
@@ -72,13 +92,22 @@ def _iterate(m: Machine, whole: Value, held: Value, visit: Visit, name: str) -> 
         case Symbolic(expr, types.Sequence(cls, types.Decoded() as encoded)) if cls in types.SETS:
             members = Stream(lambda add: fold(m, expr, lambda each: add(narrowed(each, encoded)), name))
             iterate(m, m.call(Constant(set), [members]), visit, name)
-        case Symbolic(expr, types.Sequence(cls, item_type)):
+        case Symbolic(expr, types.Sequence(cls, item_type, is_ordered)):
             if item_type != types.NEVER:
                 over = distinct(m, held) if cls in types.SETS else expr
-                fold(m, over, lambda each: visit(replace(narrowed(each, item_type), origin=(whole, None))), name)
+                # Python's order for a set of strings changes from run to run, so the rule's is as good as any.
+                is_ordered = (cls not in types.SETS and is_ordered) or types.sort_of(item_type).kind == "string"
+
+                def visit_item(each: ir.Expr) -> None:
+                    visit(replace(narrowed(each, item_type), origin=(whole, None)))
+
+                fold(m, over, visit_item, name, is_ordered=is_ordered)
+        case Symbolic(expr, types.Mapping()) if keys := m.state.slots.get(Memo(("keys", expr))):
+            iterate(m, keys, visit, name)
         case Symbolic(expr, types.Mapping(key_type)):
             if key_type != types.NEVER:
-                fold(m, make("keys", expr), lambda each: visit(key_of(each, key_type)), name)
+                is_ordered = types.sort_of(key_type).kind != "integer"  # JavaScript sorts such keys.
+                fold(m, make("keys", expr), lambda each: visit(key_of(each, key_type)), name, is_ordered=is_ordered)
         case Symbolic(expr, types.Scalar(base=base)) if base in (str, bytes):
             fold(m, make("characters", expr), lambda each: visit(character_of(each, base)), name)
         case Symbolic(expr, types.Hidden()):
@@ -95,6 +124,17 @@ def _iterate(m: Machine, whole: Value, held: Value, visit: Visit, name: str) -> 
 def _is_long_table(m: Machine, items: Items) -> bool:
     """Whether there are too many items to unroll, and they can be held in a list."""
     return len(items.entries) > _MOST_UNROLLED and isinstance(type_of(m, items.entries[0][1]), types.Scalar)
+
+
+def without_repeats(items: Items) -> Items:
+    """A set of constants with one candidate for each; any other items as they are."""
+    if items.cls not in types.SETS:
+        return items
+    tests: dict[Hashable, ir.Expr] = {}
+    for test, item in items.entries:
+        assert isinstance(item, Constant)
+        tests[item.value] = disjoin(tests.get(item.value, FALSE), test)
+    return Items(items.cls, tuple((test, Constant(item)) for item, test in tests.items()))
 
 
 def character_of(character: ir.Expr, base: type | None) -> Symbolic:
@@ -127,6 +167,8 @@ def compares_as_json(type_: types.Type) -> bool:
         case types.Mapping():
             return compares_as_json(type_.value)
         case types.Union():
+            if types.BOOL in type_.members and {"number", "integer"} & {types.sort_of(t).kind for t in type_.members}:
+                return False  # Python takes True for 1.
             return all(compares_as_json(member) and _is_told_apart(member, type_) for member in type_.members)
     return isinstance(type_, types.Json | types.Fixed)
 
@@ -142,24 +184,36 @@ def _has_own_equality(cls: type) -> bool:
     return (cls, "__eq__") in MEMBERS or cls.__name__ == "Match" or ("__eq__" in vars(cls) and not is_builtin(cls))
 
 
-def fold(m: Machine, over: ir.Expr, visit: Callable[[ir.Expr], object], name: str) -> None:
+def fold(m: Machine, over: ir.Expr, visit: Callable[[ir.Expr], object], name: str, *, is_ordered: bool = True) -> None:
     """Follow a loop's body until the types of what it carries from one item to the next no longer widen."""
     over, carried = m.let(over, "_items"), dict[Hashable, types.Type]()
+    shared: dict[Hashable, list[Value]] = {}
     with m.tentatively() as undo:
-        for _ in range(_MOST_WIDENINGS):
-            wider = _attempt(m, over, visit, name, carried)
-            if wider == carried:
+        for attempt in range(2 * _MOST_WIDENINGS):
+            count = len(shared)
+            wider = _attempt(m, over, visit, name, Loop(m.state.facts, is_ordered), carried, shared)
+            if wider == carried and len(shared) == count:
                 return
+            if attempt >= _MOST_WIDENINGS:  # As when a list is put inside itself.
+                lost = types.Hidden(types.OPAQUE, m.reason("a loop nests it ever deeper"))
+                wider |= {key: lost for key in carried if wider[key] != carried[key]}
             carried = wider
             undo()
     raise Unsupported("the types of its variables keep changing")
 
 
 def _attempt(
-    m: Machine, over: ir.Expr, visit: Callable[[ir.Expr], object], name: str, carried: dict[Hashable, types.Type]
+    m: Machine,
+    over: ir.Expr,
+    visit: Callable[[ir.Expr], object],
+    name: str,
+    entry: Loop,
+    carried: dict[Hashable, types.Type],
+    shared: dict[Hashable, list[Value]],
 ) -> dict[Hashable, types.Type]:
+    """`shared` gathers the variables whose objects have other names too, each with any that are the input's."""
     homes = {key: fresh(m.name_of(key), types.sort_of(type_)) for key, type_ in carried.items()}
-    firsts = {key: _current(m, key) for key in carried}
+    firsts, newest = {key: _current(m, key) for key in carried}, next(m.ids)
     for key, home in homes.items():
         first = encode(m, firsts[key], carried[key])
         homes[key] = home = replace(home, sort=replace(home.sort, nullable=home.sort.nullable or first.sort.nullable))
@@ -167,8 +221,11 @@ def _attempt(
     for key, home in homes.items():
         held: Value = Symbolic(home, carried[key])
         is_object = isinstance(key, tuple) and isinstance(carried[key], types.Sequence | types.Mapping)
-        m.state.slots[key] = new(m, held) if is_object else held
-    head, outer, entry, newest = m.state, m.block, Loop(m.state.facts), next(m.ids)
+        m.state.slots[key] = held = new(m, held) if is_object else held
+        if isinstance(held, Ref) and key in shared:
+            m.captured.add(held.id)
+            m.aliases[held.id] = shared[key]
+    head, outer = m.state, m.block
     item, copy = fresh(name, item_sort(over.sort)), fresh(name, item_sort(over.sort))
     m.definitions[copy.name] = ir.Call("item", (m.definition(over),), copy.sort)
     if why := m.doubt(over):
@@ -184,6 +241,10 @@ def _attempt(
                 m.throw(Error(crash.cls))
             raise Impossible from None
         wider = _widened(m, head, carried, newest)
+        wider = wider if entry.is_ordered else {key: _in_any_order(m, type_) for key, type_ in wider.items()}
+        for key in wider:
+            for state in (head, m.state):
+                _note_sharing(state, key, shared)
         if wider == carried:
             _carry(m, {home: encode(m, _current(m, key), carried[key]) for key, home in homes.items()})
     except PathEnded:
@@ -194,6 +255,25 @@ def _attempt(
     m.block += [*(ir.Assign(flag, const(False)) for flag in entry.flags), ir.For(item, over, tuple(body))]
     m.state = head
     return wider
+
+
+def _in_any_order(m: Machine, type_: types.Type) -> types.Type:
+    """What can be known of something that is built from items whose order is not."""
+    if isinstance(type_, types.Sequence) and type_.cls not in types.SETS:
+        return replace(type_, is_ordered=False)
+    return types.Hidden(type_, m.reason(UNORDERED)) if type_ == types.STR else type_
+
+
+def _note_sharing(state: State, key: Hashable, shared: dict[Hashable, list[Value]]) -> None:
+    """A variable goes round a loop as a copy of its object, which is wrong if either is then altered."""
+    for leaf in leaves(state.slots.get(key, NONE)) if isinstance(key, tuple) else ():
+        if has_type(leaf, types.Sequence | types.Mapping) and types.is_mutable(leaf.type):
+            whole: Value = leaf
+            while isinstance(whole, Symbolic) and whole.origin:
+                whole = whole.origin[0]
+            shared.setdefault(key, []).append(whole)
+        elif isinstance(leaf, Ref) and any(leaf in held_in(v) for other, v in state.slots.items() if other != key):
+            shared.setdefault(key, [])
 
 
 def _is_doubt(key: Hashable) -> bool:
@@ -220,12 +300,15 @@ def _widened(m: Machine, head: State, carried: dict[Hashable, types.Type], newes
         if _is_doubt(key):
             wider[key] = _FORGOTTEN
         elif key in carried:
-            if carried[key] is not _FORGOTTEN:
+            if carried[key] != _FORGOTTEN:
                 wider[key] = types.join(carried[key], type_of(m, _current(m, key)))
-        elif isinstance(key, Memo) or before is value or before == value:
+        elif isinstance(key, Memo) or (isinstance(key, Ref) and key.id > newest) or before is value or before == value:
             continue
+        elif isinstance(key, Ref) and before is None:
+            raise Unsupported("it takes items from one iterator again and again")
         elif isinstance(key, tuple) and (before is None or getattr(before, "type", None) is _FORGOTTEN):
-            wider[key] = _FORGOTTEN
+            if not _is_per_item(getattr(key[0], "id", key[0]), newest):
+                wider[key] = _FORGOTTEN
         elif before or (isinstance(key, Sent) and not _is_per_item(key.address, newest)):
             wider[key] = types.join(type_of(m, before or m.originals[key]), type_of(m, _current(m, key)))
     return wider

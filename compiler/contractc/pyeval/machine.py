@@ -5,7 +5,6 @@ them, `labelled` joins all the jumps to one place, and an exception is a jump to
 """
 
 import ast
-import itertools
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -17,7 +16,7 @@ from contractc import ir
 from contractc.ir.expressions import Body
 from contractc.provenance import Provenance
 from contractc.pyeval import types
-from contractc.pyeval.frames import Frame, excerpt
+from contractc.pyeval.frames import IDS, Frame, excerpt
 from contractc.pyeval.merging import choose, flattened, grouped
 from contractc.pyeval.signals import Crash, Impossible, OutOfFuel, PathEnded, Reason, Unsupported
 from contractc.pyeval.values import KEPT, NONE, UNDEFINED, Choice, Entries, Error, Items, Symbolic, Value, boolean
@@ -29,6 +28,7 @@ from contractc.rules.passes.jumps import exits
 from contractc.rules.passes.names import renamed
 from contractc.rules.sorts import ANY, BOOLEAN
 
+UNORDERED = "the order of a set, or of integer keys, is not known"
 FUEL = 60_000
 """How many pieces of syntax one validator may evaluate."""
 _MOST_IN_A_TEST = 40
@@ -76,6 +76,8 @@ class Label:
 @dataclass(eq=False)
 class Loop:
     facts: Facts
+    is_ordered: bool = True
+    """Whether the rule goes through the items in Python's order."""
     flags: list[ir.Var] = field(default_factory=list)
     """Each is true once a certain jump has left the loop."""
 
@@ -102,7 +104,7 @@ class Machine(ABC):
         self.takes_result: Callable[[Value], None] | None = None
         """What the next function to start does with each value that it returns, in place of joining them."""
         self.fuel = FUEL
-        self.ids = itertools.count()
+        self.ids = IDS
         self.originals: dict[Hashable, Value] = {}
         """What each `Sent` slot held first."""
         self.sources: dict[int, Symbolic] = {}
@@ -116,6 +118,8 @@ class Machine(ABC):
         """The front-end's own, for this run."""
         self.captured: set[int] = set()
         """The objects that were copied into a list or dict, which would not show a later change."""
+        self.aliases: dict[int, list[Value]] = {}
+        """For the copy of an object that a loop carries: the parts of the input that it may stand for."""
 
     @abstractmethod
     def call(
@@ -174,8 +178,9 @@ class Machine(ABC):
         """An expression that is short enough to repeat. `guard` says when the given one has an answer."""
         if isinstance(expr, ir.Var) and expr.name.startswith("_") and not name.startswith("_"):
             self.names.setdefault(expr.name, f"{name}#{expr.name.partition('#')[2]}")
-        if _is_short(expr):
-            return expr
+        return expr if _is_short(expr) else self.define(expr, name, guard)
+
+    def define(self, expr: ir.Expr, name: str = "_", guard: ir.Expr = TRUE) -> ir.Var:
         variable = fresh(name, expr.sort)
         assignment = ir.Assign(variable, expr)
         self.block.append(assignment if guard == TRUE else ir.If(guard, (assignment,)))
@@ -344,6 +349,8 @@ class Machine(ABC):
                 self.block.append(ir.Assign(flag, TRUE))
                 tests.append(flag)
                 state = State(state.slots, entry.facts)
+                if not entry.is_ordered and isinstance(value, Symbolic):
+                    value = self.unknown(UNORDERED, value.type)
                 break
             tests.append(negate(disjoin(*(t for t, _, _ in entry.arrivals))) if isinstance(entry, Label) else entry)
         label.arrivals.append((conjoin(*tests), state, value))
@@ -377,6 +384,11 @@ class Machine(ABC):
 
     def catches(self, cls: type[BaseException]) -> bool:
         return any(issubclass(cls, classes) for classes, _ in self.handlers)
+
+    @property
+    def catches_crashes(self) -> bool:
+        """Whether it matters if an operator fails for the types or values of its operands."""
+        return any(map(self.catches, (TypeError, AttributeError, KeyError, IndexError, ZeroDivisionError)))
 
     def throw(self, error: Error) -> Value:
         for classes, label in reversed(self.handlers):

@@ -85,7 +85,7 @@ class Matcher:
             return order(m, "ge", size, Constant(len(parts) - 1))
 
         def items_fit() -> ir.Expr:
-            slot = (object(), "_fits")
+            slot = (next(m.ids), "_fits")
 
             def each(items: list[Value]) -> None:
                 tests = [partial(self.test, part, item) for part, item in zip(parts, items, strict=True)]

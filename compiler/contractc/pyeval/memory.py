@@ -1,6 +1,6 @@
 """Looking at values: splitting them into cases, and reading and changing what lists, dicts and objects hold."""
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import replace
 from types import MappingProxyType
 from typing import Any
@@ -55,7 +55,7 @@ def cases(m: Machine, value: Value, use: Callable[[Value], Value | None]) -> Val
     if has_type(value, _LAZY):
         return cases(m, expanded(m, value), use)
     if value is UNDEFINED:
-        raise Crash(NameError)
+        raise Crash(UnboundLocalError)
     return use(value) or NONE
 
 
@@ -302,11 +302,30 @@ def _store(m: Machine, target: Value, held: Value) -> None:
         m.state.slots[target] = m.bind(held, m.name_of(target), contents=True)
     elif isinstance(target, Symbolic) and not m.doubt(target.expr):
         slot, m.has_changes = Sent(address(target.expr)), True
+        _detach_copies(m, target)
         m.originals[slot] = choose(is_held_as(uncast(target.expr), types.json_kinds(target.type)), target, UNDEFINED)
         # Code that has run before may be followed more than once, but made its change only once.
         m.state.slots[slot] = m.unknown(CHANGED, target.type) if m.assumes_success else m.bind(held, contents=True)
         if target.origin:
             _store_in_parent(m, target, *target.origin)
+
+
+def _detach_copies(m: Machine, target: Symbolic) -> None:
+    """A copy of a part of the input has the same expression, and so would seem to change with it."""
+
+    def detached(value: Value, *, is_contents: bool) -> Value:
+        if isinstance(value, Choice):
+            then, otherwise = (detached(arm, is_contents=is_contents) for arm in (value.then, value.otherwise))
+            return value if then is value.then and otherwise is value.otherwise else Choice(value.test, then, otherwise)
+        if not (has_type(value, types.Sequence | types.Mapping) and address(value.expr) == address(target.expr)):
+            return value
+        is_copy = is_contents or class_of(value) is not class_of(target)
+        return replace(value, expr=m.define(value.expr, "_copy", is_there)) if is_copy else value
+
+    is_there = is_held_as(uncast(target.expr), types.json_kinds(target.type))
+    for key, value in m.state.slots.items():
+        if not isinstance(key, Sent | Memo):
+            m.state.slots[key] = detached(value, is_contents=isinstance(key, Ref))
 
 
 def _store_in_parent(m: Machine, child: Symbolic, parent: Value, key: Value | None) -> None:
@@ -380,6 +399,8 @@ def spoil(m: Machine, value: Value, why: Reason, seen: set[int] | None = None) -
                 spoil(m, held := m.state.slots.get(leaf, NONE), why, seen)
                 kinds = {class_of(each) for each in leaves(held)} - {type(KEPT.value)}
                 _store(m, leaf, m.unknown(why, types.Opaque(kinds.pop() if len(kinds) == 1 else None)))
+                for other in _sharers(m, leaf):
+                    spoil(m, other, why, seen)
             case Instance():
                 assign_attribute(m, leaf, EVERY, Constant(True), types.OPAQUE)
             case Symbolic() if types.is_mutable(leaf.type):
@@ -391,6 +412,29 @@ def spoil(m: Machine, value: Value, why: Reason, seen: set[int] | None = None) -
                 for key, held in list(m.state.slots.items()):
                     if isinstance(key, tuple) and key[0] is leaf.frame and not isinstance(held, Closure):
                         spoil(m, held, why, seen)
+
+
+def _sharers(m: Machine, ref: Ref) -> list[Value]:
+    """The objects that may be, or may hold, another copy of one."""
+    if ref.id not in m.captured:
+        return []
+
+    def holds_copies(held: Value) -> bool:
+        kinds = (leaf.type for leaf in leaves(held) if isinstance(leaf, Symbolic))
+        return any(types.is_mutable(getattr(kind, "item", getattr(kind, "value", types.NEVER))) for kind in kinds)
+
+    built = ((key, held) for key, held in m.state.slots.items() if isinstance(key, Ref))
+    return [*m.aliases.get(ref.id, ()), *(key for key, held in built if key.id in m.captured or holds_copies(held))]
+
+
+def held_in(value: Value) -> Iterator[Ref]:
+    """The objects that a value is, or that its own items are."""
+    for leaf in leaves(value):
+        if isinstance(leaf, Ref):
+            yield leaf
+        elif isinstance(leaf, Items | Entries | Bound):
+            for part in _parts(leaf):
+                yield from held_in(part)
 
 
 def _parts(value: Items | Entries | Bound) -> Iterable[Value]:

@@ -74,36 +74,27 @@ def grouped(value: Value, *, contents: bool) -> Value:
 
     Objects of the input keep their own arms, which are their identities, unless only their `contents` matter.
     """
-    groups: list[tuple[object, list[Value]]] = []
-    for leaf in leaves(value):
-        kind = _kind(leaf, contents)
-        group = next((members for other, members in groups if other == kind), None)
-        if group is None:
-            groups.append((kind, [leaf]))
-        else:
-            group.append(leaf)
-    if all(len(members) == 1 for _, members in groups):
+    found = [_kind(leaf, contents) for leaf in leaves(value)]
+    kinds = [kind for at, kind in enumerate(found) if kind not in found[:at]]
+    if len(kinds) == len(found):
         return value
     arms = []
     rest: Value | None = value
-    for kind, members in groups:
-        assert rest
-        test, own, rest = _partition(rest, members)
-        if isinstance(own, Choice) and isinstance(kind, types.Type):
-            own = Symbolic(flattened(own, types.sort_of(kind)), kind)
-        arms.append((test, own))
+    for kind in kinds:
+
+        def is_own(leaf: Value, kind: object = kind) -> bool:
+            return _kind(leaf, contents) == kind
+
+        # Arms that come to be side by side are merged, which may leave none of a kind.
+        if rest and (own := pruned(rest, is_own)):
+            if isinstance(own, Choice) and isinstance(kind, types.Type):
+                own = Symbolic(flattened(own, types.sort_of(kind)), kind)
+            arms.append((selector(rest, is_own), own))
+            rest = pruned(rest, lambda leaf: not is_own(leaf))
     result = arms.pop()[1]
     for test, arm in reversed(arms):
         result = choose(test, arm, result)
     return result
-
-
-def _partition(value: Value, members: list[Value]) -> tuple[ir.Expr, Value, Value | None]:
-    """When a choice comes to one of some of its leaves, the choice among those, and that among the rest."""
-    ids = set(map(id, members))
-    own = pruned(value, lambda leaf: id(leaf) in ids)
-    assert own
-    return selector(value, lambda leaf: id(leaf) in ids), own, pruned(value, lambda leaf: id(leaf) not in ids)
 
 
 def _kind(value: Value, contents: bool) -> object:

@@ -8,6 +8,7 @@ import warnings
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from contractc.pyeval import types
 from contractc.pyeval.expressions import Expressions
 from contractc.pyeval.frames import bound_names, own_nodes
 from contractc.pyeval.loops import iterate
@@ -15,7 +16,7 @@ from contractc.pyeval.matching import Matcher
 from contractc.pyeval.memory import cases, class_of, constant_of, contents, spoil, update
 from contractc.pyeval.primitives import texts
 from contractc.pyeval.signals import Crash, Unsupported
-from contractc.pyeval.values import NONE, Constant, Error, Value
+from contractc.pyeval.values import NONE, Constant, Error, Symbolic, Value, leaves
 from contractc.rules import SortError, negate
 from contractc.rules.logic import FALSE, TRUE
 
@@ -29,6 +30,9 @@ _IN_PLACE: dict[tuple[type | None, type], str] = {
 
 
 class Statements(Expressions):
+    _handled: Value = NONE
+    """What a bare `raise` raises."""
+
     def run(self, body: Sequence[ast.stmt]) -> None:
         for node in body:
             self.m.spend()
@@ -216,25 +220,34 @@ class Statements(Expressions):
                 error = Error(type(error.value), (str(error.value),))
             return self.m.throw(error if isinstance(error, Error) else Error(None))
 
-        cases(self.m, self.value(node.exc) if node.exc else self.m.state.slots.get((self.frame, "_error"), NONE), one)
+        cases(self.m, self.value(node.exc) if node.exc else self._handled, one)
 
     def _try(self, node: ast.Try) -> None:
-        cleanup = own_nodes(*node.finalbody)
-        if any(isinstance(each, ast.Raise | ast.Return | ast.Assert | ast.Assign) for each in cleanup):
+        if not all(map(self._is_cleanup, own_nodes(*node.finalbody))):
             raise Unsupported("its `finally` does more than clean up")
 
         def handler(clause: ast.ExceptHandler) -> Callable[[Value], None]:
             def handle(error: Value) -> None:
-                self.m.state.slots[self.frame, "_error"] = error
                 if clause.name:
                     self.assign_name(clause.name, error)
-                self.run(clause.body)
+                outer, self._handled = self._handled, self.m.bind(error)
+                try:
+                    self.run(clause.body)
+                finally:
+                    self._handled = outer
 
             return handle
 
         handlers = [(self._exceptions(*filter(None, [clause.type])), handler(clause)) for clause in node.handlers]
         self.m.handling(lambda: self.run(node.body), handlers, lambda _: self.run(node.orelse))
         self.run(node.finalbody)
+
+    def _is_cleanup(self, node: ast.AST) -> bool:
+        """Whether a part of a `finally`, which is followed only when nothing leaves the `try`, alters nothing known."""
+        if isinstance(node, ast.Name):
+            value = self.m.state.slots.get(self.frame.slot(node.id), NONE)
+            return isinstance(node.ctx, ast.Load) and not any(map(_may_change, leaves(value)))
+        return not isinstance(node, ast.Raise | ast.Return | ast.Assert | ast.Break | ast.Continue)
 
     def _exceptions(self, *nodes: ast.expr) -> tuple[type[BaseException], ...]:
         found = [constant_of(self.m, self.value(node)) for node in nodes]
@@ -271,3 +284,7 @@ def _changes_nothing(manager: object, args: Sequence[Constant | None]) -> bool:
 
 def _unsupported(node: ast.stmt) -> None:
     raise Unsupported
+
+
+def _may_change(value: Value) -> bool:
+    return types.is_mutable(value.type) if isinstance(value, Symbolic) else not isinstance(value, Constant | Error)

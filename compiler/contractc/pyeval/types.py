@@ -132,6 +132,11 @@ class Hidden:
     type: "Type"
     reason: Any = field(compare=False)
 
+    def __post_init__(self) -> None:
+        """Hiding a value twice says no more, and a loop must see that."""
+        shown = (each.type if isinstance(each, Hidden) else each for each in members_of(self.type))
+        object.__setattr__(self, "type", join(*shown))
+
 
 Type: TypeAlias = Scalar | Sequence | Row | Mapping | Record | Union | Json | Decoded | Fixed | Raised | Opaque | Hidden
 

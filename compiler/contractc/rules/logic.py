@@ -116,7 +116,7 @@ class Facts:
         self._depth = 0
         self._tests: dict[ir.Expr, bool] = {}
         self._values: dict[ir.Expr, ir.Const] = {}
-        self._kinds: dict[ir.Expr, str] = {}
+        self._kinds: dict[ir.Expr, frozenset[str]] = {}
 
     def given(self, test: ir.Expr) -> "Facts":
         more = Facts()
@@ -142,8 +142,15 @@ class Facts:
                 self._values[uncast(subject)] = value
             case ir.Call("truthy", (subject,)):
                 self._learn(ir.Call("ne", (subject, NULL), BOOLEAN))
-            case ir.Call(op, (subject,)) if op in KIND_TESTS and self._kinds.get(subject) != "is_integer":
-                self._kinds[subject] = op
+            case ir.Call(op, (subject,)) if op in KIND_TESTS:
+                self._kinds[subject] = self._kinds.get(subject, KIND_TESTS[op]) & KIND_TESTS[op]
+            case ir.Call("not", (ir.Call(op, (subject,)),)) if op in KIND_TESTS and subject in self._kinds:
+                self._kinds[subject] -= KIND_TESTS[op]
+            case ir.Call("or", (ir.Call(op, (subject,)), *_)) if op in KIND_TESTS:
+                kinds = [Facts().given(part)._kinds.get(subject) for part in test.args]
+                if all(kinds):
+                    possible = frozenset[str]().union(*filter(None, kinds))
+                    self._kinds[subject] = self._kinds.get(subject, possible) & possible
 
     def verdict(self, test: ir.Expr) -> bool | None:
         if (known := self._tests.get(test)) is not None:
@@ -153,8 +160,7 @@ class Facts:
                 if (value := self._values.get(uncast(subject))) and all(isinstance(r, ir.Const) for r in rest):
                     answer = _reduced(replace(test, args=(value, *rest)))
                     return answer.value.value is True if isinstance(answer, ir.Const) else None
-                if kind := self._kinds.get(subject):
-                    ours = KIND_TESTS[kind]
+                if ours := self._kinds.get(subject):
                     if op in KIND_TESTS:
                         return True if ours <= KIND_TESTS[op] else None if ours & KIND_TESTS[op] else False
                     if rest == [NULL]:

@@ -111,7 +111,7 @@ def _chain(word: str, binding: Binding, parts: Sequence[Code]) -> Code | None:
     operands = [part.within(Binding.NOT) for part in parts]
     hugged: Doc | None = None
     if len(parts) == 2 and _hugs(*parts):
-        hugged = [operands[0], f" {word}", (parts[1].binding >= Binding.NOT and parts[1].hugged) or operands[1]]
+        hugged = [operands[0], f" {word}", parts[1].statement if parts[1].binding >= Binding.NOT else operands[1]]
     return Code(layout.join([layout.LINE, word], operands), binding, hugged)
 
 

@@ -272,7 +272,7 @@ class Expressions:
             ordered = invoke(self.scope.helper("sortedBy"), items, key, compare)
             return replace(ordered, type=item_type and ir.Array(item_type))
         if expr.op == "map":
-            body = inner.value(expr.body)
+            body = inner.held(expr.body, expr.sort.item or expr.body.sort)
             if body.absent:
                 body = replace(body, doc=[body.at(Level.EQUALITY), " ?? null"])
             mapped = items if body.path == name else method(items, "map", callback(body, expr.body))

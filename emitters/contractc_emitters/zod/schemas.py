@@ -56,6 +56,8 @@ class Schemas:
             case ir.Union():
                 rest = ir.without_null(node)
                 return spellings.nullable(self.of(rest)) if rest else self._union(node)
+            case ir.Array() if _counts_distinct(node) and self.plan.holds_steps(node.item):
+                return self._ruled(_counted_as_sent(node))
             case ir.Array():
                 identity = set_identity(self.scope, node.item) if _counts_distinct(node) else None
                 return spellings.array(self.scope, node, self.of(node.item), identity)
@@ -302,6 +304,23 @@ class Schemas:
                 items[required:] = [class_of("Optional", item) for item in items[required:]]
                 return class_of("Tuple", syntax.array(items), self._class(node.rest) if node.rest else "null")
         return class_of("Union", ["readonly ", syntax.array(map(self._class, ir.children(node)))])
+
+
+def _counted_as_sent(node: ir.Array) -> ir.Checked:
+    """A set whose size is checked by rules, since parsing may or may not have applied the steps of its items."""
+    sort, integer = ir.Sort("list", ir.Sort("any", nullable=True)), ir.Sort("integer")
+    count = ir.Call("len", (ir.Call("distinct", (ir.Var("value", sort),), sort),), integer)
+    limits = (("ge", node.min_length, "too_short", "least"), ("le", node.max_length, "too_long", "most"))
+    tests = (
+        ir.Rule(
+            ir.Call(op, (count, ir.Const(ir.Json.of(limit), integer)), ir.Sort("boolean")),
+            code,
+            (f"must have at {end} {limit} distinct items",),
+        )
+        for op, limit, code, end in limits
+        if limit is not None
+    )
+    return ir.Checked(ir.Array(node.item), tuple(tests))
 
 
 def _counts_distinct(node: ir.Array) -> bool:

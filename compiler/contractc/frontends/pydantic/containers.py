@@ -34,7 +34,10 @@ def array(node: Node, scope: Scope) -> ir.Type:
         return ir.Array(item, is_set=is_set)
     # A serializer can make distinct items look alike.
     sized = constrained(ir.Array(item, is_set=is_set and not (scope.respelled and scope.view == "output")), node)
-    shrinks = items.get("on_error") == "omit" or (is_set and validators.changes_value(items, scope))
+    merges = is_set and validators.changes_value(items, scope)
+    if merges and scope.view == "input" and not (found := validators.size_check(node, scope)).lost:
+        return ir.checked(ir.Array(item, node.get("min_length") or None), found.rules)
+    shrinks = items.get("on_error") == "omit" or merges
     return _without_maximum(sized, scope) if shrinks else sized
 
 

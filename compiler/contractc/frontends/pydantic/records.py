@@ -93,6 +93,8 @@ def _object(node: Node, scope: Scope, *, sends_subclasses: bool) -> ir.Type:
     if scope.view == "output" and sends_subclasses:
         extra, extra_type = "allow", None
     rules, scope.record_rules = tuple(scope.record_rules), []
+    if scope.view == "output" and fields.writes_data(node, fields_of(node), validators.context_of(scope)):
+        own, rules = [replace(field, type=loosened(field.type, scope)) for field in own], ()
     steps = (
         fields.field_steps(node, validators.context_of(scope))
         if scope.view == "input" and not functions.is_unvalidated(scope)

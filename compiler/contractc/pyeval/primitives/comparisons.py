@@ -264,6 +264,8 @@ def appended(m: Machine, held: Value, item: Value) -> Value:
     """The contents of a list or set with one more item."""
     if class_of(held) in types.SETS or isinstance(item, Items):
         item = decoded(m, item)
+    if class_of(held) in types.SETS:
+        hashed(m, item)
     if isinstance(held, Items):
         is_repeat = held.cls in types.SETS and (TRUE, item) in held.entries
         return held if is_repeat else Items(held.cls, (*held.entries, (TRUE, m.bind(item, "_item"))))
@@ -366,6 +368,8 @@ def _contains(m: Machine, whole: Value, part: Value) -> ir.Expr:
         return const(folded(m, operator.contains, x.value, y.value))
     if is_opaque(whole):
         return undecided(m, whole)
+    if _container_kind(whole) in (set, dict) and not isinstance(whole, Stream):
+        hashed(m, part)
     if isinstance(whole, Stream) and whole.view_of:
         return contains(m, whole.view_of, part)
     if (text := scalar(whole)) and text[1].base in (str, bytes):
@@ -386,6 +390,17 @@ def _contains(m: Machine, whole: Value, part: Value) -> ir.Expr:
     if isinstance(whole, Symbolic) and isinstance(whole.type, types.Sequence) and compares_as_json(whole.type.item):
         return _in_list(m, whole, whole.type.item, decoded(m, part))
     return search(m, unordered(m, whole), lambda item: equal(m, item, part))
+
+
+def hashed(m: Machine, value: Value) -> None:
+    """Python raises for a list or dict as a key, or as an item of a set."""
+
+    def one(held: Value) -> None:
+        if class_of(held) in (list, dict):
+            raise Crash
+
+    if m.catches(TypeError):
+        contents(m, value, one)
 
 
 def _substring(m: Machine, text: tuple[ir.Expr, types.Scalar], part: Value) -> ir.Expr:
@@ -424,7 +439,8 @@ def _in_list(m: Machine, whole: Symbolic, item: types.Type, part: Value) -> ir.E
         return FALSE
     if isinstance(item, types.Scalar) and isinstance(wanted, types.Scalar) and item.sort == wanted.sort:
         return make("contains", whole.expr, packed(m, part).expr) if family(item) == family(wanted) else FALSE
-    if types.join(item, wanted) == item and not _has_equal_members(item):
+    may_equal_boolean = item == types.JSON and family(wanted) is Real
+    if types.join(item, wanted) == item and not _has_equal_members(item) and not may_equal_boolean:
         return make("contains", whole.expr, encode(m, part, item))
     if isinstance(wanted, types.Union):
         return test_of(cases(m, part, lambda one: boolean(_in_list(m, whole, item, one))))

@@ -1,6 +1,7 @@
 """Python's own functions on constants, and what can be said of those that have no primitive."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections import Counter, OrderedDict
+from collections.abc import Callable, Iterator, Mapping, MutableMapping, MutableSequence, MutableSet, Sequence
 from datetime import UTC, date, datetime, time, timedelta
 from decimal import Decimal
 from numbers import Real
@@ -9,11 +10,11 @@ from typing import Any
 from contractc.pyeval import types
 from contractc.pyeval.constants import in_order
 from contractc.pyeval.machine import Machine
-from contractc.pyeval.memory import constant_of, listed, new
+from contractc.pyeval.memory import constant_of, held_by, held_in, listed, new
 from contractc.pyeval.methods import is_builtin
 from contractc.pyeval.primitives.comparisons import folded
 from contractc.pyeval.signals import Unsupported
-from contractc.pyeval.values import Constant, Symbolic, Value
+from contractc.pyeval.values import Constant, Entries, Symbolic, Value, tuple_of
 
 _PURE_MODULES = frozenset({
     "base64", "collections", "decimal", "_decimal", "fractions", "ipaddress", "keyword", "math", "operator",
@@ -71,14 +72,28 @@ def on_constants(
     if getattr(function, "__name__", "") in ("list", "tuple", "join", "fromkeys", "str", "format"):
         values = [in_order(value) if isinstance(value, types.SETS) else value for value in values]
     named = dict(zip(keywords, values[len(args) :], strict=True))
-    return result_of(m, folded(m, function, *values[: len(args)], **named))
+    return folded_value(m, folded(m, function, *values[: len(args)], **named), *args, *keywords.values())
+
+
+def folded_value(m: Machine, result: object, *operands: Value) -> Value | None:
+    """None for a result that may hold the very objects that its operands do, and not just equal ones."""
+    is_container = isinstance(result, list | tuple | dict | Iterator)
+    return None if is_container and any(any(held_in(held_by(m, one))) for one in operands) else result_of(m, result)
 
 
 def result_of(m: Machine, result: object) -> Value:
     """A new object, which the code may go on to change."""
     if isinstance(result, Iterator):
         result = tuple(result)
-    return new(m, listed(Constant(result))) if type(result) in (list, dict, set) else Constant(result)
+    if type(result) is set:
+        return new(m, listed(Constant(result)))
+    if type(result) is list:
+        return new(m, tuple_of(*(result_of(m, item) for item in result), cls=list))
+    if isinstance(result, dict) and type(result) in (dict, OrderedDict, Counter):
+        return new(m, Entries({key: result_of(m, item) for key, item in result.items()}, cls=type(result)))
+    if isinstance(result, MutableMapping | MutableSequence | MutableSet):
+        return m.unknown("a rule cannot keep such an object", types.Opaque(type(result)))
+    return Constant(result)
 
 
 def guessed(

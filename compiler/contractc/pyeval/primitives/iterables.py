@@ -205,7 +205,7 @@ def _reduce(m: Machine, combine: Value, items: Value, initial: Value) -> Value:
 
 
 def reduced(m: Machine, items: Value, start: Value, combine: Callable[[Value, Value], Value]) -> Value:
-    slot = (object(), "_total")
+    slot = (next(m.ids), "_total")
     m.state.slots[slot] = start
 
     def add(item: Value) -> None:

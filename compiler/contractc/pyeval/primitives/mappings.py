@@ -9,12 +9,12 @@ from types import MappingProxyType
 from contractc import ir
 from contractc.pyeval import types
 from contractc.pyeval.encoding import encode, is_held_alike, is_key, key_text, packed, type_of
-from contractc.pyeval.loops import iterate
-from contractc.pyeval.machine import Machine, narrowed
-from contractc.pyeval.memory import cases, class_of, constant_of, contents, listed, new, update
+from contractc.pyeval.loops import distinct, iterate
+from contractc.pyeval.machine import Machine, Memo, narrowed
+from contractc.pyeval.memory import cases, class_of, constant_of, contents, held_by, listed, new, update
 from contractc.pyeval.methods import function, member, method
 from contractc.pyeval.primitives.comparisons import contains, decoded, equal, gather, key_in, scalar
-from contractc.pyeval.primitives.sequences import unpacked, with_list
+from contractc.pyeval.primitives.sequences import collected, unpacked, with_list
 from contractc.pyeval.signals import Crash, Unsupported
 from contractc.pyeval.values import (
     ABSENT,
@@ -154,10 +154,14 @@ def _put(m: Machine, held: Value, wider: types.Mapping, key: Value, item: Value)
     return Symbolic(ir.Call("put", (whole, text, encode(m, item, wider.value)), sort), wider)
 
 
+def _may_be_dict(held: Value) -> bool:
+    return not isinstance(held, Stream) and issubclass(class_of(held) or dict, DICTS)
+
+
 def merged(m: Machine, a: Value, b: Value) -> Value:
     """One case of a dict's contents, updated by one of another's."""
     a, b = listed(a), listed(b)
-    if not issubclass(class_of(b) or dict, dict):
+    if not _may_be_dict(b):
         raise Crash if scalar(b) or b == NONE or isinstance(b, Items) or class_of(b) is list else Unsupported
     if is_opaque(a) or is_opaque(b):
         return m.unknown(m.reason_of(a, b), types.Opaque(dict))
@@ -207,7 +211,7 @@ def _setdefault(m: Machine, whole: Value, key: Value, default: Value = NONE) -> 
 @method(dict, "update")
 def _update(m: Machine, whole: Value, other: Value | None = None, /, **more: Value) -> Value:
     def from_one(held: Value) -> None:
-        if issubclass(class_of(held) or dict, DICTS):
+        if _may_be_dict(held):
             update(m, whole, lambda ours: merged(m, ours, held))
         else:
             iterate(m, held, lambda pair: unpacked(m, pair, 2, None, lambda parts: set_item(m, whole, *parts)))
@@ -227,8 +231,12 @@ def _dict(m: Machine, other: Value | None = None, /, **more: Value) -> Value:
 
 @member("classmethod", dict, "fromkeys")
 def _fromkeys(m: Machine, cls: Value, keys: Value, item: Value = NONE) -> Value:
-    result = new(m, Entries({}))
+    result, keys = new(m, Entries({})), m.bind(collected(m, keys, list))
     iterate(m, keys, lambda key: set_item(m, result, key, item))
+    match keys, held_by(m, result):
+        # This is how a list loses its repeats, and a list keeps its order where a JavaScript object may not.
+        case Symbolic(type=types.Sequence(item=key)) as given, Symbolic(whole) if is_key(key) and not m.doubt(whole):
+            m.state.slots[Memo(("keys", whole))] = Symbolic(distinct(m, given), given.type)
     return result
 
 
@@ -260,7 +268,7 @@ def _counter(m: Machine, items: Value) -> Value:
         return Symbolic(counts, types.Mapping(type_.item, types.INT, Counter))
 
     def one(held: Value) -> Value:
-        if issubclass(class_of(held) or dict, DICTS):
+        if _may_be_dict(held):
             raise Unsupported
         return with_list(m, gather(m, held, list, lambda item: decoded(m, item)), counted)
 

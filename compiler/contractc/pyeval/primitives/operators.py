@@ -13,7 +13,7 @@ from contractc.pyeval.memory import class_of, constant_of, contents, listed, new
 from contractc.pyeval.methods import special_method
 from contractc.pyeval.primitives import mappings, sequences, texts
 from contractc.pyeval.primitives.comparisons import folded, number, scalar
-from contractc.pyeval.primitives.folding import result_of
+from contractc.pyeval.primitives.folding import folded_value
 from contractc.pyeval.signals import Crash, Unsupported
 from contractc.pyeval.values import Constant, Items, Stream, Symbolic, Value, is_none, is_opaque
 from contractc.rules import const
@@ -41,7 +41,8 @@ def _binary(m: Machine, name: str, a: Value, b: Value) -> Value:
         grows = name in ("pow", "lshift") or (name == "mul" and len(sizes) == 1)
         if grows and sizes and sizes[-1] > _MOST_CONSTANT:
             raise Unsupported("its result is too large")
-        return result_of(m, folded(m, getattr(operator, name), x.value, y.value))
+        if result := folded_value(m, folded(m, getattr(operator, name), x.value, y.value), a, b):
+            return result
     if name == "mod" and class_of(a) is str:
         return texts.percent(m, a, b)
     if is_opaque(a) or is_opaque(b):
@@ -65,6 +66,8 @@ def _binary(m: Machine, name: str, a: Value, b: Value) -> Value:
         return new(m, mappings.merged(m, a, b))
     if name == "mul" and isinstance(a, Items) and isinstance(b, Constant) and b.value in range(_MOST_REPEATS):
         return new(m, replace(a, entries=a.entries * b.value))
+    if name in ("add", "sub") and (left or right) and {list, tuple, dict, *types.SETS} & set(classes):
+        raise Crash
     raise Unsupported
 
 

@@ -7,8 +7,8 @@ from functools import partial
 from contractc import ir
 from contractc.pyeval import types
 from contractc.pyeval.encoding import encode, packed
-from contractc.pyeval.loops import distinct, fold, iterate
-from contractc.pyeval.machine import Machine, narrowed
+from contractc.pyeval.loops import distinct, fold, iterate, without_repeats
+from contractc.pyeval.machine import UNORDERED, Machine, narrowed
 from contractc.pyeval.memory import cases, class_of, constant_of, constant_slice, contents, held_by, listed, new, update
 from contractc.pyeval.methods import function, method
 from contractc.pyeval.primitives.comparisons import (
@@ -17,6 +17,7 @@ from contractc.pyeval.primitives.comparisons import (
     decoded_items,
     equal,
     gather,
+    hashed,
     is_subset,
     number,
     scalar,
@@ -41,7 +42,6 @@ from contractc.rules import const, negate
 from contractc.rules.logic import TRUE, ZERO, either, fresh, loop, make
 from contractc.rules.sorts import INTEGER
 
-_UNORDERED = "the order of a set is not known"
 EMPTY = tuple_of()
 
 
@@ -51,6 +51,8 @@ def collected(m: Machine, items: Value, cls: type) -> Value:
     def one(held: Value) -> Value:
         held = listed(held)
         is_set, was_set = cls in types.SETS, class_of(held) in types.SETS
+        if is_set and m.catches(TypeError) and not isinstance(held, Stream):
+            iterate(m, held, partial(hashed, m))
         if is_set or was_set:
             held = decoded_items(m, held)
         if isinstance(held, Symbolic) and isinstance(held.type, types.Sequence):
@@ -100,6 +102,7 @@ def joined(m: Machine, a: Value, b: Value) -> Value:
 def length(m: Machine, held: Value) -> ir.Expr:
     """Of one case of the contents of a list, tuple or set."""
     if isinstance(held, Items) and not _may_have_repeats(held):
+        held = without_repeats(held)
         total: ir.Expr = const(sum(test == TRUE for test, _ in held.entries))
         for test in (test for test, _ in held.entries if test != TRUE):
             total = make("add", total, either(test, const(1), ZERO))
@@ -122,7 +125,7 @@ def item_at(m: Machine, whole: Value, held: Value, key: Value) -> Value:
         raise Unsupported if is_opaque(key) else Crash
     expr, type_ = as_sequence(m, held)
     if not type_.is_ordered:
-        return m.unknown(_UNORDERED, type_.item)
+        return m.unknown(UNORDERED, type_.item)
     if type_.item == types.NEVER:
         raise Crash(IndexError)
     found = narrowed(m.apply("index", m.let(expr), position, error=IndexError), type_.item)
@@ -137,7 +140,7 @@ def sliced(m: Machine, held: Value, start: Value, stop: Value, step: Value) -> V
         return Symbolic(_slice(m, text[0], start, stop, step), types.STR if text[1].base is str else types.BYTES)
     expr, type_ = as_sequence(m, held)
     if not type_.is_ordered:
-        return new(m, m.unknown(_UNORDERED, type_))
+        return new(m, m.unknown(UNORDERED, type_))
     return new(m, Symbolic(_slice(m, expr, start, stop, step), type_))
 
 
@@ -276,7 +279,7 @@ def positions(m: Machine, items: Value, visit: Callable[[Value, Value], object])
 
         def at_position(at: ir.Expr) -> None:
             item = replace(narrowed(make("index", expr, at), type_.item), origin=(items, None))
-            visit(Symbolic(at, types.INT) if type_.is_ordered else m.unknown(_UNORDERED, types.INT), item)
+            visit(Symbolic(at, types.INT) if type_.is_ordered else m.unknown(UNORDERED, types.INT), item)
 
         if type_.item != types.NEVER:
             fold(m, make("indices", expr), at_position, "at")

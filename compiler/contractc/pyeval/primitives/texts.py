@@ -347,7 +347,7 @@ def _join(m: Machine, separator: Value, parts: Value) -> Value:
             readable = make("join", gathered(entries, types.sort_of(STRINGS)), between)
         if type_.item == types.NEVER:
             return Constant("")
-        if exact is None or not is_ordered:
+        if exact is None or not (is_ordered and type_.is_ordered):
             why = type_.item.reason if isinstance(type_.item, types.Hidden) else "the order of a set is not known"
             exact = m.unknown(m.doubt(expr) or why, types.STR).expr
         return Symbolic(exact, types.STR, shown=(readable or ELIDED,))

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from contractc import ir
 from contractc.ir.expressions import Body, rebuild, with_bodies, with_expressions
+from contractc.rules.build import cast
 from contractc.rules.logic import FALSE, TRUE, ZERO, LoopOp, fresh, loop, make, names_in
 from contractc.rules.passes.jumps import BREAK, CONTINUE, ends, exits
 from contractc.rules.passes.variables import assigned, read
@@ -95,7 +96,10 @@ def _gathered(fold: ir.For, total: ir.Var, step: ir.Expr, where: ir.Expr, changi
             test, then = (test, then) if is_total(otherwise) else (negate(test), otherwise)
             return _gathered(fold, total, then, conjoin(where, test), changing)
         case ir.Call("append", (start, item)) if is_total(start):
-            return (items := each("map", item)) and ir.Call("concat", (total, items), step.sort)
+            items = each("map", item)
+            if items and items.sort.item != step.sort.item:  # The list's sort may say more than the item's.
+                items = replace(items, sort=step.sort) if isinstance(items, ir.Each) else cast(items, step.sort)
+            return items and ir.Call("concat", (total, items), step.sort)
         case ir.Call("add", (start, part)) if is_total(start) and step.sort.kind in ("integer", "decimal"):
             return (parts := each("map", part)) and make("add", total, make("sum", parts))
         case ir.Call("or" | "and", parts) if any(map(is_total, parts)):

@@ -21,7 +21,10 @@ from contractc.pyeval.values import Value
 from contractc.rules.operations import OPERATIONS
 from contractc.rules.sorts import ANY
 
-__all__ = ["Check", "Context", "Preparation", "changes_value", "check", "context_of", "is_rewritten", "on_record"]
+__all__ = [
+    "Check", "Context", "Preparation", "changes_value", "check", "context_of", "is_rewritten", "on_record",
+    "size_check",
+]  # fmt: skip
 
 _NESTED = "it reads `info.data` from inside a container or a union"
 
@@ -68,6 +71,13 @@ def check(node: Node, scope: Scope) -> Check:
         given = checks.given_type(node, context, prepared=True)
         return replace(checks.check(node, context, given, is_known=False), result=effect.result, changes=effect.changes)
     return effect
+
+
+def size_check(node: Node, scope: Scope) -> Check:
+    """The limits on the size of a container, for what it holds once its items have been validated."""
+    limits = {key: node[key] for key in ("min_length", "max_length") if key in node}
+    after = {"type": "function-after", "function": {"type": "no-info", "function": None}, "schema": node}
+    return check(scope.findings.once(("size", id(node)), node, lambda: {**after, "limits": limits}), scope)
 
 
 def preparation(node: Node, scope: Scope) -> tuple[Preparation, bool]:

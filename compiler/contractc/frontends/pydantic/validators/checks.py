@@ -106,7 +106,7 @@ def call(
     if node["type"] != "function-wrap":
         more = [context_value(context)] if node.get("is_hook") == "model_post_init" else []
         return invoke(m, function, arguments(m, node, context, owner, value, *more), finish)
-    was_assumed, is_called = m.assumes_success, (object(), "_is_called")
+    was_assumed, is_called = m.assumes_success, (next(m.ids), "_is_called")
 
     def handler(m: Machine, /, *args: Value, **keywords: Value) -> Value:
         m.assumes_success, m.state.slots[is_called] = was_assumed, Constant(True)

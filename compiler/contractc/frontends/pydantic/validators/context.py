@@ -97,7 +97,7 @@ class Context(ABC):
         found: T = table[key][2]
         return found
 
-    def lowered(self, node: Node) -> ir.Type:
+    def lowered(self, node: Node, gaps: list[ir.Gap] | None = None) -> ir.Type:
         """A node's type in this view, for a rule to test for. Its losses are reported where it is used."""
         scope = replace(self.scope, view=self.view, config=self.config, shared=self.shared, record=None, member=None)
-        return scope.lower(node, replace(scope, gaps=[], record_rules=[], enclosing=[]))
+        return scope.lower(node, replace(scope, gaps=[] if gaps is None else gaps, record_rules=[], enclosing=[]))

@@ -8,6 +8,7 @@ from contractc import ir
 from contractc.frontends.pydantic.schemas import RECORDS, class_node, function_of
 from contractc.frontends.pydantic.scope import Node
 from contractc.frontends.pydantic.validators.context import RECORD, Context, Preparation
+from contractc.frontends.pydantic.validators.fields import wrappers
 from contractc.frontends.pydantic.validators.kinds import holds_objects, json_type, kinds_of
 from contractc.frontends.pydantic.validators.running import (
     ACCEPT,
@@ -30,7 +31,7 @@ from contractc.pyeval.memory import is_altered, is_held_as, is_possible
 from contractc.pyeval.primitives.comparisons import equal
 from contractc.pyeval.signals import PathEnded, Reason
 from contractc.pyeval.values import Bound, Choice, Constant, Error, Instance, Symbolic, Value
-from contractc.rules import negate, passes
+from contractc.rules import conjoin, negate, passes
 from contractc.rules.logic import make, uncast
 from contractc.rules.sorts import ANY
 
@@ -127,8 +128,21 @@ class _Run:
         )
 
         misfit = Error(ValidationError, (INVALID,))
-        m.branch(negate(ir.Fits(sent, self.context.lowered(self.target))), lambda: m.throw(misfit))
+        m.branch(negate(self.fits(m, sent)), lambda: m.throw(misfit))
         return Symbolic(sent, self.handled)
+
+    def fits(self, m: Machine, sent: ir.Expr) -> ir.Expr:
+        """Whether the handler takes a value. A type with a loss can say only that it does not, if even that."""
+        context, gaps = self.context, list[ir.Gap]()
+        for node in wrappers(self.target):
+            before = node["type"] != "function-after" and context.preparation(node).reads_record
+            if before or (node["type"] != "function-before" and context.check(node).reads_record):
+                return m.unknown_test("it catches the errors of a validator that reads `info.data`")
+        test = ir.Fits(sent, context.lowered(self.target, gaps))
+        if not gaps:
+            return test
+        doubt = m.unknown_test("it catches errors that are not translated")
+        return doubt if any(gap.respells for gap in gaps) else conjoin(test, doubt)
 
     @property
     def handled(self) -> types.Decoded:
