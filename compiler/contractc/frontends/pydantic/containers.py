@@ -120,7 +120,10 @@ def _as_text(type_: ir.Type, scope: Scope) -> ir.Type | None:
 
 def union(node: Node, scope: Scope) -> ir.Type:
     hidden = hidden_choices(node, scope)
-    members = [scope.lower(choice, scope) for choice in choices_of(node) if id(choice) not in hidden]
+    choices = [choice for choice in choices_of(node) if id(choice) not in hidden]
+    # No JSON is a class or a function, so none comes in as one.
+    sendable = [choice for choice in choices if choice["type"] not in ("is-subclass", "callable")]
+    members = [scope.lower(choice, scope) for choice in (scope.view == "input" and sendable) or choices]
     others = ir.union(*(scope.lower(choice, scope) for choice in hidden.values()))
     parts = others.members if isinstance(others, ir.Union) and not others.tag else (others,)
     # `Literal["a"] | Literal["b"]` is one list of values.

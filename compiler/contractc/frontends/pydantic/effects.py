@@ -33,12 +33,9 @@ def applied(found: Check, scope: Scope, lower: Lower) -> ir.Type:
     if not found.changes_value:
         return inner
     if is_own and ir.object_of(inner):
-        is_replaced = any(member != types.NONE for member in types.members_of(found.result))
-        return (
-            loosened(inner, scope)
-            if is_replaced
-            else with_changed_fields(inner, [(c.path[1], c) for c in found.changes if c.path[1:]], scope)
-        )
+        if any(member != types.NONE for member in types.members_of(found.result)):
+            return loosened(inner, scope)
+        return with_changed_fields(inner, [(c.path[1], c) for c in found.changes if c.path[1:]], scope)
     shape = loosened(inner, scope)
     return ir.union(shape, beyond(sent_type(found.result, scope, ir.Never()), shape, scope))
 
@@ -62,18 +59,20 @@ def with_changed_fields(type_: ir.Type, changes: Iterable[tuple[str | None, Chan
         return droppable(field, {"type": "never"}, scope) if scope.dumping.exclude_none else field
 
     keys = {field.key for field in record.fields if any(name == field.name for name, _ in changes)}
-    kept = tuple(rule for rule in rules if keys.isdisjoint(ir.keys_read(rule.test) or keys))
+    kept = _without_readers(rules, keys)
     return ir.checked(replace(record, fields=tuple(map(changed, record.fields))), kept)
 
 
-def unaffected(rules: tuple[ir.Rule, ...], found: Check, inner: ir.Type) -> tuple[ir.Rule, ...]:
-    """A validator's rules that still hold once it has made its changes."""
-    if not found.changes:
-        return rules
+def unaffected(found: Check, inner: ir.Type, scope: Scope) -> tuple[ir.Rule, ...]:
+    """A validator's rules that still hold once it, and any further out, have made their changes."""
     record, names = ir.object_of(inner), {change.path[1] for change in found.changes if change.path[1:]}
-    if record is None or names & {EVERY, None}:
+    if (found.changes and record is None) or names & {EVERY, None} or scope.config.get(ALTERED):
         return ()
-    keys = {field.key for field in record.fields if field.name in names}
+    keys = scope.altered_keys | {field.key for field in (record.fields if record else ()) if field.name in names}
+    return _without_readers(found.rules, keys)
+
+
+def _without_readers(rules: tuple[ir.Rule, ...], keys: set[str]) -> tuple[ir.Rule, ...]:
     return tuple(rule for rule in rules if keys.isdisjoint(ir.keys_read(rule.test) or keys))
 
 
@@ -81,15 +80,10 @@ def with_own_results(inner: ir.Type, found: Preparation, scope: Scope) -> ir.Typ
     """A type that also holds what a `before` or `wrap` validator returns unchecked."""
     results = types.members_of(found.own_results)
     if record := ir.object_of(inner):
+        if not any(isinstance(each, types.Record | types.Hidden | types.Opaque) for each in results):
+            return inner
         # An instance of a subclass has more keys.
-        has_more = any(isinstance(each, types.Record | types.Hidden | types.Opaque) for each in results)
-        return (
-            ir.with_children(inner, (replace(record, extra="allow"),))
-            if has_more and isinstance(inner, ir.Checked)
-            else replace(record, extra="allow")
-            if has_more
-            else inner
-        )
+        return ir.checked(replace(record, extra="allow"), unchecked(inner)[1], ir.steps_of(inner))
     if scope.view == "output" and types.Opaque(Unvalidated) in results:
         return ir.union(inner, ir.Map(ir.String(), ir.Unknown()))
     others = [each for each in results if each != types.Opaque(Unvalidated) and not _fits(each, inner)]
@@ -101,5 +95,6 @@ def with_own_results(inner: ir.Type, found: Preparation, scope: Scope) -> ir.Typ
 
 
 def _fits(result: types.Type, declared: ir.Type) -> bool:
-    is_plain = isinstance(result, types.Fixed) and type(result.value) in (str, int, float, bool, type(None))
-    return is_plain and not ir.references(declared) and accepts(declared, result.value, {})  # type: ignore[union-attr]
+    if not isinstance(result, types.Fixed) or type(result.value) not in (str, int, float, bool, type(None)):
+        return False
+    return not ir.references(declared) and accepts(declared, result.value, {})

@@ -60,7 +60,7 @@ def validated(node: Node, scope: Scope, lower: effects.Lower) -> ir.Type:
     if lost and scope.view == "input":
         report(node, lost, scope)
     is_on_record = scope.member is None and ir.object_of(inner) is not None
-    rules = effects.unaffected(found.rules, found, inner) if scope.view == "output" else found.rules
+    rules = effects.unaffected(found, inner, scope) if scope.view == "output" else found.rules
     return ir.checked(inner, tuple(_placed(rule, scope, is_on_record=is_on_record) for rule in rules))
 
 

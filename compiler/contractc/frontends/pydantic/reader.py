@@ -180,7 +180,7 @@ class Reader:
             return self._reach(family, scope.view)
         if node["type"] == "definition-ref":
             return serialized(node, scope, lambda: self._lower(scope.shared[node["schema_ref"]], scope))
-        if node.get("cls") is BaseModel:
+        if node.get("cls") is BaseModel and node["type"] != "is-subclass":
             return ir.Map(ir.String(), ir.Unknown())  # It has no fields and no schema of its own: any object will do.
         if node["type"] == "is-instance" and (replaced := self._replaced(node, scope)):
             return replaced

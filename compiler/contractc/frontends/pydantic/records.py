@@ -23,6 +23,7 @@ from contractc.frontends.pydantic.defaults import droppable
 from contractc.frontends.pydantic.schemas import body_of, fields_of
 from contractc.frontends.pydantic.scope import ALTERED, DROPS_NONE, DUCK_TYPED, Node, Scope
 from contractc.frontends.pydantic.validators import fields
+from contractc.pyeval.memory import EVERY
 from contractc.pyeval.signals import Reason
 
 
@@ -51,7 +52,11 @@ def record(node: Node, scope: Scope) -> ir.Type:
     if functions.is_unvalidated(scope):
         return _table(type_, scope)
     own = [(c.path[-1], c) for c in outer.get(ALTERED) or () if issubclass(node.get("cls") or object, c.owner)]
-    return effects.with_changed_fields(type_, own, scope) if own and ir.object_of(type_) else type_
+    if not (own and (shape := ir.object_of(type_))):
+        return type_
+    names = {name for name, _ in own}
+    scope.altered_keys |= {field.key for field in shape.fields if not names.isdisjoint({field.name, EVERY, None})}
+    return effects.with_changed_fields(type_, own, scope)
 
 
 def _variants(node: Node, outer: Mapping[str, Any], scope: Scope) -> dict[str, Any]:

@@ -45,6 +45,8 @@ class Findings:
 
     validation_context: Mapping[str, Any] | None = None
     by_node: dict[Hashable, Any] = field(default_factory=dict)
+    recursive: set[Hashable] = field(default_factory=set)
+    """The keys in `by_node` that were asked for again, as they are while a recursive type is being worked out."""
     asked: dict[str, set[tuple[type | None, str]]] = field(default_factory=dict)
     """For each key of which a rule may ask whether it was sent: the classes and fields that have that key."""
     validated_defaults: set[tuple[str, str, str]] = field(default_factory=set)
@@ -90,6 +92,8 @@ class Scope:
     """The user's `before` and `wrap` validators around the node being lowered, each with its `Preparation`."""
     record_rules: list[ir.Rule] = field(default_factory=list)
     """From field validators that read other fields."""
+    altered_keys: set[str] = field(default_factory=set)
+    """Those of the record's whose values a validator may have changed since its rules were checked."""
     gaps: list[ir.Gap] = field(default_factory=list)
     fingerprints: dict[ir.Fingerprint, None] = field(default_factory=dict)
 

@@ -66,9 +66,8 @@ def _is_record(node: Node) -> bool:
 
 def _is_vague(returned: Node) -> bool:
     """Whether a return type says nothing of a record's fields."""
-    return returned["type"] == "any" or (
-        returned["type"] == "dict" and returned.get("values_schema", {"type": "any"})["type"] == "any"
-    )
+    held = returned.get("values_schema", {"type": "any"}) if returned["type"] == "dict" else returned
+    return bool(held["type"] == "any")
 
 
 def _untyped(node: Node, serializer: Node, scope: Scope, declared: Callable[[], ir.Type]) -> ir.Type:
@@ -97,12 +96,10 @@ def drops_none(record: Node, scope: Scope) -> bool:
     if not methods:
         return False
     options = dumps.options_of(methods[0], record, context_of(scope))
-    aliased = (
-        any("serialization_alias" in field for field in fields_of(record).values()) if _is_record(record) else False
-    )
-    harmless = {"exclude_none", "indent", "warnings"} | (
-        {"by_alias"} if not aliased or (options or {}).get("by_alias") == scope.dumping.by_alias else set()
-    )
+    harmless = {"exclude_none", "indent", "warnings"}
+    has_aliases = _is_record(record) and any("serialization_alias" in field for field in fields_of(record).values())
+    if not has_aliases or (options or {}).get("by_alias") == scope.dumping.by_alias:
+        harmless.add("by_alias")
     if options is None or options.keys() - harmless:
         message = "`model_dump_json` is overridden, and may send something else. Use a typed `model_serializer`, "
         message += "or the settings `by_alias`, `exclude_none` and `exclude_unset`."

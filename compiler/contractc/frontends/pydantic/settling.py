@@ -97,7 +97,7 @@ def _is_left_alone(type_: ir.Type, value: object, definitions: Definitions) -> b
     """Whether the steps before a type make nothing else of a value, as they never get to of a default."""
     while isinstance(type_, ir.Ref):
         type_ = definitions[type_.id].type
-    return prepared(type_, value, definitions) == value
+    return bool(prepared(type_, value, definitions) == value)
 
 
 def _with_fitting_defaults(

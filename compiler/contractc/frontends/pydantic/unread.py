@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 
 from contractc.frontends.pydantic.schemas import RECORDS, body_of, fields_of
-from contractc.frontends.pydantic.scope import Node, Scope
-from contractc.frontends.pydantic.serializers import DUCK_TYPED
+from contractc.frontends.pydantic.scope import DUMP_VARIANTS, Node, Scope
 
 _BOUNDS = "gt ge lt le"
 _SIZE = "min_length max_length"
@@ -66,7 +65,7 @@ _KNOWN_OF_CONFIG = frozenset({
     "str_to_lower", "str_to_upper", "allow_inf_nan", "ser_json_timedelta", "ser_json_temporal", "ser_json_bytes",
     "ser_json_inf_nan", "val_json_bytes", "val_temporal_unit", "hide_input_in_errors", "validation_error_cause",
     "coerce_numbers_to_str", "regex_engine", "cache_strings", "validate_by_alias", "validate_by_name",
-    "serialize_by_alias", "polymorphic_serialization", "url_preserve_empty_path", DUCK_TYPED,
+    "serialize_by_alias", "polymorphic_serialization", "url_preserve_empty_path", *DUMP_VARIANTS,
 })  # fmt: skip
 
 # These only refuse more of what is received, so what is sent is exact without them.

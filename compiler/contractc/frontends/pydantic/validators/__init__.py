@@ -10,14 +10,13 @@ from dataclasses import dataclass, replace
 from contractc import ir
 from contractc.frontends.pydantic.schemas import fields_of
 from contractc.frontends.pydantic.scope import Node, Scope
-from contractc.frontends.pydantic.validators import checks, decoders, fields, models, steps  # noqa: F401
+from contractc.frontends.pydantic.validators import checks, decoders, fields, primitives, steps  # noqa: F401
 from contractc.frontends.pydantic.validators.context import Check, Context, Preparation
 from contractc.frontends.pydantic.validators.running import ACCEPT, as_rules, translated
 from contractc.pyeval import types
 from contractc.pyeval.machine import Machine, narrowed
 from contractc.pyeval.memory import CHANGED, cases
 from contractc.pyeval.signals import Reason
-from contractc.pyeval.values import Value
 from contractc.rules.operations import OPERATIONS
 from contractc.rules.sorts import ANY
 
@@ -34,7 +33,7 @@ class _Context(Context):
     def decoder(self, node: Node, *, prepared: bool = False) -> types.Type:
         kind = ("decoder", prepared)
         # A recursive type meets itself, and is then looked up when a value of it is decoded.
-        later = types.Decoded(ANY, lambda m, expr: narrowed(expr, self._finished(node, prepared, later)))
+        later: types.Type = types.Decoded(ANY, lambda m, expr: narrowed(expr, self._finished(node, prepared, later)))
         own = replace(self, record=None, member=None) if "ref" in node and node["type"] != "function-plain" else self
         return own.remembered(kind, node, lambda: decoders.decoder(node, own, prepared=prepared), later)
 
@@ -44,9 +43,21 @@ class _Context(Context):
 
     def check(self, node: Node) -> Check:
         own = self if "ref" not in node else replace(self, record=None, member=None)
-        return own.remembered(
-            "check", node, lambda: checks.check(node, own, checks.given_type(node, own, prepared=True)), Check()
-        )
+        key, table, assumed = own._key("check", node), self.scope.findings.by_node, Check()
+
+        def work() -> Check:
+            return checks.check(node, own, checks.given_type(node, own, prepared=True))
+
+        start, is_new = len(table), key not in table
+        found = own.remembered("check", node, work, assumed)
+        if not is_new:
+            self.scope.findings.recursive.add(key)
+        elif found.changes_value and key in self.scope.findings.recursive:
+            # It read values of its own type as if it changed nothing. Start again from what it does change.
+            while len(table) > start:
+                table.popitem()
+            found = own.remembered("check", node, work, found)
+        return found
 
     def preparation(self, node: Node) -> Preparation:
         own = self if "ref" not in node and node["type"] != "enum" else replace(self, record=None, member=None)
@@ -106,10 +117,10 @@ def on_record(node: Node, scope: Scope) -> tuple[tuple[ir.Rule, ...], Reason | N
     assert record
     assert name
 
-    def reach(m: Machine, value: Value, depth: int = 0) -> None:
-        cases(m, value, lambda held: None)
+    def path(m: Machine) -> None:
+        cases(m, fields.field_readers(record, context)[name](m, whole), lambda held: None)
 
-    program, _ = translated(context, lambda m: reach(m, fields.field_readers(record, context)[name](m, whole)), ACCEPT)
+    program, _ = translated(context, path, ACCEPT)
     at = (fields.place_of(record, name, context, whole, ANY).key,)
     rules = tuple(replace(rule, at=at) for rule in as_rules(program.body, node, whole))
     is_reached = checks.is_on_field(node, fields.field_node(record, name, context)["schema"])
@@ -124,13 +135,14 @@ def changes_value(node: Node, scope: Scope, *, prepared: bool = False) -> bool:
 
 def is_rewritten(scope: Scope) -> bool:
     """Whether the value being lowered may not be the one that its JSON spells, because of untranslated code."""
-    context, record, name = context_of(scope).as_input, scope.record, scope.member
-    is_field = record is not None and not record.get("root_model") and name in fields_of(record)
-    for node, found in scope.enclosing:
-        is_partial = is_field and found.doubtful is not None and "ref" in node
-        if scope.view == "output":
-            if node["type"] == "function-wrap" and (found.lost or found.own_results != types.NEVER):
-                return True
-        elif fields.is_doubtful(found.doubtful, record, name, context) if is_partial else found.doubtful != frozenset():  # type: ignore[arg-type]
-            return True
-    return is_field and scope.view == "input" and fields.is_rewritten(record, name, context)  # type: ignore[arg-type]
+    if scope.view == "output":
+        wraps = (found for node, found in scope.enclosing if node["type"] == "function-wrap")
+        return any(found.lost or found.own_results != types.NEVER for found in wraps)
+    context = context_of(scope)
+    record, name = context.record, scope.member
+    if not (record and name and name in fields_of(record)):
+        return any(found.doubtful != frozenset() for _, found in scope.enclosing)
+    return fields.is_rewritten(record, name, context) or any(
+        fields.is_doubtful(found.doubtful, record, name, context) if "ref" in node else found.doubtful != frozenset()
+        for node, found in scope.enclosing
+    )

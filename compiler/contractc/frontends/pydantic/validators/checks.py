@@ -1,7 +1,9 @@
 """Validators that run once their value has been read: they become rules, and may change what later code sees."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from contractc import ir
@@ -9,12 +11,11 @@ from contractc.frontends.pydantic import known
 from contractc.frontends.pydantic.scalars import string_constraints
 from contractc.frontends.pydantic.schemas import WRAPPERS, function_of
 from contractc.frontends.pydantic.scope import Node
+from contractc.frontends.pydantic.validators.arguments import arguments, context_value
 from contractc.frontends.pydantic.validators.context import RECORD, Check, Context
 from contractc.frontends.pydantic.validators.running import (
     ACCEPT,
-    arguments,
     as_rules,
-    context_value,
     invoke,
     reads_record,
     translated,
@@ -84,10 +85,8 @@ def _other_than(m: Machine, result: Value, given: Symbolic) -> types.Type:
 
     if result != given:
         with m.tentatively() as undo:
-            try:
+            with suppress(PathEnded):
                 cases(m, given, compare)
-            except PathEnded:
-                pass
             undo()
     return types.join(*found)
 
@@ -128,21 +127,18 @@ def call(
 
 
 def replay(m: Machine, node: Node, context: Context, given: Symbolic) -> Value:
-    """What a validator returns, for a later one that reads it. It is taken to have passed, unless it is the live one."""
+    """What a validator returns, for a later one that reads it. It is taken to have passed, unless it is live."""
     saved = m.handlers, m.assumes_success, m.takes_result, m.syntax, m.changes, m.escape, m.hooks.copy()
     m.handlers, m.assumes_success, m.changes = [], node is not context.live, [*m.changes]
     end = m.label("validated")
 
     def one(case: Value) -> None:
         own = _copied(m, case)
-        call(
-            m,
-            node,
-            context,
-            own,
-            _owner_of(m, given.expr),
-            lambda result: m.jump(end, own if node.get("is_hook") else result) and None,
-        )  # type: ignore[arg-type]
+
+        def finish(result: Value) -> None:
+            m.jump(end, own if node.get("is_hook") else result)
+
+        call(m, node, context, own, _owner_of(m, given.expr), finish)
 
     try:
         is_altered = bool(context.as_input.check(node).changes) and node is not context.live
@@ -175,7 +171,7 @@ def linked(chain: Node, context: Context) -> Node | None:
         *earlier, last = chain["steps"]
         before = {"type": "chain", "steps": earlier} if len(earlier) > 1 else earlier[0] if earlier else last
         if not earlier or (last["type"] == "function-plain" and known.is_transparent(function_of(last))):
-            return before  # type: ignore[no-any-return]
+            return before
         after = {"type": "function-after", "function": last.get("function"), "schema": before, "chain": chain}
         step = last["schema"] if last["type"] == "function-wrap" and known.is_transparent(function_of(last)) else last
         if step["type"] != "str":
@@ -216,13 +212,9 @@ def _limited(m: Machine, value: Value, limits: dict[str, Any]) -> Value:
         if limits.get("strip_whitespace") and not is_none(held):
             held = Symbolic(make("trim", text(m, held)), types.STR)
         for name, wanted in limits.items() if not is_none(held) else ():
+            code = "pattern" if name == "patterns" else name
             for test, message in _tests(m, held, name, wanted):
-                m.branch(
-                    negate(test),
-                    lambda: m.throw(
-                        Error(ValueError, (message,), name.removesuffix("s") if name == "patterns" else name)
-                    ),
-                )
+                m.branch(negate(test), partial(m.throw, Error(ValueError, (message,), code)))
         ops = [op for key, op in _CASES.items() if limits.get(key) and not is_none(held)]
         return Symbolic(make(ops[0], text(m, held)), types.STR) if ops else held
 

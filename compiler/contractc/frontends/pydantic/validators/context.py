@@ -84,18 +84,20 @@ class Context(ABC):
     def setting(self, node: Node, key: str, prefix: str = "") -> Any:
         return node[key] if key in node else self.config.get(prefix + key)
 
-    def remembered(self, kind: Hashable, node: Node, work: Callable[[], T], meanwhile: T | None = None) -> T:
+    def remembered(self, kind: Hashable, node: object, work: Callable[[], T], meanwhile: T | None = None) -> T:
         """`meanwhile` is the answer while it is being worked out, which a recursive type needs."""
-        settings = tuple(value for key, value in self.config.items() if key.startswith(("str_", "ser_", "val_")))
-        dumping = self.scope.dumping if self.view == "output" else None
-        key = (kind, id(node), self.view, dumping, settings, self.member, id(self.record), id(self.live))
-        table = self.scope.findings.by_node
+        key, table = self._key(kind, node), self.scope.findings.by_node
         if key not in table:
             if meanwhile is not None:
                 table[key] = (node, self.record, meanwhile)
             table[key] = (node, self.record, work())  # It keeps the nodes, so that their ids stay theirs.
         found: T = table[key][2]
         return found
+
+    def _key(self, kind: Hashable, node: object) -> Hashable:
+        settings = tuple(value for key, value in self.config.items() if key.startswith(("str_", "ser_", "val_")))
+        dumping = self.scope.dumping if self.view == "output" else None
+        return kind, id(node), self.view, dumping, settings, self.member, id(self.record), id(self.live)
 
     def lowered(self, node: Node, gaps: list[ir.Gap] | None = None) -> ir.Type:
         """A node's type in this view, for a rule to test for. Its losses are reported where it is used."""

@@ -22,6 +22,7 @@ from contractc.pyeval.machine import Machine, narrowed
 from contractc.pyeval.memory import CHANGED, expanded, new
 from contractc.pyeval.primitives import mappings, standins
 from contractc.pyeval.primitives.library import ADDRESSES
+from contractc.pyeval.primitives.texts import text
 from contractc.pyeval.values import NONE, Constant, Entries, Symbolic, Value, tuple_of
 from contractc.rules import substitute
 from contractc.rules.logic import is_null, make
@@ -59,7 +60,7 @@ def is_changed(type_: types.Type) -> bool:
     return False
 
 
-def unknown(why: str, type_: types.Type = types.Opaque(object), sort: ir.Sort = _SOMETHING) -> Changed:  # noqa: B008
+def unknown(why: str, type_: types.Type, sort: ir.Sort = _SOMETHING) -> Changed:
     return Changed(sort, lambda m, expr: m.unknown(why, type_))
 
 
@@ -130,7 +131,7 @@ def _text(node: Node, context: Context) -> types.Type:
 
 
 def _literal(node: Node, context: Context) -> types.Type:
-    members = [types.NONE if value is None else types.scalar(type(value)) for value in node["expected"]]
+    members = [types.NONE if value is None else types.scalar_of(value) for value in node["expected"]]
     joined = types.join(*filter(None, members))
     is_plain = all(members) and not (isinstance(joined, types.Union) and types.is_tagged(joined))
     return joined if is_plain else opaque("its values differ in type", ANY)
@@ -160,7 +161,10 @@ def _nullable(node: Node, context: Context) -> types.Type:
     inner = context.decoder(node["schema"])
     if "null" not in types.json_kinds(inner) or inner == types.JSON or types.NONE in types.members_of(inner):
         return types.join(inner, types.NONE)
-    read = lambda m, expr: m.branch(is_null(expr), lambda: NONE, lambda: narrowed(expr, inner))  # noqa: E731
+
+    def read(m: Machine, expr: ir.Expr) -> Value:
+        return m.branch(is_null(expr), lambda: NONE, lambda: narrowed(expr, inner))
+
     return types.Decoded(types.sort_of(inner), read, (inner, types.NONE))
 
 
@@ -181,12 +185,7 @@ def _mapping(node: Node, context: Context) -> types.Type:
         context.decoder(node.get("values_schema", {"type": "any"})),
     )
     sent = types.Mapping(types.STR, item)
-    if (
-        (isinstance(key, types.Scalar)
-        and key.sort.kind == "string"
-        and key.base is not None)
-        or (isinstance(key, types.Scalar) and issubclass(key.cls, enum.Enum) and key.sort.kind == "string")
-    ):
+    if isinstance(key, types.Scalar) and key.sort.kind == "string" and (key.base or issubclass(key.cls, enum.Enum)):
         return types.Mapping(key, item)
 
     def read(m: Machine, expr: ir.Expr) -> Value:
@@ -231,7 +230,9 @@ def _row(node: Node, context: Context) -> types.Type:
             return m.unknown("rules read only the scalars in a NamedTuple", items[name])
         return Symbolic(ir.Get(whole, name, sort, ((at,), (name,))), items[name])
 
-    read = lambda m, expr: tuple_of(*(item(m, expr, at, name) for at, name in enumerate(items)), cls=cls)  # noqa: E731
+    def read(m: Machine, expr: ir.Expr) -> Value:
+        return tuple_of(*(item(m, expr, at, name) for at, name in enumerate(items)), cls=cls)
+
     return types.Decoded(_SOMETHING, read, (types.Row(tuple(items.values()), cls),))
 
 
@@ -261,16 +262,16 @@ def _bare_record(node: Node, context: Context, prepared: bool) -> types.Type:
         type_ = types.Record(record["cls"], readers, node=record)
         return unknown(CHANGED, type_, type_.sort) if is_altered else type_
 
-    def read(m: Machine, expr: ir.Expr) -> Value:
-        entries = {
-            name: m.bind(reader(m, expr) if fields.is_always_set(record, name) else expanded(m, reader(m, expr)))
-            for name, reader in readers.items()
-        }
-        return (
-            new(m, Entries(entries))
-            if record.get("extra_behavior") != "allow"
-            else m.unknown("it may have other keys", types.Opaque(dict))
+    def entry(m: Machine, expr: ir.Expr, name: str) -> Value:
+        value = readers[name](m, expr)
+        return m.bind(
+            expanded(m, value) if isinstance(value, Symbolic) and not fields.is_always_set(record, name) else value
         )
+
+    def read(m: Machine, expr: ir.Expr) -> Value:
+        if record.get("extra_behavior") == "allow":
+            return m.unknown("it may have other keys", types.Opaque(dict))
+        return new(m, Entries({name: entry(m, expr, name) for name in readers}))
 
     return types.Decoded(ir.Sort("object"), read, (types.Opaque(dict),))
 
@@ -323,7 +324,7 @@ def _are_like(results: types.Type, inner: types.Type) -> bool:
     """Whether some constants are what a type would make of their JSON."""
     members = types.members_of(inner)
     return all(
-        isinstance(each, types.Fixed) and (each in members or types.scalar(type(each.value)) in members)
+        isinstance(each, types.Fixed) and (each in members or types.scalar_of(each.value) in members)
         for each in types.members_of(results)
     )
 
@@ -337,22 +338,15 @@ def _after(node: Node, context: Context, prepared: bool) -> types.Type:
     if known.constraint_of(function) or name in ("forbid_inf_nan_check", "sequence_validator", "dict"):
         return inner
     if name == "attrgetter":  # As `use_enum_values` adds.
-        return (
-            types.Decoded(types.sort_of(inner), lambda m, expr: m.attribute(narrowed(expr, inner), "value"), (inner,))
-            if not isinstance(inner, types.Scalar)
-            else {"string": types.STR, "integer": types.INT}.get(inner.sort.kind, types.REAL)
+        if isinstance(inner, types.Scalar):
+            return {"string": types.STR, "integer": types.INT}.get(inner.sort.kind, types.REAL)
+        return types.Decoded(
+            types.sort_of(inner), lambda m, expr: m.attribute(narrowed(expr, inner), "value"), (inner,)
         )
     if isinstance(function, type) and issubclass(function, SecretStr):
         secret = types.Scalar(function, STRING)
-        return (
-            secret
-            if inner == types.STR
-            else types.Decoded(
-                STRING,
-                lambda m, expr: Symbolic(m.bind(m.call(Constant(str), [Symbolic(expr, inner)])).expr, secret),
-                (inner,),
-            )
-        )  # type: ignore[union-attr]
+        stripped = types.Decoded(STRING, lambda m, expr: Symbolic(text(m, Symbolic(expr, inner)), secret), (inner,))
+        return secret if inner == types.STR else stripped
     if format_:
         return _formatted(format_)
     if name == "path_validator":

@@ -2,15 +2,17 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from pydantic import BaseModel
 
 from contractc import ir
 from contractc.frontends.pydantic.scope import Node
+from contractc.frontends.pydantic.validators.arguments import info
 from contractc.frontends.pydantic.validators.context import Context
 from contractc.frontends.pydantic.validators.results import sent_type
-from contractc.frontends.pydantic.validators.running import ACCEPT, info, invoke, translated
+from contractc.frontends.pydantic.validators.running import ACCEPT, invoke, translated
 from contractc.pyeval import types
 from contractc.pyeval.encoding import type_of
 from contractc.pyeval.machine import Machine
@@ -59,18 +61,15 @@ def sent_by(
     )
     whole = _dumped(ir.Unknown())
     parts = {field.key: _dumped(field.type) for field in record.fields} if record else {}
-    meanings = {whole: declared} | {parts[f.key]: (lambda f=f: f.type) for f in (record.fields if record else ())}
+    meanings: dict[types.Decoded, Callable[[], ir.Type]] = {whole: declared}
+    meanings |= {parts[field.key]: partial(getattr, field, "type") for field in (record.fields if record else ())}
     found: list[ir.Type] = []
     entries: list[dict[str, tuple[ir.Type, bool]]] = []
 
     def of(m: Machine, value: Value) -> ir.Type:
         def leaf_type(leaf: Value) -> ir.Type:
-            if (
-                isinstance(leaf, Symbolic) and leaf.type in meanings
-                if isinstance(getattr(leaf, "type", None), types.Decoded)
-                else False
-            ):
-                return meanings[leaf.type]()  # type: ignore[union-attr, index, no-any-return]
+            if isinstance(leaf, Symbolic) and isinstance(leaf.type, types.Decoded) and leaf.type in meanings:
+                return meanings[leaf.type]()
             return ir.Never() if leaf is ABSENT else sent_type(type_of(m, leaf), scope, _UNKNOWN)
 
         return ir.union(*map(leaf_type, leaves(value)))

@@ -49,7 +49,9 @@ def field_readers(record: Node, context: Context) -> Mapping[str, types.Reader]:
 
         def read(m: Machine, owner: ir.Expr) -> Value:
             simple = _simple(record, name, replace(context, member=name), m)
-            return Symbolic(replace(simple.expr, target=owner), simple.type) if simple else Symbolic(owner, lazy)  # type: ignore[call-arg, type-var]
+            if simple and isinstance(simple.expr, ir.Get):
+                return Symbolic(replace(simple.expr, target=owner), simple.type)
+            return Symbolic(owner, lazy)
 
         return read
 
@@ -118,7 +120,8 @@ def _simple(record: Node, name: str, context: Context, m: Machine) -> Symbolic |
             return (Symbolic(get, types.join(type_, types.NONE)),)
         return (None,)
 
-    return context.remembered(("simple", name), record, work, (None,))[0]
+    meanwhile: tuple[Symbolic | None] = (None,)
+    return context.remembered(("simple", name), record, work, meanwhile)[0]
 
 
 def _decodes_to(m: Machine, spelled: ir.Json, type_: types.Type, default: Any) -> bool:

@@ -18,7 +18,8 @@ LISTS = ("list", "set", "frozenset", "tuple", "deque", "generator")
 _BY_TYPE = {
     "none": "null", "bool": "boolean", "int": "number", "float": "number", "decimal": "number string",
     "named-tuple": "list map", "call": "list map", "missing-sentinel": "",
-    **dict.fromkeys(("str", "bytes", "uuid", "url", "multi-host-url", "date", "time", "datetime", "timedelta", "json"), "string"),
+    **dict.fromkeys(("str", "bytes", "uuid", "url", "multi-host-url", "json"), "string"),
+    **dict.fromkeys(("date", "time", "datetime", "timedelta"), "string"),
     **dict.fromkeys(LISTS, "list"),
     **dict.fromkeys(("dict", "model-fields", "dataclass-args", "typed-dict", "tagged-union"), "map"),
 }  # fmt: skip
@@ -96,7 +97,7 @@ def json_type(kinds: Iterable[str], node: Node | None, context: Context) -> type
         if node
         else set()
     )
-    members = {
+    members: dict[str, types.Type] = {
         "null": types.NONE, "boolean": types.BOOL, "number": types.INT if numbers == {"int"} else types.REAL,
         "string": types.STR, "list": types.JSON_LIST, "map": types.JSON_DICT,
     }  # fmt: skip

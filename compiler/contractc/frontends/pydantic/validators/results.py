@@ -12,54 +12,49 @@ from contractc.frontends.pydantic.schemas import schema_of
 from contractc.frontends.pydantic.scope import Scope
 from contractc.pyeval import types
 
-_NODES = {
+_NODES: dict[type, str] = {
     bool: "bool", int: "int", float: "float", Real: "float", Decimal: "decimal", str: "str", bytes: "bytes",
     date: "date", time: "time", datetime: "datetime", timedelta: "timedelta", UUID: "uuid",
 }  # fmt: skip
 
 
-def sent_type(type_: types.Type, scope: Scope, unknown: ir.Type = ir.Unknown()) -> ir.Type:  # noqa: B008
+_CONTAINERS: dict[type, types.Type] = {**dict.fromkeys((list, tuple, set), types.JSON_LIST), dict: types.JSON_DICT}
+
+
+def sent_type(type_: types.Type, scope: Scope, unknown: ir.Type) -> ir.Type:
     """`unknown` stands for whatever is not known."""
 
-    def of(part: types.Type) -> ir.Type:
-        return sent_type(
-            part,
-            scope,
-            ir.Unknown()
-            if unknown == ir.Never() and not isinstance(type_, types.Union | types.Hidden | types.Decoded)
-            else unknown,
-        )
+    def of(alternative: types.Type) -> ir.Type:
+        return sent_type(alternative, scope, unknown)
+
+    def of_item(item: types.Type) -> ir.Type:
+        return sent_type(item, scope, ir.Unknown() if unknown == ir.Never() else unknown)
 
     match type_:
         case types.Scalar(cls) | types.Record(cls) if issubclass(cls, Enum) or isinstance(type_, types.Record):
             node, shared = schema_of(cls, cls.__name__, cls.__module__, None)
             scope.shared = {**scope.shared, **shared}
             return scope.lower(node, scope)
-        case types.Scalar():
-            kind = _NODES.get(type_.base or type_.cls)
-            return (
-                scope.lower({"type": kind}, scope) if kind else ir.String() if type_.sort.kind == "string" else unknown
-            )
-        case types.Fixed():
-            spelled = plain_json(type_.value)
-            return unknown if spelled is None else ir.literal(spelled) if spelled.text[0] not in "[{" else ir.Unknown()
+        case types.Scalar() if kind := _NODES.get(type_.base or type_.cls):
+            return scope.lower({"type": kind}, scope)
+        case types.Scalar() if type_.sort.kind == "string":
+            return ir.String()
+        case types.Fixed() if spelled := plain_json(type_.value):
+            return ir.Unknown() if spelled.text[0] in "[{" else ir.literal(spelled)
         case types.Sequence():
-            return ir.Array(of(type_.item))
+            return ir.Array(of_item(type_.item))
         case types.Row():
-            return ir.Tuple(tuple(map(of, type_.items)))
+            return ir.Tuple(tuple(map(of_item, type_.items)))
         case types.Mapping():
-            return ir.Map(ir.String(), of(type_.value))
+            return ir.Map(ir.String(), of_item(type_.value))
         case types.Union() | types.Decoded() if type_.members or isinstance(type_, types.Union):
             return ir.union(*map(of, type_.members))
         case types.Hidden():
             return of(type_.type)
         case types.Json():
             return ir.Unknown()
-        case types.Opaque(cls) if cls and (
-            known := types.scalar(cls)
-            or {list: types.JSON_LIST, tuple: types.JSON_LIST, set: types.JSON_LIST, dict: types.JSON_DICT}.get(cls)
-        ):
-            return of(known)
+        case types.Opaque(cls) if cls and (known := types.scalar(cls) or _CONTAINERS.get(cls)):
+            return of_item(known)
     return unknown
 
 

@@ -3,36 +3,30 @@
 import functools
 import inspect
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
 from contractc import ir
 from contractc.frontends.pydantic import known
-from contractc.frontends.pydantic.schemas import fields_of, function_of
+from contractc.frontends.pydantic.schemas import function_of
 from contractc.frontends.pydantic.scope import Node
 from contractc.frontends.pydantic.validators.context import RECORD, Context
+from contractc.frontends.python.deferred import signature_of
 from contractc.ir.expressions import Body, with_bodies, with_holes
-from contractc.pyeval import types
 from contractc.pyeval.interpreter import Interpreter
 from contractc.pyeval.machine import Machine
-from contractc.pyeval.memory import CHANGED, assign_attribute, expanded, new
 from contractc.pyeval.methods import is_builtin
 from contractc.pyeval.signals import Crash, OutOfFuel, PathEnded, Reason
-from contractc.pyeval.values import NO_CONTEXT, Constant, Entries, Instance, Ref, Symbolic, Value
+from contractc.pyeval.values import Constant, Value
 from contractc.rules import describe, passes
 from contractc.rules.logic import TRUE
 from contractc.rules.passes import ELIDED
 from contractc.rules.sorts import BOOLEAN
 
+ACCEPT = ir.Return(TRUE)
 INVALID = "Invalid input"
 FAULT = "the translator failed on it"
-
-
-class Info:
-    """Stands for a `ValidationInfo` or a `SerializationInfo`."""
-
-    def mode_is_json(self) -> bool:
-        return True
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,10 +43,8 @@ def translated(context: Context, path: Callable[[Machine], object], accept: ir.R
     """`path` makes the call, and ends each way through it. `accept` is what to do where that is not known."""
     m = Interpreter(context.scope.outlines.provenance, context)
     try:
-        try:
+        with suppress(PathEnded, Crash):
             path(m)
-        except (PathEnded, Crash):
-            pass
         body, unknowns = m.program()
         body, refusals, results = passes.without_unknowns(passes.tidy((*body, accept)), unknowns, accept)
         return Program(passes.tidy(body), next(iter(refusals), None), next(iter(results), None)), m
@@ -92,54 +84,6 @@ def underlying(function: Any) -> Any:
     return function
 
 
-def arguments(m: Machine, node: Node, context: Context, owner: ir.Expr | None, *first: Value) -> list[Value]:
-    """What Pydantic passes to a validator. `owner` is the JSON of the object whose field it validates."""
-    if node["function"]["type"] != "with-info":
-        return list(first)
-    data: Value = Constant(None)
-    if context.record and context.member in (names := list(fields_of(context.record))):
-        earlier = names[: names.index(context.member)]
-        data = (
-            _earlier_fields(m, context, owner, earlier)
-            if owner
-            else m.unknown("it reads `info.data` from inside a container or a union", types.JSON_DICT)
-        )
-    return [*first, info(m, context, data=data, mode=m.unknown("it differs between callers", types.STR))]
-
-
-def context_value(context: Context) -> Value:
-    given = context.scope.findings.validation_context
-    return NO_CONTEXT if given is None else Constant(given)
-
-
-def info(m: Machine, context: Context, **attributes: Value) -> Value:
-    result = Instance(next(m.ids), Info)
-    attributes |= {"field_name": Constant(context.member), "context": context_value(context)}
-    for name, value in {"config": m.unknown(), **attributes}.items():
-        assign_attribute(m, result, name, value, types.OPAQUE)
-    return result
-
-
-def _earlier_fields(m: Machine, context: Context, owner: ir.Expr, names: list[str]) -> Value:
-    from contractc.frontends.pydantic.validators.fields import field_readers, is_always_set, writes_data
-
-    assert context.record
-    readers = field_readers(context.record, replace(context, live=None))
-    whole = Symbolic(owner, types.Record(context.record.get("cls", object), readers))
-
-    def lazily(name: str) -> Value:
-        type_ = context.remembered(("data", name), readers, lambda: types.Decoded(owner.sort, readers[name]))  # type: ignore[arg-type]
-        value = Symbolic(owner, type_, (whole, Constant(name)))
-        return value if is_always_set(context.record, name) else expanded(m, readers[name](m, owner))  # type: ignore[arg-type]
-
-    if writes_data(context.record, names, context):
-        return m.unknown(CHANGED, types.JSON_DICT)
-    data = new(m, Entries({name: lazily(name) for name in names}))
-    assert isinstance(data, Ref)
-    m.sources[data.id] = whole
-    return data
-
-
 def name_of(node: Node) -> str:
     """The code of a validator's issues, and the name of its function."""
     name = getattr(underlying(known.authored(function_of(node))), "__name__", "")
@@ -149,7 +93,7 @@ def name_of(node: Node) -> str:
 def parameter_of(node: Node) -> str:
     """What the author calls the validated value."""
     try:
-        return next(iter(inspect.signature(function_of(node)).parameters), "value").strip("_") or "value"
+        return next(iter(signature_of(function_of(node)).parameters), "value").strip("_") or "value"
     except Exception:
         return "value"
 
@@ -193,6 +137,3 @@ def _joined(message: tuple[str | ir.Expr, ...]) -> tuple[str | ir.Expr, ...]:
 
 def reads_record(body: Body) -> bool:
     return any(RECORD in ir.subexpressions(*ir.evaluated(each)) for each in ir.statements(body))
-
-
-ACCEPT = ir.Return(TRUE)

@@ -1,12 +1,14 @@
 """Validators that run before their value is read: they become steps."""
 
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from pydantic import ValidationError
 
 from contractc import ir
 from contractc.frontends.pydantic.schemas import RECORDS, class_node, function_of
 from contractc.frontends.pydantic.scope import Node
+from contractc.frontends.pydantic.validators.arguments import arguments
 from contractc.frontends.pydantic.validators.context import RECORD, Context, Preparation
 from contractc.frontends.pydantic.validators.fields import wrappers
 from contractc.frontends.pydantic.validators.kinds import holds_objects, json_type, kinds_of
@@ -14,7 +16,6 @@ from contractc.frontends.pydantic.validators.running import (
     ACCEPT,
     INVALID,
     Program,
-    arguments,
     as_rules,
     invoke,
     name_of,
@@ -25,6 +26,7 @@ from contractc.frontends.pydantic.validators.running import (
 )
 from contractc.frontends.pydantic.validators.wire import Wire
 from contractc.pyeval import types
+from contractc.pyeval.calls import REST
 from contractc.pyeval.encoding import type_of
 from contractc.pyeval.machine import Machine, narrowed
 from contractc.pyeval.memory import is_altered, is_held_as, is_possible
@@ -61,35 +63,25 @@ class _Run:
     def path(self, m: Machine) -> None:
         if self.only_objects:
             m.branch(negate(make("is_map", VALUE)), lambda: self.hand_on(m, _SENT))
-        node, function = self.node, self.node.get("function") and function_of(self.node)
+        node, hand_on = self.node, partial(self.hand_on, m)
         if node["type"] == "enum":
-            m.branch(
-                make("not", ir.Fits(VALUE, node["listed"])),
-                lambda: self.hand_on(m, m.call(Constant(node["cls"]), [_SENT])),
-            )
-            self.hand_on(m, _SENT)
+            is_missing = negate(ir.Fits(VALUE, node["listed"]))
+            m.branch(is_missing, lambda: hand_on(m.call(Constant(node["cls"]), [_SENT])), partial(hand_on, _SENT))
         elif node["type"] == "tagged-union":
-            invoke(m, node["discriminator"], [_SENT], lambda tag: self.pick(m, tag))
+            invoke(m, node["discriminator"], [_SENT], partial(self.pick, m))
         elif node["type"] == "function-before":
-            invoke(m, function, arguments(m, node, self.context, RECORD, _SENT), lambda result: self.hand_on(m, result))
+            invoke(m, function_of(node), arguments(m, node, self.context, RECORD, _SENT), hand_on)
         elif node.get("is_init"):
-            m.hooks["__init__"] = lambda m, own, /, **data: self.hand_on(
-                m, m.call(Constant(dict), [data.pop("**")] if "**" in data else [], data)
-            )  # type: ignore[attr-defined]
-            invoke(
-                m,
-                function,
-                [Instance(next(m.ids), node["cls"])],
-                lambda result: self.hand_on(m, m.unknown("it does not call its base's")),
-                **{"**": _SENT},
-            )
+            m.hooks["__init__"] = self.base_init
+            own, skipped = Instance(next(m.ids), node["cls"]), "it does not call its base's"
+            invoke(m, function_of(node), [own], lambda _: hand_on(m.unknown(skipped)), **{REST: _SENT})
         else:
-            invoke(
-                m,
-                function,
-                arguments(m, node, self.context, RECORD, _SENT, Bound(self.handler)),
-                lambda result: self.give(m, result),
-            )
+            given = arguments(m, node, self.context, RECORD, _SENT, Bound(self.handler))
+            invoke(m, function_of(node), given, partial(self.give, m))
+
+    def base_init(self, m: Machine, own: Value, /, **data: Value) -> None:
+        """Stands for `BaseModel.__init__`."""
+        self.hand_on(m, m.call(Constant(dict), [data.pop(REST)] if REST in data else [], data))
 
     @property
     def target(self) -> Node:
@@ -148,8 +140,8 @@ class _Run:
     def handled(self) -> types.Decoded:
         """The type of what the handler returns."""
         inner = self.context.decoder(self.target)
-        read = lambda m, expr: narrowed(expr, inner)  # noqa: E731
-        return self.context.remembered("handled", self.node, lambda: types.Decoded(ANY, read, (inner,)))
+        wrapped = types.Decoded(ANY, lambda m, expr: narrowed(expr, inner), (inner,))
+        return self.context.remembered("handled", self.node, lambda: wrapped)
 
     @property
     def is_on_record(self) -> bool:
@@ -178,7 +170,7 @@ class _Run:
             self.hand_on(m, _SENT)
 
         for name, choice in self.node["choices"].items():
-            m.branch(equal(m, tag, Constant(name)), lambda: member(name, choice))  # noqa: B023
+            m.branch(equal(m, tag, Constant(name)), partial(member, name, choice))
         m.throw(Error(ValueError, (self.node.get("custom_error_message") or "matches none of the expected tags",)))
 
 
@@ -204,9 +196,9 @@ def preparation(node: Node, context: Context) -> Preparation:
     if _is_idle(program):
         return found
     returns = {each for each in ir.statements(program.body) if isinstance(each, ir.Return)}
-    if node["type"] == "function-before" and returns <= {_UNCHANGED} and not (found.reads_record or lost_result):
-        if (rules := _as_rules(node, context)) is not None:
-            return replace(found, rules=rules)
+    only_checks = returns <= {_UNCHANGED} and not (found.reads_record or lost_result)
+    if node["type"] == "function-before" and only_checks and (rules := _as_rules(node, context)) is not None:
+        return replace(found, rules=rules)
     name = {"enum": "missing", "tagged-union": getattr(node.get("discriminator"), "__name__", "")}.get(
         node["type"]
     ) or name_of(node)

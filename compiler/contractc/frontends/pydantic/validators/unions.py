@@ -1,6 +1,7 @@
 """Telling from a value's JSON which member of a union Pydantic has chosen."""
 
 from dataclasses import replace
+from typing import Any
 
 from contractc import ir
 from contractc.frontends.pydantic import defaults
@@ -123,12 +124,13 @@ def _tags(record: Node, name: str, context: Context) -> list[ir.Json]:
 
 
 def _forbids_extras(record: Node) -> bool:
-    return (body_of(record).get("extra_behavior") or record.get("config", {}).get("extra_fields_behavior")) == "forbid"
+    extra: str = body_of(record).get("extra_behavior") or record.get("config", {}).get("extra_fields_behavior")
+    return extra == "forbid"
 
 
 def row_of(node: Node, context: Context) -> tuple[str, ...] | None:
     """The names of a NamedTuple's items, if every one must be sent."""
     (first, *rest) = list(alternatives(node, context)) or [node]
-    cls = first.get("cls") or first.get("function")
+    cls: Any = first.get("cls") or first.get("function")
     is_row = not rest and first["type"] in ("named-tuple", "call") and not getattr(cls, "_field_defaults", True)
-    return cls._fields if is_row else None  # type: ignore[union-attr]
+    return cls._fields if is_row else None

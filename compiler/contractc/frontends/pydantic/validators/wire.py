@@ -22,6 +22,7 @@ from contractc.pyeval.memory import assigned_names, contents, is_altered, is_sur
 from contractc.pyeval.merging import flattened, pruned, selector
 from contractc.pyeval.primitives import mappings
 from contractc.pyeval.primitives.comparisons import gather, scalar
+from contractc.pyeval.signals import Reason
 from contractc.pyeval.values import (
     ABSENT,
     Choice,
@@ -44,6 +45,12 @@ _OWN_NODES = {Decimal: "decimal", date: "date", datetime: "datetime", timedelta:
 _WORDS = {True: ["1", "on", "t", "true", "y", "yes"], False: ["0", "off", "f", "false", "n", "no"]}
 
 
+class Dump(types.Decoded):
+    """A plain dump of a valid value. Its JSON can be validated again as it is."""
+
+    __slots__ = ()
+
+
 class Unvalidated:
     """The class of what `model_construct` gives."""
 
@@ -54,7 +61,7 @@ class Wire:
     context: Context
     is_lenient: bool = False
     """Whether an object keeps the value that was sent for a key whose new one is not known."""
-    doubtful: dict[str, object] = field(default_factory=dict)
+    doubtful: dict[str, Reason] = field(default_factory=dict)
     """Those keys, each with its reason."""
     unchecked: list[types.Type] = field(default_factory=list)
     """The types of any results that Pydantic would take without a look."""
@@ -70,11 +77,7 @@ class Wire:
         is_raw = isinstance(value, Symbolic) and value.type == types.JSON and not is_altered(self.m, value)
         if is_raw and isinstance(value, Symbolic) and not is_sure(self.m, make("is_string", value.expr)):
             return value.expr
-        if (
-            isinstance(value, Symbolic)
-            and (wrapped := getattr(value.type, "read", None))
-            and getattr(wrapped, "is_validated", False)
-        ):
+        if isinstance(value, Symbolic) and isinstance(value.type, Dump):
             return converted(value.expr, ANY)
         return flattened(
             contents(self.m, value, lambda held: Symbolic(converted(self._held(held, target), ANY), types.JSON)), ANY
@@ -143,7 +146,7 @@ class Wire:
                 selector(item, lambda leaf: leaf is ABSENT),
             )
             kept = pruned(item, lambda leaf: not is_mark(leaf))
-            held = kept and inner._under(is_set, kept, self._field(wanted, str(found[0].value.value)))  # type: ignore[union-attr]
+            held = inner._under(is_set, kept, self._field(wanted, str(getattr(key, "value", key)))) if kept else None
             if self.is_lenient and value.base and (why := self.m.doubt(is_set, is_absent, held or NULL)):
                 self.doubtful[str(key)] = why
             else:
@@ -226,7 +229,7 @@ class Wire:
 def _item(wanted: list[Node], at: int) -> Node:
     lists = [node for node in wanted if node["type"] in LISTS]
     items = lists[0].get("items_schema", _ANYTHING) if len(lists) == 1 else _ANYTHING
-    return (items[min(at, len(items) - 1)] if items else _ANYTHING) if isinstance(items, list) else items  # type: ignore[no-any-return]
+    return (items[min(at, len(items) - 1)] if items else _ANYTHING) if isinstance(items, list) else items
 
 
 def _from_text(m: Machine, text: ir.Expr, names: set[str]) -> ir.Expr:
