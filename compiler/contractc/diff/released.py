@@ -118,7 +118,7 @@ class ReleasedComparison(Comparison):
         with suppress(NoExample):
             starts.append(sampler.natural(ir.checked(type_, rules)))
         for start in starts:
-            yield from (start, *islice(moves(start, rules), _MOVES))
+            yield from (start, *islice(moves(start, rules, self.new.by_id), _MOVES))
 
 
 def _gaps(
