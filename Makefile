@@ -40,7 +40,7 @@ test-mcp-1: .venv/.tools
 	uv venv --quiet --clear --seed --python $(BIN)/python .venv/mcp-1
 	uv pip install --quiet --python .venv/mcp-1 --requirements tests/mcp-1.txt
 	.venv/mcp-1/bin/pip install --quiet '.[all]'
-	.venv/mcp-1/bin/pytest -m mcp_1 tests/frontends/signatures/test_mcp_1.py
+	.venv/mcp-1/bin/pytest -m mcp_1 tests/frontends/functions/test_mcp_1.py
 
 check-example: .venv/.tools
 	cd $(EXAMPLE) && contractc check

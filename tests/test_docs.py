@@ -5,7 +5,7 @@ import shlex
 
 import pytest
 
-from contractc.config import read_config
+from contractc.driver.config import read_config
 from tests.support.runtimes import ROOT, check_typescript, link_node_modules
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")), *sorted(ROOT.glob("examples/*/README.md"))]

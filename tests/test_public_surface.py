@@ -9,11 +9,11 @@ from pathlib import Path
 
 import pytest
 
-from contractc import plugins
 from contractc.cli import main
-from contractc.config.settings import AcceptedLoss, Choices
 from contractc.decorator import ToolSettings
+from contractc.driver import plugins
 from contractc.ir.codec import loads
+from contractc.settings.choices import AcceptedLoss, Choices
 from contractc.testing import sample_contract
 
 MODULES = ["contractc", "contractc.api", "contractc.semantic", "contractc.testing"]

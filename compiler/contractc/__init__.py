@@ -4,11 +4,11 @@ import importlib
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from contractc.catalog import Catalog
+    from contractc.commands.catalog import Catalog
     from contractc.decorator import tool
     from contractc.diagnostics import CompileError, Diagnostic
-    from contractc.frontends.signatures.models import model_from_function, models_from_class
-    from contractc.pipeline import Result, compile
+    from contractc.driver.pipeline import Result, compile
+    from contractc.frontends.functions.models import model_from_function, models_from_class
 
 __all__ = [
     "Catalog",
@@ -23,13 +23,13 @@ __all__ = [
 
 # Loaded on first use, so that `contractc --help` and a backend's `import contractc` stay quick.
 _HOMES = {
-    "Catalog": "catalog",
+    "Catalog": "commands.catalog",
     "CompileError": "diagnostics",
     "Diagnostic": "diagnostics",
-    "Result": "pipeline",
-    "compile": "pipeline",
-    "model_from_function": "frontends.signatures.models",
-    "models_from_class": "frontends.signatures.models",
+    "Result": "driver.pipeline",
+    "compile": "driver.pipeline",
+    "model_from_function": "frontends.functions.models",
+    "models_from_class": "frontends.functions.models",
     "tool": "decorator",
 }
 

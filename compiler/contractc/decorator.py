@@ -45,8 +45,8 @@ class ToolSettings:
 
     def __or__(self, other: "ToolSettings") -> "ToolSettings":
         """These settings with the other's on top. `hidden`, `metadata` and the clauses add up."""
-        if self is UNSAID or other is UNSAID:
-            return other if self is UNSAID else self
+        if self is EMPTY_SETTINGS or other is EMPTY_SETTINGS:
+            return other if self is EMPTY_SETTINGS else self
         said = {key: value for key, value in vars(other).items() if value is not None}
         if self.hidden and other.hidden is not None:
             said["hidden"] = (*self.hidden, *other.hidden)
@@ -58,7 +58,7 @@ class ToolSettings:
         return replace(self, **said)
 
 
-UNSAID = ToolSettings()
+EMPTY_SETTINGS = ToolSettings()
 
 
 class _Keywords(TypedDict, total=False):
@@ -98,7 +98,7 @@ def tool(target: Any = None, /, **settings: Any) -> Any:
 
     def record(target: T) -> T:
         holder = getattr(target, "__func__", target)  # Under `staticmethod` or `classmethod`.
-        merged = (declared(holder) or UNSAID) | said
+        merged = (declared(holder) or EMPTY_SETTINGS) | said
         if isinstance(holder, type):
             setattr(holder, _ATTRIBUTE, merged)
         else:

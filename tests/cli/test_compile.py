@@ -5,10 +5,10 @@ import tomllib
 
 import pytest
 
-from contractc.config import validated
-from contractc.config.settings import Choices
 from contractc.diagnostics import Diagnostic
 from contractc.passes.losses import judged
+from contractc.settings import validated
+from contractc.settings.choices import Choices
 
 MODEL = "from pydantic import BaseModel\nclass User(BaseModel):\n    name: str\n"
 LOSSY = "from pydantic import BaseModel, FilePath\nclass Upload(BaseModel):\n    file: FilePath\n"

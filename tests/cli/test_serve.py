@@ -99,7 +99,7 @@ def test_the_stream_holds_nothing_but_messages(project):
 
 
 def test_a_missing_extra_is_named(project, monkeypatch):
-    monkeypatch.delitem(sys.modules, "contractc.catalog.server", raising=False)
+    monkeypatch.delitem(sys.modules, "contractc.commands.catalog.server", raising=False)
     monkeypatch.setitem(sys.modules, "mcp", None)
     outcome = project.run("serve", "shop.py")
     assert outcome.status == 2 and "`pip install mcp`" in outcome.stderr

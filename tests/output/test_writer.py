@@ -10,10 +10,10 @@ from pathlib import Path
 import pytest
 
 from contractc.api import MARKER
-from contractc.build.names import MANIFEST, has_marker
-from contractc.build.plan import Tree, plan
-from contractc.build.writer import apply, exclusive
 from contractc.diagnostics import CompileError
+from contractc.output.names import MANIFEST, has_marker
+from contractc.output.plan import Tree, plan
+from contractc.output.writer import apply, exclusive
 from tests.support.runtimes import run, write_tree
 from tests.support.trees import contents, fingerprint
 

@@ -25,7 +25,7 @@ def check_command(console: Console, **arguments: Any) -> bool:
     Takes the arguments of `compile`, and writes nothing. The status is 1 if `compile` would change anything: a file is
     missing, out of date, edited by hand or no longer generated.
     """
-    from contractc.build.drift import drift
+    from contractc.output.drift import drift
 
     settings = settings_from(**arguments)
     result = compiled(settings, console)

@@ -14,9 +14,9 @@ from contractc.cli.options import settings_from, source_options, target_options
 from contractc.paths import shown
 
 if TYPE_CHECKING:
-    from contractc.build.plan import Plan
-    from contractc.config import Settings
-    from contractc.pipeline import Compilation, Result
+    from contractc.driver.pipeline import Compilation, Result
+    from contractc.output.plan import Plan
+    from contractc.settings import Settings
 
 
 @click.command("compile", epilog="\b\nExample:\n  contractc compile app.models --emit zod=web/src/contracts")
@@ -36,10 +36,10 @@ def compile_command(console: Console, watch: bool, depfile: Path | None, **argum
     A SOURCE is a module, a .py or .contract file or a folder; add `:Name` to a module or file for just that name.
     Without arguments, the sources and targets come from [tool.contractc] in pyproject.toml, or from contractc.toml.
     """
-    from contractc.build import watch as watching
-    from contractc.build.depfile import depfile_changes
-    from contractc.build.inputs import Inputs
-    from contractc.build.writer import apply, exclusive
+    from contractc.driver import watch as watching
+    from contractc.driver.inputs import Inputs
+    from contractc.output.depfile import depfile_changes
+    from contractc.output.writer import apply, exclusive
 
     journal = watching.Journal.inherited()
     if watch and not journal:
@@ -69,7 +69,7 @@ def compile_command(console: Console, watch: bool, depfile: Path | None, **argum
 
 def compiled(settings: "Settings", console: Console) -> "Compilation":
     """Run the compiler and show its diagnostics."""
-    from contractc.pipeline import collector_paused, run
+    from contractc.driver.pipeline import collector_paused, run
 
     with console.running_user_code(), collector_paused():
         result = run(settings)
@@ -80,7 +80,7 @@ def compiled(settings: "Settings", console: Console) -> "Compilation":
 
 def planned(settings: "Settings", result: "Result", *, complete: bool) -> "Plan":
     """`complete` says that the targets are the config's, and not a choice made with `--emit`."""
-    from contractc.build.plan import Tree, plan
+    from contractc.output.plan import Tree, plan
 
     return plan([Tree(t.name, t.out, result.files[t.name]) for t in settings.targets if t.out], complete=complete)
 

@@ -22,10 +22,10 @@ from contractc.cli.options import as_typed, settings_from, source_options
 @reporting
 def diff_command(console: Console, sources: tuple[str, ...], against: str | None, style: str, **flags: Any) -> bool:
     """List what changed since BASE.json, a saved `contractc ir`, and exit 1 if a change breaks callers or readers."""
+    from contractc.commands.diff import baselines, compare, reports
     from contractc.diagnostics import error
-    from contractc.diff import baselines, compare, reports
+    from contractc.driver.pipeline import run
     from contractc.ir.codec import VERSION
-    from contractc.pipeline import run
 
     if not (against or sources):
         raise error("usage/base", "There is nothing to compare with. Name a saved `contractc ir`, or use `--against`.")

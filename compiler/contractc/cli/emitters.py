@@ -25,9 +25,10 @@ def emitters_command(console: Console, config: Path | None) -> bool:
     These are the installed emitters, and any that the config names as `module:attribute`. One that cannot be loaded
     gets a warning.
     """
-    from contractc import plugins
-    from contractc.config import Target, read_config
     from contractc.diagnostics import CompileError
+    from contractc.driver import plugins
+    from contractc.driver.config import read_config
+    from contractc.settings import Target
 
     settings = settings_from((), config)
     configured = read_config(settings.file).targets if settings.file else ()
@@ -47,7 +48,7 @@ def emitters_command(console: Console, config: Path | None) -> bool:
 
 
 def _details(emitter: "Emitter[Any]", home: str) -> Iterator[str]:
-    from contractc.plugins import supported
+    from contractc.driver.plugins import supported
 
     if not home.startswith("contractc_emitters."):
         features = "all" if emitter.supports == "all" else ", ".join(supported(emitter)) or "no optional features"

@@ -16,11 +16,11 @@ def init_command(console: Console) -> bool:
     Looks for Pydantic models, tools, contract files and a TypeScript project. It runs none of your code, and never
     replaces a config.
     """
-    from contractc.build.plan import Change, Plan
-    from contractc.build.survey import survey
-    from contractc.build.writer import apply
-    from contractc.config import find_config
+    from contractc.commands.init import survey
     from contractc.diagnostics import error
+    from contractc.driver.config import find_config
+    from contractc.output.plan import Change, Plan
+    from contractc.output.writer import apply
 
     here = Path.cwd()
     file = here / "contractc.toml"

@@ -16,8 +16,8 @@ from contractc.paths import shown
 @reporting
 def lint_command(console: Console, min_score: int, form_: str, **arguments: Any) -> bool:
     """Score each tool's annotations, schemas and descriptions, and say how to improve them."""
+    from contractc.commands.lint import as_json, as_text, lint
     from contractc.diagnostics import Diagnostic
-    from contractc.lint import as_json, as_text, lint
 
     settings = settings_from(**arguments)
     with console.running_user_code():

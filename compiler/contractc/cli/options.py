@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 if TYPE_CHECKING:
-    from contractc.config import Settings, Target
+    from contractc.settings import Settings, Target
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -55,8 +55,9 @@ def settings_from(
     **flags: Any,
 ) -> "Settings":
     """The config, with whatever the command line gave on top. A command without `target_options` gets no targets."""
-    from contractc.config import Settings, find_config, read_config
     from contractc.diagnostics import error
+    from contractc.driver.config import find_config, read_config
+    from contractc.settings import Settings
 
     here = Path.cwd()
     file = config.resolve() if config else find_config(here)
@@ -96,8 +97,8 @@ def _from_root(source: str, here: Path, root: Path) -> str:
 
 
 def _targets(emit: tuple[str, ...], settings: "Settings") -> tuple["Target", ...]:
-    from contractc.config import Target
     from contractc.diagnostics import error
+    from contractc.settings import Target
 
     configured = {target.name: target for target in settings.targets}
     chosen: dict[str, Target] = {}

@@ -24,7 +24,7 @@ def serve_command(console: Console, **arguments: Any) -> bool:
     from contractc.frontends.python.importing import importable
 
     try:
-        from contractc.catalog.server import serve
+        from contractc.commands.catalog.server import serve
     except ImportError as cause:
         message = "`serve` needs the package `mcp`. Install it with `pip install mcp`."
         raise error("usage/extra", message) from cause

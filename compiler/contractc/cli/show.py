@@ -10,8 +10,8 @@ from contractc.cli.console import Console, reporting
 from contractc.cli.options import reading_options, settings_from, sources_argument
 
 if TYPE_CHECKING:
-    from contractc.catalog import Catalog
-    from contractc.config import Settings
+    from contractc.commands.catalog import Catalog
+    from contractc.settings import Settings
 
 _EXAMPLES = """\b
 Examples:
@@ -74,7 +74,7 @@ def show_command(
 
 def opened(settings: "Settings", console: Console) -> "Catalog":
     """Losses are left to `compile`: each schema says in words what it leaves out."""
-    from contractc.catalog.catalog import CommandCatalog
+    from contractc.commands.catalog.catalog import CommandCatalog
 
     with console.running_user_code():
         catalog = CommandCatalog(settings)

@@ -14,8 +14,8 @@ from contractc.cli.console import Console, counted, reporting
 from contractc.cli.options import settings_from, source_options, target_options
 
 if TYPE_CHECKING:
+    from contractc.commands.verify.session import Report
     from contractc.diagnostics import Diagnostic
-    from contractc.verify.session import Report
 
 
 @click.command("verify", epilog="\b\nExample:\n  contractc verify app.models --emit zod=web/src/contracts")
@@ -36,10 +36,10 @@ def verify_command(console: Console, seed: int, examples: int, **arguments: Any)
     Gives valid and nearly valid values to your models and to the files in each target's folder, and fails if they
     disagree in a way that no reported loss explains. It takes the arguments of `compile`, and writes nothing.
     """
+    from contractc.commands.verify.session import Session
+    from contractc.commands.verify.targets.folders import Folders
+    from contractc.commands.verify.wording import as_diagnostic
     from contractc.frontends.python.importing import importable
-    from contractc.verify.session import Session
-    from contractc.verify.targets.folders import Folders
-    from contractc.verify.wording import as_diagnostic
 
     settings = settings_from(**arguments)
     result = compiled(settings, console)

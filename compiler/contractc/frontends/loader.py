@@ -11,28 +11,28 @@ from typing import TYPE_CHECKING
 
 from pydantic import BaseModel
 
-from contractc.config import Settings
 from contractc.decorator import CLAUSES
 from contractc.diagnostics import CompileError, Diagnostic, error, suggestion
-from contractc.frontends.pydantic import Dumping, Reader, UnreadableType, compat
-from contractc.frontends.pydantic.limits import TooLarge
-from contractc.frontends.pydantic.originals import Original
-from contractc.frontends.python.exports import Export, export, is_type, names_in, public_export
-from contractc.frontends.python.importing import import_file, import_module, importable, running
-from contractc.frontends.signatures import (
-    Found,
+from contractc.frontends.functions import (
+    DiscoveredTool,
     Signature,
-    Toolbox,
+    ToolCollector,
     declared_tools,
     is_framework_tool,
     mapped_types,
     member_tools,
 )
+from contractc.frontends.pydantic import Dumping, Reader, UnreadableType, compat
+from contractc.frontends.pydantic.limits import TooLarge
+from contractc.frontends.pydantic.source_types import Original
+from contractc.frontends.python.exports import Export, export, is_type, names_in, public_export
+from contractc.frontends.python.importing import import_file, import_module, importable, running
 from contractc.frontends.sources import Source, expand
 from contractc.ir.drafts import Drafts
+from contractc.settings import Settings
 
 if TYPE_CHECKING:
-    from contractc.frontends.dsl import ContractReader
+    from contractc.frontends.contract.reader import ContractReader
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ def load(settings: Settings) -> Loaded:
                 raise CompileError(*loader.diagnostics, Diagnostic("source/empty", message, "error"))
         loader.reader.types = mapped_types(settings)
         drafts = loader.finish()
-    return Loaded(drafts, loader.diagnostics, loader.reader.originals, loader.toolbox.signatures)
+    return Loaded(drafts, loader.diagnostics, loader.reader.originals, loader.collector.signatures)
 
 
 def _imported(source: Source) -> ModuleType | Path:
@@ -98,26 +98,26 @@ class _Loader:
         self.settings = settings
         self.reader = Reader(settings.views, dumping, settings.public_values)
         self.reader.findings.validation_context = settings.validation_context
-        self.toolbox = Toolbox(self.reader, settings)
+        self.collector = ToolCollector(self.reader, settings)
         self.diagnostics = compat.version_warnings()
         self.refusals: dict[str, CompileError] = {}
         """By source: why its first model was skipped, which is the error if it holds nothing else."""
-        self._tools: list[Found] = []
+        self._tools: list[DiscoveredTool] = []
 
     @cached_property
     def contracts(self) -> "ContractReader":
         """Lark is slow to load, so this waits for a contract file or a clause."""
-        from contractc.frontends.dsl import ContractReader
+        from contractc.frontends.contract.reader import ContractReader
 
-        return ContractReader(self.settings, self.reader, self.toolbox)
+        return ContractReader(self.settings, self.reader, self.collector)
 
     def finish(self) -> Drafts:
         if "contracts" not in vars(self):
-            self.toolbox.build()
-            if not any(getattr(said, key) for _, said in self.toolbox.settings.values() for key in CLAUSES):
-                return self.toolbox.finish()
+            self.collector.build()
+            if not any(getattr(said, key) for _, said in self.collector.settings.values() for key in CLAUSES):
+                return self.collector.finish()
         self.contracts.prepare()
-        return self.contracts.finish(self.toolbox.finish())
+        return self.contracts.finish(self.collector.finish())
 
     def read(self, source: Source, module: ModuleType | Path) -> bool:
         """Returns whether the source held anything."""
@@ -161,8 +161,8 @@ class _Loader:
                 kind = "class with no public methods" if isinstance(value, type) else type(value).__name__
                 raise error("source/kind", f"`{source.text}` is a {kind}, which is no type and has no tools.")
 
-    def _add(self, tools: Iterable[Found]) -> bool:
-        added = [self.toolbox.add(found).found for found in tools]
+    def _add(self, tools: Iterable[DiscoveredTool]) -> bool:
+        added = [self.collector.add(found).found for found in tools]
         self._tools += added
         return bool(added)
 

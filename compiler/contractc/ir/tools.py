@@ -1,5 +1,7 @@
 """What follows from a contract's tools, and must come out the same in every target."""
 
+import re
+
 from contractc.ir.contract import Contract, Tool
 from contractc.ir.trees import references, tool_types
 from contractc.ir.types import Object
@@ -33,3 +35,7 @@ def private_definitions(contract: Contract) -> dict[str, str]:
                 del owners[id_]
                 uses.append((None, contract.by_id[id_].type))
     return owners
+
+
+def pascal_case(name: str) -> str:
+    return "".join(word[:1].upper() + word[1:] for word in re.split(r"[\W_]+", name))

@@ -3,12 +3,12 @@
 from dataclasses import replace
 
 from contractc import ir
-from contractc.config import Settings
 from contractc.ir.drafts import Drafts
 from contractc.ir.trees import transform_all, with_tool_types
 from contractc.passes.dependencies import check_dependencies
 from contractc.passes.merge import merge
 from contractc.passes.names import choose_names
+from contractc.settings import Settings
 
 
 def link(drafts: Drafts, settings: Settings) -> tuple[ir.Contract, dict[str, dict[ir.View, str]]]:

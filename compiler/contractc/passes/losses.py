@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from contractc import ir
-from contractc.config import AcceptedLoss
 from contractc.diagnostics import Diagnostic, subject_of
+from contractc.settings import AcceptedLoss
 
 
 def gaps_as_losses(contract: ir.Contract) -> Iterator[Diagnostic]:

@@ -10,9 +10,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from contractc import ir
-from contractc.config import Settings
 from contractc.diagnostics import error, suggestion
 from contractc.ir.drafts import Draft
+from contractc.settings import Settings
 
 RESERVED = (
     "ValidationError", "ValidationIssue", "Violation", "ContractError", "TOOLS", "tools",

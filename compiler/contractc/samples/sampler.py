@@ -13,8 +13,8 @@ from contractc.ir.types import unchecked
 from contractc.reference import NoAnswer, accepts, issues, prepared
 from contractc.reference.interpreter import ABSENT, find
 from contractc.reference.validator import interpreter_of
+from contractc.samples.rule_mutations import moves
 from contractc.samples.scalars import LONGEST, choices
-from contractc.samples.steering import moves
 from contractc.samples.values import is_portable, number, placed, to_text, without
 
 _SEARCH = 400

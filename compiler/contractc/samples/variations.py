@@ -11,9 +11,9 @@ from typing import Any
 from contractc import ir
 from contractc.reference import accepts, issues
 from contractc.reference.interpreter import find
+from contractc.samples.rule_mutations import moves
 from contractc.samples.sampler import NoExample, Sampler, home, with_tag
 from contractc.samples.scalars import choices, sizes
-from contractc.samples.steering import moves
 from contractc.samples.values import KINDS, placed, places, without
 
 _EXTRA_KEYS = ("unexpected", "constructor", "__proto__")

@@ -6,12 +6,13 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from contractc import ir, plugins
-from contractc.build.names import has_marker
-from contractc.build.plan import Tree, wanted_files
-from contractc.config import Target
+from contractc import ir
+from contractc.driver import plugins
 from contractc.emitting.emitter import API_VERSION, Emitter, Output
 from contractc.ir.graph import reachable
+from contractc.output.names import has_marker
+from contractc.output.plan import Tree, wanted_files
+from contractc.settings import Target
 from contractc.testing.samples import SAMPLES, SOURCE, sample_contract
 
 Judge = Callable[[Mapping[str, str], list[tuple[str, Any]]], Sequence[bool]]

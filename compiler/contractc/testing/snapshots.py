@@ -4,9 +4,9 @@ import os
 from collections.abc import Mapping
 from pathlib import Path
 
-from contractc.build.drift import drift
-from contractc.build.plan import Tree, plan
-from contractc.build.writer import apply
+from contractc.output.drift import drift
+from contractc.output.plan import Tree, plan
+from contractc.output.writer import apply
 from contractc.paths import shown
 
 _UPDATE = "CONTRACTC_UPDATE_SNAPSHOTS"

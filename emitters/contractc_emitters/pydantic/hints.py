@@ -6,9 +6,9 @@ from dataclasses import dataclass, field, replace
 
 from contractc.api import ir, layout, patterns
 from contractc_emitters.pydantic import validators, values
+from contractc_emitters.pydantic.desugar import has_text_keys, is_python_set, is_python_text, simpler, sizes
 from contractc_emitters.pydantic.logic import length
 from contractc_emitters.pydantic.scope import Scope
-from contractc_emitters.pydantic.simpler import has_text_keys, is_python_set, is_python_text, simpler, sizes
 from contractc_emitters.pydantic.sites import Site, choices, items, within
 from contractc_emitters.python.syntax import Doc, call, enclosed, escaped, literal, parenthesised_if_broken, string
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from contractc.api import ir
-from contractc_emitters.pydantic.guards import Guards
 from contractc_emitters.pydantic.names import Names
+from contractc_emitters.pydantic.preconditions import Guards
 from contractc_emitters.pydantic.sites import Reading, Site, choices, within
 
 

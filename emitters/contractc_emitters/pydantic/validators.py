@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 
 from contractc.api import describe, ir, layout, patterns
 from contractc_emitters.pydantic.expressions import OnModels, Unsupported
-from contractc_emitters.pydantic.guards import Guards
 from contractc_emitters.pydantic.logic import FALSE, negate
+from contractc_emitters.pydantic.preconditions import Guards
 from contractc_emitters.pydantic.scope import Scope, ascii_name
 from contractc_emitters.pydantic.sites import Reading
 from contractc_emitters.python.syntax import INDENT, Doc, call, fit, place, string

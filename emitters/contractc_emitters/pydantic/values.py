@@ -5,9 +5,9 @@ from dataclasses import replace
 from typing import Any
 
 from contractc.api import ir, layout
+from contractc_emitters.pydantic.desugar import has_text_keys, is_python_set, is_python_text
 from contractc_emitters.pydantic.names import members
 from contractc_emitters.pydantic.scope import Scope
-from contractc_emitters.pydantic.simpler import has_text_keys, is_python_set, is_python_text
 from contractc_emitters.pydantic.sites import Site, choices
 from contractc_emitters.python.helpers import times
 from contractc_emitters.python.syntax import Doc, call, literal, string

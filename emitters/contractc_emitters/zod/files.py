@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from contractc.api import MARKER, Diagnostic, Output, ir, layout
-from contractc_emitters.zod import runtime, spellings, syntax, tools
+from contractc_emitters.zod import constructors, runtime, syntax, tools
 from contractc_emitters.zod.options import Options
 from contractc_emitters.zod.paths import INDEX, RUNTIME, TOOLS
 from contractc_emitters.zod.plan import Plan, schema_name
@@ -36,7 +36,7 @@ def emit(contract: ir.Contract, options: Options) -> Output:
         if stem == INDEX:
             blocks += _registry(scope, INDEX) if contract.tools else []
             private = [_EXPORT.sub("", block) for block in _helper_blocks(plan, scope.helpers)]
-            files[stem] = _file([spellings.IMPORT, *private, *blocks, *_further_exports(plan)])
+            files[stem] = _file([constructors.IMPORT, *private, *blocks, *_further_exports(plan)])
         else:
             files[stem] = _file(["\n".join(_imports(scope, stem)), *blocks])
             helpers |= scope.helpers
@@ -51,7 +51,7 @@ def emit(contract: ir.Contract, options: Options) -> Output:
         helpers |= {*scope.helpers, *_TOOL_EXPORTS}
     if helpers:
         blocks = _helper_blocks(plan, helpers)
-        files[RUNTIME] = _file([spellings.IMPORT if any(map(_USES_ZOD.search, blocks)) else "", *blocks])
+        files[RUNTIME] = _file([constructors.IMPORT if any(map(_USES_ZOD.search, blocks)) else "", *blocks])
     if INDEX not in files:
         stems = [stem for stem, definitions in plan.files.items() if definitions] + [TOOLS] * bool(contract.tools)
         stars = [f"export * from {_source(plan, stem)};" for stem in sorted(stems)]
@@ -80,7 +80,7 @@ def _declarations(scope: Scope, definition: ir.Definition, known: dict[object, D
     warning = ["/** @deprecated */"] * (definition.notes.deprecated is not None)
     blocks = _functions(scope)
     if definition.id not in plan.spelled_out:
-        inferred = [f"export type {type_name} = ", spellings.inferred(name), ";"]
+        inferred = [f"export type {type_name} = ", constructors.inferred(name), ";"]
         return [*blocks, _render(plan, *comment, *lines, *warning, inferred)]
     blocks += [_render(plan, *comment, Types(scope, parsed=True).declaration(type_name, definition))]
     if definition.id in plan.filled:
@@ -142,7 +142,7 @@ def _imports(scope: Scope, here: str) -> list[str]:
     sources = {stem: names for stem, names in sorted(scope.imports.items()) if stem != here}
     if scope.helpers:
         sources[RUNTIME] = scope.helpers
-    lines = [spellings.IMPORT] * scope.uses_zod
+    lines = [constructors.IMPORT] * scope.uses_zod
     for stem, names in sources.items():
         lines.append(
             _listing(scope.plan, "import", sorted(names, key=lambda name: name.removeprefix("type ")), stem, here)

@@ -5,12 +5,12 @@ from functools import partial
 from typing import Any
 
 from contractc.api import ir, layout
-from contractc_emitters.zod import rules, spellings, syntax, unions
+from contractc_emitters.zod import constructors, rules, syntax, unions
+from contractc_emitters.zod.constructors import Schema, class_of
 from contractc_emitters.zod.fields import places
 from contractc_emitters.zod.identity import set_identity
 from contractc_emitters.zod.plan import has_own_key, is_choice_of, mentions, needs_own_keys
 from contractc_emitters.zod.scope import Scope
-from contractc_emitters.zod.spellings import Schema, class_of
 from contractc_emitters.zod.syntax import Doc, call
 from contractc_emitters.zod.types import Types, has_finite_keys, holder_keys
 
@@ -38,9 +38,9 @@ class Schemas:
         if ir.object_of(node) or is_choice_of(node, self.cycle):
             schema = self.of(node)
         else:
-            schema, annotation = spellings.lazy(self._later(node)), self._spelled_out(ir.Ref(self.owner.id))
+            schema, annotation = constructors.lazy(self._later(node)), self._spelled_out(ir.Ref(self.owner.id))
         if self.owner.semantic:
-            schema = spellings.semantic(schema, self.owner.source_name, brand=self.plan.is_branded(self.owner))
+            schema = constructors.semantic(schema, self.owner.source_name, brand=self.plan.is_branded(self.owner))
         return annotation, schema.doc
 
     def loaded(self, node: ir.Type) -> Schema:
@@ -52,32 +52,32 @@ class Schemas:
             case ir.Ref():
                 self._references += 1
                 schema = Schema(self.scope.schema(node.id))
-                return schema if self._is_ready(node.id) else spellings.lazy(schema)
+                return schema if self._is_ready(node.id) else constructors.lazy(schema)
             case ir.Union():
                 rest = ir.without_null(node)
-                return spellings.nullable(self.of(rest)) if rest else self._union(node)
+                return constructors.nullable(self.of(rest)) if rest else self._union(node)
             case ir.Array() if _counts_distinct(node) and self.plan.holds_steps(node.item):
                 return self._ruled(_counted_as_sent(node))
             case ir.Array():
                 identity = set_identity(self.scope, node.item) if _counts_distinct(node) else None
-                return spellings.array(self.scope, node, self.of(node.item), identity)
+                return constructors.array(self.scope, node, self.of(node.item), identity)
             case ir.Map():
                 finite = has_finite_keys(self.contract, node)
-                return spellings.map_(self.scope, node, self._key(node.key), self.of(node.value), finite=finite)
+                return constructors.map_(self.scope, node, self._key(node.key), self.of(node.value), finite=finite)
             case ir.Tuple():
                 items = [self.of(item) for item in node.items]
-                return spellings.tuple_(items, node.optional, self.of(node.rest) if node.rest else None)
+                return constructors.tuple_(items, node.optional, self.of(node.rest) if node.rest else None)
             case ir.Object():
                 return self._object(node, [])
             case ir.Checked():
                 return self._prepared(node.steps, self._ruled(node))
             case ir.String() if node.patterns:
                 node = replace(node, patterns=tuple(p for p in node.patterns if self._can_print(p, "this pattern")))
-        return spellings.scalar(self.scope, node)
+        return constructors.scalar(self.scope, node)
 
     def tested(self, node: ir.Type) -> Doc:
         """The schema of a type that a rule tests for, which stands above the definitions that it may use."""
-        return (spellings.lazy(self._later(node)) if ir.references(node) else self.of(node)).doc
+        return (constructors.lazy(self._later(node)) if ir.references(node) else self.of(node)).doc
 
     def _ruled(self, node: ir.Checked) -> Schema:
         kept = [rule for rule in node.rules if self._can_run((rule.test, *rule.holes), f"the rule `{rule.code}`")]
@@ -85,7 +85,7 @@ class Schemas:
         if isinstance(node.inner, ir.Object):
             schema = self._object(node.inner, checks)
         elif checks and isinstance(node.inner, ir.Ref | ir.Checked) and self.plan.holds_steps(node.inner):
-            schema = spellings.lazy(self.of(node.inner)).check(*checks)  # Or they would run inside its steps.
+            schema = constructors.lazy(self.of(node.inner)).check(*checks)  # Or they would run inside its steps.
         else:
             schema = self.of(node.inner).check(*checks)
         if any(rules.needs_input(self.scope, rule, node.inner) for rule in kept):
@@ -119,7 +119,7 @@ class Schemas:
     def _anywhere(self, node: ir.Type) -> Schema:
         """The schema for a place in an object where no getter can stand."""
         if mentions(node, self.cycle):
-            return spellings.lazy(self._later(node), self._spelled_out(node))
+            return constructors.lazy(self._later(node), self._spelled_out(node))
         return self.of(node)
 
     def _key(self, node: ir.Type) -> Schema:
@@ -127,7 +127,7 @@ class Schemas:
             return self.of(node)
         if unions.has_steps(self.contract, node):
             return Schema(call(self.scope.helper("preparedKey"), self.of(node).doc))
-        return spellings.integer_key(self.scope, None if node == ir.Integer() else self.of(node))
+        return constructors.integer_key(self.scope, None if node == ir.Integer() else self.of(node))
 
     # Unions
 
@@ -137,10 +137,10 @@ class Schemas:
         if node.tag is None:
             if unions.first_match_loses_data(self.contract, node, dumps_only="input" not in self.owner.views):
                 return Schema(syntax.hugging_call(self.scope.helper("bestMatch"), listed))
-            return spellings.union(members)
+            return constructors.union(members)
         if found := unions.discriminator(self.contract, node):
             key, optional = found
-            return spellings.discriminated_union(self.scope, key, listed, optional=optional)
+            return constructors.discriminated_union(self.scope, key, listed, optional=optional)
         tags = syntax.value([[tag.value for tag in own] for own in node.tag.values])
         return Schema(call(self.scope.helper("taggedUnion"), syntax.value(node.tag.keys), tags, listed))
 
@@ -157,7 +157,7 @@ class Schemas:
             self._field = field
             if not has_own_key(field):
                 schema = self._anywhere(field.type)
-                schema = schema if field.required else spellings.optional(schema)
+                schema = schema if field.required else constructors.optional(schema)
                 nested.append(syntax.record([("places", syntax.value(places(field))), ("schema", schema.doc)]))
                 continue
             if field.lookup:
@@ -169,10 +169,10 @@ class Schemas:
             lines.append(self._property(field, room))
         self._field = None
         holders = holder_keys(node) if nested else []
-        unknown = spellings.optional(self.of(ir.Unknown())).doc if holders else ""
+        unknown = constructors.optional(self.of(ir.Unknown())).doc if holders else ""
         lines += [[syntax.object_key(key), ": ", unknown, ","] for key in holders]
 
-        schema = spellings.object_(
+        schema = constructors.object_(
             self.scope, node, lines, self._anywhere(node.extra_type) if node.extra_type else None
         )
         if needs_own_keys(node):
@@ -204,7 +204,7 @@ class Schemas:
         if field.required:
             return schema
         if field.default is None:
-            return spellings.optional(schema)
+            return constructors.optional(schema)
         parse = self._needs_parsing(field)
         if not parse and not self._is_parsed(field.default.value, field.type):
             given = [
@@ -214,7 +214,7 @@ class Schemas:
             ]
             return schema.then(call(".default", syntax.arrow("", given)))
         type_ = partial(Types(self.scope, parsed=not parse).of, field.type)
-        return spellings.default(schema, field.default.value, type_, parse=parse)
+        return constructors.default(schema, field.default.value, type_, parse=parse)
 
     def _needs_parsing(self, field: ir.Field) -> bool:
         """A default never goes through steps."""

@@ -3,7 +3,7 @@
 from typing import Any
 
 from contractc.api import ir, layout
-from contractc_emitters.zod import spellings, syntax
+from contractc_emitters.zod import constructors, syntax
 from contractc_emitters.zod.plan import has_own_key
 from contractc_emitters.zod.scope import Scope
 from contractc_emitters.zod.syntax import Doc
@@ -30,7 +30,7 @@ class Types:
     def declaration(self, name: str, definition: ir.Definition) -> Doc:
         parts = self._members(definition.type)
         if self.parsed and self.scope.plan.is_branded(definition):
-            parts = [[self._operand(definition.type), " & ", spellings.brand_type(definition.source_name)]]
+            parts = [[self._operand(definition.type), " & ", constructors.brand_type(definition.source_name)]]
         if len(parts) == 1:
             return [f"export type {name} = ", parts[0], ";"]
         listed = layout.join([layout.LINE, "| "], parts)

@@ -6,7 +6,7 @@ import pytest
 
 import contractc
 from contractc import ir, patterns, rules
-from contractc.build.names import fault, folded
+from contractc.output.names import fault, folded
 from contractc_emitters import python, zod
 from tests.emitters.enforcement.calls import agreed_violations
 from tests.support.runtimes import check_python, check_typescript, run_python, run_typescript, write_tree

@@ -11,7 +11,7 @@ from pydantic import BaseModel
 
 from contractc import ir
 from contractc.diagnostics import CompileError
-from contractc.frontends.pydantic import extras, identity, settling, unset, validators, withholding
+from contractc.frontends.pydantic import extras, identity, resolve, unset, validators, withholding
 from contractc.frontends.pydantic.annotations import Annotations, StandIn
 from contractc.frontends.pydantic.constraints import without_rules
 from contractc.frontends.pydantic.fields_set import reads_fields_set
@@ -21,10 +21,10 @@ from contractc.frontends.pydantic.limits import too_deep
 from contractc.frontends.pydantic.marks import marked
 from contractc.frontends.pydantic.memo import Memo
 from contractc.frontends.pydantic.nodes import lower_node
-from contractc.frontends.pydantic.originals import Original
 from contractc.frontends.pydantic.schemas import RECORDS, class_node, followed, is_model, schema_of
 from contractc.frontends.pydantic.scope import DUMP_VARIANTS, Dumping, Findings, Node, Scope
 from contractc.frontends.pydantic.serializers import serialized
+from contractc.frontends.pydantic.source_types import Original
 from contractc.frontends.python.exports import Export, is_declaration
 from contractc.frontends.python.outline import Outlines
 from contractc.ir.drafts import Draft, Drafts
@@ -132,7 +132,7 @@ class Reader:
         drafts = []
         while self._pending:
             drafts.append(self._draft(*self._pending.popleft()))
-        settled = settling.settle(drafts, self._plain_aliases, self.findings)
+        settled = resolve.settle(drafts, self._plain_aliases, self.findings)
         return Drafts(
             unset.without_reliance(settled) if self._dumping.exclude_unset else settled, frozenset(self._roots)
         )

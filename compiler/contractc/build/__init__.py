@@ -1,5 +1,0 @@
-"""Keeping generated files on disk in step with their sources.
-
-`plan` compares what was rendered with what is there, and refuses whatever is unsafe. `writer` carries a plan out, and
-`drift` describes one. `inputs` records what a compile read, for `depfile` and `watch`. `survey` drafts a first config.
-"""

@@ -1,0 +1,125 @@
+"""What the source itself makes of a value."""
+
+import json
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, is_dataclass
+from typing import Any, Protocol
+
+from pydantic import BaseModel
+from pydantic_core import SchemaSerializer, SchemaValidator, ValidationError
+
+from contractc import ir
+from contractc.commands.verify.meanings import changed_part
+from contractc.frontends.pydantic.schemas import class_node, is_model
+from contractc.frontends.pydantic.source_types import Original
+from contractc.reference import issues
+from contractc.settings import Settings
+
+_NO_JSON_FORM = ("is_instance_of", "needs_python_object")
+"""Pydantic reads no JSON at all as such a class, so its refusal says nothing about the value."""
+
+
+@dataclass(frozen=True, slots=True)
+class Fault:
+    path: ir.Path
+    """Pydantic's also holds the labels of union members."""
+    code: str
+    message: str
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    faults: tuple[Fault, ...] = ()
+    """Empty for a value that is accepted."""
+    dump: str | None = None
+    coerced: bool = False
+    """Whether it passes only in lax mode, or only until an `Iterable` in it is read."""
+
+
+class Oracle(Protocol):
+    name: str
+
+    def judge(self, text: str) -> Verdict | None:
+        """None when there is no verdict, as when a validator crashes."""
+
+    def change(self, sent: str, parsed: str) -> Fault | None:
+        """Where it reads a valid input differently after parsing. The message is empty unless it refuses that."""
+
+
+class PydanticOracle:
+    name = "Pydantic"
+
+    def __init__(self, original: Original, settings: Settings) -> None:
+        model = (class_node(original.node) or {}).get("cls")
+        # Only what differs from the default is passed, which leaves an overridden method its own defaults.
+        options: dict[str, Any] = {"by_alias": settings.by_alias, "warnings": "error"}
+        options |= {name: True for name in ("exclude_none", "exclude_unset") if getattr(settings, name)}
+        self._validate: Callable[..., Any]
+        self._dump: Callable[[Any], str]
+        if model and is_model(model) and original.node["type"] != "definition-ref":
+            self._validate = model.model_validate_json
+            self._dump = lambda instance: instance.model_dump_json(**options)
+        else:
+            schema = original.whole_schema()
+            config: Any = dict(original.config)
+            self._validate = SchemaValidator(schema, config).validate_json
+            serializer = SchemaSerializer(schema, config)
+            self._dump = lambda instance: serializer.to_json(instance, **options).decode()
+
+    def judge(self, text: str) -> Verdict | None:
+        try:
+            instance = self._validate(text)
+        except ValidationError as refusal:
+            errors = refusal.errors(include_url=False, include_context=False, include_input=False)
+            if all(error["type"] in _NO_JSON_FORM for error in errors):
+                return None
+            return Verdict(tuple(Fault(error["loc"], error["type"], error["msg"]) for error in errors))
+        except Exception:
+            return None
+        try:
+            dump = self._dump(instance)
+        except Exception:
+            return None
+        try:
+            _exhaust(self._validate(text, strict=True))
+        except Exception:
+            return Verdict(dump=dump, coerced=True)
+        return Verdict(dump=dump)
+
+    def change(self, sent: str, parsed: str) -> Fault | None:
+        if (verdict := self.judge(parsed)) and verdict.faults:
+            return verdict.faults[0]
+        try:
+            path = changed_part(self._validate(sent), self._validate(parsed), self._validate(sent))
+        except Exception:
+            return None
+        return None if path is None else Fault(path, "changed", "")
+
+
+class ContractOracle:
+    """For a type with no Python behind it, the reference interpreter is the source."""
+
+    name = "the contract"
+
+    def __init__(self, type_: ir.Type, definitions: Mapping[str, ir.Definition]) -> None:
+        self._type = type_
+        self._definitions = definitions
+
+    def judge(self, text: str) -> Verdict:
+        found = issues(self._type, json.loads(text), self._definitions)
+        return Verdict(tuple(Fault(issue.path, issue.code, issue.message) for issue in found))
+
+    def change(self, sent: str, parsed: str) -> Fault | None:
+        return next(iter(self.judge(parsed).faults), None)
+
+
+def _exhaust(value: object) -> None:
+    """An `Iterable` is validated only as it is read, so one with bad items has not truly passed."""
+    if isinstance(value, dict):
+        value = value.values()
+    elif isinstance(value, BaseModel) or is_dataclass(value):
+        value = getattr(value, "__dict__", {}).values()
+    elif not isinstance(value, list | tuple) and type(value).__name__ != "ValidatorIterator":
+        return
+    for item in value:  # type: ignore[attr-defined]
+        _exhaust(item)

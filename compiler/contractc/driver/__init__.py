@@ -1,0 +1,1 @@
+"""Running a compile: reading the config, finding the emitters, and recording the inputs for `--watch`."""

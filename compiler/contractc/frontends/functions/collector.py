@@ -1,0 +1,137 @@
+"""Every tool that the sources bring in, each once, with its settings applied."""
+
+import re
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass, replace
+
+from contractc import ir
+from contractc.decorator import EMPTY_SETTINGS, ToolSettings
+from contractc.diagnostics import CompileError, error
+from contractc.frontends.functions.configuring import ToolTables, full_name
+from contractc.frontends.functions.discovery import core_of
+from contractc.frontends.functions.found import DiscoveredTool
+from contractc.frontends.functions.hints import Hints
+from contractc.frontends.functions.lowering import Results, ToolLowering
+from contractc.frontends.functions.signature import Signature, read_signature
+from contractc.frontends.pydantic import Reader
+from contractc.ir.drafts import Drafts
+from contractc.settings import Settings, validated
+
+# Names become paths in the output.
+_NAME = re.compile(r"[\w-]+(?:\.[\w-]+)*")
+
+
+@dataclass(eq=False)
+class Entry:
+    """One time that a function was brought in."""
+
+    found: DiscoveredTool
+    binding: ToolSettings | None
+    full_name: str = ""
+    """Of the tool that it became; set by `ToolCollector.finish`."""
+
+
+class ToolCollector:
+    """Nothing is lowered before `finish`, because a later source may say more of a function."""
+
+    def __init__(self, reader: Reader, settings: Settings) -> None:
+        self.signatures: dict[str, Signature] = {}
+        """By each tool's full name; filled by `finish`."""
+        self.settings: dict[str, tuple[ToolSettings, ToolSettings]] = {}
+        """Likewise: what the code says, and that with the rest on top."""
+        self._reader = reader
+        self._tables = ToolTables(settings)
+        self._hints = Hints(reader.outlines.provenance.sources)
+        self._results: Results = {}
+        self._entries: dict[Hashable, list[Entry]] = {}
+        self._built: dict[str, tuple[DiscoveredTool, ir.Tool, ToolLowering]] = {}
+
+    def add(self, found: DiscoveredTool, binding: ToolSettings | None = None) -> Entry:
+        """`binding` is what a contract file says of the function: above the decorator, and beneath the config."""
+        entry = Entry(found, binding)
+        self._entries.setdefault(id(core_of(found)), []).append(entry)
+        return entry
+
+    def build(self) -> None:
+        """Name the tools that were added, and queue their definitions with the reader."""
+        waiting, self._entries = self._entries, {}
+        for entries in waiting.values():
+            for found, binding, members in _distinct(entries):
+                name = self._build(found, binding or EMPTY_SETTINGS)
+                for entry in members:
+                    entry.full_name = name
+
+    def finish(self) -> Drafts:
+        """The reader's drafts, with the tools. This finishes the reader."""
+        self.build()
+        self._tables.check_all_used()
+        drafts = self._reader.finish()
+        self._reader.outlines.provenance.forget()
+        definitions = {draft.definition.id: draft.definition for draft in drafts.drafts}
+        tools = (lowering.completed(tool, definitions) for _, tool, lowering in self._built.values())
+        holders = {id_ for _, _, lowering in self._built.values() for id_, _ in lowering.holders.values()}
+        remaining = tuple(draft for draft in drafts.drafts if draft.definition.id not in holders)
+        return replace(drafts, drafts=remaining, tools=(*drafts.tools, *tools))
+
+    def _build(self, found: DiscoveredTool, binding: ToolSettings) -> str:
+        signature = read_signature(found.function, self._hints, found.owner, unbound=found.unbound)
+        own = _checked(found, signature) | binding
+        settings, may_lack = self._tables.applied(own, found.name, _origin(found, signature))
+        name = full_name(found.name, settings)
+        if not _NAME.fullmatch(name):
+            message = f"`{name}` cannot be a tool's name. Give it a `name` of letters, digits, `_` and `-`."
+            raise error("tool/name", message, span=signature.span)
+        if name in self._built:
+            other = self._built[name][0]
+            if core_of(other) is core_of(found) and other.wire.framework == found.wire.framework:
+                return name  # One method, by way of two classes.
+            first, second = _origin(other, self.signatures[name]), _origin(found, signature)
+            message = f"`{first}` and `{second}` are both the tool `{name}`. Give one a `cluster` or another `name`."
+            if first == second:
+                one, two = (each.wire.framework or "no framework" for each in (other, found))
+                ways = f", with {one} and with {two}" if one != two else ""
+                message = f"`{first}` is the tool `{name}` twice{ways}. Register each under a name of its own, "
+                message += "or compile them apart, with a source such as `module:server`."
+            raise error("tool/duplicate", message, subject=name, span=signature.span)
+        lowering = ToolLowering(self._reader, found, signature, settings, self._results)
+        self._built[name] = (found, lowering.tool(may_lack), lowering)
+        self.signatures[name] = signature
+        self.settings[name] = (found.settings, settings)
+        return name
+
+
+def _distinct(entries: list[Entry]) -> Iterator[tuple[DiscoveredTool, ToolSettings | None, list[Entry]]]:
+    """The tools that one function is. Where a framework has it, that is the tool, however else it was reached."""
+    registered = [entry.found for entry in entries if entry.found.registered]
+    ways: dict[Hashable, list[Entry]] = {}
+    readings: dict[Hashable, DiscoveredTool] = {}
+    for entry in entries:
+        found = entry.found
+        if not found.registered:
+            found = next((other for other in registered if other.owner in (None, found.owner)), found)
+        key: Hashable = (found.owner, found.wire.framework, found.name, found.settings.cluster)
+        ways.setdefault(key, []).append(entry)
+        readings.setdefault(key, found)
+    for key, members in ways.items():
+        bound = [entry for entry in members if entry.binding]
+        for entry in bound:
+            yield readings[key], entry.binding, [entry, *(other for other in members if not other.binding)]
+        if not bound:
+            yield readings[key], None, members
+
+
+def _origin(found: DiscoveredTool, signature: Signature) -> str:
+    own = getattr(core_of(found), "__name__", found.name)
+    return f"{signature.module}:{found.owner.__qualname__}.{own}" if found.owner else f"{signature.module}:{own}"
+
+
+def _checked(found: DiscoveredTool, signature: Signature) -> ToolSettings:
+    """The decorator checks nothing, so that it costs a backend nothing."""
+    kinds = {"name": str, "cluster": str, "description": str, "is_interrupt": bool, "needs_data_proxy": bool}
+    said = {key: value for key, value in vars(found.settings).items() if value is not None}
+    if all(key in kinds and isinstance(value, kinds[key]) for key, value in said.items()):
+        return found.settings
+    try:
+        return validated(ToolSettings, said, f"the tool `{found.name}`")
+    except CompileError as cause:
+        raise error("tool/settings", str(cause), subject=found.name, span=signature.span) from None

@@ -1,0 +1,225 @@
+"""One tool, from its signature and settings to the IR."""
+
+from collections.abc import Callable, Collection, Hashable, Mapping
+from dataclasses import replace
+from typing import Any, cast
+
+from contractc import ir
+from contractc.decorator import ToolSettings
+from contractc.diagnostics import CompileError, error, suggestion
+from contractc.frontends.functions.configuring import full_name, imported
+from contractc.frontends.functions.found import DiscoveredTool
+from contractc.frontends.functions.injection import is_injected
+from contractc.frontends.functions.objects import bare_type, lower_model_without, lower_parameters
+from contractc.frontends.functions.results import sent_as_text, sent_result
+from contractc.frontends.functions.signature import Parameter, Signature, layers, parameter
+from contractc.frontends.pydantic import compat
+from contractc.frontends.pydantic.annotations import annotation_key
+from contractc.frontends.pydantic.constraints import loosened
+from contractc.frontends.pydantic.defaults import plain_json
+from contractc.frontends.pydantic.identity import Identity
+from contractc.frontends.pydantic.reader import Reader, Sender
+from contractc.frontends.pydantic.schemas import RECORDS, class_node, fields_of, followed
+from contractc.frontends.pydantic.scope import Scope
+from contractc.frontends.pydantic.skipping import is_skipped
+from contractc.frontends.pydantic.withholding import WAY_OUT
+from contractc.frontends.python.exports import Export
+from contractc.ir.tools import pascal_case
+
+Results = dict[Hashable, ir.Ref]
+"""Tools that return the same annotation share a holder."""
+
+
+class ToolLowering:
+    """Queues a tool's definitions with the reader.
+
+    Each type beside the arguments is lowered as the one field of a holder, so that it is settled as any field is.
+    Once the reader has finished, `completed` takes those types back out.
+    """
+
+    def __init__(
+        self, reader: Reader, found: DiscoveredTool, signature: Signature, settings: ToolSettings, results: Results
+    ) -> None:
+        self._results = results
+        self.holders: dict[str, tuple[str, ir.Span | None]] = {}
+        """The definition's id and where the type is written, by the attribute of `ir.Tool`."""
+        self._reader, self._found, self._signature, self._settings = reader, found, signature, settings
+        self._wire = found.wire
+        self._name = full_name(found.name, settings)
+        self._gaps: list[ir.Gap] = []
+        self._withhold()
+
+    def _withhold(self) -> None:
+        """Leave out what is said of the tool, where that comes from outside the source."""
+        found, settings, signature = self._found, self._settings, self._signature
+        declarations = self._reader.outlines.provenance.declarations
+        is_described = bool(settings.metadata or found.title) or self._description() != signature.description
+        doubts = declarations.of_tool(signature.result.origin[0], is_registered=is_described).doubts
+        if (
+            found.owner
+            and is_described
+            and (doubt := declarations.of_field(found.owner, "description").doubts.get("default"))
+        ):
+            doubts |= {"description": doubt} if doubt.is_outside else {}  # A LangChain tool that is written as a class.
+        if "docstring" in doubts:
+            self._settings = settings = replace(settings, description=None)
+            parameters = tuple(replace(each, description="") for each in signature.parameters)
+            result = replace(signature.result, description="")
+            self._signature = replace(signature, description="", parameters=parameters, result=result)
+        self._settings = replace(settings, **{key: None for key in ("description", "metadata") if key in doubts})
+        self._found = replace(found, title="") if doubts.keys() & {"title", "metadata"} else found
+        for part in sorted(doubts.keys() & {"docstring", "description", "metadata"}):
+            message = f"Its {part} {doubts[part].reason}, so it is left out. {WAY_OUT}"
+            self._gaps.append(ir.Gap("loss/withheld", message, span=signature.span))
+
+    def tool(self, may_lack: Collection[str] = ()) -> ir.Tool:
+        """`may_lack` holds the hidden parameters that were not named for this tool in particular."""
+        settings, signature = self._settings, self._signature
+        returned = replace(sent_result(signature.result, self._wire), origin=signature.result.origin)
+        args, result = self._args(may_lack), self._result(returned)
+        interrupt_args = self._given("interrupt_args", settings.interrupt_args, "output")
+        resume = self._given("resume", settings.resume, "input")
+        waits = interrupt_args is not None or resume is not None
+        if waits and settings.is_interrupt is False:
+            raise self._error("tool/settings", "has `interrupt_args` or `resume`, so `is_interrupt` cannot be false.")
+        metadata = plain_json(dict(settings.metadata)) if settings.metadata else ir.Json("{}")
+        if metadata is None:
+            raise self._error("tool/settings", "has `metadata` that JSON cannot hold.")
+        return ir.Tool(
+            name=settings.name or self._found.name,
+            cluster=settings.cluster or None,
+            module=signature.module,
+            args=args,
+            result=result,
+            notes=ir.Notes(self._description(), self._found.title, deprecated=signature.deprecated),
+            result_notes=ir.Notes(returned.description),
+            is_interrupt=waits or bool(settings.is_interrupt),
+            interrupt_args=interrupt_args,
+            resume=resume,
+            needs_data_proxy=bool(settings.needs_data_proxy),
+            metadata=metadata,
+            gaps=tuple(self._gaps),
+            span=signature.span,
+        )
+
+    def completed(self, tool: ir.Tool, definitions: Mapping[str, ir.Definition]) -> ir.Tool:
+        """The tool with the type and the gaps of each holder in place of its reference."""
+        types: dict[str, Any] = {}
+        gaps = list(tool.gaps)
+        for part, (id_, span) in self.holders.items():
+            holder = definitions[id_]
+            [field] = cast(ir.Object, holder.type).fields
+            types[part] = field.type
+            gaps += (replace(gap, span=span) if gap.span == field.span else gap for gap in holder.gaps)
+        return replace(tool, **types, gaps=tuple(gaps))
+
+    def _description(self) -> str:
+        """A framework's is often the whole docstring, whose sections belong with the parameters."""
+        given = self._settings.description
+        docstrings = (getattr(layer, "__doc__", None) or "" for layer in layers(self._found.function))
+        is_docstring = given and any(given.split() == text.split() for text in docstrings)
+        return self._signature.description if given is None or is_docstring else given.strip()
+
+    def _args(self, may_lack: Collection[str]) -> ir.Ref:
+        signature, wire = self._signature, self._wire
+        hidden = {*(self._settings.hidden or ()), *wire.hidden, *(p.name for p in signature.parameters if p.injected)}
+        hidden |= {each.name for each in signature.parameters if wire.leaves_out(each)}
+        if self._settings.args is not None:
+            return self._hand_written(hidden, may_lack)
+        self._check_hidden((), may_lack)
+        if wire.loss:
+            self._gaps.append(ir.Gap("loss/arguments", wire.loss, span=signature.span))
+        if (many := signature.var_positional) and many.name not in hidden:
+            message = f"`*{many.name}` cannot be given by name, so it is left out. Take a list, or hide it."
+            self._gaps.append(ir.Gap("loss/arguments", message, many.name, span=many.span))
+        shown = [each for each in signature.parameters if each.name not in hidden and not self._is_skipped(each)]
+        rest = signature.var_keyword
+        rest = rest if rest and wire.fills_rest and rest.name not in hidden else None
+        annotations = self._reader.annotations
+        return self._made(
+            "args",
+            "input",
+            lambda scope: lower_parameters(shown, annotations, scope, extra=wire.extra, rest=rest, keys=wire.keys),
+        )
+
+    def _is_skipped(self, each: Parameter) -> bool:
+        return is_skipped(*self._reader.annotations.schema(bare_type(each), self._signature.module, each.span))
+
+    def _hand_written(self, hidden: set[str], may_lack: Collection[str]) -> ir.Ref:
+        model = self._imported("args", self._settings.args)
+        node, shared = self._reader.annotations.schema(model, self._signature.module, self._signature.span)
+        record = class_node(followed(node, shared))
+        if not record or record["type"] not in RECORDS or record.get("root_model"):
+            raise self._error("tool/settings", "needs a model, dataclass or TypedDict with fields as its `args`.")
+        fields = fields_of(record)
+        self._check_hidden(fields, may_lack)
+        hidden.update(name for name, field in fields.items() if is_skipped(field["schema"], shared))
+        for name, info in compat.field_infos(model).items():
+            if is_injected(info.rebuild_annotation(), info.default):
+                hidden.add(name)
+            elif self._wire.framework == "langchain" and name not in hidden and not _takes_name(model, name, info):
+                message = "LangChain shows a language model this field's name, but reads only its alias. "
+                self._gaps.append(
+                    ir.Gap("loss/key", message + "Set `validate_by_name`.", name, span=self._signature.span)
+                )
+        if hidden.isdisjoint(fields):
+            cls = record["cls"]
+            return self._reader.reference(Export(model.__name__, model, cls.__module__), "input")
+        return self._made("args", "input", lambda s: lower_model_without(model, hidden, self._reader.annotations, s))
+
+    def _check_hidden(self, fields: Collection[str], may_lack: Collection[str]) -> None:
+        signature = self._signature
+        parameters = (*signature.parameters, signature.var_positional, signature.var_keyword)
+        for name in self._settings.hidden or ():
+            known = [*(each.name for each in parameters if each), *fields]
+            if name not in known and name not in may_lack:
+                raise self._error("tool/parameter", f"has no parameter `{name}` to hide.{suggestion(name, known)}")
+
+    def _result(self, returned: Parameter) -> ir.Type:
+        wire = self._wire
+        if wire.result == "message" and (cls := sent_as_text(returned.annotation)):
+            message = f"LangChain sends a result that holds `{cls.__name__}` as its `str()`, not as JSON. "
+            message += 'Return plain JSON data, or use `response_format="content_and_artifact"`.'
+            self._gaps.append(ir.Gap("loss/result", message, "result", span=returned.span))
+
+        def build(scope: Scope) -> ir.Type:
+            holder = lower_parameters([returned], self._reader.annotations, scope)
+            return holder if wire.result_model else loosened(holder)  # Nothing else checks what a function returns.
+
+        if wire.result == "wrapped":
+            return self._made("result", "output", build, wire.sender)
+        module = self._signature.module
+        key = (annotation_key(returned.annotation, module), module, wire.sender, wire.result_model is None)
+        if key not in self._results:
+            self._results[key] = self._made("result", "output", build, wire.sender)
+        ref = self._results[key]
+        self.holders["result"] = (ref.id, returned.span)
+        return ref
+
+    def _given(self, part: str, given: Any, view: ir.View) -> ir.Type | None:
+        if given is None:
+            return None
+        field = parameter(part, self._imported(part, given), span=self._signature.span)
+        ref = self._made(part, view, lambda scope: lower_parameters([field], self._reader.annotations, scope))
+        self.holders[part] = (ref.id, field.span)
+        return ref
+
+    def _made(
+        self, part: str, view: ir.View, build: Callable[[Scope], ir.Type], sender: Sender | None = None
+    ) -> ir.Ref:
+        name = pascal_case(f"{self._name}_{part}")
+        module = self._signature.module
+        who = Identity(f"{module}:{name}[{self._name}]", name, name, module, ir.NO_NOTES, self._signature.span)
+        return self._reader.made_for(self._name, who, view, build, sender)
+
+    def _imported(self, part: str, given: Any) -> Any:
+        return imported(given, f"`{part}` of the tool `{self._name}`", self._signature.span)
+
+    def _error(self, code: str, rest: str) -> CompileError:
+        return error(code, f"The tool `{self._name}` {rest}", subject=self._name, span=self._signature.span)
+
+
+def _takes_name(model: Any, name: str, info: Any) -> bool:
+    config = getattr(model, "model_config", {})
+    choices = getattr(info.validation_alias, "choices", [info.validation_alias or name])
+    return bool(name in choices or config.get("validate_by_name") or config.get("populate_by_name"))
