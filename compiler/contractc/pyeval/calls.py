@@ -11,12 +11,14 @@ from typing import Any, TypeAlias, get_origin
 
 from contractc.pyeval import objects, types
 from contractc.pyeval.machine import Machine
-from contractc.pyeval.memory import cases, class_of, constant_of, contents, new, spoil
+from contractc.pyeval.memory import cases, class_of, constant_of, contents, new
 from contractc.pyeval.methods import FUNCTIONS, MEMBERS, Primitive, is_builtin, member, special_method
+from contractc.pyeval.mutation import havoc
 from contractc.pyeval.primitives import mappings
-from contractc.pyeval.primitives.comparisons import contains, scalar
-from contractc.pyeval.primitives.folding import guessed, is_pure, on_constants
-from contractc.pyeval.primitives.texts import shown
+from contractc.pyeval.primitives.comparisons import contains
+from contractc.pyeval.primitives.folding import is_pure, on_constants, probe_result
+from contractc.pyeval.primitives.formatting import message_parts
+from contractc.pyeval.primitives.scalars import scalar
 from contractc.pyeval.signals import Unsupported
 from contractc.pyeval.values import (
     NONE,
@@ -43,7 +45,7 @@ REST = "**"
 
 def call(m: Machine, callee: Value, args: Sequence[Value], keywords: Keywords, run: Run) -> Value:
     def one(target: Value) -> Value:
-        with m.tentatively() as undo:
+        with m.checkpoint() as undo:
             try:
                 return _call(m, target, args, keywords, run)
             except Unsupported as cause:
@@ -58,7 +60,7 @@ def unknown_call(m: Machine, why: str, *values: Value) -> Value:
     inherited = None if why else m.reason_of(*filter(is_opaque, values))
     reason = inherited or m.reason(why)
     for value in values:
-        spoil(m, value, reason)
+        havoc(m, value, reason)
     m.may_raise(reason)
     return m.unknown(reason)
 
@@ -106,12 +108,14 @@ def _constant(m: Machine, function: Any, args: Sequence[Value], keywords: Keywor
         case MethodType(__self__=type() as cls):
             return m.call(Constant(function.__func__), (Constant(cls), *args), keywords)
         case MethodType(__self__=receiver):
-            first = objects.checked(m, receiver, lambda: m.provenance.of_object(receiver))
+            first = objects.constant_or_unknown(m, receiver, lambda: m.provenance.of_object(receiver))
             return m.call(Constant(function.__func__), (first, *args), keywords)
         case functools.partial():
             return m.call(_partial(m, function), args, keywords)
         case MethodDescriptorType() | WrapperDescriptorType() if args:
-            return m.call(objects.inherited(m, args[0], function.__objclass__, function.__name__), args[1:], keywords)
+            return m.call(
+                objects.class_attribute(m, args[0], function.__objclass__, function.__name__), args[1:], keywords
+            )
         case _ if hasattr(function, "cache_info") and hasattr(function, "__wrapped__"):
             return m.call(Constant(function.__wrapped__), args, keywords)
         case _ if hasattr(function, "__supertype__") and len(args) == 1:  # A `NewType`.
@@ -124,13 +128,13 @@ def _constant(m: Machine, function: Any, args: Sequence[Value], keywords: Keywor
     if callable(function) and is_builtin(function) and _are_constants(m, args, keywords):
         return m.unknown()  # Whatever `uuid4()` and the like do, it does not depend on the input.
     if callable(function) and is_pure(function):
-        return guessed(m, function, name, args, keywords)
+        return probe_result(m, function, name, args, keywords)
     raise Unsupported
 
 
 def _partial(m: Machine, function: functools.partial[object]) -> Bound:
     def argument(key: int | str, value: object) -> Value:
-        return objects.checked(m, value, lambda: m.provenance.of_partial(function, key))
+        return objects.constant_or_unknown(m, value, lambda: m.provenance.of_partial(function, key))
 
     args = tuple(argument(at, value) for at, value in enumerate(function.args))
     return Bound(Constant(function.func), args, {key: argument(key, value) for key, value in function.keywords.items()})
@@ -155,7 +159,7 @@ def construct(m: Machine, cls: type, args: Sequence[Value], keywords: Keywords) 
     if special_method(m, Constant(cls), "__call__"):
         raise Unsupported("its metaclass builds it")
     made = m.call(m.attribute(Constant(cls), "__new__"), (Constant(cls), *args), keywords)
-    return cases(m, made, lambda one: _initialised(m, one, cls, args, keywords))
+    return cases(m, made, lambda one: _initialise(m, one, cls, args, keywords))
 
 
 def _named_tuple(cls: Any, args: Sequence[Value], keywords: Keywords) -> Value:
@@ -166,7 +170,7 @@ def _named_tuple(cls: Any, args: Sequence[Value], keywords: Keywords) -> Value:
     return tuple_of(*(given[name] for name in cls._fields), cls=cls)
 
 
-def _initialised(m: Machine, made: Value, cls: type, args: Sequence[Value], keywords: Keywords) -> Value:
+def _initialise(m: Machine, made: Value, cls: type, args: Sequence[Value], keywords: Keywords) -> Value:
     if not issubclass(class_of(made) or object, cls):
         return made
     if own := special_method(m, made, "__init__"):
@@ -197,18 +201,18 @@ def _new_scalar(m: Machine, cls: Value, value: Value, /) -> Value:
     if not type_:
         raise Unsupported
 
-    def retyped(plain: Value) -> Value:
+    def retype(plain: Value) -> Value:
         found = scalar(plain)
         return Symbolic(found[0], type_) if found else plain
 
-    return cases(m, m.call(Constant(type_.base), [value]), retyped)
+    return cases(m, m.call(Constant(type_.base), [value]), retype)
 
 
 @member("classmethod", Enum, "__class_call__")
 def _enum_member(m: Machine, cls: Constant, value: Value) -> Value:
     def missing(held: Value) -> Value:
         made = m.call(m.attribute(cls, "_missing_"), [held]) if not is_builtin(cls.value._missing_) else NONE
-        error = Error(ValueError, (*shown(m, held), f" is not a valid {cls.value.__name__}"))
+        error = Error(ValueError, (*message_parts(m, held), f" is not a valid {cls.value.__name__}"))
         return cases(m, made, lambda one: m.throw(error) if is_none(one) else one)
 
     def one(held: Value) -> Value:
@@ -233,7 +237,7 @@ def _exception(m: Machine, cls: Constant, /, *args: Value, **keywords: Value) ->
     is_ordinary = all(is_builtin(base) or not {"__init__", "__str__"} & vars(base).keys() for base in cls.value.__mro__)
     named = [keywords[key] for key in ("detail", "message", "msg") if key in keywords]
     texts = list(args[:1]) if is_ordinary else [arg for arg in args if class_of(arg) is str][:1]
-    return Error(cls.value, shown(m, (named + texts)[0]) if named or texts else ())
+    return Error(cls.value, message_parts(m, (named + texts)[0]) if named or texts else ())
 
 
 def bound_arguments(
@@ -248,7 +252,7 @@ def bound_arguments(
     named = [each.arg for each in (*parameters.args, *parameters.kwonlyargs)]
     given, extra = dict(zip(positional, args, strict=False)), dict(keywords)
     rest = extra.pop(REST, None)
-    rest = rest and new(m, contents(m, rest, lambda held: mappings.merged(m, Entries({}), held)))
+    rest = rest and new(m, contents(m, rest, lambda held: mappings.merge_dicts(m, Entries({}), held)))
     for name in (*positional, *(each.arg for each in parameters.kwonlyargs)):
         if name not in given:
             value = extra.pop(name) if name in extra and name in named else default(name)

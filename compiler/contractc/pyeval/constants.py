@@ -11,7 +11,7 @@ from uuid import UUID
 from contractc import ir
 from contractc.pyeval import types
 from contractc.pyeval.values import Constant, Symbolic, Value, is_mark
-from contractc.rules.operations.row import spelled
+from contractc.rules.operations.row import to_json
 from contractc.rules.sorts import STRING
 
 UUID_TYPE = types.Scalar(UUID, STRING)
@@ -36,7 +36,7 @@ def as_symbolic(value: Value) -> Symbolic | None:
         return None  # Its offset changes with the date.
     if isinstance(held, bytes):
         held = held.decode("latin-1")
-    return Symbolic(ir.Const(ir.Json.of(spelled(held)), type_.sort), type_)
+    return Symbolic(ir.Const(ir.Json.of(to_json(held)), type_.sort), type_)
 
 
 def is_finite(value: object) -> bool:

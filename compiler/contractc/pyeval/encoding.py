@@ -1,4 +1,4 @@
-"""Any value as one expression, as it must be to go into a list or round a loop. `memory.expanded` is the way back."""
+"""Any value as one expression, as it must be to go into a list or round a loop. `memory.expand` is the way back."""
 
 from dataclasses import replace
 from enum import Enum
@@ -6,10 +6,12 @@ from enum import Enum
 from contractc import ir
 from contractc.pyeval import types
 from contractc.pyeval.constants import as_symbolic
-from contractc.pyeval.machine import Machine, Sent, narrowed
-from contractc.pyeval.memory import address, assigned_names, class_of, contents, expanded, is_altered, listed
-from contractc.pyeval.merging import flattened, pruned, selector
+from contractc.pyeval.machine import Machine
+from contractc.pyeval.memory import address, class_of, contents, expand, is_altered, lift
+from contractc.pyeval.merging import flatten, prune, selector
+from contractc.pyeval.mutation import assigned_names
 from contractc.pyeval.signals import Unsupported
+from contractc.pyeval.state import InputSlot
 from contractc.pyeval.values import (
     ABSENT,
     UNDEFINED,
@@ -26,6 +28,7 @@ from contractc.pyeval.values import (
     is_mark,
     is_object,
     leaves,
+    narrow,
 )
 from contractc.rules import cast, const, negate
 from contractc.rules.logic import FALSE, NULL, TRUE, either, fresh, is_null, loop, make
@@ -43,17 +46,17 @@ def type_of(m: Machine, value: Value, depth: int = 0) -> types.Type:
         return types.Hidden(types.OPAQUE, m.reason("it holds itself"))
     if isinstance(value, Choice):
         joined = types.join(*(type_of(m, leaf, depth) for leaf in leaves(value)))
-        why = m.doubt(*_tests(value))
+        why = m.why_unknown(*_tests(value))
         return types.Hidden(joined, why) if why else joined
-    match value := listed(value) if isinstance(value, Constant) and not isinstance(value.value, Enum) else value:
+    match value := lift(value) if isinstance(value, Constant) and not isinstance(value.value, Enum) else value:
         case Constant():
             found = as_symbolic(value)
-            return types.NEVER if is_mark(value) else found.type if found else types.fixed(value.value)
+            return types.NEVER if is_mark(value) else found.type if found else types.singleton(value.value)
         case Symbolic():
-            if why := m.doubt(value.expr):
+            if why := m.why_unknown(value.expr):
                 return types.Hidden(value.type, why)
             may_differ = m.has_changes and types.is_mutable(value.type)
-            held = m.state.slots.get(Sent(address(value.expr))) if may_differ else None
+            held = m.state.slots.get(InputSlot(address(value.expr))) if may_differ else None
             if held and depth < _MOST_NESTED - 1:
                 return types.join(value.type, *(_own_type(m, leaf, depth + 1) for leaf in leaves(held)))
             return value.type
@@ -73,7 +76,7 @@ def _own_type(m: Machine, value: Value, depth: int) -> types.Type:
             if issubclass(value.cls, tuple) and value.values is not None:
                 return types.Row(tuple(parts), value.cls)
             whole = types.Sequence(value.cls, types.join(*parts))
-            why = m.doubt(*(test for test, _ in value.entries))
+            why = m.why_unknown(*(test for test, _ in value.entries))
             return types.Hidden(whole, why) if why else whole
         case Entries():
             base = value.base.type if value.base else types.Mapping(types.NEVER, types.NEVER)
@@ -81,12 +84,12 @@ def _own_type(m: Machine, value: Value, depth: int) -> types.Type:
             key = types.join(base.key, *(type_of(m, Constant(key)) for key in value.entries))
             item = types.join(base.value, *(type_of(m, item, depth + 1) for item in value.entries.values()))
             tests = [test for item in value.entries.values() for test in _tests(item)]
-            why = m.doubt(*tests, *([value.base.expr] if value.base else []))
+            why = m.why_unknown(*tests, *([value.base.expr] if value.base else []))
             if (key == types.NEVER or is_key(key)) and not why:
                 return types.Mapping(key, item, value.cls)
             return types.Hidden(types.Opaque(value.cls), why or m.reason("its keys are not strings or integers"))
         case Symbolic():
-            return types.Hidden(value.type, why) if (why := m.doubt(value.expr)) else value.type
+            return types.Hidden(value.type, why) if (why := m.why_unknown(value.expr)) else value.type
         case Constant():
             return type_of(m, value, depth)
     cls = value.cls if isinstance(value, Instance) else None
@@ -105,7 +108,7 @@ def key_text(key: ir.Expr) -> ir.Expr:
     return make("text", key) if key.sort.kind == "integer" else key
 
 
-def packed(m: Machine, value: Value) -> Symbolic:
+def pack(m: Machine, value: Value) -> Symbolic:
     type_ = type_of(m, value)
     return Symbolic(encode(m, value, type_), type_)
 
@@ -118,60 +121,67 @@ def encode(m: Machine, value: Value, type_: types.Type) -> ir.Expr:
     if isinstance(value, Choice):
         arms = (lambda arm=arm: Symbolic(encode(m, arm, type_), type_) for arm in (value.then, value.otherwise))
         is_nullable = sort.nullable or any(map(is_mark, leaves(value)))
-        return flattened(m.branch(value.test, *arms), replace(sort, nullable=is_nullable))
+        return flatten(m.branch(value.test, *arms), replace(sort, nullable=is_nullable))
     if isinstance(value, Ref | Instance):
         m.captured.add(value.id)
     if is_object(value):
         for name in assigned_names(m, value):
-            m.state.slots[Sent(class_of(value), name)] = Constant(True)
+            m.state.slots[InputSlot(class_of(value), name)] = Constant(True)
     if isinstance(value, Instance) and value.base:
         value = value.base
     is_changed = isinstance(value, Symbolic) and is_altered(m, value)
-    if isinstance(value, Symbolic) and not is_changed and not m.doubt(value.expr) and is_held_alike(value.type, type_):
-        return converted(value.expr, sort)
+    if (
+        isinstance(value, Symbolic)
+        and not is_changed
+        and not m.why_unknown(value.expr)
+        and is_held_alike(value.type, type_)
+    ):
+        return coerce(value.expr, sort)
     own = type_of(m, value)
     if isinstance(type_, types.Union) and not isinstance(own, types.Union):
         at, member = next(((at, one) for at, one in enumerate(type_.members) if types.join(one, own) == one), (0, None))
         if member:
             return _as_member(encode(m, value, member), at, type_)
     if has_type(value, types.Union | types.Row | types.Json) and not is_changed:
-        return encode(m, expanded(m, value), type_)
+        return encode(m, expand(m, value), type_)
     if isinstance(value, Ref) or is_changed:
-        return flattened(contents(m, value, lambda held: Symbolic(_encoded(m, held, type_), type_)), sort)
-    return _encoded(m, value, type_)
+        return flatten(contents(m, value, lambda held: Symbolic(_encode_contents(m, held, type_), type_)), sort)
+    return _encode_contents(m, value, type_)
 
 
-def _encoded(m: Machine, value: Value, type_: types.Type) -> ir.Expr:
+def _encode_contents(m: Machine, value: Value, type_: types.Type) -> ir.Expr:
     sort = types.sort_of(type_)
     if isinstance(value, Symbolic) and is_held_alike(value.type, type_):
-        return converted(value.expr, sort)
+        return coerce(value.expr, sort)
     if isinstance(type_, types.Union):
         own = _own_type(m, value, 0)
         for at, member in enumerate(type_.members):
             if types.join(member, own) == member:
                 is_held = not isinstance(member, types.Fixed | types.Hidden)
-                return _as_member(_encoded(m, value, member) if is_held else NULL, at, type_)
+                return _as_member(_encode_contents(m, value, member) if is_held else NULL, at, type_)
     if isinstance(value, Constant) and (found := as_symbolic(value)):
-        return converted(found.expr, sort)
-    value = listed(value)
+        return coerce(found.expr, sort)
+    value = lift(value)
     if type_ == types.JSON:
         if isinstance(value, Constant):
             return NULL
         is_dict = isinstance(value, Entries) or has_type(value, types.Mapping)
-        return cast(_encoded(m, value, types.JSON_DICT if is_dict else types.JSON_LIST), ANY)
+        return cast(_encode_contents(m, value, types.JSON_DICT if is_dict else types.JSON_LIST), ANY)
     match value, type_:
         case Items(), types.Row():
             parts = (encode(m, item, wanted) for (_, item), wanted in zip(value.entries, type_.items, strict=True))
-            return list_of([converted(part, item_sort(sort)) for part in parts], sort)
+            return list_of([coerce(part, item_sort(sort)) for part in parts], sort)
         case Items(), types.Sequence():
-            return gathered([(test, _under(m, test, item, type_.item)) for test, item in value.entries], sort)
+            return guarded_list(
+                [(test, _encode_under(m, test, item, type_.item)) for test, item in value.entries], sort
+            )
         case Entries(), types.Mapping():
-            return _entries(m, value, type_)
+            return _encode_entries(m, value, type_)
         case Symbolic(type=types.Sequence(item=old)), types.Sequence(item=wanted):
             if old == types.NEVER:
                 return const([], sort)
             item = fresh("item", item_sort(value.expr.sort))
-            return loop("map", item, value.expr, _purely(m, narrowed(item, old), wanted))
+            return loop("map", item, value.expr, _encode_purely(m, narrow(item, old), wanted))
         case Symbolic(type=types.Mapping(value=old)), types.Mapping() if old == types.NEVER:
             return const({}, sort)
         case Error(), types.Raised():
@@ -181,17 +191,17 @@ def _encoded(m: Machine, value: Value, type_: types.Type) -> ir.Expr:
 
 def _as_member(held: ir.Expr, at: int, union: types.Union) -> ir.Expr:
     sort = types.sort_of(union)
-    return list_of([const(at), converted(held, ANY)], sort) if types.is_tagged(union) else converted(held, sort)
+    return list_of([const(at), coerce(held, ANY)], sort) if types.is_tagged(union) else coerce(held, sort)
 
 
-def _under(m: Machine, test: ir.Expr, value: Value, type_: types.Type) -> ir.Expr:
+def _encode_under(m: Machine, test: ir.Expr, value: Value, type_: types.Type) -> ir.Expr:
     """The JSON for a value that exists only when a test holds."""
     both = m.branch(test, lambda: Symbolic(encode(m, value, type_), type_), lambda: ABSENT)
-    kept = pruned(both, lambda leaf: leaf is not ABSENT)
-    return flattened(kept, types.sort_of(type_)) if kept else NULL
+    kept = prune(both, lambda leaf: leaf is not ABSENT)
+    return flatten(kept, types.sort_of(type_)) if kept else NULL
 
 
-def _purely(m: Machine, value: Value, type_: types.Type) -> ir.Expr:
+def _encode_purely(m: Machine, value: Value, type_: types.Type) -> ir.Expr:
     count = len(m.block)
     expr = encode(m, value, type_)
     if len(m.block) > count:
@@ -199,14 +209,14 @@ def _purely(m: Machine, value: Value, type_: types.Type) -> ir.Expr:
     return expr
 
 
-def _entries(m: Machine, value: Entries, type_: types.Mapping) -> ir.Expr:
+def _encode_entries(m: Machine, value: Entries, type_: types.Mapping) -> ir.Expr:
     sort = types.sort_of(type_)
-    whole: ir.Expr = _encoded(m, value.base, type_) if value.base else const({}, sort)
+    whole: ir.Expr = _encode_contents(m, value.base, type_) if value.base else const({}, sort)
     for key, item in value.entries.items():
-        name = key_text(packed(m, Constant(key)).expr)
+        name = key_text(pack(m, Constant(key)).expr)
         is_set, is_absent = selector(item, lambda leaf: not is_mark(leaf)), selector(item, lambda leaf: leaf is ABSENT)
-        kept = pruned(item, lambda leaf: not is_mark(leaf))
-        held = _under(m, is_set, kept, type_.value) if kept else None
+        kept = prune(item, lambda leaf: not is_mark(leaf))
+        held = _encode_under(m, is_set, kept, type_.value) if kept else None
         whole = with_entry(m, whole, name, held, is_set, is_absent if value.base else FALSE)
     return whole
 
@@ -215,7 +225,7 @@ def with_entry(
     m: Machine, whole: ir.Expr, key: ir.Expr, item: ir.Expr | None, is_set: ir.Expr, is_absent: ir.Expr
 ) -> ir.Expr:
     """A map in which a key has a value when one test holds, and is gone when another does."""
-    is_set, is_absent, sort = m.decided(is_set), m.decided(is_absent), whole.sort
+    is_set, is_absent, sort = m.simplify(is_set), m.simplify(is_absent), whole.sort
     if is_set == TRUE and item:
         if whole == const({}, sort) or (isinstance(whole, ir.Call) and whole.op == "record"):
             return ir.Call("record", (*ir.operands(whole), key, item), sort)
@@ -233,7 +243,7 @@ def list_of(items: list[ir.Expr], sort: ir.Sort) -> ir.Expr:
     return ir.Call("list", tuple(items), sort)
 
 
-def gathered(entries: list[tuple[ir.Expr, ir.Expr]], sort: ir.Sort) -> ir.Expr:
+def guarded_list(entries: list[tuple[ir.Expr, ir.Expr]], sort: ir.Sort) -> ir.Expr:
     """A list of the items whose tests hold."""
     if all(test == TRUE for test, _ in entries):
         return list_of([item for _, item in entries], sort)
@@ -249,7 +259,7 @@ def gathered(entries: list[tuple[ir.Expr, ir.Expr]], sort: ir.Sort) -> ir.Expr:
     return ir.Each("map", maybe.name, candidates, cast(maybe, item_sort(sort)), sort, negate(is_null(maybe)))
 
 
-def converted(expr: ir.Expr, sort: ir.Sort) -> ir.Expr:
+def coerce(expr: ir.Expr, sort: ir.Sort) -> ir.Expr:
     """An expression as one of a sort that includes its own."""
     own = expr.sort
     is_same = own.kind == "null" or (own.kind, own.item) == (sort.kind, sort.item)
@@ -287,6 +297,6 @@ def message_text(m: Machine, message: tuple[str | ir.Expr, ...]) -> ir.Expr:
 def _part_text(m: Machine, part: str | ir.Expr) -> ir.Expr:
     if isinstance(part, str):
         return const(part)
-    if m.doubt(part) or part.sort.kind not in ("string", "integer", "number"):
+    if m.why_unknown(part) or part.sort.kind not in ("string", "integer", "number"):
         return const(ELIDED)
     return part if part.sort.kind == "string" else make("text", part)

@@ -1,29 +1,27 @@
 """One transform for each kind of Python expression."""
 
 import ast
-import builtins
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from decimal import Decimal
 from functools import partial
-from types import ModuleType
 from typing import Any
 
 from contractc import ir
-from contractc.pyeval import objects, types
+from contractc.pyeval import objects, subscripts, types
 from contractc.pyeval.calls import REST, unknown_call
 from contractc.pyeval.frames import Frame, bound_names
 from contractc.pyeval.loops import iterate
-from contractc.pyeval.machine import Machine
-from contractc.pyeval.memory import cases, class_of, constant_slice, contents, held_by, listed, new, update
-from contractc.pyeval.primitives import mappings, operators, sequences, texts
-from contractc.pyeval.primitives.comparisons import appended, contains, equal, identical, order, truth
+from contractc.pyeval.memory import cases, class_of, constant_slice, contents, held_by, lift, new
+from contractc.pyeval.mutation import update
+from contractc.pyeval.primitives import formatting, mappings, operators, sequences
+from contractc.pyeval.primitives.comparisons import contains, equal, identical, order, truth
+from contractc.pyeval.primitives.containers import append
+from contractc.pyeval.scopes import Scope
 from contractc.pyeval.signals import Crash, Unsupported
 from contractc.pyeval.values import (
     NONE,
-    UNDEFINED,
     Bound,
-    Choice,
     Closure,
     Constant,
     Entries,
@@ -50,10 +48,7 @@ OPERATORS = {
 _ORDERS = {ast.Lt: "lt", ast.LtE: "le", ast.Gt: "gt", ast.GtE: "ge"}
 
 
-class Expressions:
-    def __init__(self, m: Machine, frame: Frame) -> None:
-        self.m, self.frame = m, frame
-
+class Expressions(Scope):
     def value(self, node: ast.expr) -> Value:
         self.m.spend()
         transform: Callable[[Any], Value] | None = getattr(self, f"_{type(node).__name__.lower()}", None)
@@ -77,14 +72,10 @@ class Expressions:
         self.blame(node)
         return truth(self.m, value)
 
-    def blame(self, node: ast.AST) -> None:
-        if not self.frame.is_foreign:
-            self.m.syntax = (self.frame, node)
-
-    def guarded(self, node: ast.AST, path: Callable[[], Value], *operands: Value, may_raise: bool = True) -> Value:
+    def or_unknown(self, node: ast.AST, path: Callable[[], Value], *operands: Value, may_raise: bool = True) -> Value:
         """An operation on values that are already at hand. One that cannot be translated gives an unknown value."""
         self.blame(node)
-        with self.m.tentatively() as undo:
+        with self.m.checkpoint() as undo:
             try:
                 if self.m.catches_crashes and (hidden := [x for one in operands for x in leaves(one) if is_opaque(x)]):
                     self.m.may_raise(self.m.reason_of(*hidden))
@@ -104,43 +95,13 @@ class Expressions:
     def _constant(self, node: ast.Constant) -> Value:
         return Constant(node.value)
 
-    def _name(self, node: ast.Name, *attributes: str) -> Value:
-        self.blame(node)
-        if slot := self.frame.slot(node.id):
-            return self._settled(self.m.state.slots.get(slot, UNDEFINED))
-        function = self.frame.function
-        cells = dict(zip(function.__code__.co_freevars, function.__closure__ or (), strict=True))
-        is_own = node.id in cells or node.id in function.__globals__
-        namespace = function.__globals__ if is_own else vars(builtins)
-        try:
-            value = cells[node.id].cell_contents if node.id in cells else namespace[node.id]
-        except (KeyError, ValueError):
-            return self.m.unknown("it is not defined")
-        if isinstance(value, ModuleType) or not is_own:
-            return Constant(value)
-        for name in attributes:
-            value = getattr(value, name)
-        return objects.checked(self.m, value, lambda: self.m.provenance.of_name(function, node.id, *attributes))
-
-    def _settled(self, value: Value) -> Value:
-        while isinstance(value, Choice) and (test := self.m.decided(value.test)) in (TRUE, FALSE):
-            value = value.then if test == TRUE else value.otherwise
-        if value is UNDEFINED:
-            raise Unsupported("it is not assigned")
-        return value
-
-    def assign_name(self, name: str, value: Value) -> None:
-        if not (slot := self.frame.slot(name)):
-            raise Unsupported("it assigns to a global")
-        self.m.state.slots[slot] = self.m.bind(value, name)
-
     def _namedexpr(self, node: ast.NamedExpr) -> Value:
         self.assign_name(node.target.id, self.value(node.value))
         return self._name(node.target)
 
     def _attribute(self, node: ast.Attribute) -> Value:
         owner = self.value(node.value)
-        root, names = node.value, [self.mangled(node.attr)]
+        root, names = node.value, [self.mangle(node.attr)]
         while isinstance(root, ast.Attribute):
             names.insert(0, root.attr)
             root = root.value
@@ -148,12 +109,7 @@ class Expressions:
             with suppress(AttributeError):  # The config may allow one attribute of an object that is no constant.
                 if isinstance(found := self._name(root, *names), Constant) and not callable(found.value):
                     return found
-        return self.guarded(node, lambda: self.m.attribute(owner, names[-1]), owner)
-
-    def mangled(self, name: str) -> str:
-        classes = self.frame.function.__qualname__.split(".")[:-1]
-        is_private = name.startswith("__") and not name.endswith("__") and classes and classes[-1] != "<locals>"
-        return f"_{classes[-1].lstrip('_')}{name}" if is_private else name
+        return self.or_unknown(node, lambda: self.m.attribute(owner, names[-1]), owner)
 
     # Operators
 
@@ -185,9 +141,9 @@ class Expressions:
         def apply() -> Value:
             if name is None:
                 raise Unsupported
-            return operators.signed(self.m, name, operand)
+            return operators.unary(self.m, name, operand)
 
-        return self.guarded(node, apply, operand, may_raise=False)
+        return self.or_unknown(node, apply, operand, may_raise=False)
 
     def _binop(self, node: ast.BinOp) -> Value:
         left, right = self.m.bind(self.value(node.left)), self.value(node.right)
@@ -196,19 +152,21 @@ class Expressions:
     def binary(self, node: ast.AST, op: ast.operator, left: Value, right: Value) -> Value:
         may_raise = isinstance(op, ast.Mod | ast.LShift | ast.RShift) and class_of(left) not in (float, Decimal)
         apply = partial(operators.binary, self.m, OPERATORS[type(op)], left, right)
-        return self.guarded(node, apply, left, right, may_raise=may_raise)
+        return self.or_unknown(node, apply, left, right, may_raise=may_raise)
 
     def _compare(self, node: ast.Compare) -> Value:
         def from_part(left: Value, at: int) -> ir.Expr:
             op, right, is_last = node.ops[at], self.value(node.comparators[at]), at == len(node.ops) - 1
             right = right if is_last else self.m.bind(right)
-            answer = self.guarded(node, lambda: boolean(self._compared(op, left, right)), left, right, may_raise=False)
+            answer = self.or_unknown(
+                node, lambda: boolean(self._comparison(op, left, right)), left, right, may_raise=False
+            )
             holds = truth(self.m, answer)
             return holds if is_last else self.m.test(holds, lambda: from_part(right, at + 1), lambda: FALSE)
 
         return boolean(from_part(self.value(node.left), 0))
 
-    def _compared(self, op: ast.cmpop, left: Value, right: Value) -> ir.Expr:
+    def _comparison(self, op: ast.cmpop, left: Value, right: Value) -> ir.Expr:
         match op:
             case ast.Eq() | ast.NotEq():
                 test = equal(self.m, left, right)
@@ -224,7 +182,7 @@ class Expressions:
         whole = self.value(node.value)
         if not isinstance(node.slice, ast.Slice):
             key = self.value(node.slice)
-            return self.guarded(node, lambda: objects.subscript(self.m, whole, key), whole, key, may_raise=False)
+            return self.or_unknown(node, lambda: subscripts.subscript(self.m, whole, key), whole, key, may_raise=False)
         bounds = (node.slice.lower, node.slice.upper, node.slice.step)
         start, stop, step = (self.value(bound) if bound else NONE for bound in bounds)
 
@@ -236,38 +194,40 @@ class Expressions:
                 raise Crash
 
             def between(low: Value, high: Value) -> Value:
-                return sequences.sliced(self.m, listed(held), low, high, step)
+                return sequences.slice_of(self.m, lift(held), low, high, step)
 
             return cases(self.m, start, lambda low: cases(self.m, stop, partial(between, low)))
 
-        return self.guarded(node, lambda: contents(self.m, whole, part), whole, may_raise=False)
+        return self.or_unknown(node, lambda: contents(self.m, whole, part), whole, may_raise=False)
 
     # Displays
 
     def _joinedstr(self, node: ast.JoinedStr) -> Value:
-        return texts.concatenated(self.m, *map(self.value, node.values))
+        return formatting.concatenate(self.m, *map(self.value, node.values))
 
     def _formattedvalue(self, node: ast.FormattedValue) -> Value:
         value, spec = self.value(node.value), self.value(node.format_spec) if node.format_spec else Constant("")
         conversion = chr(node.conversion) if node.conversion > 0 else "s"
         form = spec.value if isinstance(spec, Constant) else "g"
-        written = self.guarded(node, lambda: texts.written_out(self.m, value, conversion, form), value, may_raise=False)
+        written = self.or_unknown(
+            node, lambda: formatting.format_value(self.m, value, conversion, form), value, may_raise=False
+        )
         return self.m.unknown("", types.STR) if is_opaque(written) else written
 
     def _sequence(self, nodes: Sequence[ast.expr], cls: type) -> Value:
         mutable = list if cls is tuple else cls
 
         def extend(ours: Value, more: Value) -> Value:
-            return cases(self.m, more, partial(sequences.joined, self.m, ours))
+            return cases(self.m, more, partial(sequences.concat, self.m, ours))
 
         held: Value = Items(mutable)
         for node in nodes:
             if isinstance(node, ast.Starred):
-                add = partial(extend, more=sequences.collected(self.m, self.value(node.value), mutable))
+                add = partial(extend, more=sequences.collect(self.m, self.value(node.value), mutable))
             else:
-                add = partial(appended, self.m, item=self.value(node))
+                add = partial(append, self.m, item=self.value(node))
             held = cases(self.m, held, add)
-        return new(self.m, sequences.collected(self.m, held, tuple) if cls is tuple else held)
+        return new(self.m, sequences.collect(self.m, held, tuple) if cls is tuple else held)
 
     def _list(self, node: ast.List) -> Value:
         return self._sequence(node.elts, list)
@@ -280,7 +240,7 @@ class Expressions:
 
     def _dict(self, node: ast.Dict) -> Value:
         def merge(more: Value, ours: Value) -> Value:
-            return contents(self.m, more, partial(mappings.merged, self.m, ours))
+            return contents(self.m, more, partial(mappings.merge_dicts, self.m, ours))
 
         result = new(self.m, Entries({}))
         for key, item in zip(node.keys, node.values, strict=True):
@@ -326,10 +286,10 @@ class Expressions:
         return self._stream(node, node.elt)
 
     def _listcomp(self, node: ast.ListComp) -> Value:
-        return new(self.m, sequences.collected(self.m, self._stream(node, node.elt), list))
+        return new(self.m, sequences.collect(self.m, self._stream(node, node.elt), list))
 
     def _setcomp(self, node: ast.SetComp) -> Value:
-        return new(self.m, sequences.collected(self.m, self._stream(node, node.elt), set))
+        return new(self.m, sequences.collect(self.m, self._stream(node, node.elt), set))
 
     def _dictcomp(self, node: ast.DictComp) -> Value:
         result = new(self.m, Entries({}))
@@ -362,16 +322,16 @@ class Expressions:
     def _call(self, node: ast.Call) -> Value:
         match node.func:
             case ast.Attribute(ast.Call(ast.Name("super"), given), name):
-                callee = self.guarded(node, lambda: self._super(given, name))
+                callee = self.or_unknown(node, lambda: self._super(given, name))
             case ast.Attribute(receiver, name):
                 owner = self.value(receiver)
-                callee = self._method(node, owner, self.mangled(name))
+                callee = self._method(node, owner, self.mangle(name))
             case _:
                 callee = self.value(node.func)
         args: list[Value] = []
         for arg in node.args:
             if isinstance(arg, ast.Starred):
-                spread = sequences.collected(self.m, self.value(arg.value), tuple)
+                spread = sequences.collect(self.m, self.value(arg.value), tuple)
                 if not isinstance(spread, Items) or spread.values is None:
                     self.blame(node)
                     return unknown_call(self.m, "the number of its arguments is not known", callee, *args, spread)
@@ -391,13 +351,13 @@ class Expressions:
         def one(case: Value) -> Value:
             if is_opaque(case):
                 return Bound(self.m.unknown(self.m.reason_of(case)))
-            return self.guarded(node, lambda: self.m.attribute(case, name), case, may_raise=False)
+            return self.or_unknown(node, lambda: self.m.attribute(case, name), case, may_raise=False)
 
         return cases(self.m, owner, one)
 
     def _spread(self, node: ast.expr) -> dict[str, Value]:
         value = self.value(node)
-        held = listed(held_by(self.m, value))
+        held = lift(held_by(self.m, value))
         if not isinstance(held, Entries) or held.base:
             return {REST: value}
         may_lack_keys = any(is_mark(leaf) for item in held.entries.values() for leaf in leaves(item))
@@ -413,7 +373,7 @@ class Expressions:
             cls = case.value if isinstance(case, Constant) and isinstance(case.value, type) else class_of(case)
             if cls is None or start.value not in cls.__mro__:
                 raise Unsupported
-            found = objects.inherited(self.m, case, cls, name, start.value)
+            found = objects.class_attribute(self.m, case, cls, name, start.value)
             return Bound(found.function) if name == "__new__" and isinstance(found, Bound) else found
 
         return cases(self.m, first, one)
@@ -427,11 +387,11 @@ class Expressions:
             case ast.Attribute():
                 owner = self.value(target.value)
                 self.blame(target)
-                objects.set_attribute(self.m, owner, self.mangled(target.attr), value)
+                objects.set_attribute(self.m, owner, self.mangle(target.attr), value)
             case ast.Subscript() if not isinstance(target.slice, ast.Slice):
                 whole, key = self.value(target.value), self.value(target.slice)
                 self.blame(target)
-                objects.set_item(self.m, whole, key, value)
+                subscripts.set_item(self.m, whole, key, value)
             case ast.Tuple(elts=parts) | ast.List(elts=parts):
                 starred = next((at for at, part in enumerate(parts) if isinstance(part, ast.Starred)), None)
 
@@ -442,6 +402,6 @@ class Expressions:
                         self.assign(part.value if isinstance(part, ast.Starred) else part, one)
 
                 self.blame(target)
-                sequences.unpacked(self.m, value, len(parts), starred, each)
+                sequences.unpack(self.m, value, len(parts), starred, each)
             case _:
                 raise Unsupported

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from contractc import ir
 
 if TYPE_CHECKING:
-    from contractc.pyeval.machine import Label
+    from contractc.pyeval.state import Label
     from contractc.pyeval.values import Value, Visit
 
 _SCOPES = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda | ast.ClassDef

@@ -9,13 +9,10 @@ from contractc.provenance import Provenance
 from contractc.pyeval import calls, objects
 from contractc.pyeval.frames import Frame, outline
 from contractc.pyeval.machine import Machine
-from contractc.pyeval.primitives import iterables, library, numbers, regexes, times
 from contractc.pyeval.signals import OutOfFuel, Unsupported
 from contractc.pyeval.statements import Statements
 from contractc.pyeval.values import NONE, Closure, Stream, Value, Visit
 
-LIBRARY = (iterables, library, numbers, regexes, times)
-"""The modules that nothing else imports, and which register their primitives on being imported."""
 _MOST_CALLS = 24
 _MOST_RECURSIONS = 2
 _FOREIGN_FUEL = 1500
@@ -68,7 +65,7 @@ class Interpreter(Machine):
             self._running.append((node, frame))
             self.fuel -= spare
             try:
-                return self.labelled(frame.result, whole)
+                return self.with_label(frame.result, whole)
             except OutOfFuel:
                 if not spare:
                     raise
@@ -95,4 +92,4 @@ class Interpreter(Machine):
         defaults |= function.__kwdefaults__ or {}
         if name not in defaults:
             return None
-        return objects.checked(self, defaults[name], lambda: self.provenance.of_default(function, name))
+        return objects.constant_or_unknown(self, defaults[name], lambda: self.provenance.of_default(function, name))

@@ -7,12 +7,14 @@ from functools import partial
 
 from contractc import ir
 from contractc.pyeval import types
-from contractc.pyeval.encoding import encode, packed, type_of
-from contractc.pyeval.machine import UNORDERED, Loop, Machine, Memo, Sent, State, narrowed
-from contractc.pyeval.memory import address, cases, class_of, contents, expanded, held_in, listed, new
+from contractc.pyeval.encoding import encode, pack, type_of
+from contractc.pyeval.machine import UNORDERED, Machine
+from contractc.pyeval.memory import address, cases, class_of, contents, expand, lift, new
 from contractc.pyeval.merging import selector
 from contractc.pyeval.methods import MEMBERS, is_builtin, special_method
+from contractc.pyeval.mutation import held_in
 from contractc.pyeval.signals import Crash, Impossible, PathEnded, Unsupported
+from contractc.pyeval.state import InputSlot, Loop, Memo, State
 from contractc.pyeval.values import (
     ABSENT,
     KEPT,
@@ -30,6 +32,7 @@ from contractc.pyeval.values import (
     Visit,
     has_type,
     leaves,
+    narrow,
     tuple_of,
 )
 from contractc.rules import const, disjoin
@@ -52,7 +55,7 @@ def _unless_altered(m: Machine, whole: Value, held: Value, visit: Visit) -> Visi
     """Python's loop over a list sees the items that its body adds or removes, and a rule's does not."""
     if class_of(held) is not list or not isinstance(whole, Ref | Symbolic):
         return visit
-    slot = whole if isinstance(whole, Ref) else Sent(address(whole.expr))
+    slot = whole if isinstance(whole, Ref) else InputSlot(address(whole.expr))
 
     def checked(item: Value) -> None:
         before = m.state.slots.get(slot)
@@ -68,11 +71,11 @@ def _iterate(m: Machine, whole: Value, held: Value, visit: Visit, name: str) -> 
         return iterate(m, m.call(method), visit, name)
     if isinstance(held, Constant) and isinstance(held.value, str | bytes | EnumType):
         held = tuple_of(*map(Constant, held.value))
-    held = listed(held)
+    held = lift(held)
     if isinstance(held, Items) and _is_long_table(m, held):
-        held = packed(m, Items(list, held.entries))
+        held = pack(m, Items(list, held.entries))
     if isinstance(held, Entries) and held.base:
-        held = packed(m, held)
+        held = pack(m, held)
     match held:
         case Stream():
             if held.id is not None and Ref(held.id) in m.state.slots:
@@ -85,12 +88,12 @@ def _iterate(m: Machine, whole: Value, held: Value, visit: Visit, name: str) -> 
                 m.spend()
                 m.when(test, partial(visit, item))
         case Items():
-            _iterate(m, whole, packed(m, held), visit, name)
+            _iterate(m, whole, pack(m, held), visit, name)
         case Entries():
             for key, item in held.entries.items():
                 m.when(selector(item, lambda leaf: leaf is not ABSENT), partial(visit, Constant(key)))
         case Symbolic(expr, types.Sequence(cls, types.Decoded() as encoded)) if cls in types.SETS:
-            members = Stream(lambda add: fold(m, expr, lambda each: add(narrowed(each, encoded)), name))
+            members = Stream(lambda add: fold(m, expr, lambda each: add(narrow(each, encoded)), name))
             iterate(m, m.call(Constant(set), [members]), visit, name)
         case Symbolic(expr, types.Sequence(cls, item_type, is_ordered)):
             if item_type != types.NEVER:
@@ -99,7 +102,7 @@ def _iterate(m: Machine, whole: Value, held: Value, visit: Visit, name: str) -> 
                 is_ordered = (cls not in types.SETS and is_ordered) or types.sort_of(item_type).kind == "string"
 
                 def visit_item(each: ir.Expr) -> None:
-                    visit(replace(narrowed(each, item_type), origin=(whole, None)))
+                    visit(replace(narrow(each, item_type), origin=(whole, None)))
 
                 fold(m, over, visit_item, name, is_ordered=is_ordered)
         case Symbolic(expr, types.Mapping()) if keys := m.state.slots.get(Memo(("keys", expr))):
@@ -111,9 +114,9 @@ def _iterate(m: Machine, whole: Value, held: Value, visit: Visit, name: str) -> 
         case Symbolic(expr, types.Scalar(base=base)) if base in (str, bytes):
             fold(m, make("characters", expr), lambda each: visit(character_of(each, base)), name)
         case Symbolic(expr, types.Hidden()):
-            _iterate(m, whole, expanded(m, held), visit, name)
+            _iterate(m, whole, expand(m, held), visit, name)
         case Symbolic(expr, types.Opaque()):
-            why = m.doubt(expr) or m.reason()
+            why = m.why_unknown(expr) or m.reason()
             fold(m, m.unknown(why, types.JSON_LIST).expr, lambda each: visit(m.unknown(why)), name)
         case _:
             own = class_of(held)
@@ -188,10 +191,10 @@ def fold(m: Machine, over: ir.Expr, visit: Callable[[ir.Expr], object], name: st
     """Follow a loop's body until the types of what it carries from one item to the next no longer widen."""
     over, carried = m.let(over, "_items"), dict[Hashable, types.Type]()
     shared: dict[Hashable, list[Value]] = {}
-    with m.tentatively() as undo:
+    with m.checkpoint() as undo:
         for attempt in range(2 * _MOST_WIDENINGS):
             count = len(shared)
-            wider = _attempt(m, over, visit, name, Loop(m.state.facts, is_ordered), carried, shared)
+            wider = _run_body(m, over, visit, name, Loop(m.state.facts, is_ordered), carried, shared)
             if wider == carried and len(shared) == count:
                 return
             if attempt >= _MOST_WIDENINGS:  # As when a list is put inside itself.
@@ -202,7 +205,7 @@ def fold(m: Machine, over: ir.Expr, visit: Callable[[ir.Expr], object], name: st
     raise Unsupported("the types of its variables keep changing")
 
 
-def _attempt(
+def _run_body(
     m: Machine,
     over: ir.Expr,
     visit: Callable[[ir.Expr], object],
@@ -228,10 +231,10 @@ def _attempt(
     head, outer = m.state, m.block
     item, copy = fresh(name, item_sort(over.sort)), fresh(name, item_sort(over.sort))
     m.definitions[copy.name] = ir.Call("item", (m.definition(over),), copy.sort)
-    if why := m.doubt(over):
+    if why := m.why_unknown(over):
         m.unknowns[copy.name] = why
     # A jump out of the loop may still read the item, which `For` does not allow, so the body has a copy.
-    m.state, m.block, wider = head.given(), [ir.Assign(copy, item)], dict(carried)
+    m.state, m.block, wider = head.assuming(), [ir.Assign(copy, item)], dict(carried)
     m.stack.append(entry)
     try:
         try:
@@ -240,7 +243,7 @@ def _attempt(
             if m.catches(crash.cls):
                 m.throw(Error(crash.cls))
             raise Impossible from None
-        wider = _widened(m, head, carried, newest)
+        wider = _widen(m, head, carried, newest)
         wider = wider if entry.is_ordered else {key: _in_any_order(m, type_) for key, type_ in wider.items()}
         for key in wider:
             for state in (head, m.state):
@@ -278,21 +281,21 @@ def _note_sharing(state: State, key: Hashable, shared: dict[Hashable, list[Value
 
 def _is_doubt(key: Hashable) -> bool:
     """Whether a slot only says that some attributes are no longer known."""
-    return isinstance(key, Sent) and (isinstance(key.address, type) or key.attribute == "*")
+    return isinstance(key, InputSlot) and (isinstance(key.address, type) or key.attribute == "*")
 
 
 def _current(m: Machine, key: Hashable) -> Value:
-    def filled(value: Value) -> Value:
+    def fill(value: Value) -> Value:
         if isinstance(value, Choice):
-            return Choice(value.test, filled(value.then), filled(value.otherwise))
+            return Choice(value.test, fill(value.then), fill(value.otherwise))
         if value is KEPT and isinstance(original := m.originals.get(key, UNDEFINED), Symbolic):
             return replace(original, expr=m.let(ir.Call("cast", (original.expr,), original.expr.sort)))
         return m.originals.get(key, UNDEFINED) if value is KEPT else value
 
-    return filled(m.state.slots.get(key, KEPT if isinstance(key, Sent) else UNDEFINED))
+    return fill(m.state.slots.get(key, KEPT if isinstance(key, InputSlot) else UNDEFINED))
 
 
-def _widened(m: Machine, head: State, carried: dict[Hashable, types.Type], newest: int) -> dict[Hashable, types.Type]:
+def _widen(m: Machine, head: State, carried: dict[Hashable, types.Type], newest: int) -> dict[Hashable, types.Type]:
     """The type of each slot that the body has changed. Objects whose `id` is above `newest` are the body's own."""
     wider = dict(carried)
     for key, value in list(m.state.slots.items()):
@@ -309,7 +312,7 @@ def _widened(m: Machine, head: State, carried: dict[Hashable, types.Type], newes
         elif isinstance(key, tuple) and (before is None or getattr(before, "type", None) is _FORGOTTEN):
             if not _is_per_item(getattr(key[0], "id", key[0]), newest):
                 wider[key] = _FORGOTTEN
-        elif before or (isinstance(key, Sent) and not _is_per_item(key.address, newest)):
+        elif before or (isinstance(key, InputSlot) and not _is_per_item(key.address, newest)):
             wider[key] = types.join(type_of(m, before or m.originals[key]), type_of(m, _current(m, key)))
     return wider
 

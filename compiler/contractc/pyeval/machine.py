@@ -1,104 +1,48 @@
-"""The state of a symbolic run, and the statements that it leaves behind for the rule to carry out.
+"""The control flow of symbolic execution: branches, jumps and exceptions, and the joins of their paths.
 
 A path is followed by ordinary calls, and ends by raising `PathEnded`. `branch` follows both sides of a test and joins
-them, `labelled` joins all the jumps to one place, and an exception is a jump to the handler that would catch it.
+them, `with_label` joins all the jumps to one place, and an exception is a jump to the handler that would catch it.
 """
 
-import ast
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, TypeAlias
 
 from contractc import ir
-from contractc.ir.expressions import Body
 from contractc.provenance import Provenance
-from contractc.pyeval import types
-from contractc.pyeval.frames import IDS, Frame, excerpt
-from contractc.pyeval.merging import choose, flattened, grouped
+from contractc.pyeval.builder import Builder
+from contractc.pyeval.frames import IDS, Frame
+from contractc.pyeval.merging import merge, test_of
 from contractc.pyeval.signals import Crash, Impossible, OutOfFuel, PathEnded, Reason, Unsupported
-from contractc.pyeval.values import KEPT, NONE, UNDEFINED, Choice, Entries, Error, Items, Symbolic, Value, boolean
-from contractc.rules import cast, conjoin, disjoin, negate
-from contractc.rules.logic import FALSE, NULL, TRUE, Facts, fresh, is_path, is_table, make, simplify, size
+from contractc.pyeval.state import Change, InputSlot, Label, Loop, Memo, State
+from contractc.pyeval.values import KEPT, NONE, UNDEFINED, Error, Symbolic, Value, boolean
+from contractc.rules import conjoin, disjoin, negate
+from contractc.rules.logic import FALSE, NULL, TRUE, Facts, fresh, make, simplify
 from contractc.rules.operations import OPERATIONS
 from contractc.rules.passes import ELIDED, tidy
 from contractc.rules.passes.jumps import exits
-from contractc.rules.passes.names import renamed
 from contractc.rules.sorts import ANY, BOOLEAN
 
 UNORDERED = "the order of a set, or of integer keys, is not known"
 FUEL = 60_000
 """How many pieces of syntax one validator may evaluate."""
-_MOST_IN_A_TEST = 40
-_MOST_IN_A_TABLE = 16
 
 Path: TypeAlias = Callable[[], Value | None]
 
 
-@dataclass(frozen=True, slots=True)
-class Sent:
-    """A slot for what has become of a part of the input. While the state has none, that part is as it was sent."""
-
-    address: Hashable
-    attribute: str | None = None
-
-
-@dataclass(frozen=True, slots=True)
-class Memo:
-    """A slot that only saves work, and so may be forgotten."""
-
-    key: Hashable
-
-
-@dataclass(slots=True)
-class State:
-    slots: dict[Hashable, Value]
-    """Variables, the contents of lists and dicts, and objects' attributes."""
-    facts: Facts
-
-    def given(self, test: ir.Expr = TRUE) -> "State":
-        return State(self.slots.copy(), self.facts if test == TRUE else self.facts.given(test))
-
-
-@dataclass(eq=False)
-class Label:
-    name: str
-    arrivals: list[tuple[ir.Expr, State, Value]] = field(default_factory=list)
-    """Each jump here, with the test that it was taken, given that none of the earlier ones was."""
-    instead: Callable[[Value], None] | None = None
-    """What to do in place of a jump."""
-    frame: Frame | None = None
-    """One whose variables end here."""
-
-
-@dataclass(eq=False)
-class Loop:
-    facts: Facts
-    is_ordered: bool = True
-    """Whether the rule goes through the items in Python's order."""
-    flags: list[ir.Var] = field(default_factory=list)
-    """Each is true once a certain jump has left the loop."""
-
-
-class Machine(ABC):
+class Machine(Builder, ABC):
     def __init__(self, provenance: Provenance, host: Any = None) -> None:
+        super().__init__()
         self.provenance = provenance
         self.host = host
         """The front-end's own, for the primitives that it registers."""
         self.state = State({}, Facts())
-        self.block: list[ir.Statement] = []
         self.stack: list[ir.Expr | Label | Loop] = []
         """The tests, labels and loops around the current statement."""
         self.handlers: list[tuple[tuple[type[BaseException], ...], Label]] = []
-        self.unknowns: dict[str, Reason] = {}
-        """The variables that stand for what is not known, or that were computed from those."""
-        self.definitions: dict[str, ir.Expr] = {}
-        self.names: dict[str, str] = {}
-        """For a variable of our own, a name like that of the author's which it was first put in."""
-        self.syntax: tuple[Frame, ast.AST] | None = None
-        """What to blame."""
         self.assumes_success = False
         """Whether the code has run before, so that no input which comes here makes it raise."""
         self.takes_result: Callable[[Value], None] | None = None
@@ -106,7 +50,7 @@ class Machine(ABC):
         self.fuel = FUEL
         self.ids = IDS
         self.originals: dict[Hashable, Value] = {}
-        """What each `Sent` slot held first."""
+        """What each `InputSlot` slot held first."""
         self.sources: dict[int, Symbolic] = {}
         """For a `Ref` or `Instance` that stands for a part of the input: that part."""
         self.changes: list[Change] = []
@@ -133,84 +77,14 @@ class Machine(ABC):
     def helper_name(self) -> str | None:
         """Where the validator is a lambda, the name of the function that it is now calling."""
 
-    def program(self) -> tuple[Body, dict[str, Reason]]:
-        """The statements so far, and why each of their unknown variables is unknown."""
-        names = {old: new for old, new in self.names.items() if old not in self.unknowns}
-        return renamed(tuple(self.block), names), self.unknowns
-
     def spend(self) -> None:
         self.fuel -= 1
         if self.fuel < 0:
             raise OutOfFuel
 
-    # What is not known
-
-    def reason(self, why: str = "") -> Reason:
-        if self.syntax is None:
-            return Reason("", why)
-        frame, node = self.syntax
-        return Reason(excerpt(node), why, frame.span(node))
-
-    def unknown(self, why: str | Reason | None = None, type_: types.Type = types.OPAQUE) -> Symbolic:
-        variable = fresh("_unknown", types.sort_of(type_))
-        self.unknowns[variable.name] = why if isinstance(why, Reason) else self.reason(why or "")
-        return Symbolic(variable, type_)
-
-    def unknown_test(self, why: str | Reason | None = None) -> ir.Expr:
-        return self.unknown(why, types.BOOL).expr
-
-    def doubt(self, *roots: ir.Expr) -> Reason | None:
-        """Why some expression is not known, if one is not."""
-        names = (each.name for each in ir.subexpressions(*roots) if isinstance(each, ir.Var))
-        return next((self.unknowns[name] for name in names if name in self.unknowns), None) if self.unknowns else None
-
-    def reason_of(self, *values: Value) -> Reason | None:
-        """Why one of some values is not known, if a symbolic one is not."""
-        return self.doubt(*(value.expr for value in values if isinstance(value, Symbolic)))
-
-    # Bindings
-
-    def definition(self, expr: ir.Expr) -> ir.Expr:
-        """What a variable was assigned; any other expression as it is."""
-        return self.definitions.get(expr.name, expr) if isinstance(expr, ir.Var) else expr
-
-    def let(self, expr: ir.Expr, name: str = "_", guard: ir.Expr = TRUE) -> ir.Expr:
-        """An expression that is short enough to repeat. `guard` says when the given one has an answer."""
-        if isinstance(expr, ir.Var) and expr.name.startswith("_") and not name.startswith("_"):
-            self.names.setdefault(expr.name, f"{name}#{expr.name.partition('#')[2]}")
-        return expr if _is_short(expr) else self.define(expr, name, guard)
-
-    def define(self, expr: ir.Expr, name: str = "_", guard: ir.Expr = TRUE) -> ir.Var:
-        variable = fresh(name, expr.sort)
-        assignment = ir.Assign(variable, expr)
-        self.block.append(assignment if guard == TRUE else ir.If(guard, (assignment,)))
-        self.definitions[variable.name] = expr
-        if why := self.doubt(expr):
-            self.unknowns[variable.name] = why
-        return variable
-
-    def bind(self, value: Value, name: str = "_", guard: ir.Expr = TRUE, *, contents: bool = False) -> Value:
-        """A value that is short enough to use many times."""
-        if isinstance(value, Choice):
-            value = grouped(value, contents=contents)
-        match value:
-            case Symbolic():
-                expr = self.let(value.expr, name, guard)
-                return value if expr is value.expr else replace(value, expr=expr)
-            case Choice():
-                test = self.let(value.test, "_test", guard)
-                then = self.bind(value.then, name, conjoin(guard, test), contents=contents)
-                otherwise = self.bind(value.otherwise, name, conjoin(guard, negate(test)), contents=contents)
-                return Choice(test, then, otherwise)
-            case Items() if value.cls is not list or len(value.entries) < _MOST_IN_A_TEST:
-                return Items(value.cls, tuple((t, self.bind(v, "_item", conjoin(guard, t))) for t, v in value.entries))
-            case Entries():
-                return replace(value, entries={key: self.bind(v, f"_{key}", guard) for key, v in value.entries.items()})
-        return value
-
     def as_expressions(self, path: Callable[[], list[ir.Expr]]) -> list[ir.Expr]:
         """What a path gives, with no statements before it. Raises Unsupported if it needs some."""
-        outer, state, self.block = self.block, self.state.given(), []
+        outer, state, self.block = self.block, self.state.assuming(), []
         try:
             results = path()
             body = tidy((*self.block, ir.Return(ir.Call("tuple", tuple(results), ANY))), forced=True)
@@ -223,14 +97,14 @@ class Machine(ABC):
 
     # Branches
 
-    def decided(self, test: ir.Expr) -> ir.Expr:
+    def simplify(self, test: ir.Expr) -> ir.Expr:
         return simplify(test, self.state.facts)
 
     def assume(self, test: ir.Expr) -> None:
-        self.state.facts = self.state.facts.given(test)
+        self.state.facts = self.state.facts.assuming(test)
 
     def branch(self, test: ir.Expr, then: Path, otherwise: Path = lambda: None) -> Value:
-        test = self.decided(test)
+        test = self.simplify(test)
         if test in (TRUE, FALSE):
             return (then if test == TRUE else otherwise)() or NONE
         test, before = self.let(test, "_test"), self.state
@@ -257,7 +131,7 @@ class Machine(ABC):
 
     def _arm(self, before: State, test: ir.Expr, path: Path) -> "_Arm":
         outer, arm = self.block, _Arm()
-        self.state, self.block = before.given(test), arm.block
+        self.state, self.block = before.assuming(test), arm.block
         self.stack.append(test)
         try:
             try:
@@ -287,7 +161,7 @@ class Machine(ABC):
         slots = self.state.slots
         differing: dict[Hashable, None] = {}
         for test, state, other in reversed(earlier):
-            value = choose(test, other, value)
+            value = merge(test, other, value)
             self.state.facts = state.facts.shared_with(self.state.facts)
             for key in {**slots, **state.slots}:
                 ours, theirs = state.slots.get(key), slots.get(key)
@@ -296,8 +170,8 @@ class Machine(ABC):
                 if isinstance(key, Memo):
                     slots.pop(key, None)
                 else:
-                    missing = KEPT if isinstance(key, Sent) else UNDEFINED
-                    slots[key] = choose(test, ours or missing, theirs or missing)
+                    missing = KEPT if isinstance(key, InputSlot) else UNDEFINED
+                    slots[key] = merge(test, ours or missing, theirs or missing)
                     differing[key] = None
         for key in differing:
             slots[key] = self.bind(slots[key], self.name_of(key), contents=not isinstance(key, tuple))
@@ -312,7 +186,7 @@ class Machine(ABC):
 
     # Jumps
 
-    def labelled(self, label: Label, path: Path) -> Value:
+    def with_label(self, label: Label, path: Path) -> Value:
         """Run a path that may jump to its own end. Its value is that of whichever way it gets there."""
         outer, self.block = self.block, []
         self.stack.append(label)
@@ -358,22 +232,22 @@ class Machine(ABC):
         raise PathEnded
 
     def _leaving(self, label: Label) -> State:
-        state = self.state.given()
+        state = self.state.assuming()
         if label.frame and not label.frame.is_captured:
             for name in label.frame.names:
                 state.slots.pop((label.frame, name), None)
         return state
 
     @contextmanager
-    def tentatively(self) -> Iterator[Callable[[], None]]:
+    def checkpoint(self) -> Iterator[Callable[[], None]]:
         """Gives a function that forgets all that was done since."""
-        state, length = self.state.given(), len(self.block)
+        state, length = self.state.assuming(), len(self.block)
         lists: list[list[Any]] = [entry.arrivals for entry in self.stack if isinstance(entry, Label)]
         lists += [entry.flags for entry in self.stack if isinstance(entry, Loop)]
         lengths = list(map(len, lists))
 
         def undo() -> None:
-            self.state = state.given()
+            self.state = state.assuming()
             del self.block[length:]
             for each, kept in zip(lists, lengths, strict=True):
                 del each[kept:]
@@ -403,7 +277,7 @@ class Machine(ABC):
         self.block.append(ir.Refuse(error.message or (ELIDED,), error.code or self.helper_name()))
         raise PathEnded
 
-    def handling(
+    def try_except(
         self,
         path: Path,
         handlers: Sequence[tuple[tuple[type[BaseException], ...], Callable[[Value], Value | None]]],
@@ -412,7 +286,7 @@ class Machine(ABC):
         """A `try`: each handler has the classes that it catches, and `otherwise` is its `else`."""
         end, labels = self.label("attempt"), [self.label("failure") for _ in handlers]
 
-        def guarded() -> Value:
+        def body() -> Value:
             outer = self.handlers
             own = [(classes, label) for (classes, _), label in zip(handlers, labels, strict=True)]
             self.handlers = [*outer, *reversed(own)]
@@ -426,11 +300,11 @@ class Machine(ABC):
 
         def from_handler(at: int) -> Value:
             if at < 0:
-                return guarded()
-            error = self.labelled(labels[at], lambda: from_handler(at - 1))
+                return body()
+            error = self.with_label(labels[at], lambda: from_handler(at - 1))
             return self.jump(end, handlers[at][1](error) or NONE)
 
-        return self.labelled(end, lambda: from_handler(len(handlers) - 1))
+        return self.with_label(end, lambda: from_handler(len(handlers) - 1))
 
     def may_raise(self, why: str | Reason | None = None) -> None:
         """Unknown code runs here."""
@@ -448,25 +322,13 @@ class Machine(ABC):
             self.fail_if(failure.when(make, *args), error or failure.error)
         return result
 
-    def parsed(self, expr: ir.Expr, message: str, cls: type[Exception] = ValueError, name: str = "_parsed") -> ir.Expr:
+    def unwrap(self, expr: ir.Expr, message: str, cls: type[Exception] = ValueError, name: str = "_parsed") -> ir.Expr:
         """The result of an operation that gives null where Python raises."""
-        if self.decided(make("eq", expr, NULL)) == FALSE:
+        if self.simplify(make("eq", expr, NULL)) == FALSE:
             return expr
         result = self.let(expr, name)
         self.branch(make("eq", result, NULL), lambda: self.throw(Error(cls, (message,))))
         return result
-
-
-@dataclass(frozen=True, slots=True)
-class Change:
-    """Something that the code may do to its input."""
-
-    path: tuple[str | None, ...]
-    """From the name of an input, through fields, to the part that changes. None stands for a key or position."""
-    owner: type | None
-    """The class, if what changes is an attribute, or any of them for the name `*`."""
-    type: types.Type
-    """Of the new value."""
 
 
 @dataclass
@@ -476,24 +338,3 @@ class _Arm:
     value: Value | None = None
     crash: Crash | None = None
     is_impossible: bool = False
-
-
-def _is_short(expr: ir.Expr) -> bool:
-    """Whether an expression may be repeated, rather than given a variable."""
-    if isinstance(expr, ir.Const):
-        return True
-    if expr.sort == BOOLEAN:
-        return size(expr) <= _MOST_IN_A_TEST
-    return is_path(expr) or (is_table(expr) and size(expr) <= _MOST_IN_A_TABLE)
-
-
-def test_of(value: Value) -> ir.Expr:
-    """The expression for a boolean, or a choice of them."""
-    return flattened(value, BOOLEAN)
-
-
-def narrowed(expr: ir.Expr, type_: types.Type) -> Symbolic:
-    """A value that is known to be of a type, with the sort that goes with that."""
-    sort = types.sort_of(type_)
-    is_same = (expr.sort.kind, expr.sort.item) == (sort.kind, sort.item) or sort.kind == "null"
-    return Symbolic(expr if is_same else cast(expr, sort), type_)

@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from contractc import ir
-from contractc.pyeval import objects
+from contractc.pyeval import subscripts
 from contractc.pyeval.expressions import Expressions
 from contractc.pyeval.memory import constant_of
-from contractc.pyeval.primitives import sequences
+from contractc.pyeval.primitives import classes, sequences
 from contractc.pyeval.primitives.comparisons import contains, equal, identical, order, truth
 from contractc.pyeval.signals import Unsupported
 from contractc.pyeval.values import Constant, Value, boolean
@@ -52,7 +52,7 @@ class Matcher:
         return negate(self.test(pattern, subject))
 
     def _item(self, pattern: ast.pattern, subject: Value, key: Value) -> ir.Expr:
-        return self.test(pattern, objects.subscript(self.m, subject, key))
+        return self.test(pattern, subscripts.subscript(self.m, subject, key))
 
     def _attribute(self, pattern: ast.pattern, subject: Value, name: str) -> ir.Expr:
         return self.test(pattern, self.m.attribute(subject, name))
@@ -61,7 +61,7 @@ class Matcher:
         return self.m.test(tests[0](), lambda: self._all(tests[1:]), lambda: FALSE) if tests else TRUE
 
     def _is(self, subject: Value, cls: Value) -> ir.Expr:
-        return truth(self.m, objects.is_instance(self.m, subject, cls))
+        return truth(self.m, classes.is_instance(self.m, subject, cls))
 
     def _class(self, pattern: ast.MatchClass, subject: Value) -> ir.Expr:
         if not (cls := constant_of(self.m, self.code.value(pattern.cls))):
@@ -91,7 +91,7 @@ class Matcher:
                 tests = [partial(self.test, part, item) for part, item in zip(parts, items, strict=True)]
                 m.state.slots[slot] = boolean(self._all(tests))
 
-            sequences.unpacked(m, subject, len(parts), starred, each)
+            sequences.unpack(m, subject, len(parts), starred, each)
             return truth(m, m.state.slots.pop(slot))
 
         return self._all([lambda: self._is(subject, Constant((list, tuple))), has_room, items_fit])

@@ -1,4 +1,4 @@
-"""One value for what two paths hold. It repeats the test that parted them, so neither path need assign anything."""
+"""Merging the values of two paths. The result repeats the test that parted them, so neither need assign anything."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -9,20 +9,21 @@ from contractc.pyeval.constants import as_symbolic
 from contractc.pyeval.values import ABSENT, KEPT, Choice, Constant, Entries, Items, Symbolic, Value, leaves
 from contractc.rules.logic import FALSE, TRUE, either
 from contractc.rules.rewrite import conjoin, negate
+from contractc.rules.sorts import BOOLEAN
 
 
-def choose(test: ir.Expr, a: Value, b: Value) -> Value:
+def merge(test: ir.Expr, a: Value, b: Value) -> Value:
     if test == TRUE or a is b or (type(a) is type(b) and a == b):
         return a
     if test == FALSE:
         return b
     if isinstance(a, Items) and isinstance(b, Items) and a.cls is b.cls:
-        return _items(test, a, b)
+        return _merge_items(test, a, b)
     left, right = _as_entries(a, b), _as_entries(b, a)
     if left and right and (left.base, left.cls) == (right.base, right.cls):
         missing = KEPT if left.base else ABSENT
         keys = {**left.entries, **right.entries}
-        both = {key: choose(test, left.entries.get(key, missing), right.entries.get(key, missing)) for key in keys}
+        both = {key: merge(test, left.entries.get(key, missing), right.entries.get(key, missing)) for key in keys}
         return replace(left, entries=both)
     return Choice(test, a, b)
 
@@ -33,11 +34,11 @@ def _as_entries(value: Value, other: Value) -> Entries | None:
     return value if isinstance(value, Entries) else None
 
 
-def _items(test: ir.Expr, a: Items, b: Items) -> Value:
+def _merge_items(test: ir.Expr, a: Items, b: Items) -> Value:
     if a.cls not in (list, *types.SETS):
         if len(a.entries) != len(b.entries) or a.values is None or b.values is None:
             return Choice(test, a, b)
-        return Items(a.cls, tuple((TRUE, choose(test, x, y)) for x, y in zip(a.values, b.values, strict=True)))
+        return Items(a.cls, tuple((TRUE, merge(test, x, y)) for x, y in zip(a.values, b.values, strict=True)))
     pairs = zip(a.entries, b.entries, strict=False)
     shared = next((at for at, (x, y) in enumerate(pairs) if x is not y and x != y), min(len(a.entries), len(b.entries)))
     sides = ((test, a), (negate(test), b))
@@ -52,24 +53,24 @@ def selector(value: Value, wanted: Callable[[Value], bool]) -> ir.Expr:
     return TRUE if wanted(value) else FALSE
 
 
-def pruned(value: Value, wanted: Callable[[Value], bool]) -> Value | None:
+def prune(value: Value, wanted: Callable[[Value], bool]) -> Value | None:
     """A choice, given that it comes to one of some values."""
     if not isinstance(value, Choice):
         return value if wanted(value) else None
-    then, otherwise = pruned(value.then, wanted), pruned(value.otherwise, wanted)
-    return choose(value.test, then, otherwise) if then and otherwise else then or otherwise
+    then, otherwise = prune(value.then, wanted), prune(value.otherwise, wanted)
+    return merge(value.test, then, otherwise) if then and otherwise else then or otherwise
 
 
-def flattened(value: Value, sort: ir.Sort) -> ir.Expr:
+def flatten(value: Value, sort: ir.Sort) -> ir.Expr:
     """The expression for a choice among values of one type."""
     if isinstance(value, Choice):
-        return either(value.test, flattened(value.then, sort), flattened(value.otherwise, sort), sort)
+        return either(value.test, flatten(value.then, sort), flatten(value.otherwise, sort), sort)
     found = as_symbolic(value)
     assert found, value
     return found.expr
 
 
-def grouped(value: Value, *, contents: bool) -> Value:
+def group_by_type(value: Value, *, contents: bool) -> Value:
     """A choice with one arm for each type, so that what is done to it is not done again for every way to get it.
 
     Objects of the input keep their own arms, which are their identities, unless only their `contents` matter.
@@ -86,14 +87,14 @@ def grouped(value: Value, *, contents: bool) -> Value:
             return _kind(leaf, contents) == kind
 
         # Arms that come to be side by side are merged, which may leave none of a kind.
-        if rest and (own := pruned(rest, is_own)):
+        if rest and (own := prune(rest, is_own)):
             if isinstance(own, Choice) and isinstance(kind, types.Type):
-                own = Symbolic(flattened(own, types.sort_of(kind)), kind)
+                own = Symbolic(flatten(own, types.sort_of(kind)), kind)
             arms.append((selector(rest, is_own), own))
-            rest = pruned(rest, lambda leaf: not is_own(leaf))
+            rest = prune(rest, lambda leaf: not is_own(leaf))
     result = arms.pop()[1]
     for test, arm in reversed(arms):
-        result = choose(test, arm, result)
+        result = merge(test, arm, result)
     return result
 
 
@@ -109,3 +110,8 @@ def _kind(value: Value, contents: bool) -> object:
         case Items():
             return Items, value.cls, value.cls in (list, *types.SETS) or len(value.entries)
     return value
+
+
+def test_of(value: Value) -> ir.Expr:
+    """The expression for a boolean, or a choice of them."""
+    return flatten(value, BOOLEAN)

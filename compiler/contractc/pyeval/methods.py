@@ -45,7 +45,7 @@ def member(kind: MemberKind, classes: type | tuple[type, ...], names: str) -> Ca
     def register(primitive: P) -> P:
         for cls in classes if isinstance(classes, tuple) else (classes,):
             for name in names.split():
-                MEMBERS[cls, name] = Member(kind, _named(primitive, name) if " " in names else primitive)
+                MEMBERS[cls, name] = Member(kind, _with_name(primitive, name) if " " in names else primitive)
         return primitive
 
     return register
@@ -59,14 +59,14 @@ def attribute(classes: type | tuple[type, ...], names: str) -> Callable[[P], P]:
     return member("attribute", classes, names)
 
 
-def _named(primitive: Primitive, name: str) -> Primitive:
-    def named(m: Machine, *args: Value, **keywords: Value) -> Value:
+def _with_name(primitive: Primitive, name: str) -> Primitive:
+    def wrapper(m: Machine, *args: Value, **keywords: Value) -> Value:
         return primitive(m, name, *args, **keywords)
 
     signature = inspect.signature(primitive)
     first, _, *rest = signature.parameters.values()
-    vars(named)["__signature__"] = signature.replace(parameters=[first, *rest])
-    return named
+    vars(wrapper)["__signature__"] = signature.replace(parameters=[first, *rest])
+    return wrapper
 
 
 def is_builtin(thing: object) -> bool:

@@ -13,8 +13,9 @@ from contractc.pyeval.expressions import Expressions
 from contractc.pyeval.frames import bound_names, own_nodes
 from contractc.pyeval.loops import iterate
 from contractc.pyeval.matching import Matcher
-from contractc.pyeval.memory import cases, class_of, constant_of, contents, spoil, update
-from contractc.pyeval.primitives import texts
+from contractc.pyeval.memory import cases, class_of, constant_of, contents
+from contractc.pyeval.mutation import havoc, update
+from contractc.pyeval.primitives import formatting
 from contractc.pyeval.signals import Crash, Unsupported
 from contractc.pyeval.values import NONE, Constant, Error, Symbolic, Value, leaves
 from contractc.rules import SortError, negate
@@ -36,7 +37,7 @@ class Statements(Expressions):
     def run(self, body: Sequence[ast.stmt]) -> None:
         for node in body:
             self.m.spend()
-            with self.m.tentatively() as undo:
+            with self.m.checkpoint() as undo:
                 try:
                     self.blame(node)
                     getattr(self, f"_{type(node).__name__.lower()}", _unsupported)(node)
@@ -54,7 +55,7 @@ class Statements(Expressions):
         reason = m.reason(why)
         for name in {each.id for each in ast.walk(node) if isinstance(each, ast.Name)}:
             if (slot := self.frame.slot(name)) in m.state.slots:
-                spoil(m, m.state.slots[slot], reason)
+                havoc(m, m.state.slots[slot], reason)
         for name in bound_names(node):
             if slot := self.frame.slot(name):
                 m.state.slots[slot] = m.unknown(reason)
@@ -168,7 +169,7 @@ class Statements(Expressions):
             step = self.m.label("step")
             self.frame.loops.append((end, step))
             try:
-                self.m.labelled(step, lambda: self.run(node.body))
+                self.m.with_label(step, lambda: self.run(node.body))
             finally:
                 self.frame.loops.pop()
 
@@ -176,7 +177,7 @@ class Statements(Expressions):
             repeat(once)
             self.run(node.orelse)
 
-        self.m.labelled(end, whole)
+        self.m.with_label(end, whole)
 
     def _for(self, node: ast.For) -> None:
         items = self.value(node.iter)
@@ -194,7 +195,7 @@ class Statements(Expressions):
     def _while(self, node: ast.While) -> None:
         def repeat(once: Callable[[], None]) -> None:
             for _ in range(_MOST_UNROLLED):
-                if (test := self.m.decided(self.test(node.test))) == FALSE:
+                if (test := self.m.simplify(self.test(node.test))) == FALSE:
                     return
                 if test != TRUE:
                     break
@@ -208,7 +209,9 @@ class Statements(Expressions):
 
     def _assert(self, node: ast.Assert) -> None:
         def fail() -> Value:
-            return self.m.throw(Error(AssertionError, texts.shown(self.m, self.value(node.msg)) if node.msg else ()))
+            return self.m.throw(
+                Error(AssertionError, formatting.message_parts(self.m, self.value(node.msg)) if node.msg else ())
+            )
 
         self.m.branch(negate(self.test(node.test)), fail)
 
@@ -239,7 +242,7 @@ class Statements(Expressions):
             return handle
 
         handlers = [(self._exceptions(*filter(None, [clause.type])), handler(clause)) for clause in node.handlers]
-        self.m.handling(lambda: self.run(node.body), handlers, lambda _: self.run(node.orelse))
+        self.m.try_except(lambda: self.run(node.body), handlers, lambda _: self.run(node.orelse))
         self.run(node.finalbody)
 
     def _is_cleanup(self, node: ast.AST) -> bool:
@@ -268,7 +271,7 @@ class Statements(Expressions):
         if not (manager := constant_of(self.m, self.value(call.func))):
             raise Unsupported
         if manager.value is contextlib.suppress:
-            self.m.handling(lambda: self._with(node, at + 1), [(self._exceptions(*call.args), lambda _: None)])
+            self.m.try_except(lambda: self._with(node, at + 1), [(self._exceptions(*call.args), lambda _: None)])
             return None
         if not _changes_nothing(manager.value, [constant_of(self.m, self.value(arg)) for arg in call.args]):
             raise Unsupported

@@ -141,7 +141,7 @@ class Hidden:
 Type: TypeAlias = Scalar | Sequence | Row | Mapping | Record | Union | Json | Decoded | Fixed | Raised | Opaque | Hidden
 
 
-def fixed(value: object) -> Fixed:
+def singleton(value: object) -> Fixed:
     return Fixed(value, id(value))
 
 
@@ -163,7 +163,7 @@ def scalar_of(value: object) -> Scalar | None:
 BOOL, INT, FLOAT, REAL, DECIMAL, STR, BYTES, DATETIME, DATE, TIME, TIMEDELTA = (
     Scalar(cls, ir.Sort(kind)) for cls, kind in _KINDS.items()
 )
-NONE, NEVER, JSON, OPAQUE = fixed(None), Union(()), Json(), Opaque()
+NONE, NEVER, JSON, OPAQUE = singleton(None), Union(()), Json(), Opaque()
 JSON_LIST, JSON_DICT = Sequence(list, JSON), Mapping(STR, JSON)
 
 
@@ -174,11 +174,11 @@ def sort_of(type_: Type) -> ir.Sort:
         case Sequence():
             return ir.Sort("list", sort_of(type_.item))
         case Row():
-            return ir.Sort("list", _shared(type_.items))
+            return ir.Sort("list", _common_sort(type_.items))
         case Mapping():
             return ir.Sort("map", sort_of(type_.value))
         case Union():
-            return ir.Sort("list", ANY) if is_tagged(type_) else _shared(type_.members)
+            return ir.Sort("list", ANY) if is_tagged(type_) else _common_sort(type_.members)
         case Fixed() | Hidden():
             return NULL
         case Raised():
@@ -186,7 +186,7 @@ def sort_of(type_: Type) -> ir.Sort:
     return ANY
 
 
-def _shared(types: tuple[Type, ...]) -> ir.Sort:
+def _common_sort(types: tuple[Type, ...]) -> ir.Sort:
     sorts = [sort_of(type_) for type_ in types]
     kinds = {(sort.kind, sort.item) for sort in sorts if sort.kind != "null"}
     return join_all(sorts) if len(kinds) <= 1 else ANY
@@ -255,7 +255,7 @@ def _join(a: Type, b: Type) -> Type:
     members = list(members_of(a))
     for new in members_of(b):
         for at, old in enumerate(members):
-            if (both := _merged(old, new)) is not None:
+            if (both := _unify(old, new)) is not None:
                 members[at] = both
                 break
         else:
@@ -265,15 +265,15 @@ def _join(a: Type, b: Type) -> Type:
     return members[0] if len(members) == 1 else Union(tuple(members))
 
 
-def _merged(a: Type, b: Type) -> Type | None:
+def _unify(a: Type, b: Type) -> Type | None:
     match a, b:
         case _ if a == b:
             return a
         case Hidden(), Hidden():
-            both = _merged(a.type, b.type)
+            both = _unify(a.type, b.type)
             return Hidden(both or OPAQUE, a.reason)
         case (Hidden() as hidden, other) | (other, Hidden() as hidden):
-            both = _merged(hidden.type, other)
+            both = _unify(hidden.type, other)
             return both and Hidden(both, hidden.reason)
         case Scalar(), Scalar() if {a.cls, b.cls} <= {int, float, Real}:
             return replace(a if a.cls is b.cls else REAL, is_rough=a.is_rough or b.is_rough)

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias, TypeGuard
 
 from contractc import ir
 from contractc.pyeval import types
+from contractc.rules import cast
 from contractc.rules.logic import FALSE, TRUE
 
 if TYPE_CHECKING:
@@ -191,3 +192,10 @@ def is_object(value: Value) -> TypeGuard[Instance | Symbolic]:
 def fixed_items(value: Value) -> list[Value] | None:
     """The items of a tuple, list or set whose length is known."""
     return value.values if isinstance(value, Items) else None
+
+
+def narrow(expr: ir.Expr, type_: types.Type) -> Symbolic:
+    """A value that is known to be of a type, with the sort that goes with that."""
+    sort = types.sort_of(type_)
+    is_same = (expr.sort.kind, expr.sort.item) == (sort.kind, sort.item) or sort.kind == "null"
+    return Symbolic(expr if is_same else cast(expr, sort), type_)

@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 
 from contractc import ir, patterns
 from contractc.rules.operations import OPERATIONS, NoAnswer
-from contractc.rules.operations.row import meaning, needed
+from contractc.rules.operations.row import meaning, non_null
 
 Variables: TypeAlias = Mapping[str, Any]
 Predicates: TypeAlias = Mapping[str, Callable[..., object]]
@@ -80,7 +80,7 @@ class Interpreter:
             case ir.Get():
                 return _read(expr, of(expr.target))
             case ir.Has():
-                return find(needed(of(expr.field.target)), expr.field)[1] is not ABSENT
+                return find(non_null(of(expr.field.target)), expr.field)[1] is not ABSENT
             case ir.Matches():
                 if not isinstance(text := of(expr.text), str):
                     raise NoAnswer("a pattern needs a string")
@@ -88,7 +88,7 @@ class Interpreter:
             case ir.Fits():
                 return self.fits(expr.type, of(expr.value))
             case ir.Predicate():
-                given = [needed(of(arg)) if at in expr.needs else of(arg) for at, arg in enumerate(expr.args)]
+                given = [non_null(of(arg)) if at in expr.needs else of(arg) for at, arg in enumerate(expr.args)]
                 return _ask(self.predicates or {}, expr.name, given)
             case ir.Apply():
                 own = {var.name: of(arg) for var, arg in zip(expr.function.parameters, expr.args, strict=True)}
@@ -98,20 +98,20 @@ class Interpreter:
             case ir.Each():
                 return self._each(expr, variables)
             case ir.Call(op="and" | "or"):
-                return (all if expr.op == "and" else any)(needed(of(arg)) for arg in expr.args)
+                return (all if expr.op == "and" else any)(non_null(of(arg)) for arg in expr.args)
             case ir.Call(op="if"):
-                return of(expr.args[1] if needed(of(expr.args[0])) else expr.args[2])
+                return of(expr.args[1] if non_null(of(expr.args[0])) else expr.args[2])
             case ir.Call():
                 return _attempt(OPERATIONS[expr.op].meaning, expr, [of(arg) for arg in expr.args])
 
     def _each(self, expr: ir.Each, variables: Variables) -> Any:
         scopes = ({**variables, expr.var: item} for item in _items(self.value(expr.over, variables)))
-        kept = (scope for scope in scopes if not expr.where or needed(self.value(expr.where, scope)))
+        kept = (scope for scope in scopes if not expr.where or non_null(self.value(expr.where, scope)))
         if expr.op == "sort_by":
             order = _attempt(sorted, kept, key=lambda scope: meaning(self.value(expr.body, scope), expr.body.sort))
             return [scope[expr.var] for scope in order]
         results = (self.value(expr.body, scope) for scope in kept)
-        return list(results) if expr.op == "map" else (all if expr.op == "all" else any)(map(needed, results))
+        return list(results) if expr.op == "map" else (all if expr.op == "all" else any)(map(non_null, results))
 
     def _run(self, body: Iterable[ir.Statement], variables: dict[str, Any]) -> ir.Jump | ir.Return | None:
         """The statement that ended the body early, if any did."""
@@ -121,7 +121,7 @@ class Interpreter:
                 case ir.Assign():
                     variables[statement.target.name] = self.value(statement.value, variables)
                 case ir.If():
-                    holds = needed(self.value(statement.test, variables))
+                    holds = non_null(self.value(statement.test, variables))
                     left = self._run(statement.then if holds else statement.otherwise, variables)
                 case ir.For():
                     left = self._fold(statement, variables)
@@ -186,7 +186,7 @@ def find(entries: Any, field: ir.Field | ir.Get) -> tuple[ir.Path, Any]:
 
 
 def _read(field: ir.Get, entries: Any) -> Any:
-    _, value = find(needed(entries), field)
+    _, value = find(non_null(entries), field)
     if value is not ABSENT:
         return value
     return None if field.default is None else field.default.value

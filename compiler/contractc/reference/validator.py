@@ -76,9 +76,9 @@ class _Validator:
             case ir.Ref():
                 return self.check(self.definitions[node.id].type, value, path)
             case ir.Union():
-                return self.tagged(node, node.tag, value, path) if node.tag else self.union(node, value, path)
+                return self.tagged_union(node, node.tag, value, path) if node.tag else self.union(node, value, path)
             case ir.Checked():
-                return self.checked(node, value, path)
+                return self.steps_and_rules(node, value, path)
             case ir.Array() | ir.Tuple() if not isinstance(value, list):
                 return [Issue(path, *expected("a list"))]
             case ir.Map() | ir.Object() if not isinstance(value, dict):
@@ -145,7 +145,7 @@ class _Validator:
             return ()
         return [Issue(path, "union", "fits no member of the union")]
 
-    def tagged(self, node: ir.Union, tag: ir.Tag, value: Any, path: ir.Path) -> Iterable[Issue]:
+    def tagged_union(self, node: ir.Union, tag: ir.Tag, value: Any, path: ir.Path) -> Iterable[Issue]:
         if not isinstance(value, dict):
             return [Issue(path, *expected("an object"))]
         key = next((key for key in tag.keys if key in value), None)
@@ -157,7 +157,7 @@ class _Validator:
         options = ", ".join(option.text for tags in tag.values for option in tags)
         return [Issue((*path, key), "tag", f"expected one of {options}")]
 
-    def checked(self, node: ir.Checked, value: Any, path: ir.Path) -> list[Issue]:
+    def steps_and_rules(self, node: ir.Checked, value: Any, path: ir.Path) -> list[Issue]:
         interpreter = Interpreter(fits=self.accepts)
         for step in node.steps:
             try:

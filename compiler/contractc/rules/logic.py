@@ -97,17 +97,17 @@ def is_null(expr: ir.Expr) -> ir.Expr:
 
 def make(op: str, *args: ir.Expr) -> ir.Expr:
     """As `call`, in its simplest form."""
-    return _reduced(call(op, *args))
+    return _peephole(call(op, *args))
 
 
 def loop(op: LoopOp, item: ir.Var, over: ir.Expr, body: ir.Expr, where: ir.Expr = TRUE) -> ir.Expr:
     """An `Each`, in its simplest form."""
     sorts = {"map": ir.Sort("list", body.sort), "sort_by": replace(over.sort, nullable=False)}
-    return _reduced_loop(ir.Each(op, item.name, over, body, sorts.get(op, BOOLEAN), where))
+    return _peephole_loop(ir.Each(op, item.name, over, body, sorts.get(op, BOOLEAN), where))
 
 
 class Facts:
-    """What the tests on the way to some place have settled."""
+    """A path condition: what the tests on the way to some place have settled."""
 
     __slots__ = ("_depth", "_earlier", "_kinds", "_tests", "_values")
 
@@ -118,7 +118,7 @@ class Facts:
         self._values: dict[ir.Expr, ir.Const] = {}
         self._kinds: dict[ir.Expr, frozenset[str]] = {}
 
-    def given(self, test: ir.Expr) -> "Facts":
+    def assuming(self, test: ir.Expr) -> "Facts":
         more = Facts()
         more._tests, more._values, more._kinds = self._tests.copy(), self._values.copy(), self._kinds.copy()
         more._earlier, more._depth = self, self._depth + 1
@@ -147,7 +147,7 @@ class Facts:
             case ir.Call("not", (ir.Call(op, (subject,)),)) if op in KIND_TESTS and subject in self._kinds:
                 self._kinds[subject] -= KIND_TESTS[op]
             case ir.Call("or", (ir.Call(op, (subject,)), *_)) if op in KIND_TESTS:
-                kinds = [Facts().given(part)._kinds.get(subject) for part in test.args]
+                kinds = [Facts().assuming(part)._kinds.get(subject) for part in test.args]
                 if all(kinds):
                     possible = frozenset[str]().union(*filter(None, kinds))
                     self._kinds[subject] = self._kinds.get(subject, possible) & possible
@@ -158,7 +158,7 @@ class Facts:
         match test:
             case ir.Call(op, (subject, *rest)) if op in KIND_TESTS or op in ("eq", "ne", "truthy"):
                 if (value := self._values.get(uncast(subject))) and all(isinstance(r, ir.Const) for r in rest):
-                    answer = _reduced(replace(test, args=(value, *rest)))
+                    answer = _peephole(replace(test, args=(value, *rest)))
                     return answer.value.value is True if isinstance(answer, ir.Const) else None
                 if ours := self._kinds.get(subject):
                     if op in KIND_TESTS:
@@ -166,7 +166,7 @@ class Facts:
                     if rest == [NULL]:
                         return op == "ne"
             case ir.Call("contains", (ir.Const() as options, subject)) if value := self._values.get(uncast(subject)):
-                answer = _reduced(replace(test, args=(options, value)))
+                answer = _peephole(replace(test, args=(options, value)))
                 return answer.value.value is True if isinstance(answer, ir.Const) else None
         return None
 
@@ -185,30 +185,30 @@ def simplify(expr: ir.Expr, facts: Facts) -> ir.Expr:
                 if parts[-1] == decisive:
                     return decisive
                 if at < len(expr.args):
-                    facts = facts.given(parts[-1] if expr.op == "and" else negate(parts[-1]))
-            return _connected(expr.op, parts)
+                    facts = facts.assuming(parts[-1] if expr.op == "and" else negate(parts[-1]))
+            return _connect(expr.op, parts)
         case ir.Call("if", (test, then, otherwise)):
             test = simplify(test, facts)
             if test in (TRUE, FALSE):
                 return simplify(then if test == TRUE else otherwise, facts)
-            then, otherwise = simplify(then, facts.given(test)), simplify(otherwise, facts.given(negate(test)))
+            then, otherwise = simplify(then, facts.assuming(test)), simplify(otherwise, facts.assuming(negate(test)))
             return either(test, then, otherwise, expr.sort)
         case ir.Call("not", (test,)):
             return negate(simplify(test, facts))
         case ir.Each() if expr.where:
             where = simplify(expr.where, facts)
-            body = simplify(expr.body, facts.given(where))
-            return _reduced_loop(replace(expr, over=simplify(expr.over, facts), where=where, body=body))
+            body = simplify(expr.body, facts.assuming(where))
+            return _peephole_loop(replace(expr, over=simplify(expr.over, facts), where=where, body=body))
     expr = rebuild(expr, lambda operand: simplify(operand, facts))
     simpler = expr
     if isinstance(expr, ir.Call):
-        simpler = _reduced(expr)
+        simpler = _peephole(expr)
     elif isinstance(expr, ir.Each):
-        simpler = _reduced_loop(expr)
+        simpler = _peephole_loop(expr)
     return simpler if simpler is expr else simplify(simpler, facts)
 
 
-def _connected(op: str, parts: list[ir.Expr]) -> ir.Expr:
+def _connect(op: str, parts: list[ir.Expr]) -> ir.Expr:
     """`and` or `or`, without a test of a value's kind where the next part, which cannot fail, says more."""
     flat = [each for part in parts for each in (ir.operands(part) if is_call(part, op) else (part,))]
     kept: list[ir.Expr] = []
@@ -231,17 +231,17 @@ def _total_test(test: ir.Expr) -> ir.Expr | None:
 
 def _implies(premise: ir.Expr, test: ir.Expr) -> bool:
     positive = ir.operands(test)[0] if is_call(test, "not") else test
-    return Facts().given(premise).verdict(positive) is (test == positive)
+    return Facts().assuming(premise).verdict(positive) is (test == positive)
 
 
-def _reduced(expr: ir.Call) -> ir.Expr:
+def _peephole(expr: ir.Call) -> ir.Expr:
     op, args = expr.op, expr.args
-    if folded := _folded(expr):
+    if folded := _constant_fold(expr):
         return folded
     if op in _COMPARISONS:
-        return _compared(expr)
+        return _simplify_comparison(expr)
     if op in KIND_TESTS:
-        return _kind_tested(expr)
+        return _simplify_kind_test(expr)
     match op, args:
         case "cast", (value,):
             inner = uncast(value) if value.sort.kind == "any" else value
@@ -269,11 +269,11 @@ def _reduced(expr: ir.Call) -> ir.Expr:
         case "add" | "concat", (ir.Const(empty), other) | (other, ir.Const(empty)) if empty.text in ('""', "0", "[]"):
             return other if (other.sort.kind, other.sort.item) == (expr.sort.kind, expr.sort.item) else expr
         case "sum", (ir.Each("map", body=body) as items,):
-            return _counted(items, body) or expr
+            return _sum_as_count(items, body) or expr
     return expr
 
 
-def _folded(expr: ir.Call) -> ir.Expr | None:
+def _constant_fold(expr: ir.Call) -> ir.Expr | None:
     constants = [arg for arg in expr.args if isinstance(arg, ir.Const)]
     if not constants or len(constants) < len(expr.args) or not is_plain(expr.sort) or expr.sort.kind == "set":
         return None
@@ -284,7 +284,7 @@ def _folded(expr: ir.Call) -> ir.Expr | None:
         return None
 
 
-def _compared(test: ir.Call) -> ir.Expr:
+def _simplify_comparison(test: ir.Call) -> ir.Expr:
     op, (left, right) = test.op, test.args
     if isinstance(left, ir.Const) and not isinstance(right, ir.Const) and op in ("eq", "ne"):
         return make(op, right, left)
@@ -313,14 +313,14 @@ def _compared(test: ir.Call) -> ir.Expr:
 def _has_items(test: ir.Call, whole: ir.Expr, wanted: bool) -> ir.Expr:
     match whole:
         case ir.Each("map", where=where) if where:
-            found = _reduced_loop(ir.Each("any", whole.var, whole.over, where, BOOLEAN))
+            found = _peephole_loop(ir.Each("any", whole.var, whole.over, where, BOOLEAN))
             return found if wanted else negate(found)
         case ir.Call("distinct", (items,)):
             return make("gt" if wanted else "eq", make("len", items), ZERO)
     return replace(test, op="eq", args=(test.args[0], ZERO)) if test.op == "le" else test
 
 
-def _kind_tested(test: ir.Call) -> ir.Expr:
+def _simplify_kind_test(test: ir.Call) -> ir.Expr:
     subject = uncast(test.args[0])
     kind, passing = subject.sort.kind, KIND_TESTS[test.op]
     if is_call(subject, "if"):
@@ -344,7 +344,7 @@ def is_table(expr: ir.Expr) -> bool:
     return isinstance(expr, ir.Const) and expr != NULL
 
 
-def _counted(items: ir.Each, body: ir.Expr) -> ir.Expr | None:
+def _sum_as_count(items: ir.Each, body: ir.Expr) -> ir.Expr | None:
     """A sum of ones as the length of a list."""
     match body:
         case ir.Const(ir.Json("1")):
@@ -357,7 +357,7 @@ def _counted(items: ir.Each, body: ir.Expr) -> ir.Expr | None:
     return make("len", loop("map", item, items.over, item, conjoin(items.where or TRUE, test)))
 
 
-def _reduced_loop(expr: ir.Each) -> ir.Expr:
+def _peephole_loop(expr: ir.Each) -> ir.Expr:
     if expr.where == TRUE:
         expr = replace(expr, where=None)
     over, is_test = expr.over, expr.op in ("all", "any")
@@ -366,12 +366,12 @@ def _reduced_loop(expr: ir.Each) -> ir.Expr:
     if is_test and (expr.body == const(expr.op == "all") or expr.where == FALSE):
         return const(expr.op == "all")
     if is_test and isinstance(over, ir.Call) and over.op in ("distinct", "reverse", "sorted"):
-        return _reduced_loop(replace(expr, over=over.args[0]))
+        return _peephole_loop(replace(expr, over=over.args[0]))
     if isinstance(over, ir.Each) and over.op == "map" and expr.op != "sort_by":
         parts = (expr.body, expr.where or TRUE)
         uses = sum(isinstance(part, ir.Var) and part.name == expr.var for part in ir.subexpressions(*parts))
         if (uses <= 1 or size(over.body) <= 3) and (over.var == expr.var or over.var not in names_in(*parts)):
             body, where = (substitute(part, {expr.var: over.body}) for part in parts)
             fused = ir.Each(expr.op, over.var, over.over, body, expr.sort, conjoin(over.where or TRUE, where))
-            return _reduced_loop(fused)
+            return _peephole_loop(fused)
     return expr

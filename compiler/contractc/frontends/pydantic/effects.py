@@ -13,8 +13,8 @@ from contractc.frontends.pydantic.validators.results import beyond, sent_type
 from contractc.frontends.pydantic.validators.wire import Unvalidated
 from contractc.ir.types import unchecked
 from contractc.pyeval import types
-from contractc.pyeval.machine import Change
-from contractc.pyeval.memory import EVERY
+from contractc.pyeval.mutation import EVERY
+from contractc.pyeval.state import Change
 from contractc.reference import accepts
 
 Lower: TypeAlias = Callable[[], ir.Type]

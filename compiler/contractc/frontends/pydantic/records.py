@@ -23,7 +23,7 @@ from contractc.frontends.pydantic.defaults import droppable
 from contractc.frontends.pydantic.schemas import body_of, fields_of
 from contractc.frontends.pydantic.scope import ALTERED, DROPS_NONE, DUCK_TYPED, Node, Scope
 from contractc.frontends.pydantic.validators import fields
-from contractc.pyeval.memory import EVERY
+from contractc.pyeval.mutation import EVERY
 from contractc.pyeval.signals import Reason
 
 

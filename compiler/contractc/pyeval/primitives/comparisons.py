@@ -1,7 +1,6 @@
 """Truth, equality, order and membership."""
 
 import operator
-from collections.abc import Callable
 from decimal import Decimal
 from enum import Enum, EnumType
 from functools import partial
@@ -9,20 +8,22 @@ from numbers import Real
 
 from contractc import ir
 from contractc.pyeval import types
-from contractc.pyeval.constants import as_symbolic, is_finite
-from contractc.pyeval.encoding import encode, key_text, packed, type_of
-from contractc.pyeval.loops import compares_as_json, iterate
-from contractc.pyeval.machine import Machine, test_of
-from contractc.pyeval.memory import cases, class_of, constant_of, contents, held_by, listed, tested
-from contractc.pyeval.merging import selector
+from contractc.pyeval.constants import is_finite
+from contractc.pyeval.encoding import encode, key_text, pack, type_of
+from contractc.pyeval.loops import compares_as_json
+from contractc.pyeval.machine import Machine
+from contractc.pyeval.memory import cases, class_of, condition_of, constant_of, lift
+from contractc.pyeval.merging import selector, test_of
 from contractc.pyeval.methods import special_method
+from contractc.pyeval.primitives.containers import decode, decode_items, recast, require_hashable, search, with_repeats
+from contractc.pyeval.primitives.folding import constant_fold
+from contractc.pyeval.primitives.scalars import NUMBERS, family, number, scalar, unknown_test
 from contractc.pyeval.signals import Crash, Unsupported
 from contractc.pyeval.values import (
     ABSENT,
     KEPT,
     Constant,
     Entries,
-    Error,
     Instance,
     Items,
     Ref,
@@ -35,46 +36,15 @@ from contractc.pyeval.values import (
     is_opaque,
 )
 from contractc.rules import SortError, conjoin, const, disjoin, negate
-from contractc.rules.logic import FALSE, TRUE, ZERO, either, is_null, make
-from contractc.rules.sorts import INTEGER
+from contractc.rules.logic import FALSE, TRUE, ZERO, is_null, make
 
-NUMBERS = (bool, int, float, Real, Decimal)
 _MIRRORED = {"lt": "gt", "le": "ge", "gt": "lt", "ge": "le"}
-
-
-def scalar(value: Value) -> tuple[ir.Expr, types.Scalar] | None:
-    found = as_symbolic(value)
-    return (found.expr, found.type) if found and isinstance(found.type, types.Scalar) else None
-
-
-def undecided(m: Machine, *values: Value) -> ir.Expr:
-    """A test that is not known, for the same reason as one of some values if there is one."""
-    return m.unknown_test(m.reason_of(*values))
-
-
-def number(value: Value) -> ir.Expr | None:
-    """The expression for a number, with a boolean as 0 or 1."""
-    found = scalar(value)
-    if not found or found[1].base not in NUMBERS:
-        return None
-    return either(found[0], const(1), ZERO, INTEGER) if found[1].base is bool else found[0]
-
-
-def search(m: Machine, items: Value, test: Callable[[Value], ir.Expr]) -> ir.Expr:
-    """Whether any item passes a test. The rest are not looked at."""
-    found = m.label("found")
-
-    def look() -> Value:
-        iterate(m, items, lambda item: m.branch(test(item), lambda: m.jump(found, Constant(True))))
-        return Constant(False)
-
-    return test_of(m.labelled(found, look))
 
 
 def truth(m: Machine, value: Value) -> ir.Expr:
     if isinstance(value, Symbolic) and value.type == types.JSON and not m.has_changes:
         return make("truthy", value.expr)
-    return tested(m, value, lambda held: _truth(m, held))
+    return condition_of(m, value, lambda held: _truth(m, held))
 
 
 def _truth(m: Machine, value: Value) -> ir.Expr:
@@ -86,7 +56,7 @@ def _truth(m: Machine, value: Value) -> ir.Expr:
         case Items():
             return disjoin(*(test for test, _ in value.entries))
         case Entries() if value.base:
-            return make("gt", make("len", packed(m, value).expr), ZERO)
+            return make("gt", make("len", pack(m, value).expr), ZERO)
         case Entries():
             return disjoin(*(selector(item, lambda leaf: leaf is not ABSENT) for item in value.entries.values()))
         case Symbolic(expr, types.Sequence() | types.Mapping()):
@@ -96,7 +66,7 @@ def _truth(m: Machine, value: Value) -> ir.Expr:
         case Symbolic(expr, types.Scalar()) if expr.sort.kind == "duration":
             return make("ne", expr, const("PT0S", ir.Sort("duration")))
         case Symbolic(_, types.Opaque(cls)) if _may_be_false(cls):
-            return undecided(m, value)
+            return unknown_test(m, value)
         case Stream(id=None):
             return search(m, value, lambda item: TRUE)
     return TRUE
@@ -119,13 +89,13 @@ def _identical(m: Machine, a: Value, b: Value) -> ir.Expr:
     if a == b:
         return TRUE
     if is_opaque(a) or is_opaque(b):
-        return FALSE if ours and theirs and (is_none(a) or is_none(b)) else undecided(m, a, b)
+        return FALSE if ours and theirs and (is_none(a) or is_none(b)) else unknown_test(m, a, b)
     classes_differ = ours and theirs and ours is not theirs and Real not in (ours, theirs)
     if classes_differ or isinstance(a, Ref | Instance) or isinstance(b, Ref | Instance):
         return FALSE
     if ours and ours is theirs and (ours is bool or issubclass(ours, Enum)) and (x := scalar(a)) and (y := scalar(b)):
         return make("eq", x[0], y[0])
-    return FALSE if Real in (ours, theirs) and not {ours, theirs} <= {int, float, Real, None} else undecided(m, a, b)
+    return FALSE if Real in (ours, theirs) and not {ours, theirs} <= {int, float, Real, None} else unknown_test(m, a, b)
 
 
 def equal(m: Machine, a: Value, b: Value) -> ir.Expr:
@@ -133,40 +103,35 @@ def equal(m: Machine, a: Value, b: Value) -> ir.Expr:
         members = types.members_of(a.type)
         if a.type == types.JSON or (len(members) == 2 and types.NONE in members and _is_plain(a.type)):
             return make("eq", a.expr, b.expr)
-    return tested(m, a, lambda x: tested(m, b, lambda y: _equal(m, x, y)))
+    return condition_of(m, a, lambda x: condition_of(m, b, lambda y: _equal(m, x, y)))
 
 
 def _is_plain(type_: types.Type) -> bool:
     return all(isinstance(m, types.Scalar | types.Fixed) for m in types.members_of(type_)) and compares_as_json(type_)
 
 
-def family(type_: types.Type) -> object:
-    """What is the same for the types whose values may be equal."""
-    if isinstance(type_, types.Scalar):
-        return Real if type_.base in NUMBERS else type_.base or type_.cls
-    return type_
-
-
 def _equal(m: Machine, a: Value, b: Value) -> ir.Expr:
     for one, other in ((a, b), (b, a)):
         if method := special_method(m, one, "__eq__"):
             answer = m.call(method, [other])
-            return tested(m, answer, lambda held: FALSE if held == Constant(NotImplemented) else _truth(m, held))
+            return condition_of(m, answer, lambda held: FALSE if held == Constant(NotImplemented) else _truth(m, held))
     if (x := constant_of(m, a)) and (y := constant_of(m, b)):
         return const(bool(x.value == y.value))
     if is_opaque(a) or is_opaque(b):
-        return FALSE if (is_none(a) or is_none(b)) and class_of(a) and class_of(b) else undecided(m, a, b)
+        return FALSE if (is_none(a) or is_none(b)) and class_of(a) and class_of(b) else unknown_test(m, a, b)
     if (left := scalar(a)) and (right := scalar(b)):
         if family(left[1]) != family(right[1]):
             return FALSE
         if left[1].is_rough or right[1].is_rough:
             return m.unknown_test("versions of Python round a sum of floats differently")
-        return make("eq", left[0], right[0]) if left[1].base is right[1].base is bool else _compared(m, "eq", a, b)
-    a, b = listed(a), listed(b)
+        return (
+            make("eq", left[0], right[0]) if left[1].base is right[1].base is bool else _compare_scalars(m, "eq", a, b)
+        )
+    a, b = lift(a), lift(b)
     if _container_kind(a) or _container_kind(b):
         return _equal_containers(m, a, b)
     classes_differ = class_of(a) is not class_of(b) and not (scalar(a) or scalar(b))
-    return FALSE if classes_differ or _is_foreign(a, b) else undecided(m, a, b)
+    return FALSE if classes_differ or _is_foreign(a, b) else unknown_test(m, a, b)
 
 
 def _equal_containers(m: Machine, a: Value, b: Value) -> ir.Expr:
@@ -180,7 +145,7 @@ def _equal_containers(m: Machine, a: Value, b: Value) -> ir.Expr:
         return conjoin(*map(partial(equal, m), ours, theirs)) if len(ours) == len(theirs) else FALSE
     if any(isinstance(one, Items | Entries) and not one.entries and not getattr(one, "base", None) for one in (a, b)):
         return conjoin(negate(_truth(m, a)), negate(_truth(m, b)))
-    a, b = decoded_items(m, a), decoded_items(m, b)
+    a, b = decode_items(m, a), decode_items(m, b)
     both = types.join(type_of(m, a), type_of(m, b))
     if isinstance(both, types.Union) or not compares_as_json(both) or _has_equal_members(both):
         return m.unknown_test(getattr(both, "reason", "a rule cannot compare such values"))
@@ -216,67 +181,7 @@ def _container_kind(value: Value) -> type | None:
     return next((kind for kind in (list, tuple, dict) if issubclass(cls, kind)), None)
 
 
-def decoded_items(m: Machine, value: Value) -> Value:
-    """A list whose items need no decoding, so that its JSON can be compared."""
-    if not (isinstance(value, Symbolic) and isinstance(value.type, types.Sequence) and needs_decoding(value.type.item)):
-        return value
-    return held_by(m, gather(m, recast(value, list), value.type.cls, lambda item: decoded(m, item)))
-
-
-def needs_decoding(type_: types.Type) -> bool:
-    match type_:
-        case types.Row(items=parts) | types.Union(members=parts):
-            return any(map(needs_decoding, parts))
-    return isinstance(type_, types.Decoded)
-
-
-def decoded(m: Machine, value: Value) -> Value:
-    if isinstance(value, Items):
-        return Items(value.cls, tuple((test, decoded(m, item)) for test, item in value.entries))
-    if needs_decoding(type_of(m, value)):
-        return cases(m, value, lambda one: decoded(m, one) if isinstance(one, Items) else one)
-    return value
-
-
-def gather(m: Machine, items: Value, cls: type, change: Callable[[Value], Value] = lambda item: item) -> Ref:
-    """A new collection of some items."""
-    result = Ref(next(m.ids))
-    m.state.slots[result] = Items(list if cls is tuple else cls)
-
-    def add(item: Value) -> None:
-        longer = contents(m, result, partial(appended, m, item=change(item)))
-        m.state.slots[result] = m.bind(longer, "_items", contents=True)
-
-    iterate(m, items, add)
-    if cls is tuple:
-        m.state.slots[result] = contents(m, result, lambda held: recast(held, tuple))
-    return result
-
-
-def recast(held: Value, cls: type) -> Value:
-    """The contents of a list as those of a tuple, or the other way round."""
-    if isinstance(held, Symbolic) and isinstance(held.type, types.Sequence):
-        return Symbolic(held.expr, types.Sequence(cls, held.type.item, held.type.is_ordered))
-    return Items(cls, held.entries) if isinstance(held, Items) else held
-
-
-def appended(m: Machine, held: Value, item: Value) -> Value:
-    """The contents of a list or set with one more item."""
-    if class_of(held) in types.SETS or isinstance(item, Items):
-        item = decoded(m, item)
-    if class_of(held) in types.SETS:
-        hashed(m, item)
-    if isinstance(held, Items):
-        is_repeat = held.cls in types.SETS and (TRUE, item) in held.entries
-        return held if is_repeat else Items(held.cls, (*held.entries, (TRUE, m.bind(item, "_item"))))
-    if not (isinstance(held, Symbolic) and isinstance(held.type, types.Sequence)):
-        return held
-    wider = types.Sequence(held.type.cls, types.join(held.type.item, type_of(m, item)), held.type.is_ordered)
-    parts = encode(m, Symbolic(m.let(held.expr), held.type), wider), encode(m, item, wider.item)
-    return Symbolic(ir.Call("append", parts, types.sort_of(wider)), wider)
-
-
-def _compared(m: Machine, op: str, a: Value, b: Value) -> ir.Expr:
+def _compare_scalars(m: Machine, op: str, a: Value, b: Value) -> ir.Expr:
     """Two scalars of one family."""
     has_decimal = Decimal in (class_of(a), class_of(b))
 
@@ -294,7 +199,7 @@ def _compared(m: Machine, op: str, a: Value, b: Value) -> ir.Expr:
 
 
 def order(m: Machine, op: str, a: Value, b: Value) -> ir.Expr:
-    return tested(m, a, lambda x: tested(m, b, lambda y: _order(m, op, x, y)))
+    return condition_of(m, a, lambda x: condition_of(m, b, lambda y: _order(m, op, x, y)))
 
 
 def _order(m: Machine, op: str, a: Value, b: Value) -> ir.Expr:
@@ -302,110 +207,84 @@ def _order(m: Machine, op: str, a: Value, b: Value) -> ir.Expr:
         if method := special_method(m, one, f"__{name}__"):
             return truth(m, m.call(method, [other]))
     if is_opaque(a) or is_opaque(b):
-        return undecided(m, a, b)
+        return unknown_test(m, a, b)
     if any(special_method(m, one, f"__{name}__") for one in (a, b) for name in _MIRRORED):
         raise Unsupported("its class has an order of its own")
     if (x := constant_of(m, a)) and (y := constant_of(m, b)):
-        return const(folded(m, getattr(operator, op), x.value, y.value))
+        return const(constant_fold(m, getattr(operator, op), x.value, y.value))
     for one, other, name in ((a, b, op), (b, a, _MIRRORED[op])):
         if isinstance(other, Constant) and not is_finite(other.value) and number(one):
-            return const(folded(m, getattr(operator, name), 0, other.value))
+            return const(constant_fold(m, getattr(operator, name), 0, other.value))
     left, right = scalar(a), scalar(b)
     if left and right and family(left[1]) == family(right[1]) and left[1].base:
-        return _compared(m, op, a, b)
-    a, b = listed(a), listed(b)
+        return _compare_scalars(m, op, a, b)
+    a, b = lift(a), lift(b)
     if _container_kind(a) is _container_kind(b) is set:
         small, large = (a, b) if op in ("lt", "le") else (b, a)
         within = is_subset(m, small, large)
         return within if op in ("le", "ge") else conjoin(within, negate(is_subset(m, large, small)))
     if (ours := fixed_items(a)) is not None and (theirs := fixed_items(b)) is not None:
-        return _lexical(m, op, ours, theirs)
+        return _lexicographic(m, op, ours, theirs)
     families_differ = left and right and left[1].base
     has_one_container = bool(_container_kind(a)) != bool(_container_kind(b))
     raise Crash if is_none(a) or is_none(b) or families_differ or has_one_container else Unsupported
 
 
-def _lexical(m: Machine, op: str, ours: list[Value], theirs: list[Value]) -> ir.Expr:
+def _lexicographic(m: Machine, op: str, ours: list[Value], theirs: list[Value]) -> ir.Expr:
     if not (ours and theirs):
         return const(getattr(operator, op)(len(ours), len(theirs)))
     if len(ours) == len(theirs) == 1:
         return order(m, op, ours[0], theirs[0])
     return m.test(
         equal(m, ours[0], theirs[0]),
-        lambda: _lexical(m, op, ours[1:], theirs[1:]),
+        lambda: _lexicographic(m, op, ours[1:], theirs[1:]),
         lambda: order(m, op, ours[0], theirs[0]),
     )
 
 
-def folded(m: Machine, function: Callable[..., object], *args: object, **keywords: object) -> object:
-    """The result of Python's own code for constants."""
-    try:
-        return function(*args, **keywords)
-    except ValueError as error:
-        return m.throw(Error(type(error), (str(error),)))
-    except Exception as error:
-        raise Crash(type(error)) from None
-
-
 def is_subset(m: Machine, small: Value, large: Value) -> ir.Expr:
     large = m.bind(large)
-    return negate(search(m, unordered(m, small), lambda item: negate(contains(m, large, item))))
-
-
-def unordered(m: Machine, items: Value) -> Value:
-    """For a loop to which repeats make no difference."""
-    return contents(m, items, lambda held: recast(held, list) if class_of(held) in types.SETS else held)
+    return negate(search(m, with_repeats(m, small), lambda item: negate(contains(m, large, item))))
 
 
 def contains(m: Machine, whole: Value, part: Value) -> ir.Expr:
-    return tested(m, whole, lambda held: _contains(m, held, part))
+    return condition_of(m, whole, lambda held: _contains(m, held, part))
 
 
 def _contains(m: Machine, whole: Value, part: Value) -> ir.Expr:
     if method := special_method(m, whole, "__contains__"):
         return truth(m, m.call(method, [part]))
     if (x := constant_of(m, whole)) and (y := constant_of(m, part)) and not isinstance(x.value, EnumType):
-        return const(folded(m, operator.contains, x.value, y.value))
+        return const(constant_fold(m, operator.contains, x.value, y.value))
     if is_opaque(whole):
-        return undecided(m, whole)
+        return unknown_test(m, whole)
     if _container_kind(whole) in (set, dict) and not isinstance(whole, Stream):
-        hashed(m, part)
+        require_hashable(m, part)
     if isinstance(whole, Stream) and whole.view_of:
         return contains(m, whole.view_of, part)
     if (text := scalar(whole)) and text[1].base in (str, bytes):
-        return tested(m, part, lambda one: _substring(m, text, one))
+        return condition_of(m, part, lambda one: _substring(m, text, one))
     if isinstance(whole, Constant) and isinstance(whole.value, range) and whole.value.step > 0:
-        return tested(m, part, partial(_in_range, whole.value))
+        return condition_of(m, part, partial(_in_range, whole.value))
     if isinstance(whole, Constant) and isinstance(whole.value, EnumType):
         members: list[Enum] = list(whole.value)
         whole = Constant([each for member in members for each in (member, member.value)])
-    whole = listed(whole)
+    whole = lift(whole)
     if isinstance(whole, Entries):
         return _has_key(m, whole, part)
     if isinstance(whole, Items) and len(whole.entries) > 1 and (options := constant_of(m, Items(list, whole.entries))):
-        return tested(m, part, lambda one: _among(m, options.value, one))
+        return condition_of(m, part, lambda one: _among(m, options.value, one))
     if isinstance(whole, Symbolic) and isinstance(whole.type, types.Mapping):
-        return tested(m, part, partial(_in_mapping, m, whole.expr, whole.type))
-    whole = decoded_items(m, whole)
+        return condition_of(m, part, partial(_in_mapping, m, whole.expr, whole.type))
+    whole = decode_items(m, whole)
     if isinstance(whole, Symbolic) and isinstance(whole.type, types.Sequence) and compares_as_json(whole.type.item):
-        return _in_list(m, whole, whole.type.item, decoded(m, part))
-    return search(m, unordered(m, whole), lambda item: equal(m, item, part))
-
-
-def hashed(m: Machine, value: Value) -> None:
-    """Python raises for a list or dict as a key, or as an item of a set."""
-
-    def one(held: Value) -> None:
-        if class_of(held) in (list, dict):
-            raise Crash
-
-    if m.catches(TypeError):
-        contents(m, value, one)
+        return _in_list(m, whole, whole.type.item, decode(m, part))
+    return search(m, with_repeats(m, whole), lambda item: equal(m, item, part))
 
 
 def _substring(m: Machine, text: tuple[ir.Expr, types.Scalar], part: Value) -> ir.Expr:
     if is_opaque(part):
-        return undecided(m, part)
+        return unknown_test(m, part)
     if not (found := scalar(part)) or found[1].base is not text[1].base:
         raise Crash
     return make("contains", text[0], found[0])
@@ -438,14 +317,14 @@ def _in_list(m: Machine, whole: Symbolic, item: types.Type, part: Value) -> ir.E
     if item == types.NEVER:
         return FALSE
     if isinstance(item, types.Scalar) and isinstance(wanted, types.Scalar) and item.sort == wanted.sort:
-        return make("contains", whole.expr, packed(m, part).expr) if family(item) == family(wanted) else FALSE
+        return make("contains", whole.expr, pack(m, part).expr) if family(item) == family(wanted) else FALSE
     may_equal_boolean = item == types.JSON and family(wanted) is Real
     if types.join(item, wanted) == item and not _has_equal_members(item) and not may_equal_boolean:
         return make("contains", whole.expr, encode(m, part, item))
     if isinstance(wanted, types.Union):
         return test_of(cases(m, part, lambda one: boolean(_in_list(m, whole, item, one))))
     if item == types.JSON and family(wanted) is str:
-        return make("contains", whole.expr, packed(m, part).expr)
+        return make("contains", whole.expr, pack(m, part).expr)
     return search(m, recast(whole, list), lambda other: equal(m, other, part))
 
 
@@ -477,5 +356,5 @@ def _has_key(m: Machine, whole: Entries, part: Value) -> ir.Expr:
     if key := constant_of(m, part):
         return has(whole.entries.get(key.value, KEPT))
     if whole.base:
-        return _contains(m, packed(m, whole), part)
+        return _contains(m, pack(m, whole), part)
     return _contains(m, Items(list, tuple((has(item), Constant(key)) for key, item in whole.entries.items())), part)

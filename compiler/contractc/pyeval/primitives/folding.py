@@ -1,4 +1,4 @@
-"""Python's own functions on constants, and what can be said of those that have no primitive."""
+"""Constant folding with Python's own functions, and the result types of those that have no primitive."""
 
 from collections import Counter, OrderedDict
 from collections.abc import Callable, Iterator, Mapping, MutableMapping, MutableSequence, MutableSet, Sequence
@@ -10,11 +10,11 @@ from typing import Any
 from contractc.pyeval import types
 from contractc.pyeval.constants import in_order
 from contractc.pyeval.machine import Machine
-from contractc.pyeval.memory import constant_of, held_by, held_in, listed, new
+from contractc.pyeval.memory import constant_of, held_by, lift, new
 from contractc.pyeval.methods import is_builtin
-from contractc.pyeval.primitives.comparisons import folded
-from contractc.pyeval.signals import Unsupported
-from contractc.pyeval.values import Constant, Entries, Symbolic, Value, tuple_of
+from contractc.pyeval.mutation import held_in
+from contractc.pyeval.signals import Crash, Unsupported
+from contractc.pyeval.values import Constant, Entries, Error, Symbolic, Value, tuple_of
 
 _PURE_MODULES = frozenset({
     "base64", "collections", "decimal", "_decimal", "fractions", "ipaddress", "keyword", "math", "operator",
@@ -72,7 +72,7 @@ def on_constants(
     if getattr(function, "__name__", "") in ("list", "tuple", "join", "fromkeys", "str", "format"):
         values = [in_order(value) if isinstance(value, types.SETS) else value for value in values]
     named = dict(zip(keywords, values[len(args) :], strict=True))
-    return folded_value(m, folded(m, function, *values[: len(args)], **named), *args, *keywords.values())
+    return folded_value(m, constant_fold(m, function, *values[: len(args)], **named), *args, *keywords.values())
 
 
 def folded_value(m: Machine, result: object, *operands: Value) -> Value | None:
@@ -86,7 +86,7 @@ def result_of(m: Machine, result: object) -> Value:
     if isinstance(result, Iterator):
         result = tuple(result)
     if type(result) is set:
-        return new(m, listed(Constant(result)))
+        return new(m, lift(Constant(result)))
     if type(result) is list:
         return new(m, tuple_of(*(result_of(m, item) for item in result), cls=list))
     if isinstance(result, dict) and type(result) in (dict, OrderedDict, Counter):
@@ -96,7 +96,7 @@ def result_of(m: Machine, result: object) -> Value:
     return Constant(result)
 
 
-def guessed(
+def probe_result(
     m: Machine, function: Callable[..., object], name: str, args: Sequence[Value], keywords: Mapping[str, Value]
 ) -> Value:
     """For a function of the standard library on scalars: a value that is not known, of the type that a sample gives."""
@@ -116,3 +116,13 @@ def guessed(
     if name not in _NEVER_RAISING:
         m.may_raise()
     return m.unknown("", types.scalar(cls) or types.Opaque(None if cls is type(None) else cls))
+
+
+def constant_fold(m: Machine, function: Callable[..., object], *args: object, **keywords: object) -> object:
+    """The result of Python's own code for constants."""
+    try:
+        return function(*args, **keywords)
+    except ValueError as error:
+        return m.throw(Error(type(error), (str(error),)))
+    except Exception as error:
+        raise Crash(type(error)) from None

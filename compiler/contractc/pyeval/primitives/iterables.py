@@ -10,21 +10,23 @@ from numbers import Real
 from contractc import ir
 from contractc.pyeval import types
 from contractc.pyeval.loops import fold, iterate
-from contractc.pyeval.machine import Machine, narrowed
-from contractc.pyeval.memory import cases, class_of, contents, held_by, new, update
+from contractc.pyeval.machine import Machine
+from contractc.pyeval.memory import cases, class_of, contents, held_by, new
 from contractc.pyeval.methods import function, member, method, special_method
-from contractc.pyeval.primitives.comparisons import decoded, gather, order, scalar, search, truth
+from contractc.pyeval.mutation import update
+from contractc.pyeval.primitives.comparisons import order, truth
+from contractc.pyeval.primitives.containers import decode, gather, search
 from contractc.pyeval.primitives.operators import binary
+from contractc.pyeval.primitives.scalars import integer, scalar
 from contractc.pyeval.primitives.sequences import (
     as_sequence,
-    collected,
-    filtered,
+    collect,
+    filter_items,
     item_at,
     length,
     positions,
-    sliced,
+    slice_of,
 )
-from contractc.pyeval.primitives.texts import integer
 from contractc.pyeval.signals import Crash, Unsupported
 from contractc.pyeval.values import (
     NONE,
@@ -40,6 +42,7 @@ from contractc.pyeval.values import (
     has_type,
     is_none,
     is_opaque,
+    narrow,
     tuple_of,
 )
 from contractc.rules import conjoin, const, disjoin, negate
@@ -90,7 +93,7 @@ def _next(m: Machine, items: Value, default: Value | None = None) -> Value:
         iterate(m, items, lambda item: m.jump(found, item))
         return default or m.throw(Error(StopIteration))
 
-    return m.labelled(found, look)
+    return m.with_label(found, look)
 
 
 @function(map)
@@ -100,7 +103,7 @@ def _map(m: Machine, change: Value, items: Value) -> Value:
 
 @function(filter)
 def _filter(m: Machine, test: Value, items: Value) -> Value:
-    return once(m, filtered(m, items, lambda item: truth(m, item if is_none(test) else m.call(test, [item]))).each)
+    return once(m, filter_items(m, items, lambda item: truth(m, item if is_none(test) else m.call(test, [item]))).each)
 
 
 @function(itertools.chain)
@@ -127,14 +130,14 @@ def _enumerate(m: Machine, iterable: Value, start: Value = Constant(0)) -> Value
 
 @function(reversed)
 def _reversed(m: Machine, items: Value) -> Value:
-    return cases(m, collected(m, items, list), lambda held: sliced(m, held, *_BACKWARDS))
+    return cases(m, collect(m, items, list), lambda held: slice_of(m, held, *_BACKWARDS))
 
 
 @function(zip)
 def _zip(m: Machine, *parts: Value, strict: Value = _NO) -> Value:
     def with_lists(visit: Visit, lists: list[Value]) -> None:
         if len(lists) < len(parts):
-            cases(m, m.bind(collected(m, parts[len(lists)], list)), lambda held: with_lists(visit, [*lists, held]))
+            cases(m, m.bind(collect(m, parts[len(lists)], list)), lambda held: with_lists(visit, [*lists, held]))
             return
         sizes = [length(m, held) for held in lists]
         fixed = [held.values for held in lists if isinstance(held, Items) and held.values is not None]
@@ -159,8 +162,8 @@ def _zip(m: Machine, *parts: Value, strict: Value = _NO) -> Value:
 
 @function(itertools.pairwise)
 def _pairwise(m: Machine, items: Value) -> Value:
-    whole = new(m, collected(m, items, list))
-    return _zip(m, whole, contents(m, whole, lambda held: sliced(m, held, Constant(1), NONE, NONE)))
+    whole = new(m, collect(m, items, list))
+    return _zip(m, whole, contents(m, whole, lambda held: slice_of(m, held, Constant(1), NONE, NONE)))
 
 
 @function(range)
@@ -174,7 +177,7 @@ def _range(m: Machine, first: Value, stop: Value | None = None, step: Value = Co
     if short or start != ZERO:
         numbers = make("slice", numbers, start, const(-short) if short else make("len", numbers))
     held = Symbolic(numbers, types.Sequence(tuple, types.INT))
-    return sliced(m, held, NONE, NONE, step) if step.value > 1 else held
+    return slice_of(m, held, NONE, NONE, step) if step.value > 1 else held
 
 
 def _counted_to(m: Machine, end: ir.Expr) -> tuple[ir.Expr, int]:
@@ -201,10 +204,10 @@ def _is_natural(m: Machine, expr: ir.Expr) -> bool:
 
 @function(functools.reduce)
 def _reduce(m: Machine, combine: Value, items: Value, initial: Value) -> Value:
-    return reduced(m, items, initial, lambda total, item: m.call(combine, [total, item]))
+    return fold_left(m, items, initial, lambda total, item: m.call(combine, [total, item]))
 
 
-def reduced(m: Machine, items: Value, start: Value, combine: Callable[[Value, Value], Value]) -> Value:
+def fold_left(m: Machine, items: Value, start: Value, combine: Callable[[Value, Value], Value]) -> Value:
     slot = (next(m.ids), "_total")
     m.state.slots[slot] = start
 
@@ -222,12 +225,12 @@ def _sum(m: Machine, items: Value, start: Value = Constant(0)) -> Value:
             case Symbolic(type=types.Sequence(item=types.Scalar() as item)) if item.base in _SUMMED:
                 total = replace(types.scalar(item.base or int) or item, is_rough=item.base in (float, Real))
                 return binary(m, "add", start, Symbolic(make("sum", held.expr), total))
-        return reduced(m, held, start, lambda total, item: binary(m, "add", total, item))
+        return fold_left(m, held, start, lambda total, item: binary(m, "add", total, item))
 
-    def counted(item: Value) -> Value:
+    def bool_to_int(item: Value) -> Value:
         return cases(m, item, lambda case: binary(m, "add", Constant(0), case) if class_of(case) is bool else case)
 
-    return contents(m, gather(m, items, list, counted), one)
+    return contents(m, gather(m, items, list, bool_to_int), one)
 
 
 def _is_ordered(m: Machine, type_: types.Type) -> bool:
@@ -244,18 +247,18 @@ def _extreme(m: Machine, op: str, *args: Value, key: Value = NONE, default: Valu
 
     def of_some(held: Value) -> Value:
         if isinstance(held, Items) and (items := held.values):
-            return reduced(m, tuple_of(*items[1:]), items[0], better)
+            return fold_left(m, tuple_of(*items[1:]), items[0], better)
         expr, type_ = as_sequence(m, held)
         if is_none(key) and _is_ordered(m, type_.item):
             return Symbolic(make(op, expr), type_.item)
-        return reduced(m, held, narrowed(make("index", expr, ZERO), type_.item), better)
+        return fold_left(m, held, narrow(make("index", expr, ZERO), type_.item), better)
 
     def one(held: Value) -> Value:
         empty = Error(ValueError, (f"{op}() needs at least one item",))
         return m.branch(truth(m, held), lambda: of_some(held), lambda: default or m.throw(empty))
 
     items = args[0] if len(args) == 1 else tuple_of(*args)
-    return contents(m, gather(m, items, list, lambda item: decoded(m, item) if is_none(key) else item), one)
+    return contents(m, gather(m, items, list, lambda item: decode(m, item) if is_none(key) else item), one)
 
 
 function(min)(lambda m, *args, key=NONE, default=None: _extreme(m, "min", *args, key=key, default=default))
@@ -277,11 +280,11 @@ def _sorted(m: Machine, items: Value, /, *, key: Value = NONE, reverse: Value = 
             expr = make("sorted", expr)
         else:
             item = fresh("item", item_sort(expr.sort))
-            for part in reversed(_sort_keys(m, narrowed(item, type_.item), key)):
+            for part in reversed(_sort_keys(m, narrow(item, type_.item), key)):
                 expr = loop("sort_by", item, expr, part)
         return Symbolic(make("reverse", expr) if reverse.value else expr, types.Sequence(list, type_.item))
 
-    return new(m, contents(m, gather(m, items, list, lambda item: decoded(m, item) if is_none(key) else item), one))
+    return new(m, contents(m, gather(m, items, list, lambda item: decode(m, item) if is_none(key) else item), one))
 
 
 def _sort_keys(m: Machine, item: Value, key: Value) -> list[ir.Expr]:

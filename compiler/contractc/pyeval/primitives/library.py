@@ -20,9 +20,9 @@ from contractc.pyeval.machine import Machine
 from contractc.pyeval.memory import cases, class_of, contents
 from contractc.pyeval.methods import attribute, function, method
 from contractc.pyeval.primitives import standins
-from contractc.pyeval.primitives.comparisons import scalar, truth
+from contractc.pyeval.primitives.comparisons import truth
+from contractc.pyeval.primitives.scalars import scalar, text
 from contractc.pyeval.primitives.sequences import copy as shallow_copy
-from contractc.pyeval.primitives.texts import text
 from contractc.pyeval.signals import Crash, Unsupported
 from contractc.pyeval.values import NONE, Bound, Constant, Symbolic, Value, boolean
 from contractc.rules import conjoin, const, negate
@@ -34,11 +34,11 @@ _NO, _YES = Constant(False), Constant(True)
 function(print, warnings.warn, warnings.simplefilter, warnings.filterwarnings)(lambda m, *args, **keywords: NONE)
 function(typing.cast)(lambda m, typ, val: val)
 function(functools.partial)(lambda m, target, /, *args, **keywords: Bound(target, args, keywords))
-function(operator.attrgetter)(lambda m, name: Bound(lambda m, owner: _dotted(m, owner, name)))
+function(operator.attrgetter)(lambda m, name: Bound(lambda m, owner: _attribute_path(m, owner, name)))
 function(operator.itemgetter)(lambda m, key: Bound(Constant(standins.item), (key,)))
 
 
-def _dotted(m: Machine, owner: Value, name: Value) -> Value:
+def _attribute_path(m: Machine, owner: Value, name: Value) -> Value:
     if not isinstance(name, Constant):
         raise Unsupported
     return functools.reduce(m.attribute, name.value.split("."), owner)
@@ -64,7 +64,7 @@ def _uuid(m: Machine, hex: Value, version: Value | None = None) -> Value:
     def one(held: Value) -> Value:
         if class_of(held) and not issubclass(class_of(held) or str, str):
             raise Crash(TypeError if held == NONE else AttributeError)
-        parsed = m.parsed(make("parse_uuid", text(m, held)), "badly formed hexadecimal UUID string", name="_uuid")
+        parsed = m.unwrap(make("parse_uuid", text(m, held)), "badly formed hexadecimal UUID string", name="_uuid")
         return m.unknown("it changes the UUID's version", UUID_TYPE) if version else Symbolic(parsed, UUID_TYPE)
 
     return cases(m, hex, one)
@@ -87,7 +87,7 @@ def _loads(m: Machine, value: Value) -> Value:
     def one(held: Value) -> Value:
         expr = m.let(text(m, held))
         if class_of(held) is bytes:
-            expr = m.parsed(make("decode_utf8", expr), "not UTF-8 text", UnicodeDecodeError)
+            expr = m.unwrap(make("decode_utf8", expr), "not UTF-8 text", UnicodeDecodeError)
         m.fail_if(negate(make("is_json", expr)), json.JSONDecodeError, "not valid JSON")
         return Symbolic(m.let(make("parse_json", expr), "_data"), types.JSON, origin=(NONE, None))
 
@@ -97,7 +97,7 @@ def _loads(m: Machine, value: Value) -> Value:
 @function(base64.b64decode, base64.standard_b64decode)
 def _b64decode(m: Machine, value: Value, *, validate: Value = _NO) -> Value:
     decoded = make("decode_base64", text(m, value), truth(m, validate))
-    return Symbolic(m.parsed(decoded, "not valid base64", binascii.Error, "_bytes"), types.BYTES)
+    return Symbolic(m.unwrap(decoded, "not valid base64", binascii.Error, "_bytes"), types.BYTES)
 
 
 @function(base64.urlsafe_b64decode)
@@ -111,7 +111,7 @@ def _urlsafe_b64decode(m: Machine, value: Value) -> Value:
 
 @function(urlsplit)
 def _urlsplit(m: Machine, url: Value, *, _cls: type = standins.SplitResult) -> Value:
-    parts = m.parsed(make("split_url", text(m, url)), "not a valid URL", name="_parts")
+    parts = m.unwrap(make("split_url", text(m, url)), "not a valid URL", name="_parts")
     names = ("scheme", "netloc", "path", "query", "fragment")
     return m.call(Constant(_cls), [Symbolic(ir.Get(parts, name, STRING), types.STR) for name in names])
 
@@ -156,7 +156,7 @@ def _address(m: Machine, value: Value, classes: tuple[type, ...], strict: Value 
         version = make("network_version", expr, truth(m, strict)) if is_network else make("ip_version", expr)
         noun = f"{classes[0].__name__[:4] if len(classes) == 1 else 'IP'} {'network' if is_network else 'address'}"
         if len(classes) > 1:
-            version = m.parsed(version, f"not an {noun}", name="_version")
+            version = m.unwrap(version, f"not an {noun}", name="_version")
             first, second = (Symbolic(expr, ADDRESSES[cls]) for cls in classes)
             return m.branch(make("eq", version, const(4)), lambda: first, lambda: second)
         m.fail_if(make("ne", version, const(_VERSIONS[classes[0]])), ipaddress.AddressValueError, f"not an {noun}")

@@ -8,14 +8,18 @@ from types import MappingProxyType
 
 from contractc import ir
 from contractc.pyeval import types
-from contractc.pyeval.encoding import encode, is_held_alike, is_key, key_text, packed, type_of
+from contractc.pyeval.encoding import encode, is_held_alike, is_key, key_text, pack, type_of
 from contractc.pyeval.loops import distinct, iterate
-from contractc.pyeval.machine import Machine, Memo, narrowed
-from contractc.pyeval.memory import cases, class_of, constant_of, contents, held_by, listed, new, update
+from contractc.pyeval.machine import Machine
+from contractc.pyeval.memory import cases, class_of, constant_of, contents, held_by, lift, new
 from contractc.pyeval.methods import function, member, method
-from contractc.pyeval.primitives.comparisons import contains, decoded, equal, gather, key_in, scalar
-from contractc.pyeval.primitives.sequences import collected, unpacked, with_list
+from contractc.pyeval.mutation import update
+from contractc.pyeval.primitives.comparisons import contains, equal, key_in
+from contractc.pyeval.primitives.containers import decode, gather
+from contractc.pyeval.primitives.scalars import scalar
+from contractc.pyeval.primitives.sequences import collect, unpack, with_list
 from contractc.pyeval.signals import Crash, Unsupported
+from contractc.pyeval.state import Memo
 from contractc.pyeval.values import (
     ABSENT,
     KEPT,
@@ -30,6 +34,7 @@ from contractc.pyeval.values import (
     Visit,
     is_mark,
     is_opaque,
+    narrow,
     tuple_of,
 )
 from contractc.rules.logic import fresh, loop, make
@@ -41,7 +46,7 @@ _MOST_CHAINED = 6
 
 def find(m: Machine, whole: Value, held: Value, key: Value, missing: Callable[[], Value] | None) -> Value:
     """What one case of a dict's contents has for a key. Without `missing`, a key that is not there raises."""
-    return cases(m, key, lambda one: _find(m, whole, listed(held), one, missing))
+    return cases(m, key, lambda one: _find(m, whole, lift(held), one, missing))
 
 
 def _find(m: Machine, whole: Value, held: Value, key: Value, missing: Callable[[], Value] | None) -> Value:
@@ -50,9 +55,9 @@ def _find(m: Machine, whole: Value, held: Value, key: Value, missing: Callable[[
             raise Crash(KeyError)
         return missing()
 
-    def resolved(item: Value) -> Value:
+    def resolve(item: Value) -> Value:
         if isinstance(item, Choice):
-            return m.branch(item.test, lambda: resolved(item.then), lambda: resolved(item.otherwise))
+            return m.branch(item.test, lambda: resolve(item.then), lambda: resolve(item.otherwise))
         if item is KEPT and isinstance(held, Entries) and held.base:
             return _find(m, whole, held.base, key, missing)
         return absent() if is_mark(item) else item
@@ -61,10 +66,10 @@ def _find(m: Machine, whole: Value, held: Value, key: Value, missing: Callable[[
         return m.unknown(m.reason_of(held))
     if isinstance(held, Entries):
         if found := constant_of(m, key):
-            return resolved(held.entries.get(found.value, KEPT))
+            return resolve(held.entries.get(found.value, KEPT))
         if not held.base and not _is_table(m, held):
-            return _chained(m, key, list(held.entries.items()), resolved, absent)
-        held = packed(m, held)
+            return _lookup_chain(m, key, list(held.entries.items()), resolve, absent)
+        held = pack(m, held)
         return cases(m, held, lambda one: _find(m, whole, one, key, missing))
     assert isinstance(held, Symbolic)
     assert isinstance(held.type, types.Mapping)
@@ -72,9 +77,9 @@ def _find(m: Machine, whole: Value, held: Value, key: Value, missing: Callable[[
         return absent()
     entries, type_ = m.let(held.expr), held.type.value
     if missing is None:
-        return replace(narrowed(m.apply("index", entries, text, error=KeyError), type_), origin=(whole, key))
-    item = replace(narrowed(make("index", entries, text), type_), origin=(whole, key))
-    with m.tentatively() as undo:
+        return replace(narrow(m.apply("index", entries, text, error=KeyError), type_), origin=(whole, key))
+    item = replace(narrow(make("index", entries, text), type_), origin=(whole, key))
+    with m.checkpoint() as undo:
         result = m.branch(make("contains", entries, text), lambda: item, missing)
         if isinstance(result, Choice) and isinstance(fallback := result.otherwise, Constant) and not is_mark(fallback):
             both = types.join(type_, type_of(m, fallback))
@@ -93,7 +98,7 @@ def _is_table(m: Machine, held: Entries) -> bool:
     return isinstance(type_, types.Mapping) and isinstance(type_.value, types.Scalar)
 
 
-def _chained(
+def _lookup_chain(
     m: Machine,
     key: Value,
     entries: list[tuple[object, Value]],
@@ -111,12 +116,12 @@ def _chained(
             m.branch(equal(m, key, Constant(option)), partial(leave, item))
         return absent()
 
-    return m.labelled(label, look)
+    return m.with_label(label, look)
 
 
 def with_item(m: Machine, held: Value, key: Value, item: Value) -> Value:
     """One case of a dict's contents, with a value for a key, or without the key for `ABSENT`."""
-    held = listed(held)
+    held = lift(held)
     if is_opaque(held):
         return held
     cls = class_of(held) or dict
@@ -128,7 +133,7 @@ def with_item(m: Machine, held: Value, key: Value, item: Value) -> Value:
         return replace(held, entries=entries)
     if fixed and isinstance(held, Symbolic) and "#" not in getattr(held.expr, "name", ""):
         return Entries({fixed.value: item}, replace(held, origin=None), cls)
-    old, key = type_of(m, held), decoded(m, key)
+    old, key = type_of(m, held), decode(m, key)
     keys = types.join(getattr(old, "key", types.OPAQUE), type_of(m, key))
     if not (isinstance(old, types.Mapping) and is_key(keys)):
         return cases(m, key, lambda one: _with_one_key(m, held, old, one, item))
@@ -137,7 +142,7 @@ def with_item(m: Machine, held: Value, key: Value, item: Value) -> Value:
 
 def _with_one_key(m: Machine, held: Value, old: types.Type, key: Value, item: Value) -> Value:
     found = scalar(key)
-    if isinstance(old, types.Mapping) and found and is_key(found[1]) and not m.doubt(found[0]):
+    if isinstance(old, types.Mapping) and found and is_key(found[1]) and not m.why_unknown(found[0]):
         are_strings = found[1].base is str and getattr(old.key, "base", None) is str
         if old.key == types.NEVER or are_strings:
             keys = found[1] if old.key in (types.NEVER, found[1]) else types.STR
@@ -148,7 +153,7 @@ def _with_one_key(m: Machine, held: Value, old: types.Type, key: Value, item: Va
 
 def _put(m: Machine, held: Value, wider: types.Mapping, key: Value, item: Value) -> Value:
     whole = encode(m, Symbolic(m.let(held.expr), held.type) if isinstance(held, Symbolic) else held, wider)
-    text, sort = key_text(packed(m, key).expr), types.sort_of(wider)
+    text, sort = key_text(pack(m, key).expr), types.sort_of(wider)
     if item is ABSENT:
         return Symbolic(ir.Call("remove", (whole, text), sort), wider)
     return Symbolic(ir.Call("put", (whole, text, encode(m, item, wider.value)), sort), wider)
@@ -158,9 +163,9 @@ def _may_be_dict(held: Value) -> bool:
     return not isinstance(held, Stream) and issubclass(class_of(held) or dict, DICTS)
 
 
-def merged(m: Machine, a: Value, b: Value) -> Value:
+def merge_dicts(m: Machine, a: Value, b: Value) -> Value:
     """One case of a dict's contents, updated by one of another's."""
-    a, b = listed(a), listed(b)
+    a, b = lift(a), lift(b)
     if not _may_be_dict(b):
         raise Crash if scalar(b) or b == NONE or isinstance(b, Items) or class_of(b) is list else Unsupported
     if is_opaque(a) or is_opaque(b):
@@ -212,9 +217,9 @@ def _setdefault(m: Machine, whole: Value, key: Value, default: Value = NONE) -> 
 def _update(m: Machine, whole: Value, other: Value | None = None, /, **more: Value) -> Value:
     def from_one(held: Value) -> None:
         if _may_be_dict(held):
-            update(m, whole, lambda ours: merged(m, ours, held))
+            update(m, whole, lambda ours: merge_dicts(m, ours, held))
         else:
-            iterate(m, held, lambda pair: unpacked(m, pair, 2, None, lambda parts: set_item(m, whole, *parts)))
+            iterate(m, held, lambda pair: unpack(m, pair, 2, None, lambda parts: set_item(m, whole, *parts)))
 
     if other:
         contents(m, other, from_one)
@@ -231,11 +236,13 @@ def _dict(m: Machine, other: Value | None = None, /, **more: Value) -> Value:
 
 @member("classmethod", dict, "fromkeys")
 def _fromkeys(m: Machine, cls: Value, keys: Value, item: Value = NONE) -> Value:
-    result, keys = new(m, Entries({})), m.bind(collected(m, keys, list))
+    result, keys = new(m, Entries({})), m.bind(collect(m, keys, list))
     iterate(m, keys, lambda key: set_item(m, result, key, item))
     match keys, held_by(m, result):
         # This is how a list loses its repeats, and a list keeps its order where a JavaScript object may not.
-        case Symbolic(type=types.Sequence(item=key)) as given, Symbolic(whole) if is_key(key) and not m.doubt(whole):
+        case Symbolic(type=types.Sequence(item=key)) as given, Symbolic(whole) if is_key(key) and not m.why_unknown(
+            whole
+        ):
             m.state.slots[Memo(("keys", whole))] = Symbolic(distinct(m, given), given.type)
     return result
 
@@ -260,7 +267,7 @@ def view(m: Machine, name: str, whole: Value) -> Value:
 
 @function(Counter)
 def _counter(m: Machine, items: Value) -> Value:
-    def counted(expr: ir.Expr, type_: types.Sequence) -> Value:
+    def tally(expr: ir.Expr, type_: types.Sequence) -> Value:
         if not is_key(type_.item):
             raise Unsupported("it counts values that are not strings or integers")
         item = fresh("item", item_sort(expr.sort))
@@ -270,6 +277,6 @@ def _counter(m: Machine, items: Value) -> Value:
     def one(held: Value) -> Value:
         if _may_be_dict(held):
             raise Unsupported
-        return with_list(m, gather(m, held, list, lambda item: decoded(m, item)), counted)
+        return with_list(m, gather(m, held, list, lambda item: decode(m, item)), tally)
 
     return new(m, contents(m, items, one))

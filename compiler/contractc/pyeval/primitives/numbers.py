@@ -10,8 +10,10 @@ from contractc.pyeval import types
 from contractc.pyeval.machine import Machine
 from contractc.pyeval.memory import cases, class_of
 from contractc.pyeval.methods import function, method, special_method
-from contractc.pyeval.primitives.comparisons import folded, number, order, scalar
-from contractc.pyeval.primitives.operators import binary, signed
+from contractc.pyeval.primitives.comparisons import order
+from contractc.pyeval.primitives.folding import constant_fold
+from contractc.pyeval.primitives.operators import binary, unary
+from contractc.pyeval.primitives.scalars import number, scalar
 from contractc.pyeval.signals import Crash, Unsupported
 from contractc.pyeval.values import NONE, Constant, Symbolic, Value, boolean, is_opaque, tuple_of
 from contractc.rules import cast, const, disjoin, matches
@@ -20,7 +22,7 @@ from contractc.rules.logic import ZERO, either, is_call, make
 _ONE = const(1)
 
 
-def _converted(
+def _convert(
     m: Machine,
     value: Value,
     cls: type,
@@ -31,7 +33,7 @@ def _converted(
         if own := special_method(m, held, f"__{cls.__name__}__"):
             return m.call(own)
         if isinstance(held, Constant):
-            return Constant(folded(m, cls, held.value))
+            return Constant(constant_fold(m, cls, held.value))
         type_ = types.scalar(cls)
         assert type_
         if is_opaque(held):
@@ -61,31 +63,31 @@ def _int(m: Machine, value: Value, base: Value = Constant(10)) -> Value:
     if not (isinstance(base, Constant) and base.value in range(2, 37)):
         raise Unsupported
 
-    def truncated(expr: ir.Expr) -> ir.Expr:
+    def truncate(expr: ir.Expr) -> ir.Expr:
         expr = m.let(expr)
         return either(make("ge", expr, ZERO), _floor(expr), _ceiling(expr))
 
-    def parsed(text: ir.Expr) -> Value:
+    def parse(text: ir.Expr) -> Value:
         result = make("parse_integer", text, const(base.value))
-        return Symbolic(m.parsed(result, "not a whole number", name="_number"), types.INT)
+        return Symbolic(m.unwrap(result, "not a whole number", name="_number"), types.INT)
 
     if isinstance(value, Constant) and base.value != 10:
-        return Constant(folded(m, int, value.value, base.value))
-    return _converted(m, value, int, truncated, parsed)
+        return Constant(constant_fold(m, int, value.value, base.value))
+    return _convert(m, value, int, truncate, parse)
 
 
-def _spelled(text: ir.Expr, word: str) -> ir.Expr:
+def _spells(text: ir.Expr, word: str) -> ir.Expr:
     return matches(text, ir.Pattern(rf"^\s*{word}\s*$", "python", "i"))
 
 
 @function(float)
 def _float(m: Machine, value: Value) -> Value:
-    def parsed(text: ir.Expr) -> Value:
+    def parse(text: ir.Expr) -> Value:
         # No expression is NaN, so that `a < b` is always the opposite of `a >= b`.
         return m.branch(
-            _spelled(text, "[+-]?nan"),
+            _spells(text, "[+-]?nan"),
             lambda: Constant(math.nan),
-            lambda: Symbolic(m.parsed(make("parse_number", text), "not a number", name="_number"), types.FLOAT),
+            lambda: Symbolic(m.unwrap(make("parse_number", text), "not a number", name="_number"), types.FLOAT),
         )
 
     def widen(expr: ir.Expr) -> ir.Expr:
@@ -93,7 +95,7 @@ def _float(m: Machine, value: Value) -> Value:
             return make("to_number", expr)
         return cast(expr, types.FLOAT.sort) if expr.sort.kind == "integer" else expr
 
-    return _converted(m, value, float, widen, parsed)
+    return _convert(m, value, float, widen, parse)
 
 
 @function(Decimal)
@@ -106,15 +108,15 @@ def _decimal(m: Machine, value: Value) -> Value:
             return inexact
         return either(make("is_integer", expr), cast(expr, types.DECIMAL.sort), inexact)
 
-    def parsed(text: ir.Expr, words: tuple[tuple[str, str], ...]) -> Value:
+    def parse(text: ir.Expr, words: tuple[tuple[str, str], ...]) -> Value:
         if not words:
-            result = m.parsed(make("parse_decimal", text), "not a number", InvalidOperation, "_number")
+            result = m.unwrap(make("parse_decimal", text), "not a number", InvalidOperation, "_number")
             return Symbolic(result, types.DECIMAL)
         (pattern, name), *rest = words
-        return m.branch(_spelled(text, pattern), lambda: Constant(Decimal(name)), lambda: parsed(text, tuple(rest)))
+        return m.branch(_spells(text, pattern), lambda: Constant(Decimal(name)), lambda: parse(text, tuple(rest)))
 
     words = (("[+-]?nan[0-9]*", "NaN"), (r"\+?inf(inity)?", "Infinity"), ("-inf(inity)?", "-Infinity"))
-    return _converted(m, value, Decimal, exact, lambda text: parsed(text, () if _is_digits(m, text) else words))
+    return _convert(m, value, Decimal, exact, lambda text: parse(text, () if _is_digits(m, text) else words))
 
 
 def _is_digits(m: Machine, text: ir.Expr) -> bool:
@@ -130,7 +132,7 @@ def _is_digits(m: Machine, text: ir.Expr) -> bool:
 def _of_number(m: Machine, value: Value, real: Callable[..., object], use: Callable[[ir.Expr], Value]) -> Value:
     def one(held: Value) -> Value:
         if isinstance(held, Constant):
-            return Constant(folded(m, real, held.value))
+            return Constant(constant_fold(m, real, held.value))
         if not (expr := number(held)):
             raise Unsupported if is_opaque(held) else Crash
         return use(expr)
@@ -143,17 +145,17 @@ def _round(m: Machine, value: Value, ndigits: Value = NONE) -> Value:
     if not isinstance(ndigits, Constant) or (ndigits.value or 0) < 0:
         raise Unsupported
 
-    def rounded(expr: ir.Expr) -> Value:
+    def of_expr(expr: ir.Expr) -> Value:
         if expr.sort.kind == "decimal":
             return m.unknown("", types.INT if ndigits.value is None else types.DECIMAL)
         if expr.sort.kind == "integer" or ndigits.value is None:
             return Symbolic(expr if expr.sort.kind == "integer" else make("round", expr), types.INT)
         return Symbolic(make("round_to", expr, const(ndigits.value)), types.FLOAT)
 
-    return _of_number(m, value, lambda held: round(held, ndigits.value), rounded)
+    return _of_number(m, value, lambda held: round(held, ndigits.value), of_expr)
 
 
-function(abs)(lambda m, value: signed(m, "abs", value))
+function(abs)(lambda m, value: unary(m, "abs", value))
 function(divmod)(lambda m, a, b: tuple_of(binary(m, "floordiv", a, b), binary(m, "mod", a, b)))
 function(pow)(lambda m, a, b: binary(m, "pow", a, b))
 function(math.floor)(lambda m, value: _of_number(m, value, math.floor, lambda e: Symbolic(_floor(e), types.INT)))
@@ -191,8 +193,8 @@ def _isclose(
     m: Machine, a: Value, b: Value, *, rel_tol: Value = Constant(1e-9), abs_tol: Value = Constant(0.0)
 ) -> Value:
     a, b = m.bind(_float(m, a)), m.bind(_float(m, b))
-    gap = m.bind(signed(m, "abs", binary(m, "sub", a, b)), "_gap")
-    limits = [binary(m, "mul", rel_tol, signed(m, "abs", one)) for one in (a, b)]
+    gap = m.bind(unary(m, "abs", binary(m, "sub", a, b)), "_gap")
+    limits = [binary(m, "mul", rel_tol, unary(m, "abs", one)) for one in (a, b)]
     if abs_tol != Constant(0.0):
         limits.append(abs_tol)
     fixed = [limit for limit in limits if isinstance(limit, Constant)]

@@ -9,11 +9,11 @@ from typing import Any
 from contractc import ir
 from contractc.pyeval import types
 from contractc.pyeval.machine import Machine
-from contractc.pyeval.memory import class_of, constant_of, contents, listed, new
+from contractc.pyeval.memory import class_of, constant_of, contents, lift, new
 from contractc.pyeval.methods import special_method
-from contractc.pyeval.primitives import mappings, sequences, texts
-from contractc.pyeval.primitives.comparisons import folded, number, scalar
-from contractc.pyeval.primitives.folding import folded_value
+from contractc.pyeval.primitives import formatting, mappings, sequences
+from contractc.pyeval.primitives.folding import constant_fold, folded_value
+from contractc.pyeval.primitives.scalars import number, scalar
 from contractc.pyeval.signals import Crash, Unsupported
 from contractc.pyeval.values import Constant, Items, Stream, Symbolic, Value, is_none, is_opaque
 from contractc.rules import const
@@ -41,10 +41,10 @@ def _binary(m: Machine, name: str, a: Value, b: Value) -> Value:
         grows = name in ("pow", "lshift") or (name == "mul" and len(sizes) == 1)
         if grows and sizes and sizes[-1] > _MOST_CONSTANT:
             raise Unsupported("its result is too large")
-        if result := folded_value(m, folded(m, getattr(operator, name), x.value, y.value), a, b):
+        if result := folded_value(m, constant_fold(m, getattr(operator, name), x.value, y.value), a, b):
             return result
     if name == "mod" and class_of(a) is str:
-        return texts.percent(m, a, b)
+        return formatting.percent(m, a, b)
     if is_opaque(a) or is_opaque(b):
         return m.unknown(m.reason_of(a, b))
     if is_none(a) or is_none(b):
@@ -52,7 +52,7 @@ def _binary(m: Machine, name: str, a: Value, b: Value) -> Value:
     left, right = scalar(a), scalar(b)
     if left and right:
         return _scalars(m, name, a, b, left, right)
-    a, b = listed(a), listed(b)
+    a, b = lift(a), lift(b)
     classes = [Stream if isinstance(one, Stream) else class_of(one) or object for one in (a, b)]
 
     def both_are(*kinds: type) -> bool:
@@ -61,9 +61,9 @@ def _binary(m: Machine, name: str, a: Value, b: Value) -> Value:
     if name in sequences.SET_OPERATORS and both_are(*types.SETS, Stream):
         return sequences.SET_OPERATORS[name](m, a, b)
     if name == "add" and (both_are(list) or both_are(tuple)):
-        return new(m, sequences.joined(m, a, b))
+        return new(m, sequences.concat(m, a, b))
     if name == "or_" and both_are(dict):
-        return new(m, mappings.merged(m, a, b))
+        return new(m, mappings.merge_dicts(m, a, b))
     if name == "mul" and isinstance(a, Items) and isinstance(b, Constant) and b.value in range(_MOST_REPEATS):
         return new(m, replace(a, entries=a.entries * b.value))
     if name in ("add", "sub") and (left or right) and {list, tuple, dict, *types.SETS} & set(classes):
@@ -84,7 +84,11 @@ def _scalars(
             type_ = types.REAL
         return Symbolic(result, replace(type_, is_rough=left[1].is_rough or right[1].is_rough))
     if name == "add" and bases[0] is bases[1] and bases[0] in (str, bytes):
-        return texts.concatenated(m, a, b) if bases[0] is str else Symbolic(make("add", left[0], right[0]), types.BYTES)
+        return (
+            formatting.concatenate(m, a, b)
+            if bases[0] is str
+            else Symbolic(make("add", left[0], right[0]), types.BYTES)
+        )
     if name == "mul" and str in bases:
         return m.unknown("", types.STR)
     return _times(m, name, left, right)
@@ -120,7 +124,7 @@ def _times(m: Machine, name: str, left: tuple[ir.Expr, types.Scalar], right: tup
         if name == "sub" and ours.base is date:  # Only the whole days count, and then change sign.
             y = make("make_duration", make("mul", make("days", y), const(-86400)))
         elif name == "sub":
-            y = _negated(y)
+            y = _negate_duration(y)
         return Symbolic(make("shift", x, y), types.scalar(ours.base) or ours)
     if name == "sub" and ours.base is theirs.base and ours.base in (date, datetime):
         return Symbolic(m.apply("sub", x, y), types.TIMEDELTA)
@@ -134,25 +138,29 @@ def _times(m: Machine, name: str, left: tuple[ir.Expr, types.Scalar], right: tup
     raise Crash
 
 
-def _negated(span: ir.Expr) -> ir.Expr:
+def _negate_duration(span: ir.Expr) -> ir.Expr:
     if isinstance(span, ir.Const):
         text = span.value.value
         return const(text[1:] if text.startswith("-") else f"-{text}", span.sort)
     return make("negate_duration", span)
 
 
-def signed(m: Machine, name: str, value: Value) -> Value:
+def unary(m: Machine, name: str, value: Value) -> Value:
     """`neg`, `pos` or `abs`."""
 
     def one(held: Value) -> Value:
         if method := special_method(m, held, f"__{name}__"):
             return m.call(method)
         if isinstance(held, Constant):
-            return Constant(folded(m, getattr(operator, name), held.value))
+            return Constant(constant_fold(m, getattr(operator, name), held.value))
         found = scalar(held)
         if found and found[1].base is timedelta:
             span, zero = m.let(found[0]), const("PT0S", found[0].sort)
-            results = {"neg": _negated(span), "pos": span, "abs": either(make("lt", span, zero), _negated(span), span)}
+            results = {
+                "neg": _negate_duration(span),
+                "pos": span,
+                "abs": either(make("lt", span, zero), _negate_duration(span), span),
+            }
             return Symbolic(results[name], types.TIMEDELTA)
         if found and (expr := number(held)):
             base = int if found[1].base is bool else found[1].base

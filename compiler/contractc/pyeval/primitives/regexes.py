@@ -11,8 +11,9 @@ from contractc.pyeval import types
 from contractc.pyeval.machine import Machine
 from contractc.pyeval.memory import class_of, each_constant, new
 from contractc.pyeval.methods import MEMBERS, function, method
-from contractc.pyeval.primitives.comparisons import gather
-from contractc.pyeval.primitives.texts import STRINGS, text
+from contractc.pyeval.primitives.containers import gather
+from contractc.pyeval.primitives.scalars import text
+from contractc.pyeval.primitives.texts import STRINGS
 from contractc.pyeval.signals import Unsupported
 from contractc.pyeval.values import NONE, Constant, Entries, Symbolic, Value, is_none, tuple_of
 from contractc.rules import const, matches
@@ -57,7 +58,7 @@ def _capturing(m: Machine, op: str, subject: ir.Expr, pattern: ir.Pattern, *more
 
 
 def _with_pattern(m: Machine, pattern: Value, flags: Value, use: Callable[[re.Pattern[str]], Value]) -> Value:
-    def compiled(source: str | re.Pattern[str]) -> Value:
+    def with_source(source: str | re.Pattern[str]) -> Value:
         if not isinstance(flags, Constant):
             raise Unsupported
         try:
@@ -65,7 +66,7 @@ def _with_pattern(m: Machine, pattern: Value, flags: Value, use: Callable[[re.Pa
         except re.error:
             raise Unsupported("its pattern is not valid") from None
 
-    return each_constant(m, pattern, compiled)
+    return each_constant(m, pattern, with_source)
 
 
 @method(re.Pattern, "search match fullmatch")
@@ -81,13 +82,13 @@ def _search(m: Machine, name: str, pattern: Value, string: Value, flags: Value =
 @method(re.Pattern, "finditer findall")
 def _find_all(m: Machine, name: str, pattern: Value, string: Value, flags: Value = _NO_FLAGS) -> Value:
     def one(compiled: re.Pattern[str]) -> Value:
-        def captured(match: Value) -> Value:
+        def captures(match: Value) -> Value:
             groups = [_group(m, match, at, Constant("")) for at in range(1, compiled.groups + 1) or [0]]
             return groups[0] if len(groups) == 1 else tuple_of(*groups)
 
         groups = _capturing(m, "all_groups", text(m, string), pattern_of(compiled))
         found = Symbolic(groups, types.Sequence(tuple, _match_type(compiled)))
-        return found if name == "finditer" else gather(m, found, list, captured)
+        return found if name == "finditer" else gather(m, found, list, captures)
 
     return _with_pattern(m, pattern, flags, one)
 
@@ -125,7 +126,7 @@ for _name in (*_ANCHORS, "finditer", "findall", "sub", "split"):
     function(getattr(re, _name))(MEMBERS[re.Pattern, _name].primitive)
 
 
-def _compiled(match: Value) -> re.Pattern[str]:
+def _regex_of(match: Value) -> re.Pattern[str]:
     cls = class_of(match)
     assert cls and issubclass(cls, _Match)
     return cls.pattern
@@ -133,7 +134,7 @@ def _compiled(match: Value) -> re.Pattern[str]:
 
 def _group(m: Machine, match: Value, name: int | str, default: Value = NONE) -> Value:
     assert isinstance(match, Symbolic)
-    compiled = _compiled(match)
+    compiled = _regex_of(match)
     at = compiled.groupindex.get(name) if isinstance(name, str) else name
     if at is None or not 0 <= at <= compiled.groups:
         raise Unsupported("its pattern has no such group")
@@ -171,15 +172,15 @@ def _groups_by_name(m: Machine, name: str, match: Value, *names: Value) -> Value
 @method(_Match, "groups")
 def _groups(m: Machine, match: Value, default: Value = NONE) -> Value:
     match = m.bind(match, "_match")
-    return tuple_of(*(_group(m, match, at, default) for at in range(1, _compiled(match).groups + 1)))
+    return tuple_of(*(_group(m, match, at, default) for at in range(1, _regex_of(match).groups + 1)))
 
 
 @method(_Match, "groupdict")
 def _groupdict(m: Machine, match: Value, default: Value = NONE) -> Value:
     match = m.bind(match, "_match")
-    return new(m, Entries({name: _group(m, match, name, default) for name in _compiled(match).groupindex}))
+    return new(m, Entries({name: _group(m, match, name, default) for name in _regex_of(match).groupindex}))
 
 
 @method(_Match, "start end span expand")
-def _untranslated(m: Machine, name: str, match: Value, *args: Value) -> Value:
+def _position_or_template(m: Machine, name: str, match: Value, *args: Value) -> Value:
     return m.unknown()

@@ -6,24 +6,15 @@ from functools import partial
 
 from contractc import ir
 from contractc.pyeval import types
-from contractc.pyeval.encoding import encode, packed
+from contractc.pyeval.encoding import encode, pack
 from contractc.pyeval.loops import distinct, fold, iterate, without_repeats
-from contractc.pyeval.machine import UNORDERED, Machine, narrowed
-from contractc.pyeval.memory import cases, class_of, constant_of, constant_slice, contents, held_by, listed, new, update
+from contractc.pyeval.machine import UNORDERED, Machine
+from contractc.pyeval.memory import cases, class_of, constant_of, constant_slice, contents, held_by, lift, new
 from contractc.pyeval.methods import function, method
-from contractc.pyeval.primitives.comparisons import (
-    appended,
-    contains,
-    decoded_items,
-    equal,
-    gather,
-    hashed,
-    is_subset,
-    number,
-    scalar,
-    search,
-    unordered,
-)
+from contractc.pyeval.mutation import update
+from contractc.pyeval.primitives.comparisons import contains, equal, is_subset
+from contractc.pyeval.primitives.containers import append, decode_items, gather, require_hashable, search, with_repeats
+from contractc.pyeval.primitives.scalars import number, scalar
 from contractc.pyeval.signals import Crash, Unsupported
 from contractc.pyeval.values import (
     NONE,
@@ -36,6 +27,7 @@ from contractc.pyeval.values import (
     boolean,
     is_none,
     is_opaque,
+    narrow,
     tuple_of,
 )
 from contractc.rules import const, negate
@@ -45,16 +37,16 @@ from contractc.rules.sorts import INTEGER
 EMPTY = tuple_of()
 
 
-def collected(m: Machine, items: Value, cls: type) -> Value:
+def collect(m: Machine, items: Value, cls: type) -> Value:
     """The contents of a new list, tuple or set of some items."""
 
     def one(held: Value) -> Value:
-        held = listed(held)
+        held = lift(held)
         is_set, was_set = cls in types.SETS, class_of(held) in types.SETS
         if is_set and m.catches(TypeError) and not isinstance(held, Stream):
-            iterate(m, held, partial(hashed, m))
+            iterate(m, held, partial(require_hashable, m))
         if is_set or was_set:
-            held = decoded_items(m, held)
+            held = decode_items(m, held)
         if isinstance(held, Symbolic) and isinstance(held.type, types.Sequence):
             expr = distinct(m, held) if was_set and not is_set else held.expr
             return Symbolic(expr, types.Sequence(cls, held.type.item, is_set or (held.type.is_ordered and not was_set)))
@@ -67,7 +59,7 @@ def collected(m: Machine, items: Value, cls: type) -> Value:
 
 def as_sequence(m: Machine, held: Value) -> tuple[ir.Expr, types.Sequence]:
     """One case of the contents of a list or tuple, as one expression."""
-    whole = packed(m, Items(list, held.entries)) if isinstance(held, Items) else held
+    whole = pack(m, Items(list, held.entries)) if isinstance(held, Items) else held
     if isinstance(whole, Symbolic) and isinstance(whole.type, types.Hidden):
         whole = m.unknown(whole.type.reason, whole.type.type)
     if not (isinstance(whole, Symbolic) and isinstance(whole.type, types.Sequence)):
@@ -76,14 +68,14 @@ def as_sequence(m: Machine, held: Value) -> tuple[ir.Expr, types.Sequence]:
 
 
 def with_list(m: Machine, items: Value, use: Callable[[ir.Expr, types.Sequence], Value]) -> Value:
-    return cases(m, collected(m, items, list), lambda held: use(*as_sequence(m, held)))
+    return cases(m, collect(m, items, list), lambda held: use(*as_sequence(m, held)))
 
 
 for _cls in (list, tuple, set, frozenset):
-    function(_cls)(lambda m, items=EMPTY, /, *, _cls=_cls: new(m, collected(m, items, _cls)))
+    function(_cls)(lambda m, items=EMPTY, /, *, _cls=_cls: new(m, collect(m, items, _cls)))
 
 
-def joined(m: Machine, a: Value, b: Value) -> Value:
+def concat(m: Machine, a: Value, b: Value) -> Value:
     """The contents of one list, tuple or set, and then another's."""
     cls = class_of(a) or list
     cls = tuple if issubclass(cls, tuple) else cls
@@ -91,7 +83,7 @@ def joined(m: Machine, a: Value, b: Value) -> Value:
         return Items(cls, (*a.entries, *b.entries))
     if isinstance(b, Items) and b.values is not None:
         for item in b.values:
-            a = appended(m, a, item)
+            a = append(m, a, item)
         return a
     (left, ours), (right, theirs) = as_sequence(m, a), as_sequence(m, b)
     both = types.Sequence(cls, types.join(ours.item, theirs.item), ours.is_ordered and theirs.is_ordered)
@@ -107,7 +99,7 @@ def length(m: Machine, held: Value) -> ir.Expr:
         for test in (test for test, _ in held.entries if test != TRUE):
             total = make("add", total, either(test, const(1), ZERO))
         return total
-    expr, type_ = as_sequence(m, decoded_items(m, held))
+    expr, type_ = as_sequence(m, decode_items(m, held))
     return make("len", distinct(m, Symbolic(expr, type_)) if class_of(held) in types.SETS else expr)
 
 
@@ -128,11 +120,11 @@ def item_at(m: Machine, whole: Value, held: Value, key: Value) -> Value:
         return m.unknown(UNORDERED, type_.item)
     if type_.item == types.NEVER:
         raise Crash(IndexError)
-    found = narrowed(m.apply("index", m.let(expr), position, error=IndexError), type_.item)
+    found = narrow(m.apply("index", m.let(expr), position, error=IndexError), type_.item)
     return replace(found, origin=(whole, None))
 
 
-def sliced(m: Machine, held: Value, start: Value, stop: Value, step: Value) -> Value:
+def slice_of(m: Machine, held: Value, start: Value, stop: Value, step: Value) -> Value:
     """Of one case of a string, list or tuple."""
     if isinstance(held, Items) and held.values is not None and (fixed := constant_slice(m, start, stop, step)):
         return new(m, Items(tuple if issubclass(held.cls, tuple) else held.cls, held.entries[fixed]))
@@ -165,12 +157,12 @@ def _every(m: Machine, whole: ir.Expr, stride: int) -> ir.Expr:
     return make("join", kept, const("")) if is_text else kept
 
 
-def unpacked(m: Machine, value: Value, count: int, starred: int | None, use: Callable[[list[Value]], None]) -> None:
+def unpack(m: Machine, value: Value, count: int, starred: int | None, use: Callable[[list[Value]], None]) -> None:
     """Give `count` values to `use`. That at `starred` is a list of those that the others leave."""
 
     def part(held: Value, at: int) -> Value:
         if at == starred:
-            return sliced(m, held, Constant(at), Constant(at + 1 - count or None), NONE)
+            return slice_of(m, held, Constant(at), Constant(at + 1 - count or None), NONE)
         return item_at(m, value, held, Constant(at if starred is None or at < starred else at - count))
 
     def one(held: Value) -> None:
@@ -184,31 +176,31 @@ def unpacked(m: Machine, value: Value, count: int, starred: int | None, use: Cal
         return use([part(held, at) for at in range(count)])
 
     def as_list(held: Value) -> Value:
-        return held if is_opaque(held) else m.bind(collected(m, held, list), "_parts")
+        return held if is_opaque(held) else m.bind(collect(m, held, list), "_parts")
 
     contents(m, value, lambda held: cases(m, as_list(held), one))
 
 
 @method((list, set), "append add")
 def _append(m: Machine, name: str, target: Value, item: Value) -> Value:
-    update(m, target, lambda held: appended(m, listed(held), item))
+    update(m, target, lambda held: append(m, lift(held), item))
     return NONE
 
 
 @method((list, set), "extend update")
 def extend(m: Machine, name: str, target: Value, *others: Value) -> Value:
     def add(more: Value, held: Value) -> Value:
-        return held if is_opaque(held) else cases(m, more, partial(joined, m, held))
+        return held if is_opaque(held) else cases(m, more, partial(concat, m, held))
 
     for other in others:
-        update(m, target, partial(add, m.bind(collected(m, other, set if name == "update" else list))))
+        update(m, target, partial(add, m.bind(collect(m, other, set if name == "update" else list))))
     return NONE
 
 
 @method((list, set, dict), "copy")
 def copy(m: Machine, whole: Value) -> Value:
     def one(held: Value) -> Value:
-        return replace(held, origin=None) if isinstance(held, Symbolic) else listed(held)
+        return replace(held, origin=None) if isinstance(held, Symbolic) else lift(held)
 
     return new(m, contents(m, whole, one))
 
@@ -221,11 +213,11 @@ def _clear(m: Machine, target: Value) -> Value:
 
 @method(list, "insert")
 def _insert(m: Machine, target: Value, at: Value, item: Value) -> Value:
-    def changed(held: Value) -> Value:
-        head, tail = held_by(m, sliced(m, held, NONE, at, NONE)), held_by(m, sliced(m, held, at, NONE, NONE))
-        return joined(m, appended(m, head, item), tail)
+    def insert(held: Value) -> Value:
+        head, tail = held_by(m, slice_of(m, held, NONE, at, NONE)), held_by(m, slice_of(m, held, at, NONE, NONE))
+        return concat(m, append(m, head, item), tail)
 
-    update(m, target, changed)
+    update(m, target, insert)
     return NONE
 
 
@@ -235,23 +227,23 @@ def _pop(m: Machine, target: Value, at: Value = Constant(-1)) -> Value:
         raise Unsupported
     item = m.bind(contents(m, target, lambda held: item_at(m, target, held, at)))
     bounds = (Constant(1), NONE) if at == Constant(0) else (NONE, at)
-    update(m, target, lambda held: held_by(m, sliced(m, held, *bounds, NONE)))
+    update(m, target, lambda held: held_by(m, slice_of(m, held, *bounds, NONE)))
     return item
 
 
 @method(list, "reverse")
 def _reverse(m: Machine, target: Value) -> Value:
-    update(m, target, lambda held: held_by(m, sliced(m, held, NONE, NONE, Constant(-1))))
+    update(m, target, lambda held: held_by(m, slice_of(m, held, NONE, NONE, Constant(-1))))
     return NONE
 
 
-def filtered(m: Machine, items: Value, test: Callable[[Value], ir.Expr]) -> Stream:
+def filter_items(m: Machine, items: Value, test: Callable[[Value], ir.Expr]) -> Stream:
     return Stream(lambda visit: iterate(m, items, lambda item: m.when(test(item), partial(visit, item))))
 
 
 @method((list, tuple), "count")
 def _count(m: Machine, whole: Value, wanted: Value) -> Value:
-    found = gather(m, filtered(m, whole, lambda item: equal(m, item, wanted)), list)
+    found = gather(m, filter_items(m, whole, lambda item: equal(m, item, wanted)), list)
     return contents(m, found, lambda held: Symbolic(length(m, held), types.INT))
 
 
@@ -263,7 +255,7 @@ def _index(m: Machine, whole: Value, wanted: Value) -> Value:
         positions(m, whole, lambda at, item: m.branch(equal(m, item, wanted), lambda: m.jump(found, at)))
         return m.throw(Error(ValueError, ("not in the list",)))
 
-    return m.bind(m.labelled(found, look), "_position")
+    return m.bind(m.with_label(found, look), "_position")
 
 
 def positions(m: Machine, items: Value, visit: Callable[[Value, Value], object]) -> None:
@@ -278,13 +270,13 @@ def positions(m: Machine, items: Value, visit: Callable[[Value, Value], object])
         expr = m.let(expr, "_items")
 
         def at_position(at: ir.Expr) -> None:
-            item = replace(narrowed(make("index", expr, at), type_.item), origin=(items, None))
+            item = replace(narrow(make("index", expr, at), type_.item), origin=(items, None))
             visit(Symbolic(at, types.INT) if type_.is_ordered else m.unknown(UNORDERED, types.INT), item)
 
         if type_.item != types.NEVER:
             fold(m, make("indices", expr), at_position, "at")
 
-    cases(m, collected(m, items, list), one)
+    cases(m, collect(m, items, list), one)
 
 
 # Sets
@@ -292,7 +284,9 @@ def positions(m: Machine, items: Value, visit: Callable[[Value, Value], object])
 
 def _subset(m: Machine, a: Value, b: Value, *, is_in: bool) -> Value:
     b = m.bind(b)
-    kept = filtered(m, unordered(m, a), lambda item: contains(m, b, item) if is_in else negate(contains(m, b, item)))
+    kept = filter_items(
+        m, with_repeats(m, a), lambda item: contains(m, b, item) if is_in else negate(contains(m, b, item))
+    )
     return gather(m, kept, set)
 
 
@@ -304,7 +298,7 @@ def _intersection(m: Machine, a: Value, b: Value) -> Value:
 
 
 def _union(m: Machine, a: Value, b: Value) -> Value:
-    result = new(m, collected(m, a, set))
+    result = new(m, collect(m, a, set))
     extend(m, "update", result, b)
     return result
 
@@ -319,25 +313,25 @@ _SET_METHODS = {"intersection": "and_", "difference": "sub", "union": "or_", "sy
 
 
 @method(types.SETS, " ".join(_SET_METHODS))
-def _combined(m: Machine, name: str, whole: Value, *others: Value) -> Value:
+def _set_operation(m: Machine, name: str, whole: Value, *others: Value) -> Value:
     for other in others:
-        whole = SET_OPERATORS[_SET_METHODS[name]](m, whole, new(m, collected(m, other, set)))
+        whole = SET_OPERATORS[_SET_METHODS[name]](m, whole, new(m, collect(m, other, set)))
     return whole
 
 
 @method(types.SETS, "issubset issuperset isdisjoint")
-def _related(m: Machine, name: str, whole: Value, other: Value) -> Value:
+def _set_relation(m: Machine, name: str, whole: Value, other: Value) -> Value:
     if name == "issuperset":
         return boolean(is_subset(m, other, whole))
     if name == "isdisjoint":
-        return boolean(negate(search(m, unordered(m, other), lambda item: contains(m, whole, item))))
-    return boolean(is_subset(m, whole, new(m, collected(m, other, set))))
+        return boolean(negate(search(m, with_repeats(m, other), lambda item: contains(m, whole, item))))
+    return boolean(is_subset(m, whole, new(m, collect(m, other, set))))
 
 
 @method(set, "discard remove")
 def _discard(m: Machine, name: str, target: Value, item: Value) -> Value:
     if name == "remove":
         m.fail_if(negate(contains(m, target, item)), KeyError)
-    rest = gather(m, filtered(m, unordered(m, target), lambda other: negate(equal(m, other, item))), set)
+    rest = gather(m, filter_items(m, with_repeats(m, target), lambda other: negate(equal(m, other, item))), set)
     update(m, target, lambda held: m.state.slots[rest])
     return NONE

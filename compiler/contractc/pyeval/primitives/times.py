@@ -8,9 +8,8 @@ from contractc.pyeval import types
 from contractc.pyeval.machine import Machine
 from contractc.pyeval.memory import cases
 from contractc.pyeval.methods import attribute, function, member, method
-from contractc.pyeval.primitives.comparisons import number, scalar
 from contractc.pyeval.primitives.operators import binary
-from contractc.pyeval.primitives.texts import integer, text
+from contractc.pyeval.primitives.scalars import integer, number, scalar, text
 from contractc.pyeval.signals import Unsupported
 from contractc.pyeval.values import NONE, Constant, Symbolic, Value, boolean, is_none
 from contractc.rules import cast, const
@@ -177,7 +176,7 @@ method(datetime, "isoformat")(lambda m, value, *args, **keywords: m.unknown("", 
 @function(date)
 def _date(m: Machine, year: Value, month: Value, day: Value) -> Value:
     parts = (integer(m, part) for part in (year, month, day))
-    return Symbolic(m.parsed(make("make_date", *parts), "not a date", name="_day"), types.DATE)
+    return Symbolic(m.unwrap(make("make_date", *parts), "not a date", name="_day"), types.DATE)
 
 
 @function(timedelta)
@@ -200,7 +199,7 @@ def _fromisoformat(m: Machine, cls: Value, value: Value) -> Value:
     type_ = types.scalar(cls.value) if isinstance(cls, Constant) else None
     assert type_
     kind = type_.sort.kind
-    return Symbolic(m.parsed(make(f"parse_{kind}", text(m, value)), f"not an ISO 8601 {kind}", name="_moment"), type_)
+    return Symbolic(m.unwrap(make(f"parse_{kind}", text(m, value)), f"not an ISO 8601 {kind}", name="_moment"), type_)
 
 
 @member("classmethod", datetime, "strptime")
@@ -208,4 +207,4 @@ def _strptime(m: Machine, cls: Value, value: Value, form: Value) -> Value:
     if not (isinstance(form, Constant) and _NUMERIC_FORMAT.fullmatch(form.value)):
         raise Unsupported("its format has more than numbers")
     result = make("parse_formatted", text(m, value), const(form.value))
-    return Symbolic(m.parsed(result, f"does not match the format {form.value}", name="_moment"), types.DATETIME)
+    return Symbolic(m.unwrap(result, f"does not match the format {form.value}", name="_moment"), types.DATETIME)

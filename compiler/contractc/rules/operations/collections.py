@@ -17,10 +17,10 @@ from contractc.rules.operations.row import (
     constant,
     identity,
     meaning,
-    needed,
+    non_null,
     of,
-    spelled,
     takes,
+    to_json,
 )
 from contractc.rules.sorts import ANY, BOOLEAN, INTEGER, STRING, alike, arithmetic, equatable, item_sort, orderable
 
@@ -54,13 +54,13 @@ def _search(result: ir.Sort, keyed: str) -> Callable[[ir.Sort, ir.Sort], ir.Sort
 
 
 def _identities(call: ir.Call, items: Any) -> list[Hashable]:
-    return [identity(item, item_sort(call.args[0].sort)) for item in needed(items)]
+    return [identity(item, item_sort(call.args[0].sort)) for item in non_null(items)]
 
 
 def _contains(call: ir.Call, values: Sequence[Any]) -> bool:
     whole, part = values
     if call.args[0].sort.kind in ("string", "map"):
-        return needed(part) in needed(whole)
+        return non_null(part) in non_null(whole)
     among = whole if isinstance(whole, frozenset) else _identities(call, whole)
     return identity(part, call.args[1].sort) in among
 
@@ -68,7 +68,7 @@ def _contains(call: ir.Call, values: Sequence[Any]) -> bool:
 def _position(call: ir.Call, values: Sequence[Any]) -> int:
     whole, part = values
     if isinstance(whole, str):
-        return whole.find(needed(part))
+        return whole.find(non_null(part))
     among, wanted = _identities(call, whole), identity(part, call.args[1].sort)
     return among.index(wanted) if wanted in among else -1
 
@@ -81,12 +81,16 @@ def _distinct(call: ir.Call, values: Sequence[Any]) -> list[Any]:
 
 
 def _by_meaning(choose: Callable[..., Any]) -> Meaning:
-    return lambda call, values: choose(needed(values[0]), key=lambda item: meaning(item, item_sort(call.args[0].sort)))
+    return lambda call, values: choose(
+        non_null(values[0]), key=lambda item: meaning(item, item_sort(call.args[0].sort))
+    )
 
 
 def _sum(call: ir.Call, values: Sequence[Any]) -> Any:
     # The builtin compensates for rounding from Python 3.12 on.
-    return spelled(reduce(operator.add, (meaning(item, item_sort(call.args[0].sort)) for item in needed(values[0])), 0))
+    return to_json(
+        reduce(operator.add, (meaning(item, item_sort(call.args[0].sort)) for item in non_null(values[0])), 0)
+    )
 
 
 def _of_list(words: str, gives: Callable[[ir.Sort], ir.Sort | None]) -> Signature:
@@ -104,7 +108,7 @@ def _with(whole: ir.Sort, *others: ir.Sort) -> ir.Sort:
     return ir.Sort(whole.kind, alike(item_sort(whole), others[-1]) or ANY)
 
 
-def _joined(a: ir.Sort, b: ir.Sort) -> ir.Sort:
+def _concatenation(a: ir.Sort, b: ir.Sort) -> ir.Sort:
     return _with(a, item_sort(b))
 
 
@@ -177,7 +181,7 @@ ROWS = {
         Signature(2, "a list and an item, or two strings", _search(INTEGER, "string")),
         _position,
     ),
-    "concat": Operation("One list after another.", takes("list, list", _joined), of(operator.add)),
+    "concat": Operation("One list after another.", takes("list, list", _concatenation), of(operator.add)),
     "append": Operation(
         "A list with an item at its end.", takes("list, *", _with), as_sent(lambda items, item: [*items, item])
     ),
@@ -185,17 +189,17 @@ ROWS = {
     "tally": Operation(
         "A map from each string in a list to how often it occurs.",
         _of_list("a list of strings", lambda item: ir.Sort("map", INTEGER) if item.kind == "string" else None),
-        of(lambda items: dict(Counter(map(needed, items)))),
+        of(lambda items: dict(Counter(map(non_null, items)))),
     ),
     "record": Operation(
         "A map of its operands, which are keys and values in turn. Of two equal keys the later counts.",
         Signature(None, "strings and values in turn", _record),
-        as_sent(lambda *parts: dict(zip(map(needed, parts[::2]), parts[1::2], strict=True))),
+        as_sent(lambda *parts: dict(zip(map(non_null, parts[::2]), parts[1::2], strict=True))),
     ),
     "get": Operation(
         "A map's value for a key, or else a fallback.",
         takes("map, string, *", lambda *sorts: item_sort(_with(*sorts))),
-        as_sent(lambda entries, key, fallback: needed(entries).get(needed(key), fallback)),
+        as_sent(lambda entries, key, fallback: non_null(entries).get(non_null(key), fallback)),
         expansion=lambda call, entries, key, fallback: call(
             "if", call("contains", entries, key), call("index", entries, key), fallback
         ),
@@ -203,14 +207,14 @@ ROWS = {
     "put": Operation(
         "A map with a value under a key.",
         takes("map, string, *", _with),
-        as_sent(lambda entries, key, item: {**entries, needed(key): item}),
+        as_sent(lambda entries, key, item: {**entries, non_null(key): item}),
     ),
     "remove": Operation(
         "A map without a key, which it need not have.",
         takes("map, string", _whole),
         of(lambda entries, key: {other: item for other, item in entries.items() if other != key}),
     ),
-    "merge": Operation("One map updated by another.", takes("map, map", _joined), of(operator.or_)),
+    "merge": Operation("One map updated by another.", takes("map, map", _concatenation), of(operator.or_)),
     "to_set": Operation(
         "A list's items as a set, in which `contains` takes constant time.",
         _of_list(_COMPARABLE, lambda item: ir.Sort("set", item) if equatable(item, item) else None),

@@ -70,7 +70,7 @@ def of(function: Callable[..., Any], *, nullable: int | None = None) -> Meaning:
     def on_json(call: ir.Call, values: Sequence[Any]) -> Any:
         pairs = enumerate(zip(values, call.args, strict=True))
         result = function(*(v if v is None and at == nullable else meaning(v, arg.sort) for at, (v, arg) in pairs))
-        return spelled(result)
+        return to_json(result)
 
     return on_json
 
@@ -92,7 +92,7 @@ def or_null(function: Callable[..., Any], *, nullable: int | None = None) -> Mea
     return of(attempt, nullable=nullable)
 
 
-def needed(value: Any) -> Any:
+def non_null(value: Any) -> Any:
     if value is None:
         raise NoAnswer("null where a value is needed")
     return value
@@ -100,10 +100,10 @@ def needed(value: Any) -> Any:
 
 def meaning(value: Any, sort: ir.Sort) -> Any:
     """A decimal or temporal value as a Python object; any other value as it is."""
-    return READERS[sort.kind](needed(value)) if sort.kind in READERS else needed(value)
+    return READERS[sort.kind](non_null(value)) if sort.kind in READERS else non_null(value)
 
 
-def spelled(value: Any) -> Any:
+def to_json(value: Any) -> Any:
     """A computed decimal or temporal value as JSON holds it."""
     match value:
         case Decimal():

@@ -13,21 +13,21 @@ STRINGS = ir.Sort("list", STRING)
 _GROUPS = ir.Sort("list", ir.Sort("string", nullable=True))
 
 
-def _compiled(pattern: ir.Pattern) -> re.Pattern[str]:
+def _compile(pattern: ir.Pattern) -> re.Pattern[str]:
     return re.compile(pattern.source, sum({re.RegexFlag[letter.upper()] for letter in pattern.flags}))
 
 
-def _captured(found: re.Match[str] | None) -> list[str | None] | None:
+def _captures(found: re.Match[str] | None) -> list[str | None] | None:
     return found and [found[0], *found.groups()]
 
 
 def _groups(text: str, pattern: ir.Pattern) -> list[str | None] | None:
     method = {"none": "search", "start": "match", "both": "fullmatch"}[pattern.anchor]
-    return _captured(getattr(_compiled(pattern), method)(text))
+    return _captures(getattr(_compile(pattern), method)(text))
 
 
-def _replaced(text: str, pattern: ir.Pattern, parts: list[str | int]) -> str:
-    return _compiled(pattern).sub(lambda m: "".join(p if isinstance(p, str) else m[p] or "" for p in parts), text)
+def _replace_matches(text: str, pattern: ir.Pattern, parts: list[str | int]) -> str:
+    return _compile(pattern).sub(lambda m: "".join(p if isinstance(p, str) else m[p] or "" for p in parts), text)
 
 
 def _no_separator(call: Callable[..., ir.Expr], text: ir.Expr, separator: ir.Expr, *_: ir.Expr) -> ir.Expr:
@@ -132,16 +132,16 @@ ROWS = {
     "all_groups": Operation(
         "As `groups`, for each match from left to right.",
         takes("string, pattern", ir.Sort("list", _GROUPS)),
-        of(lambda text, pattern: list(map(_captured, _compiled(pattern).finditer(text)))),
+        of(lambda text, pattern: list(map(_captures, _compile(pattern).finditer(text)))),
     ),
     "replace_matches": Operation(
         "With each match replaced by a constant list of parts: texts, and the numbers of groups.",
         takes("string, pattern, list", STRING),
-        of(_replaced),
+        of(_replace_matches),
     ),
     "split_matches": Operation(
         "The parts between the matches of a pattern that has no groups.",
         takes("string, pattern", STRINGS),
-        of(lambda text, pattern: _compiled(pattern).split(text)),
+        of(lambda text, pattern: _compile(pattern).split(text)),
     ),
 }

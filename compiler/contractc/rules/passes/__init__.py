@@ -12,12 +12,21 @@ from contractc import ir
 from contractc.ir.expressions import Body, rebuild, with_bodies, with_expressions
 from contractc.rules.passes.extraction import to_rules
 from contractc.rules.passes.functions import to_expression, to_function
-from contractc.rules.passes.names import named
+from contractc.rules.passes.names import restore_names
 from contractc.rules.passes.tidying import tidy
 from contractc.rules.passes.unknowns import ELIDED, without_unknowns
 from contractc.rules.rewrite import substitute
 
-__all__ = ["ELIDED", "as_rules", "named", "tidy", "to_expression", "to_function", "to_rules", "without_unknowns"]
+__all__ = [
+    "ELIDED",
+    "as_rules",
+    "restore_names",
+    "tidy",
+    "to_expression",
+    "to_function",
+    "to_rules",
+    "without_unknowns",
+]
 
 
 def as_rules(rule: ir.Rule) -> tuple[ir.Rule, ...] | None:
@@ -32,13 +41,15 @@ def as_rules(rule: ir.Rule) -> tuple[ir.Rule, ...] | None:
     for body in (function.body, _without_holes(function.body)):
         found = to_rules(tidy(_with_lists(body), forced=True), rule.code, forced=True)
         if found is not None:
-            return tuple(_placed(each, rule, arguments) for each in found)
+            return tuple(_instantiate(each, rule, arguments) for each in found)
     return None
 
 
-def _placed(rule: ir.Rule, whole: ir.Rule, arguments: dict[str, ir.Expr]) -> ir.Rule:
-    message = tuple(part if isinstance(part, str) else named(substitute(part, arguments)) for part in rule.message)
-    return replace(whole, test=named(substitute(rule.test, arguments)), code=rule.code, message=message)
+def _instantiate(rule: ir.Rule, whole: ir.Rule, arguments: dict[str, ir.Expr]) -> ir.Rule:
+    message = tuple(
+        part if isinstance(part, str) else restore_names(substitute(part, arguments)) for part in rule.message
+    )
+    return replace(whole, test=restore_names(substitute(rule.test, arguments)), code=rule.code, message=message)
 
 
 def _without_holes(body: Body) -> Body:
@@ -53,8 +64,8 @@ def _without_holes(body: Body) -> Body:
 def _with_lists(body: Body) -> Body:
     """Sets only make a function quicker, and lists mean the same."""
 
-    def listed(expr: ir.Expr) -> ir.Expr:
-        expr = rebuild(expr, listed)
+    def as_list(expr: ir.Expr) -> ir.Expr:
+        expr = rebuild(expr, as_list)
         if expr.sort.kind != "set":
             return expr
         sort = replace(expr.sort, kind="list")
@@ -64,10 +75,10 @@ def _with_lists(body: Body) -> Body:
 
     def targets(inner: Body) -> Body:
         return tuple(
-            replace(each, target=ir.Var(each.target.name, listed(each.target).sort))
+            replace(each, target=ir.Var(each.target.name, as_list(each.target).sort))
             if isinstance(each, ir.Assign)
             else with_bodies(each, targets)
             for each in inner
         )
 
-    return targets(with_expressions(body, listed))
+    return targets(with_expressions(body, as_list))

@@ -36,7 +36,7 @@ class _NoPattern(Exception):
     pass
 
 
-def _listed(characters: Iterable[str]) -> str:
+def _class_of_characters(characters: Iterable[str]) -> str:
     """The inside of a class, with runs of letters and digits as ranges."""
     runs: list[list[str]] = []
     for character in sorted(set(characters)):
@@ -55,7 +55,7 @@ def _one(character: str) -> str:
 
 def method_pattern(method: str, ignored: str = "") -> ir.Pattern:
     """What a method accepts, once the `ignored` characters are taken out of the string."""
-    wanted, skipped = CLASSES[method], _listed(ignored)
+    wanted, skipped = CLASSES[method], _class_of_characters(ignored)
     if method in ("islower", "isupper"):
         banned = CLASSES["isupper" if method == "islower" else "islower"] + r"\p{Lt}"
         return ir.Pattern(f"^[^{wanted}{banned}]*{wanted}[^{banned}]*$")
@@ -80,7 +80,7 @@ def with_patterns(expr: ir.Expr) -> ir.Expr:
             case ir.Matches(text, pattern) if pattern in _METHOD_OF:
                 return _ignoring(text, _METHOD_OF[pattern], "")
             case ir.Call(op, (counted, ir.Const(count))) if op in _COMPARISONS and type(count.value) is int:
-                return _compared(op, *_occurrences(counted), count.value)
+                return _compare_count(op, *_occurrences(counted), count.value)
     return expr
 
 
@@ -102,7 +102,7 @@ def _occurrences(count: ir.Expr) -> tuple[ir.Expr, str, int]:
         case ir.Call("len", (ir.Each("map", var, ir.Call("characters", (text,)), where=where),)) if where:
             return text, step(*_class(where, ir.Var(var, STRING))), 0
         case ir.Call("len", (ir.Call("split", (text, ir.Const(separator))),)) if len(separator.value) == 1:
-            return text, step(False, _listed(separator.value)), 1
+            return text, step(False, _class_of_characters(separator.value)), 1
         case ir.Call("len", (ir.Call("words", (text,)),)):
             space = CLASSES["isspace"]
             return text, f"[{space}]*[^{space}]+(?:[{space}]|$)", 0
@@ -112,7 +112,7 @@ def _occurrences(count: ir.Expr) -> tuple[ir.Expr, str, int]:
     raise _NoPattern
 
 
-def _compared(op: str, text: ir.Expr, step: str, extra: int, count: int) -> ir.Expr:
+def _compare_count(op: str, text: ir.Expr, step: str, extra: int, count: int) -> ir.Expr:
     def at_least(least: int) -> ir.Expr:
         steps = step if least == 1 else f"(?:{step}){{{least}}}"
         return matches(text, ir.Pattern(f"^{steps}")) if least > 0 else TRUE
@@ -140,7 +140,7 @@ def _class(test: ir.Expr, var: ir.Var) -> tuple[bool, str]:
             options = options if isinstance(options, list | str) else ()
             characters = [option for option in options if isinstance(option, str) and len(option) == 1]
             if other == var and characters and (test.op != "contains" or test.args[1] == var):
-                return test.op == "ne", _listed(characters)
+                return test.op == "ne", _class_of_characters(characters)
         case ir.Call("lt" | "le" | "gt" | "ge", (ir.Const() as fixed, other) | (other, ir.Const() as fixed)):
             if other == var and len(bound := fixed.value.value) == 1:
                 is_below = (test.op in ("lt", "le")) == (test.args[0] == var)

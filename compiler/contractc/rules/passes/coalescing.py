@@ -1,4 +1,4 @@
-"""Letting one variable stand for several that are copied into each other and are never needed at once."""
+"""Copy coalescing: one variable for several that are copied into each other and are never live at once."""
 
 from collections import defaultdict
 from collections.abc import Mapping
@@ -16,7 +16,7 @@ UPDATES = frozenset({"append", "concat", "insert", "put", "remove", "merge"})
 Live = frozenset[str]
 
 
-def coalesced(body: Body) -> Body:
+def coalesce(body: Body) -> Body:
     clashes: defaultdict[str, set[str]] = defaultdict(set)
     _live_before(body, frozenset(), {}, clashes)
     assignments = [each for each in ir.statements(body) if isinstance(each, ir.Assign)]
@@ -28,12 +28,12 @@ def coalesced(body: Body) -> Body:
             continue
         ours, theirs = homes[assignment.target.name], homes[source]
         joined = groups[ours.name] | groups[theirs.name]
-        sort = _shared(ours.sort, theirs.sort)
+        sort = _common_sort(ours.sort, theirs.sort)
         if ours.name != theirs.name and sort and not any(clashes[name] & joined for name in joined):
             home = ir.Var(ours.name if theirs.name.startswith(TEMPORARY) else theirs.name, sort)
             groups[home.name] = joined
             homes.update(dict.fromkeys(joined, home))
-    return _renamed(body, homes)
+    return _rename(body, homes)
 
 
 def _source(value: ir.Expr) -> str:
@@ -43,7 +43,7 @@ def _source(value: ir.Expr) -> str:
     return value.name if isinstance(value, ir.Var) else ""
 
 
-def _shared(a: ir.Sort, b: ir.Sort) -> ir.Sort | None:
+def _common_sort(a: ir.Sort, b: ir.Sort) -> ir.Sort | None:
     return replace(a, nullable=a.nullable or b.nullable) if (a.kind, a.item) == (b.kind, b.item) else None
 
 
@@ -74,13 +74,13 @@ def _live_before(body: Body, live: Live, landings: Mapping[ir.Jump, Live], clash
     return live
 
 
-def _renamed(body: Body, homes: Mapping[str, ir.Var]) -> Body:
+def _rename(body: Body, homes: Mapping[str, ir.Var]) -> Body:
     def visit(expr: ir.Expr) -> ir.Expr:
         return homes.get(expr.name, expr) if isinstance(expr, ir.Var) else rebuild(expr, visit)
 
     done = []
     for statement in body:
-        statement = with_bodies(with_evaluated(statement, visit), lambda inner: _renamed(inner, homes))
+        statement = with_bodies(with_evaluated(statement, visit), lambda inner: _rename(inner, homes))
         if isinstance(statement, ir.Assign):
             statement = replace(statement, target=homes[statement.target.name])
         if not (isinstance(statement, ir.Assign) and statement.value == statement.target):

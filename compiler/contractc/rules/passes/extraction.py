@@ -11,7 +11,7 @@ from contractc.rules.operations import CORE
 from contractc.rules.passes.characters import with_patterns
 from contractc.rules.passes.folds import first
 from contractc.rules.passes.jumps import ends
-from contractc.rules.passes.variables import assigned, is_cheap, uses
+from contractc.rules.passes.variables import assignment_counts, is_cheap, uses
 from contractc.rules.rewrite import conjoin, disjoin, negate, substitute
 
 _MOST_GROWTH = 1.5
@@ -26,7 +26,7 @@ class _NotPlain(Exception):
 
 def to_rules(body: Body, code: str, *, forced: bool = False) -> tuple[ir.Rule, ...] | None:
     """None if it needs a function; or, unless `forced`, if that would be much shorter or quicker."""
-    if any(count > 1 for count in assigned(*body).values()):
+    if any(count > 1 for count in assignment_counts(*body).values()):
         return None
     if not forced and _repeated_work(body) > _MOST_REPEATED:
         return None

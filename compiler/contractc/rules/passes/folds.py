@@ -7,7 +7,7 @@ from contractc.ir.expressions import Body, rebuild, with_bodies, with_expression
 from contractc.rules.build import cast
 from contractc.rules.logic import FALSE, TRUE, ZERO, LoopOp, fresh, loop, make, names_in
 from contractc.rules.passes.jumps import BREAK, CONTINUE, ends, exits
-from contractc.rules.passes.variables import assigned, read
+from contractc.rules.passes.variables import assignment_counts, read
 from contractc.rules.rewrite import conjoin, disjoin, negate, substitute
 from contractc.rules.sorts import item_sort
 
@@ -21,7 +21,7 @@ def without_plain_folds(body: Body) -> Body:
             done += _search(statement) or _totals(statement)
         else:
             done.append(statement)
-    return _merged(done)
+    return _forward_initial_values(done)
 
 
 def first(item: ir.Var, over: ir.Expr, test: ir.Expr, wanted: ir.Expr) -> ir.Expr:
@@ -40,7 +40,7 @@ def _by_item(fold: ir.For) -> ir.For:
         return item if expr == lookup else rebuild(expr, direct)
 
     body = with_expressions(fold.body, direct)
-    if fold.item.name in read(*body) or names_in(items) & assigned(fold).keys():
+    if fold.item.name in read(*body) or names_in(items) & assignment_counts(fold).keys():
         return fold
     return ir.For(item, items, body)
 
@@ -63,7 +63,7 @@ def _search(fold: ir.For) -> Body | None:
 
 def _totals(fold: ir.For) -> Body:
     """Take out each variable that only gathers something from every item, apart from all else in the loop."""
-    counts = assigned(fold)
+    counts = assignment_counts(fold)
     if any(exits(*fold.body)) or names_in(fold.over) & counts.keys():
         return (fold,)
     kept, taken = list(fold.body), []
@@ -75,14 +75,14 @@ def _totals(fold: ir.For) -> Body:
                 where, change = TRUE, statement
         if isinstance(change, ir.Assign) and counts[change.target.name] == 1:
             others = [each for each in kept if each is not statement]
-            total = _gathered(fold, change.target, change.value, where, set(counts))
+            total = _closed_form(fold, change.target, change.value, where, set(counts))
             if total and change.target.name not in read(*others):
                 kept = others
                 taken.append(ir.Assign(change.target, total))
     return (*([replace(fold, body=tuple(kept))] if kept else []), *taken)
 
 
-def _gathered(fold: ir.For, total: ir.Var, step: ir.Expr, where: ir.Expr, changing: set[str]) -> ir.Expr | None:
+def _closed_form(fold: ir.For, total: ir.Var, step: ir.Expr, where: ir.Expr, changing: set[str]) -> ir.Expr | None:
     """What a variable comes to, if each item that passes `where` gives it the value `step`."""
 
     def is_total(expr: ir.Expr) -> bool:
@@ -94,14 +94,14 @@ def _gathered(fold: ir.For, total: ir.Var, step: ir.Expr, where: ir.Expr, changi
     match step:
         case ir.Call("if", (test, then, otherwise)) if is_total(otherwise) or is_total(then):
             test, then = (test, then) if is_total(otherwise) else (negate(test), otherwise)
-            return _gathered(fold, total, then, conjoin(where, test), changing)
+            return _closed_form(fold, total, then, conjoin(where, test), changing)
         case ir.Call("append", (start, item)) if is_total(start):
             items = each("map", item)
             if items and items.sort.item != step.sort.item:  # The list's sort may say more than the item's.
                 items = replace(items, sort=step.sort) if isinstance(items, ir.Each) else cast(items, step.sort)
             return items and ir.Call("concat", (total, items), step.sort)
         case ir.Call("add", (start, part)) if is_total(start) and step.sort.kind in ("integer", "decimal"):
-            return (parts := each("map", part)) and make("add", total, make("sum", parts))
+            return (terms := each("map", part)) and make("add", total, make("sum", terms))
         case ir.Call("or" | "and", parts) if any(map(is_total, parts)):
             connect = disjoin if step.op == "or" else conjoin
             rest = each("any" if step.op == "or" else "all", connect(*(part for part in parts if not is_total(part))))
@@ -112,7 +112,7 @@ def _gathered(fold: ir.For, total: ir.Var, step: ir.Expr, where: ir.Expr, changi
     return None
 
 
-def _merged(body: list[ir.Statement]) -> Body:
+def _forward_initial_values(body: list[ir.Statement]) -> Body:
     """With a variable's constant first value put into its second, as is left once a loop has gone."""
     starts: dict[str, int] = {}
     dropped = set()
@@ -128,7 +128,7 @@ def _merged(body: list[ir.Statement]) -> Body:
             dropped.add(earlier)
         if starts:
             is_left = any(exits(statement))
-            touched = read(statement) | assigned(statement).keys()
+            touched = read(statement) | assignment_counts(statement).keys()
             starts = {name: place for name, place in starts.items() if not (is_left or name in touched)}
         if isinstance(statement, ir.Assign) and isinstance(statement.value, ir.Const):
             starts[statement.target.name] = at

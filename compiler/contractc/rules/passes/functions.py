@@ -7,11 +7,11 @@ from contractc import ir
 from contractc.ir.expressions import Body, rebuild, with_bodies, with_evaluated, with_expressions
 from contractc.rules.logic import Facts, fresh, is_call, is_null, names_in, simplify, size
 from contractc.rules.passes.characters import with_patterns
-from contractc.rules.passes.coalescing import UPDATES, coalesced
-from contractc.rules.passes.jumps import branch, ends, structured
+from contractc.rules.passes.coalescing import UPDATES, coalesce
+from contractc.rules.passes.jumps import branch, ends, restructure
 from contractc.rules.passes.lookups import with_sets
-from contractc.rules.passes.names import named, named_function
-from contractc.rules.passes.variables import assigned, inlined, read, without_dead_code
+from contractc.rules.passes.names import restore_function_names, restore_names
+from contractc.rules.passes.variables import assignment_counts, inline, read, without_dead_code
 from contractc.rules.rewrite import negate
 
 _MOST_IN_A_LINE = 14
@@ -21,7 +21,7 @@ def to_expression(body: Body, name: str, inputs: dict[ir.Var, str], sort: ir.Sor
     """What a body returns: its one short expression, or else the call of a function."""
     match body:
         case (ir.Return(value),) if size(value) <= _MOST_IN_A_LINE:
-            return named(with_patterns(value))
+            return restore_names(with_patterns(value))
     return to_function(body, name, inputs, sort)
 
 
@@ -30,16 +30,16 @@ def to_function(body: Body, name: str, inputs: dict[ir.Var, str], sort: ir.Sort)
 
     An object of which only fields are read is passed as those fields, so the call shows what the function needs.
     """
-    body = with_expressions(_matched_once(body), lambda expr: simplify(with_patterns(expr), Facts()))
-    body = _branched(inlined(_branched(body)))
-    body = structured(_branched(coalesced(body)))
-    body = structured(without_dead_code(with_sets(body)))
-    body, arguments = _parameterised(body, inputs)
-    function = named_function(ir.Function(name, tuple(arguments.values()), body, sort))
+    body = with_expressions(_reuse_matches(body), lambda expr: simplify(with_patterns(expr), Facts()))
+    body = _form_branches(inline(_form_branches(body)))
+    body = restructure(_form_branches(coalesce(body)))
+    body = restructure(without_dead_code(with_sets(body)))
+    body, arguments = _extract_parameters(body, inputs)
+    function = restore_function_names(ir.Function(name, tuple(arguments.values()), body, sort))
     return ir.Apply(function, tuple(arguments), sort)
 
 
-def _matched_once(body: Body, known: dict[ir.Expr, ir.Expr] | None = None) -> Body:
+def _reuse_matches(body: Body, known: dict[ir.Expr, ir.Expr] | None = None) -> Body:
     """Where a pattern's groups are at hand, they say whether it has matched."""
     known, done = dict(known or {}), []
 
@@ -49,14 +49,14 @@ def _matched_once(body: Body, known: dict[ir.Expr, ir.Expr] | None = None) -> Bo
         return known.get(expr, expr) if isinstance(expr, ir.Matches) else rebuild(expr, visit)
 
     for statement in body:
-        done.append(with_bodies(with_evaluated(statement, visit), lambda inner: _matched_once(inner, known)))
+        done.append(with_bodies(with_evaluated(statement, visit), lambda inner: _reuse_matches(inner, known)))
         match statement:
             case ir.Assign(target, ir.Call("groups", (text, ir.Regex(pattern)))):
                 known[ir.Matches(text, pattern)] = negate(is_null(target))
     return tuple(done)
 
 
-def _parameterised(body: Body, inputs: dict[ir.Var, str]) -> tuple[Body, dict[ir.Expr, ir.Var]]:
+def _extract_parameters(body: Body, inputs: dict[ir.Var, str]) -> tuple[Body, dict[ir.Expr, ir.Var]]:
     roots = [expr for each in ir.statements(body) for expr in ir.evaluated(each)]
     names = {var.name: name for var, name in inputs.items()}
     records = {
@@ -78,7 +78,7 @@ def _parameterised(body: Body, inputs: dict[ir.Var, str]) -> tuple[Body, dict[ir
     return with_expressions(body, visit), arguments
 
 
-def _branched(body: Body) -> Body:
+def _form_branches(body: Body) -> Body:
     """With a choice moved into the `If` that has made it already, or made one where a branch updates a variable."""
     done: list[ir.Statement] = []
     for statement in body:
@@ -93,12 +93,12 @@ def _branched(body: Body) -> Body:
             done += branch(test, *(_unless_idle(replace(statement, value=value)) for value in values))
         else:
             done.append(statement)
-    return tuple(with_bodies(each, _branched) for each in done)
+    return tuple(with_bodies(each, _form_branches) for each in done)
 
 
 def _repeats(statement: ir.Statement, earlier: ir.If) -> bool:
     """Whether a statement starts by making the same choice again."""
-    inner = assigned(earlier).keys()
+    inner = assignment_counts(earlier).keys()
     if ends(earlier.then) or names_in(earlier.test) & inner:
         return False
     tests: Collection[ir.Expr] = (earlier.test, negate(earlier.test))
@@ -113,7 +113,7 @@ def _repeats(statement: ir.Statement, earlier: ir.If) -> bool:
 
 
 def _given(statement: ir.Statement, test: ir.Expr) -> Body:
-    statement = with_evaluated(statement, lambda expr: simplify(expr, Facts().given(test)))
+    statement = with_evaluated(statement, lambda expr: simplify(expr, Facts().assuming(test)))
     if isinstance(statement, ir.If) and isinstance(statement.test, ir.Const):
         return statement.then if statement.test.value.value else statement.otherwise
     return _unless_idle(statement)

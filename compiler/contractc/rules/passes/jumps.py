@@ -53,33 +53,33 @@ def _is_refusal(body: Body) -> bool:
     return len(body) == 1 and isinstance(body[0], ir.Refuse)
 
 
-def structured(body: Body) -> Body:
+def restructure(body: Body) -> Body:
     rest: list[ir.Statement] = []  # Backwards.
     for statement in reversed(body):
         following = rest[-1] if rest else None
         done = _in_tail((statement,), following) if isinstance(following, ir.Return | ir.Jump) else (statement,)
-        done = tuple(part for each in done for part in _structured(each, following))
+        done = tuple(part for each in done for part in _restructure_one(each, following))
         if ends(done):
             rest.clear()
         rest += reversed(done)
     return tuple(reversed(rest))
 
 
-def _structured(statement: ir.Statement, following: ir.Statement | None) -> Body:
+def _restructure_one(statement: ir.Statement, following: ir.Statement | None) -> Body:
     match statement:
         case ir.If():
-            return branch(statement.test, structured(statement.then), structured(statement.otherwise))
+            return branch(statement.test, restructure(statement.then), restructure(statement.otherwise))
         case ir.For():
             body = statement.body
             if body and isinstance(last := body[-1], ir.Block):
-                body = (*body[:-1], *_replaced(last.body, ir.Jump("leave", last.label), CONTINUE, last))
-            body = structured(_lifted(structured(body), CONTINUE))
+                body = (*body[:-1], *_replace_jumps(last.body, ir.Jump("leave", last.label), CONTINUE, last))
+            body = restructure(_sink_continuation(restructure(body), CONTINUE))
             return (replace(statement, body=body),) if body else ()
         case ir.Block():
             leave = ir.Jump("leave", statement.label)
             if following and _may_be_copied(following):
-                return structured(_replaced(statement.body, leave, following, statement))
-            body = structured(_lifted(structured(statement.body), leave))
+                return restructure(_replace_jumps(statement.body, leave, following, statement))
+            body = restructure(_sink_continuation(restructure(statement.body), leave))
             first = next((at for at, each in enumerate(body) if leave in exits(each)), None)
             return body if first is None else (*body[:first], replace(statement, body=body[first:]))
     return (statement,)
@@ -91,16 +91,16 @@ def _may_be_copied(statement: ir.Statement) -> bool:
     return isinstance(statement, ir.Return | ir.Refuse) and size(*ir.evaluated(statement)) <= _MOST_COPIED
 
 
-def _replaced(body: Body, leave: ir.Jump, other: ir.Statement, block: ir.Block) -> Body:
+def _replace_jumps(body: Body, leave: ir.Jump, other: ir.Statement, block: ir.Block) -> Body:
     """A block's body with another statement for each jump out of it; or the block, if a loop would take that."""
     loops = (each for each in ir.statements(body) if isinstance(each, ir.For))
     if other in (BREAK, CONTINUE) and any(leave in exits(each) for each in loops):
         return (block,)
-    return _mapped(body, lambda each: other if each == leave else each)
+    return _map_statements(body, lambda each: other if each == leave else each)
 
 
-def _mapped(body: Body, change: Callable[[ir.Statement], ir.Statement]) -> Body:
-    return tuple(change(with_bodies(each, lambda inner: _mapped(inner, change))) for each in body)
+def _map_statements(body: Body, change: Callable[[ir.Statement], ir.Statement]) -> Body:
+    return tuple(change(with_bodies(each, lambda inner: _map_statements(inner, change))) for each in body)
 
 
 def _in_tail(body: Body, leave: ir.Jump | ir.Return) -> Body:
@@ -116,11 +116,14 @@ def _in_tail(body: Body, leave: ir.Jump | ir.Return) -> Body:
     if isinstance(last, ir.For) and isinstance(leave, ir.Jump) and leave.how == "leave":
         inner = (each for each in ir.statements(last.body) if isinstance(each, ir.For))
         if not any(leave in exits(each) for each in inner):
-            return (*before, replace(last, body=_mapped(last.body, lambda each: BREAK if each == leave else each)))
+            return (
+                *before,
+                replace(last, body=_map_statements(last.body, lambda each: BREAK if each == leave else each)),
+            )
     return body
 
 
-def _lifted(body: Body, leave: ir.Jump) -> Body:
+def _sink_continuation(body: Body, leave: ir.Jump) -> Body:
     """With what follows each jump moved into the other branch of its `If`, wherever that takes no copying."""
     rest: Body = ()
     for statement in reversed(body):
@@ -131,11 +134,21 @@ def _lifted(body: Body, leave: ir.Jump) -> Body:
         elif isinstance(statement, ir.If) and (ends(statement.then) or (len(rest) == 1 and _may_be_copied(rest[0]))):
             then, otherwise = (arm if ends(arm) else (*arm, *rest) for arm in bodies(statement))
             is_done = not statement.otherwise
-            rest = (ir.If(statement.test, _lifted(then, leave), otherwise if is_done else _lifted(otherwise, leave)),)
+            rest = (
+                ir.If(
+                    statement.test,
+                    _sink_continuation(then, leave),
+                    otherwise if is_done else _sink_continuation(otherwise, leave),
+                ),
+            )
         else:
             rest = (statement, *rest)
     return rest
 
 
 def _inside(statement: ir.Statement, leave: ir.Jump) -> ir.Statement:
-    return with_bodies(statement, lambda arm: _lifted(arm, leave)) if isinstance(statement, ir.If) else statement
+    return (
+        with_bodies(statement, lambda arm: _sink_continuation(arm, leave))
+        if isinstance(statement, ir.If)
+        else statement
+    )

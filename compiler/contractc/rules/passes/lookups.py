@@ -5,7 +5,7 @@ from dataclasses import replace
 from contractc import ir
 from contractc.ir.expressions import Body, rebuild, with_bodies, with_evaluated
 from contractc.rules.logic import fresh, is_call, names_in
-from contractc.rules.passes.variables import assigned
+from contractc.rules.passes.variables import assignment_counts
 from contractc.rules.sorts import item_sort
 
 
@@ -22,7 +22,7 @@ def with_sets(body: Body) -> Body:
         if isinstance(statement, ir.For):
             inner = (each for each in ir.statements(statement.body))
             roots += (expr for each in inner for expr in ir.evaluated(each))
-        searched.update(name for expr in ir.subexpressions(*roots) if (name := _searched(expr)))
+        searched.update(name for expr in ir.subexpressions(*roots) if (name := _searched_list(expr)))
     assignments = [each for each in ir.statements(body) if isinstance(each, ir.Assign)]
     twins = {
         each.target.name: fresh(each.target.name.partition("#")[0], ir.Sort("set", item_sort(each.target.sort)))
@@ -32,10 +32,10 @@ def with_sets(body: Body) -> Body:
     for each in assignments:  # Building a set anew for each item would cost more than searching the list.
         if each.target.name in names_in(each.value) and not _is_append(each):
             twins.pop(each.target.name, None)
-    return _with_twins(body, twins) if twins and assigned(*body) else body
+    return _with_twins(body, twins) if twins and assignment_counts(*body) else body
 
 
-def _searched(expr: ir.Expr) -> str | None:
+def _searched_list(expr: ir.Expr) -> str | None:
     match expr:
         case ir.Call("contains", (ir.Var(name, ir.Sort("list")), _)):
             return name
@@ -52,7 +52,7 @@ def _is_append(statement: ir.Assign) -> bool:
 def _with_twins(body: Body, twins: dict[str, ir.Var]) -> Body:
     def visit(expr: ir.Expr) -> ir.Expr:
         expr = rebuild(expr, visit)
-        if isinstance(expr, ir.Call) and (name := _searched(expr)) in twins:
+        if isinstance(expr, ir.Call) and (name := _searched_list(expr)) in twins:
             return replace(expr, args=(twins[name], expr.args[1]))
         return expr
 

@@ -11,20 +11,22 @@ from contractc.rules.passes.variables import TEMPORARY
 _RESERVED = frozenset({"value", "args", "result", "context"})
 
 
-def named(expr: ir.Expr, names: Mapping[str, str] | None = None, taken: frozenset[str] = _RESERVED) -> ir.Expr:
+def restore_names(expr: ir.Expr, names: Mapping[str, str] | None = None, taken: frozenset[str] = _RESERVED) -> ir.Expr:
     """An expression as it goes into the IR."""
     names = names or {}
     if isinstance(expr, ir.Var):
         return replace(expr, name=names.get(expr.name, expr.name))
     if not isinstance(expr, ir.Each):
-        return rebuild(expr, lambda operand: named(operand, names, taken))
+        return rebuild(expr, lambda operand: restore_names(operand, names, taken))
     name = _free(expr.var, taken, "item", "other")
     inside = {**names, expr.var: name}, taken | {name}
-    where = expr.where and named(expr.where, *inside)
-    return ir.Each(expr.op, name, named(expr.over, names, taken), named(expr.body, *inside), expr.sort, where)
+    where = expr.where and restore_names(expr.where, *inside)
+    return ir.Each(
+        expr.op, name, restore_names(expr.over, names, taken), restore_names(expr.body, *inside), expr.sort, where
+    )
 
 
-def named_function(function: ir.Function) -> ir.Function:
+def restore_function_names(function: ir.Function) -> ir.Function:
     names: dict[str, str] = {}
     taken: set[str] = set()
     bound = [_bound(each) for each in ir.statements(function.body)]
@@ -32,12 +34,12 @@ def named_function(function: ir.Function) -> ir.Function:
         names[old] = _free(old, taken)
         taken.add(names[old])
     scope = frozenset(taken)
-    body = with_expressions(renamed(function.body, names), lambda expr: named(expr, None, scope))
+    body = with_expressions(rename(function.body, names), lambda expr: restore_names(expr, None, scope))
     parameters = tuple(ir.Var(names[old.name], old.sort) for old in function.parameters)
     return replace(function, parameters=parameters, body=body)
 
 
-def renamed(body: Body, names: Mapping[str, str]) -> Body:
+def rename(body: Body, names: Mapping[str, str]) -> Body:
     """With other names for some variables and labels."""
 
     def variable(expr: ir.Expr) -> ir.Expr:
@@ -57,7 +59,7 @@ def renamed(body: Body, names: Mapping[str, str]) -> Body:
                 return replace(statement, label=names.get(statement.label, statement.label))
         return statement
 
-    return tuple(with_bodies(with_evaluated(own(each), variable), lambda inner: renamed(inner, names)) for each in body)
+    return tuple(with_bodies(with_evaluated(own(each), variable), lambda inner: rename(inner, names)) for each in body)
 
 
 def _bound(statement: ir.Statement) -> str | None:

@@ -27,7 +27,7 @@ def without_unknowns(
     remover = _Remover(dict(unknown), accept)
     while remover.spread(body, None, ()):
         pass
-    return remover.kept(body, refuses_later=False, surely_refuses=False), remover.refusals, remover.results
+    return remover.remove(body, refuses_later=False, surely_refuses=False), remover.refusals, remover.results
 
 
 class _Remover(Generic[Reason]):
@@ -59,7 +59,7 @@ class _Remover(Generic[Reason]):
                 self.spread(inner, control or self.control(statement), (*around, statement))
         return len(self.unknown) + len(self._left) > count
 
-    def kept(self, body: Body, *, refuses_later: bool, surely_refuses: bool) -> Body:
+    def remove(self, body: Body, *, refuses_later: bool, surely_refuses: bool) -> Body:
         done: list[ir.Statement] = []
         for statement in reversed(body):
             refuses = any(isinstance(each, ir.Refuse) for each in ir.statements([statement]))
@@ -80,7 +80,7 @@ class _Remover(Generic[Reason]):
             elif not (isinstance(statement, ir.Assign) and statement.target.name in self.unknown):
                 later = refuses_later or (refuses and isinstance(statement, ir.For))
                 sure = surely_refuses and not leaves
-                done.append(with_bodies(statement, partial(self.kept, refuses_later=later, surely_refuses=sure)))
+                done.append(with_bodies(statement, partial(self.remove, refuses_later=later, surely_refuses=sure)))
             refuses_later |= refuses
             surely_refuses = not leaves and (surely_refuses or ends((statement,)))
         return tuple(reversed(done))
@@ -89,7 +89,7 @@ class _Remover(Generic[Reason]):
         """What is still known of a statement whose course is not."""
         match statement:
             case ir.If(test, (ir.Refuse(),) as then, ()) if (surely := self._bound(test, FALSE)) != FALSE:
-                return (ir.If(surely, self.kept(then, refuses_later=False, surely_refuses=False)),)
+                return (ir.If(surely, self.remove(then, refuses_later=False, surely_refuses=False)),)
             case ir.If(test, _, ()) if leaves:
                 return (ir.If(self._bound(test, TRUE), (self.accept,)),)
         if leaves:

@@ -1,4 +1,4 @@
-"""Removing the assignments that nothing needs, and putting the others' values where they are used."""
+"""Dead code elimination, and the inlining of variables."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -20,7 +20,7 @@ _CONSTANT_TIME = frozenset({
 })  # fmt: skip
 
 
-def assigned(*body: ir.Statement) -> Counter[str]:
+def assignment_counts(*body: ir.Statement) -> Counter[str]:
     return Counter(each.target.name for each in ir.statements(body) if isinstance(each, ir.Assign))
 
 
@@ -37,17 +37,17 @@ def without_dead_code(body: Body) -> Body:
             for each in ir.statements([statement])
         )
 
-    def pruned(part: Body) -> Body:
+    def prune(part: Body) -> Body:
         kept = []
         for statement in reversed(part):
             is_idle = isinstance(statement, ir.Assign) and statement.value == statement.target
             if not is_idle and matters(statement):
-                kept.append(with_bodies(statement, pruned))
+                kept.append(with_bodies(statement, prune))
                 needed.update(names_in(*ir.evaluated(statement)))
         return tuple(reversed(kept))
 
     while True:
-        count, result = len(needed), pruned(body)
+        count, result = len(needed), prune(body)
         if len(needed) == count:
             return result
 
@@ -80,7 +80,7 @@ class _Life:
     is_copied: bool = False
 
 
-def inlined(body: Body, *, forced: bool = False) -> Body:
+def inline(body: Body, *, forced: bool = False) -> Body:
     """With `forced`, even where that makes the code longer or slower."""
     lives: dict[str, _Life] = {}
     _survey(body, (), lives, [0])

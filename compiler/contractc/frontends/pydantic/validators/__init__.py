@@ -14,9 +14,10 @@ from contractc.frontends.pydantic.validators import checks, decoders, fields, pr
 from contractc.frontends.pydantic.validators.context import Check, Context, Preparation
 from contractc.frontends.pydantic.validators.running import ACCEPT, as_rules, translated
 from contractc.pyeval import types
-from contractc.pyeval.machine import Machine, narrowed
+from contractc.pyeval.machine import Machine
 from contractc.pyeval.memory import CHANGED, cases
 from contractc.pyeval.signals import Reason
+from contractc.pyeval.values import narrow
 from contractc.rules.operations import OPERATIONS
 from contractc.rules.sorts import ANY
 
@@ -33,7 +34,7 @@ class _Context(Context):
     def decoder(self, node: Node, *, prepared: bool = False) -> types.Type:
         kind = ("decoder", prepared)
         # A recursive type meets itself, and is then looked up when a value of it is decoded.
-        later: types.Type = types.Decoded(ANY, lambda m, expr: narrowed(expr, self._finished(node, prepared, later)))
+        later: types.Type = types.Decoded(ANY, lambda m, expr: narrow(expr, self._finished(node, prepared, later)))
         own = replace(self, record=None, member=None) if "ref" in node and node["type"] != "function-plain" else self
         return own.remembered(kind, node, lambda: decoders.decoder(node, own, prepared=prepared), later)
 

@@ -9,7 +9,8 @@ from contractc.frontends.pydantic.validators.context import Context
 from contractc.frontends.pydantic.validators.fields import field_readers, is_always_set, writes_data
 from contractc.pyeval import types
 from contractc.pyeval.machine import Machine
-from contractc.pyeval.memory import CHANGED, assign_attribute, expanded, new
+from contractc.pyeval.memory import CHANGED, expand, new
+from contractc.pyeval.mutation import assign_attribute
 from contractc.pyeval.values import NO_CONTEXT, Constant, Entries, Instance, Ref, Symbolic, Value
 
 
@@ -57,7 +58,7 @@ def _earlier_fields(m: Machine, record: Node, context: Context, owner: ir.Expr, 
     def lazily(name: str) -> Value:
         if not is_always_set(record, name):
             value = readers[name](m, owner)
-            return expanded(m, value) if isinstance(value, Symbolic) else value
+            return expand(m, value) if isinstance(value, Symbolic) else value
         type_ = context.remembered(("data", name), readers, lambda: types.Decoded(owner.sort, readers[name]))
         return Symbolic(owner, type_, (whole, Constant(name)))
 

@@ -22,12 +22,13 @@ from contractc.frontends.pydantic.validators.running import (
 )
 from contractc.pyeval import types
 from contractc.pyeval.encoding import type_of
-from contractc.pyeval.machine import Change, Machine
+from contractc.pyeval.machine import Machine
 from contractc.pyeval.memory import CHANGED, cases, new
 from contractc.pyeval.primitives import operators
 from contractc.pyeval.primitives.comparisons import equal, order
-from contractc.pyeval.primitives.texts import text
+from contractc.pyeval.primitives.scalars import text
 from contractc.pyeval.signals import PathEnded, Unsupported
+from contractc.pyeval.state import Change
 from contractc.pyeval.values import Bound, Constant, Error, Instance, Symbolic, Value, is_none
 from contractc.rules import matches, negate
 from contractc.rules.logic import make, uncast
@@ -84,7 +85,7 @@ def _other_than(m: Machine, result: Value, given: Symbolic) -> types.Type:
         cases(m, result, lambda one: None if one == original else found.append(_own_type(m, one)))
 
     if result != given:
-        with m.tentatively() as undo:
+        with m.checkpoint() as undo:
             with suppress(PathEnded):
                 cases(m, given, compare)
             undo()
@@ -142,7 +143,7 @@ def replay(m: Machine, node: Node, context: Context, given: Symbolic) -> Value:
 
     try:
         is_altered = bool(context.as_input.check(node).changes) and node is not context.live
-        return m.labelled(end, lambda: cases(m, given, one) if is_altered else one(given))
+        return m.with_label(end, lambda: cases(m, given, one) if is_altered else one(given))
     finally:
         m.handlers, m.assumes_success, m.takes_result, m.syntax, m.changes, m.escape, m.hooks = saved
 

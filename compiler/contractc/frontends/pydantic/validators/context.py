@@ -8,8 +8,8 @@ from typing import Any, Self, TypeVar
 from contractc import ir
 from contractc.frontends.pydantic.scope import Node, Scope
 from contractc.pyeval import types
-from contractc.pyeval.machine import Change
 from contractc.pyeval.signals import Reason
+from contractc.pyeval.state import Change
 
 T = TypeVar("T")
 

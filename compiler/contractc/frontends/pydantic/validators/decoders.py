@@ -18,12 +18,12 @@ from contractc.frontends.pydantic.validators.kinds import THROUGH
 from contractc.pyeval import types
 from contractc.pyeval.constants import UUID_TYPE
 from contractc.pyeval.loops import iterate
-from contractc.pyeval.machine import Machine, narrowed
-from contractc.pyeval.memory import CHANGED, expanded, new
+from contractc.pyeval.machine import Machine
+from contractc.pyeval.memory import CHANGED, expand, new
 from contractc.pyeval.primitives import mappings, standins
 from contractc.pyeval.primitives.library import ADDRESSES
-from contractc.pyeval.primitives.texts import text
-from contractc.pyeval.values import NONE, Constant, Entries, Symbolic, Value, tuple_of
+from contractc.pyeval.primitives.scalars import text
+from contractc.pyeval.values import NONE, Constant, Entries, Symbolic, Value, narrow, tuple_of
 from contractc.rules import substitute
 from contractc.rules.logic import is_null, make
 from contractc.rules.sorts import ANY, STRING
@@ -163,7 +163,7 @@ def _nullable(node: Node, context: Context) -> types.Type:
         return types.join(inner, types.NONE)
 
     def read(m: Machine, expr: ir.Expr) -> Value:
-        return m.branch(is_null(expr), lambda: NONE, lambda: narrowed(expr, inner))
+        return m.branch(is_null(expr), lambda: NONE, lambda: narrow(expr, inner))
 
     return types.Decoded(types.sort_of(inner), read, (inner, types.NONE))
 
@@ -194,7 +194,7 @@ def _mapping(node: Node, context: Context) -> types.Type:
 
         def add(name: Symbolic) -> None:
             is_number = types.sort_of(key).kind == "integer"
-            own = narrowed(
+            own = narrow(
                 make("parse_integer", name.expr, ir.Const(ir.Json("10"), ir.Sort("integer")))
                 if is_number
                 else name.expr,
@@ -265,7 +265,7 @@ def _bare_record(node: Node, context: Context, prepared: bool) -> types.Type:
     def entry(m: Machine, expr: ir.Expr, name: str) -> Value:
         value = readers[name](m, expr)
         return m.bind(
-            expanded(m, value) if isinstance(value, Symbolic) and not fields.is_always_set(record, name) else value
+            expand(m, value) if isinstance(value, Symbolic) and not fields.is_always_set(record, name) else value
         )
 
     def read(m: Machine, expr: ir.Expr) -> Value:
@@ -280,7 +280,7 @@ def _with_steps(steps: tuple[ir.Step, ...], inner: types.Type) -> types.Type:
     def read(m: Machine, expr: ir.Expr) -> Value:
         for step in steps:
             expr = m.let(substitute(step.result, {"value": m.let(expr)}), f"_{step.code}")
-        return narrowed(expr, inner)
+        return narrow(expr, inner)
 
     return Changed(ANY, read, (inner,)) if steps else inner
 
@@ -340,9 +340,7 @@ def _after(node: Node, context: Context, prepared: bool) -> types.Type:
     if name == "attrgetter":  # As `use_enum_values` adds.
         if isinstance(inner, types.Scalar):
             return {"string": types.STR, "integer": types.INT}.get(inner.sort.kind, types.REAL)
-        return types.Decoded(
-            types.sort_of(inner), lambda m, expr: m.attribute(narrowed(expr, inner), "value"), (inner,)
-        )
+        return types.Decoded(types.sort_of(inner), lambda m, expr: m.attribute(narrow(expr, inner), "value"), (inner,))
     if isinstance(function, type) and issubclass(function, SecretStr):
         secret = types.Scalar(function, STRING)
         stripped = types.Decoded(STRING, lambda m, expr: Symbolic(text(m, Symbolic(expr, inner)), secret), (inner,))
@@ -394,7 +392,7 @@ def _validated(node: Node, inner: types.Type, context: Context) -> types.Type:
         return inner
     if context.view == "input" or node is context.live:
         return Changed(
-            types.sort_of(inner), lambda m, expr: checks.replay(m, node, context, narrowed(expr, inner)), (inner,)
+            types.sort_of(inner), lambda m, expr: checks.replay(m, node, context, narrow(expr, inner)), (inner,)
         )
     # A dump holds the result, which reads as the validator's own input does if it is of the same class.
     own = [member for each in types.members_of(inner) for member in (each, *getattr(each, "members", ()))]

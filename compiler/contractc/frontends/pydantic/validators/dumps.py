@@ -16,7 +16,7 @@ from contractc.frontends.pydantic.validators.running import ACCEPT, invoke, tran
 from contractc.pyeval import types
 from contractc.pyeval.encoding import type_of
 from contractc.pyeval.machine import Machine
-from contractc.pyeval.memory import cases, constant_of, contents, listed, new
+from contractc.pyeval.memory import cases, constant_of, contents, lift, new
 from contractc.pyeval.methods import method
 from contractc.pyeval.signals import PathEnded
 from contractc.pyeval.values import (
@@ -84,7 +84,7 @@ def sent_by(
             return new(m, Entries({key: Symbolic(fresh("dumped", ANY), type_) for key, type_ in parts.items()}))
 
         def entry_types(held: Value) -> None:
-            held = listed(held)
+            held = lift(held)
             if (
                 record
                 and isinstance(held, Entries)

@@ -13,12 +13,12 @@ from contractc.frontends.pydantic.schemas import WRAPPERS, fields_of, function_o
 from contractc.frontends.pydantic.scope import Node
 from contractc.frontends.pydantic.validators.context import RECORD, Context
 from contractc.pyeval import types
-from contractc.pyeval.machine import Machine, narrowed
-from contractc.pyeval.memory import CHANGED, class_of, tested
+from contractc.pyeval.machine import Machine
+from contractc.pyeval.memory import CHANGED, class_of, condition_of
 from contractc.pyeval.primitives.comparisons import equal
 from contractc.pyeval.primitives.folding import result_of
 from contractc.pyeval.signals import Crash, PathEnded, Unsupported
-from contractc.pyeval.values import ABSENT, Constant, Symbolic, Value
+from contractc.pyeval.values import ABSENT, Constant, Symbolic, Value, narrow
 from contractc.rules import cast, const, substitute
 from contractc.rules.logic import FALSE, TRUE, either, make
 from contractc.rules.sorts import ANY
@@ -144,11 +144,11 @@ def _decodes_to(m: Machine, spelled: ir.Json, type_: types.Type, default: Any) -
     kind = {str: "string", bool: "boolean", list: "list", dict: "map"}.get(type(spelled.value), "number")
     if kind not in types.json_kinds(type_):
         return False
-    with m.tentatively() as undo:
+    with m.checkpoint() as undo:
         try:
             value = Symbolic(ir.Const(spelled, replace(types.sort_of(type_), nullable=False)), type_)
             return (
-                tested(
+                condition_of(
                     m, value, lambda one: equal(m, one, Constant(default)) if class_of(one) is type(default) else FALSE
                 )
                 == TRUE
@@ -177,11 +177,11 @@ def _read(record: Node, name: str, context: Context, m: Machine, owner: ir.Expr)
         is_there = was_sent(record, name, context, owner)
         if context.view == "output" and defaults.has_default(schema) and get.required:
             return m.unknown("its default is not a constant", type_)
-        return m.branch(is_there, lambda: narrowed(replace(get, default=None), type_), absent)
+        return m.branch(is_there, lambda: narrow(replace(get, default=None), type_), absent)
     return m.branch(
         make("eq", cast(get, ANY), ir.Const(get.default, ANY if get.default != _NULL else const(None).sort)),
         absent,
-        lambda: narrowed(get, type_),
+        lambda: narrow(get, type_),
     )
 
 

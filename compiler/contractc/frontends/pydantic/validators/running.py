@@ -109,8 +109,8 @@ def as_rules(body: Body, node: Node, value: ir.Var) -> tuple[ir.Rule, ...]:
 
 
 def _finished(rule: ir.Rule) -> ir.Rule:
-    test = passes.named(rule.test)
-    message = _joined(with_holes(rule.message, passes.named))
+    test = passes.restore_names(rule.test)
+    message = _joined(with_holes(rule.message, passes.restore_names))
     return replace(
         rule, test=test, message=(f"must satisfy {describe(test)}",) if message in ((), (ELIDED,)) else message
     )

@@ -28,11 +28,11 @@ from contractc.frontends.pydantic.validators.wire import Wire
 from contractc.pyeval import types
 from contractc.pyeval.calls import REST
 from contractc.pyeval.encoding import type_of
-from contractc.pyeval.machine import Machine, narrowed
+from contractc.pyeval.machine import Machine
 from contractc.pyeval.memory import is_altered, is_held_as, is_possible
 from contractc.pyeval.primitives.comparisons import equal
 from contractc.pyeval.signals import PathEnded, Reason
-from contractc.pyeval.values import Bound, Choice, Constant, Error, Instance, Symbolic, Value
+from contractc.pyeval.values import Bound, Choice, Constant, Error, Instance, Symbolic, Value, narrow
 from contractc.rules import conjoin, negate, passes
 from contractc.rules.logic import make, uncast
 from contractc.rules.sorts import ANY
@@ -95,7 +95,7 @@ class _Run:
         wire = Wire(m, self.context, is_lenient=True)
         result = VALUE if value == _SENT and not is_altered(m, _SENT) else wire.json(value, self.target)
         self.own_results += wire.unchecked
-        if why := m.doubt(result):
+        if why := m.why_unknown(result):
             self.lost, result = self.lost or why, VALUE
             if is_possible(m, is_held_as(VALUE, kinds_of(self.target, self.context))):
                 self.doubtful = None
@@ -140,7 +140,7 @@ class _Run:
     def handled(self) -> types.Decoded:
         """The type of what the handler returns."""
         inner = self.context.decoder(self.target)
-        wrapped = types.Decoded(ANY, lambda m, expr: narrowed(expr, inner), (inner,))
+        wrapped = types.Decoded(ANY, lambda m, expr: narrow(expr, inner), (inner,))
         return self.context.remembered("handled", self.node, lambda: wrapped)
 
     @property
@@ -157,7 +157,7 @@ class _Run:
             raise PathEnded
         if not (self.tests_always or self.is_on_record):
             raise _NeedsTests
-        self.own_results.append(types.fixed(result.value) if isinstance(result, Constant) else type_of(m, result))
+        self.own_results.append(types.singleton(result.value) if isinstance(result, Constant) else type_of(m, result))
         self.hand_on(m, result)
 
     def pick(self, m: Machine, tag: Value) -> None:

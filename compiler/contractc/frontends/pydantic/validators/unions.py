@@ -12,9 +12,9 @@ from contractc.frontends.pydantic.validators.context import Context
 from contractc.frontends.pydantic.validators.kinds import alternatives, choices_of, kinds_of
 from contractc.pyeval import types
 from contractc.pyeval.encoding import is_held_alike
-from contractc.pyeval.machine import Machine, narrowed
+from contractc.pyeval.machine import Machine
 from contractc.pyeval.memory import is_held_as
-from contractc.pyeval.values import Value
+from contractc.pyeval.values import Value, narrow
 from contractc.rules import cast, conjoin, const
 from contractc.rules.logic import TRUE, make
 from contractc.rules.sorts import ANY
@@ -36,9 +36,9 @@ def union(node: Node, context: Context) -> types.Type:
     def read(m: Machine, expr: ir.Expr, rest: list[int]) -> Value:
         first, *others = rest
         if not others:
-            return narrowed(expr, members[first])
+            return narrow(expr, members[first])
         test = _is_chosen(m, expr, node, choices[first], [choices[at] for at in others], members[first], context)
-        return m.branch(test, lambda: narrowed(expr, members[first]), lambda: read(m, expr, others))
+        return m.branch(test, lambda: narrow(expr, members[first]), lambda: read(m, expr, others))
 
     sorts = {replace(types.sort_of(member), nullable=False) for member in members}
     is_nullable = any("null" in types.json_kinds(member) for member in members)

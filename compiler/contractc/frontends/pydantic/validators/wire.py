@@ -15,13 +15,15 @@ from contractc.frontends.pydantic.scope import Node
 from contractc.frontends.pydantic.validators.context import Context
 from contractc.frontends.pydantic.validators.kinds import LISTS, alternatives, kinds_of
 from contractc.pyeval import types
-from contractc.pyeval.encoding import converted, gathered, key_text, packed, with_entry
+from contractc.pyeval.encoding import coerce, guarded_list, key_text, pack, with_entry
 from contractc.pyeval.loops import iterate
 from contractc.pyeval.machine import Machine
-from contractc.pyeval.memory import assigned_names, contents, is_altered, is_sure, listed, new
-from contractc.pyeval.merging import flattened, pruned, selector
+from contractc.pyeval.memory import contents, is_altered, is_sure, lift, new
+from contractc.pyeval.merging import flatten, prune, selector
+from contractc.pyeval.mutation import assigned_names
 from contractc.pyeval.primitives import mappings
-from contractc.pyeval.primitives.comparisons import gather, scalar
+from contractc.pyeval.primitives.containers import gather
+from contractc.pyeval.primitives.scalars import scalar
 from contractc.pyeval.signals import Reason
 from contractc.pyeval.values import (
     ABSENT,
@@ -71,16 +73,16 @@ class Wire:
             arms = (
                 lambda arm=arm: Symbolic(self.json(arm, target), types.JSON) for arm in (value.then, value.otherwise)
             )
-            return flattened(self.m.branch(value.test, *arms), ANY)
+            return flatten(self.m.branch(value.test, *arms), ANY)
         if is_mark(value):
             return NULL
         is_raw = isinstance(value, Symbolic) and value.type == types.JSON and not is_altered(self.m, value)
         if is_raw and isinstance(value, Symbolic) and not is_sure(self.m, make("is_string", value.expr)):
             return value.expr
         if isinstance(value, Symbolic) and isinstance(value.type, Dump):
-            return converted(value.expr, ANY)
-        return flattened(
-            contents(self.m, value, lambda held: Symbolic(converted(self._held(held, target), ANY), types.JSON)), ANY
+            return coerce(value.expr, ANY)
+        return flatten(
+            contents(self.m, value, lambda held: Symbolic(coerce(self._held(held, target), ANY), types.JSON)), ANY
         )
 
     def _unknown(self, why: str = "a rule cannot make such a value") -> ir.Expr:
@@ -93,9 +95,9 @@ class Wire:
         if found := scalar(value):
             return self._scalar(*found, wanted)
         inner = replace(self, is_lenient=False)
-        match value := listed(value):
+        match value := lift(value):
             case Items():
-                return gathered(
+                return guarded_list(
                     [
                         (test, inner._under(test, item, _item(wanted, at)))
                         for at, (test, item) in enumerate(value.entries)
@@ -112,13 +114,13 @@ class Wire:
             case Symbolic(expr, types.Sequence(item=item)):
                 if inner._is_as_it_is(item, _item(wanted, 0)):
                     return expr
-                return packed(
+                return pack(
                     self.m,
                     gather(self.m, value, list, lambda each: Symbolic(inner.json(each, _item(wanted, 0)), types.JSON)),
                 ).expr
             case Symbolic(expr, types.Mapping(value=item)):
                 return expr if inner._is_as_it_is(item, _ANYTHING) else inner._rebuilt(value, wanted)
-            case Symbolic(expr) if why := self.m.doubt(expr):
+            case Symbolic(expr) if why := self.m.why_unknown(expr):
                 return self.m.unknown(why, types.JSON).expr
             case Constant() if hasattr(type(value.value), "__pydantic_fields__") and (
                 spelled := plain_json(value.value)
@@ -131,12 +133,12 @@ class Wire:
 
     def _under(self, test: ir.Expr, value: Value, target: Node) -> ir.Expr:
         both = self.m.branch(test, lambda: Symbolic(self.json(value, target), types.JSON), lambda: ABSENT)
-        kept = pruned(both, lambda leaf: leaf is not ABSENT)
-        return flattened(kept, ANY) if kept else NULL
+        kept = prune(both, lambda leaf: leaf is not ABSENT)
+        return flatten(kept, ANY) if kept else NULL
 
     def _entries(self, value: Entries, wanted: list[Node]) -> ir.Expr:
         inner = replace(self, is_lenient=False)
-        whole = converted(inner._held(value.base, _ANYTHING), _MAP) if value.base else const({}, _MAP)
+        whole = coerce(inner._held(value.base, _ANYTHING), _MAP) if value.base else const({}, _MAP)
         for key, item in value.entries.items():
             found = scalar(Constant(key))
             if not found or found[0].sort.kind not in ("string", "integer"):
@@ -145,9 +147,9 @@ class Wire:
                 selector(item, lambda leaf: not is_mark(leaf)),
                 selector(item, lambda leaf: leaf is ABSENT),
             )
-            kept = pruned(item, lambda leaf: not is_mark(leaf))
+            kept = prune(item, lambda leaf: not is_mark(leaf))
             held = inner._under(is_set, kept, self._field(wanted, str(getattr(key, "value", key)))) if kept else None
-            if self.is_lenient and value.base and (why := self.m.doubt(is_set, is_absent, held or NULL)):
+            if self.is_lenient and value.base and (why := self.m.why_unknown(is_set, is_absent, held or NULL)):
                 self.doubtful[str(key)] = why
             else:
                 whole = with_entry(self.m, whole, key_text(found[0]), held, is_set, is_absent if value.base else FALSE)
@@ -162,12 +164,10 @@ class Wire:
             mappings.set_item(self.m, result, key, item)
 
         iterate(self.m, value, add, "key")
-        return flattened(
-            contents(self.m, result, lambda held: Symbolic(converted(self._plain(held), ANY), types.JSON)), ANY
-        )
+        return flatten(contents(self.m, result, lambda held: Symbolic(coerce(self._plain(held), ANY), types.JSON)), ANY)
 
     def _plain(self, held: Value) -> ir.Expr:
-        whole = packed(self.m, held)
+        whole = pack(self.m, held)
         is_plain = isinstance(whole.type, types.Mapping) and types.is_json(whole.type.value)
         return whole.expr if is_plain else self._unknown()
 
@@ -212,7 +212,7 @@ class Wire:
         ):
             return expr
         if base is bytes and "str" in names and is_lax:
-            return self.m.parsed(make("decode_utf8", expr), "not UTF-8 text")
+            return self.m.unwrap(make("decode_utf8", expr), "not UTF-8 text")
         if _OWN_NODES.get(base or type_.cls, getattr(base, "__name__", "")) in names or (
             base is None and "string" in kinds
         ):
@@ -238,12 +238,10 @@ def _from_text(m: Machine, text: ir.Expr, names: set[str]) -> ir.Expr:
         number = m.let(
             make("parse_number", text) if "float" in names else make("parse_integer", text, const(10)), "_number"
         )
-        return either(is_null(number), converted(text, ANY), converted(number, ANY), ANY)
-    result = converted(text, ANY)
+        return either(is_null(number), coerce(text, ANY), coerce(number, ANY), ANY)
+    result = coerce(text, ANY)
     for meaning, words in _WORDS.items() if "bool" in names else ():
-        result = either(
-            make("contains", const(words), make("lower", text)), converted(const(meaning), ANY), result, ANY
-        )
+        result = either(make("contains", const(words), make("lower", text)), coerce(const(meaning), ANY), result, ANY)
     return result
 
 

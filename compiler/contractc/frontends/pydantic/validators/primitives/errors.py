@@ -4,16 +4,11 @@ import pydantic_core
 from pydantic import ValidationError
 
 from contractc import ir
-from contractc.pyeval import objects
+from contractc.pyeval import subscripts
 from contractc.pyeval.machine import Machine
-from contractc.pyeval.memory import (
-    cases,
-    constant_of,
-    held_by,
-    listed,
-)
+from contractc.pyeval.memory import cases, constant_of, held_by, lift
 from contractc.pyeval.methods import function, member
-from contractc.pyeval.primitives.texts import shown
+from contractc.pyeval.primitives.formatting import message_parts
 from contractc.pyeval.values import (
     NONE,
     Constant,
@@ -27,13 +22,13 @@ from contractc.pyeval.values import (
 def _custom_error(
     m: Machine, cls: Constant, error_type: Value, message_template: Value, context: Value = NONE
 ) -> Value:
-    code, held = constant_of(m, error_type), listed(held_by(m, context))
-    parts = list(shown(m, message_template))
+    code, held = constant_of(m, error_type), lift(held_by(m, context))
+    parts = list(message_parts(m, message_template))
     for name, value in held.entries.items() if isinstance(held, Entries) else ():
         pieces: list[str | ir.Expr] = []
         for part in parts:
             first, *rest = part.split(f"{{{name}}}") if isinstance(part, str) else [part]
-            pieces += (first, *(each for after in rest for each in (*shown(m, value), after)))
+            pieces += (first, *(each for after in rest for each in (*message_parts(m, value), after)))
         parts = pieces
     return Error(cls.value, tuple(parts), str(code.value) if code else None)
 
@@ -60,7 +55,7 @@ def _error_details(m: Machine, *, type: Value, ctx: Value = NONE, **rest: Value)
         return type
     held = held_by(m, ctx)
     error = held.entries.get("error") if isinstance(held, Entries) else None
-    return Error(ValueError, shown(m, error) if error else ())
+    return Error(ValueError, message_parts(m, error) if error else ())
 
 
 @member("classmethod", ValidationError, "from_exception_data")
@@ -76,4 +71,4 @@ def _from_details(m: Machine, cls: Constant, title: Value, line_errors: Value, *
         )
         return Error(cls.value, error.message, error.code) if isinstance(error, Error) else Error(cls.value)
 
-    return cases(m, objects.subscript(m, line_errors, Constant(0)), one)
+    return cases(m, subscripts.subscript(m, line_errors, Constant(0)), one)

@@ -25,9 +25,11 @@ from contractc.pyeval.memory import (
     contents,
     new,
 )
-from contractc.pyeval.merging import choose
+from contractc.pyeval.merging import merge
 from contractc.pyeval.methods import method
-from contractc.pyeval.primitives.comparisons import gather, identical, scalar, truth
+from contractc.pyeval.primitives.comparisons import identical, truth
+from contractc.pyeval.primitives.containers import gather
+from contractc.pyeval.primitives.scalars import scalar
 from contractc.pyeval.signals import Unsupported
 from contractc.pyeval.values import (
     ABSENT,
@@ -79,7 +81,7 @@ def _dumped_model(m: Machine, model: Value, settings: dict[str, Any]) -> Value:
         has_serializer = "serialization" in field["schema"] or "serialization" in field["schema"].get("schema", ())
         sent = m.unknown("it has a serializer of its own") if has_serializer else _dumped(m, value, nested)
         by_alias = settings.get("by_alias", record.cls.model_config.get("serialize_by_alias"))
-        entries[keys.output_key(name, field, by_alias=bool(by_alias))] = choose(m.let(is_kept), sent, ABSENT)
+        entries[keys.output_key(name, field, by_alias=bool(by_alias))] = merge(m.let(is_kept), sent, ABSENT)
     for name in record.cls.model_computed_fields:
         entries[name] = m.bind(m.attribute(model, name))
     return new(m, Entries(entries, extras_of(m, model) if allows_extras(record.cls) else None))

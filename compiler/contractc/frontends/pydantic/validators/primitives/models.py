@@ -19,19 +19,11 @@ from contractc.frontends.pydantic.validators.wire import Unvalidated, Wire
 from contractc.pyeval import objects, types
 from contractc.pyeval.calls import REST
 from contractc.pyeval.encoding import type_of
-from contractc.pyeval.machine import Machine, narrowed, test_of
-from contractc.pyeval.memory import (
-    assign_attribute,
-    assigned_attribute,
-    assigned_names,
-    cases,
-    class_of,
-    held_by,
-    listed,
-    new,
-)
-from contractc.pyeval.merging import selector
+from contractc.pyeval.machine import Machine
+from contractc.pyeval.memory import cases, class_of, held_by, lift, new
+from contractc.pyeval.merging import selector, test_of
 from contractc.pyeval.methods import attribute, function, member, method
+from contractc.pyeval.mutation import assign_attribute, assigned_attribute, assigned_names
 from contractc.pyeval.primitives import mappings
 from contractc.pyeval.primitives.comparisons import equal
 from contractc.pyeval.signals import Crash, Unsupported
@@ -47,6 +39,7 @@ from contractc.pyeval.values import (
     Value,
     boolean,
     is_none,
+    narrow,
 )
 from contractc.rules import cast, const, disjoin, negate
 from contractc.rules.logic import FALSE, TRUE
@@ -94,7 +87,7 @@ def validated(m: Machine, schema: tuple[Node, dict[str, Node]], value: Value, na
     m.branch(
         negate(ir.Fits(sent, context.lowered(node))), lambda: m.throw(Error(ValidationError, (f"not a valid {name}",)))
     )
-    return narrowed(sent, context.decoder(node))
+    return narrow(sent, context.decoder(node))
 
 
 def _schema(cls: Any) -> tuple[Node, dict[str, Node]]:
@@ -152,7 +145,7 @@ def _getattr(m: Machine, model: Value, name: Constant) -> Value:
     if private := cls.__private_attributes__.get(name.value):
         if private.default_factory or private.default is pydantic_core.PydanticUndefined:
             return m.unknown("its default is not a constant")
-        return objects.checked(m, private.default, lambda: m.provenance.of_attribute(cls, name.value))
+        return objects.constant_or_unknown(m, private.default, lambda: m.provenance.of_attribute(cls, name.value))
     if (
         name.value in cls.model_fields
         or not isinstance(model, Symbolic | Instance)
@@ -267,7 +260,7 @@ def _model_copy(m: Machine, model: Value, *, update: Value = NONE, deep: Value =
         else {}
     )
     if not is_none(update):
-        held = listed(held_by(m, update))
+        held = lift(held_by(m, update))
         if not isinstance(held, Entries) or held.base:
             raise Unsupported
         changes |= {str(name): value for name, value in held.entries.items()}

@@ -1,0 +1,111 @@
+"""The residual program: the statements left for the rule to run, their variables, and which of those are unknown."""
+
+import ast
+from dataclasses import replace
+
+from contractc import ir
+from contractc.ir.expressions import Body
+from contractc.pyeval import types
+from contractc.pyeval.frames import Frame, excerpt
+from contractc.pyeval.merging import group_by_type
+from contractc.pyeval.signals import Reason
+from contractc.pyeval.values import Choice, Entries, Items, Symbolic, Value
+from contractc.rules import conjoin, negate
+from contractc.rules.logic import TRUE, fresh, is_path, is_table, size
+from contractc.rules.passes.names import rename
+from contractc.rules.sorts import BOOLEAN
+
+_MOST_IN_A_TEST = 40
+_MOST_IN_A_TABLE = 16
+
+
+class Builder:
+    def __init__(self) -> None:
+        self.block: list[ir.Statement] = []
+        """Where the next statement goes."""
+        self.unknowns: dict[str, Reason] = {}
+        """The variables that stand for what is not known, or that were computed from those."""
+        self.definitions: dict[str, ir.Expr] = {}
+        self.names: dict[str, str] = {}
+        """For a variable of our own, a name like that of the author's which it was first put in."""
+        self.syntax: tuple[Frame, ast.AST] | None = None
+        """What to blame."""
+
+    def program(self) -> tuple[Body, dict[str, Reason]]:
+        """The statements so far, and why each of their unknown variables is unknown."""
+        names = {old: new for old, new in self.names.items() if old not in self.unknowns}
+        return rename(tuple(self.block), names), self.unknowns
+
+    # What is not known
+
+    def reason(self, why: str = "") -> Reason:
+        if self.syntax is None:
+            return Reason("", why)
+        frame, node = self.syntax
+        return Reason(excerpt(node), why, frame.span(node))
+
+    def unknown(self, why: str | Reason | None = None, type_: types.Type = types.OPAQUE) -> Symbolic:
+        variable = fresh("_unknown", types.sort_of(type_))
+        self.unknowns[variable.name] = why if isinstance(why, Reason) else self.reason(why or "")
+        return Symbolic(variable, type_)
+
+    def unknown_test(self, why: str | Reason | None = None) -> ir.Expr:
+        return self.unknown(why, types.BOOL).expr
+
+    def why_unknown(self, *roots: ir.Expr) -> Reason | None:
+        """Why some expression is not known, if one is not."""
+        names = (each.name for each in ir.subexpressions(*roots) if isinstance(each, ir.Var))
+        return next((self.unknowns[name] for name in names if name in self.unknowns), None) if self.unknowns else None
+
+    def reason_of(self, *values: Value) -> Reason | None:
+        """Why one of some values is not known, if a symbolic one is not."""
+        return self.why_unknown(*(value.expr for value in values if isinstance(value, Symbolic)))
+
+    # Bindings
+
+    def definition(self, expr: ir.Expr) -> ir.Expr:
+        """What a variable was assigned; any other expression as it is."""
+        return self.definitions.get(expr.name, expr) if isinstance(expr, ir.Var) else expr
+
+    def let(self, expr: ir.Expr, name: str = "_", guard: ir.Expr = TRUE) -> ir.Expr:
+        """An expression that is short enough to repeat. `guard` says when the given one has an answer."""
+        if isinstance(expr, ir.Var) and expr.name.startswith("_") and not name.startswith("_"):
+            self.names.setdefault(expr.name, f"{name}#{expr.name.partition('#')[2]}")
+        return expr if _is_short(expr) else self.define(expr, name, guard)
+
+    def define(self, expr: ir.Expr, name: str = "_", guard: ir.Expr = TRUE) -> ir.Var:
+        variable = fresh(name, expr.sort)
+        assignment = ir.Assign(variable, expr)
+        self.block.append(assignment if guard == TRUE else ir.If(guard, (assignment,)))
+        self.definitions[variable.name] = expr
+        if why := self.why_unknown(expr):
+            self.unknowns[variable.name] = why
+        return variable
+
+    def bind(self, value: Value, name: str = "_", guard: ir.Expr = TRUE, *, contents: bool = False) -> Value:
+        """A value that is short enough to use many times."""
+        if isinstance(value, Choice):
+            value = group_by_type(value, contents=contents)
+        match value:
+            case Symbolic():
+                expr = self.let(value.expr, name, guard)
+                return value if expr is value.expr else replace(value, expr=expr)
+            case Choice():
+                test = self.let(value.test, "_test", guard)
+                then = self.bind(value.then, name, conjoin(guard, test), contents=contents)
+                otherwise = self.bind(value.otherwise, name, conjoin(guard, negate(test)), contents=contents)
+                return Choice(test, then, otherwise)
+            case Items() if value.cls is not list or len(value.entries) < _MOST_IN_A_TEST:
+                return Items(value.cls, tuple((t, self.bind(v, "_item", conjoin(guard, t))) for t, v in value.entries))
+            case Entries():
+                return replace(value, entries={key: self.bind(v, f"_{key}", guard) for key, v in value.entries.items()})
+        return value
+
+
+def _is_short(expr: ir.Expr) -> bool:
+    """Whether an expression may be repeated, rather than given a variable."""
+    if isinstance(expr, ir.Const):
+        return True
+    if expr.sort == BOOLEAN:
+        return size(expr) <= _MOST_IN_A_TEST
+    return is_path(expr) or (is_table(expr) and size(expr) <= _MOST_IN_A_TABLE)
