@@ -8,13 +8,14 @@ from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from decimal import Decimal
 from enum import Enum, IntEnum, StrEnum
-from functools import partial
-from typing import Annotated, ClassVar, Literal
+from functools import partial, wraps
+from typing import Annotated, ClassVar, Literal, NamedTuple
 from uuid import UUID
 
 from pydantic import (
     AfterValidator,
     BaseModel,
+    BeforeValidator,
     ConfigDict,
     EmailStr,
     Field,
@@ -26,7 +27,7 @@ from pydantic import (
     field_validator,
     model_validator,
 )
-from pydantic_core import PydanticCustomError
+from pydantic_core import PydanticCustomError, PydanticUseDefault
 from typing_extensions import TypedDict
 
 TEXTS = [
@@ -688,6 +689,282 @@ class Grid(BaseModel):
         return v
 
 
+def checksum(text):
+    return sum(text.encode()) % 2
+
+
+def lenient(function):
+    @wraps(function)
+    def wrapper(value):
+        try:
+            return function(value)
+        except ValueError:
+            return value
+
+    return wrapper
+
+
+def short(value):
+    if len(value) > 1:
+        raise ValueError("too long")
+    return value
+
+
+def shadowed(len):
+    def check(value):
+        assert len(value) < 2
+        return value
+
+    return check
+
+
+class Pair(NamedTuple):
+    low: int
+    high: int
+
+
+class Clock(BaseModel):
+    day: date
+
+    @field_validator("day")
+    @classmethod
+    def check(cls, v):
+        assert v <= date.today()
+        return v
+
+
+class Caught(BaseModel):
+    text: str
+
+    @field_validator("text")
+    @classmethod
+    def check(cls, v):
+        try:
+            int(v)
+        except ValueError:
+            return v
+        raise ValueError("a number")
+
+
+class LeavesLoop(BaseModel):
+    tags: list[str]
+
+    @field_validator("tags")
+    @classmethod
+    def check(cls, v):
+        for tag in v:
+            assert tag != "a"
+            if tag == "b":
+                break
+        return v
+
+
+class ReturnsInLoop(BaseModel):
+    tags: list[str]
+
+    @field_validator("tags")
+    @classmethod
+    def check(cls, v):
+        for tag in v:
+            if tag == "b":
+                return v
+            assert tag != "a"
+        return v
+
+
+class StopsEarly(BaseModel):
+    tags: list[str]
+
+    @field_validator("tags")
+    @classmethod
+    def check(cls, v):
+        assert any(short(tag) for tag in v)
+        return v
+
+
+class Running(BaseModel):
+    numbers: list[int]
+
+    @field_validator("numbers")
+    @classmethod
+    def check(cls, v):
+        total = 0
+        for n in v:
+            total += n
+            assert total < 10
+        return v
+
+
+class Aliased(BaseModel):
+    numbers: list[int]
+
+    @field_validator("numbers")
+    @classmethod
+    def check(cls, v):
+        found = []
+        same = found
+        for n in v:
+            found.append(n)
+        assert same
+        return v
+
+
+class UsesDefault(BaseModel):
+    n: int = 1
+
+    @field_validator("n")
+    @classmethod
+    def check(cls, v):
+        if v < 0:
+            raise PydanticUseDefault
+        return v
+
+
+class Address(BaseModel):
+    email: EmailStr
+
+    @field_validator("email")
+    @classmethod
+    def check(cls, v):
+        assert v.endswith("@b.co")
+        return v
+
+
+class Tuples(BaseModel):
+    pair: Pair
+
+    @field_validator("pair")
+    @classmethod
+    def check(cls, v):
+        assert v.index(1) == 0
+        return v
+
+
+class Models(BaseModel):
+    a: Line
+    b: Line
+
+    @model_validator(mode="after")
+    def check(self):
+        assert self.a == self.b
+        return self
+
+
+class IntegerKeys(BaseModel):
+    counts: dict[int, int]
+
+    @model_validator(mode="after")
+    def check(self):
+        assert 1 in self.counts
+        return self
+
+
+class Shadowed(BaseModel):
+    text: Annotated[str, AfterValidator(shadowed(checksum))]
+
+
+class Decorated(BaseModel):
+    text: Annotated[str, AfterValidator(lenient(short))]
+
+
+class Sliced(BaseModel):
+    text: Annotated[str, AfterValidator(lambda s: s[::2]), AfterValidator(short)]
+
+
+class Before(BaseModel):
+    text: Annotated[str, AfterValidator(short), BeforeValidator(lambda s: s[:1])]
+
+
+class Assigns(BaseModel):
+    a: int
+    b: int
+
+    @model_validator(mode="after")
+    def check(self):
+        assert self.a > 0
+        assert self.b > 0
+        setattr(self, "a", -self.a)  # noqa: B010
+        assert self.a < 0
+        return self
+
+
+class ModelBefore(BaseModel):
+    a: int
+    b: int
+
+    @model_validator(mode="before")
+    @classmethod
+    def fill(cls, data):
+        if "a" in data:
+            data["a"] = 1
+        return data
+
+    @model_validator(mode="after")
+    def check(self):
+        assert self.b > 0
+        assert self.a == 1
+        return self
+
+
+class PostInit(BaseModel):
+    a: int
+
+    def model_post_init(self, context):
+        self.a = 1
+
+    @model_validator(mode="after")
+    def check(self):
+        assert self.a == 1
+        return self
+
+
+class RawDefault(BaseModel):
+    code: Annotated[str, StringConstraints(to_lower=True)] = "A"
+
+    @model_validator(mode="after")
+    def check(self):
+        assert self.code in ("A", "b")
+        return self
+
+
+class MistypedDefault(BaseModel):
+    colour: Colour = "red"
+
+    @model_validator(mode="after")
+    def check(self):
+        assert self.colour != Colour.RED
+        return self
+
+
+class NullIsNotAbsent(BaseModel):
+    name: Annotated[str | None, AfterValidator(lambda name: name or "a")] = None
+
+    @model_validator(mode="after")
+    def check(self):
+        assert self.name is not None
+        return self
+
+
+class CountedOrNull(BaseModel):
+    words: Annotated[str, AfterValidator(lambda text: text.split())] | None = None
+
+    @model_validator(mode="after")
+    def check(self):
+        assert self.words is None or len(self.words) > 1
+        return self
+
+
+class RecursiveChange(BaseModel):
+    size: int
+    child: "RecursiveChange | None" = None
+
+    @model_validator(mode="after")
+    def check(self):
+        assert self.child is None or self.child.size < 0
+        self.size = -self.size
+        return self
+
+
 POOLS = {
     Grid: {"rows": [[], [[-1]], *([[1], row] for row in NUMBER_LISTS)]},
     Tree: {"size": INTEGERS, "children": [[], [{"size": 1}], [{"size": 2, "children": [{"size": 2}]}]]},
@@ -732,4 +1009,28 @@ POOLS = {
     Nested: {"limits": [{}, {"low": 2}], "point": [None, {}, {"x": 1}, {"x": 3}], "names": LISTS},
     Respelled: {"n": INTEGERS, "hidden": INTEGERS},
     NoneDefault: {"name": WORDS, "tags": [*LISTS, None]},
+    CountedOrNull: {"words": [None, "a", "a b"]},
+    NullIsNotAbsent: {"name": [*WORDS, None]},
+    RecursiveChange: {"size": INTEGERS, "child": [None, {"size": 1}, {"size": -1}]},
+    Clock: {"day": DATES},
+    Caught: {"text": TEXTS},
+    LeavesLoop: {"tags": LISTS},
+    ReturnsInLoop: {"tags": LISTS},
+    StopsEarly: {"tags": LISTS},
+    Running: {"numbers": NUMBER_LISTS},
+    Aliased: {"numbers": NUMBER_LISTS},
+    UsesDefault: {"n": INTEGERS},
+    Address: {"email": ["a@b.co", "a@B.co", "a@c.co"]},
+    Tuples: {"pair": [[1, 2], {"low": 1, "high": 2}, [2, 1]]},
+    Models: {"a": [{"sku": "a"}], "b": [{"sku": " a", "count": 1}]},
+    IntegerKeys: {"counts": [{}, {"1": 1}, {"01": 1}]},
+    Shadowed: {"text": TEXTS},
+    Decorated: {"text": TEXTS},
+    Sliced: {"text": TEXTS},
+    Before: {"text": TEXTS},
+    Assigns: {"a": INTEGERS, "b": INTEGERS},
+    ModelBefore: {"a": INTEGERS, "b": INTEGERS},
+    PostInit: {"a": INTEGERS},
+    RawDefault: {"code": WORDS},
+    MistypedDefault: {"colour": ["red", "green", "blue"]},
 }
