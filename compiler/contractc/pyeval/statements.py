@@ -8,7 +8,7 @@ import warnings
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from contractc.pyeval import types
+from contractc.pyeval import objects, subscripts, types
 from contractc.pyeval.expressions import Expressions
 from contractc.pyeval.frames import bound_names, own_nodes
 from contractc.pyeval.loops import iterate
@@ -17,7 +17,7 @@ from contractc.pyeval.memory import cases, class_of, constant_of, contents
 from contractc.pyeval.mutation import havoc, update
 from contractc.pyeval.primitives import formatting
 from contractc.pyeval.signals import Crash, Unsupported
-from contractc.pyeval.values import NONE, Constant, Error, Symbolic, Value, leaves
+from contractc.pyeval.values import NONE, UNDEFINED, Constant, Error, Symbolic, Value, leaves
 from contractc.rules import SortError, negate
 from contractc.rules.logic import FALSE, TRUE
 
@@ -86,7 +86,8 @@ class Statements(Expressions):
             self.assign(node.target, self.value(node.value))
 
     def _augassign(self, node: ast.AugAssign) -> None:
-        old, operand = self.value(node.target), self.value(node.value)
+        old, store = self._load_for_update(node.target)
+        operand = self.value(node.value)
 
         def one(case: Value, held: Value) -> Value:
             cls = class_of(held)
@@ -98,14 +99,29 @@ class Statements(Expressions):
                 update(self.m, case, lambda _: contents(self.m, result, lambda new: new))
             return case if cls in (list, set) else result
 
-        self.assign(node.target, cases(self.m, old, lambda case: contents(self.m, case, lambda held: one(case, held))))
+        store(cases(self.m, old, lambda case: contents(self.m, case, partial(one, case))))
+
+    def _load_for_update(self, target: ast.expr) -> tuple[Value, Callable[[Value], None]]:
+        """A target's value, and how to assign to it without evaluating its parts again."""
+        m = self.m
+        if isinstance(target, ast.Attribute):
+            owner, name = self.value(target.value), self.mangle(target.attr)
+            old = self.or_unknown(target, partial(m.attribute, owner, name), owner)
+            return old, partial(objects.set_attribute, m, owner, name)
+        if isinstance(target, ast.Subscript) and not isinstance(target.slice, ast.Slice):
+            whole, key = self.value(target.value), self.value(target.slice)
+            old = self.or_unknown(target, partial(subscripts.subscript, m, whole, key), whole, key, may_raise=False)
+            return old, partial(subscripts.set_item, m, whole, key)
+        return self.value(target), partial(self.assign, target)
 
     def _delete(self, node: ast.Delete) -> None:
         for target in node.targets:
             if isinstance(target, ast.Subscript) and not isinstance(target.slice, ast.Slice):
                 whole, key = self.value(target.value), self.value(target.slice)
                 self.m.call(self.m.attribute(whole, "pop"), [key])
-            elif not isinstance(target, ast.Name):
+            elif isinstance(target, ast.Name):
+                self.assign_name(target.id, UNDEFINED)
+            else:
                 raise Unsupported
 
     def _functiondef(self, node: ast.FunctionDef) -> None:

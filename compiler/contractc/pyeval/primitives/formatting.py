@@ -62,7 +62,8 @@ def _format_case(m: Machine, value: Value, conversion: str, spec: str) -> Value:
         is_primitive = fixed.value is None or type(fixed.value) in (str, int, float, bool)
         if is_primitive or (found and not isinstance(fixed.value, Enum)):
             try:
-                return Constant(format(repr(fixed.value) if is_quoted else fixed.value, spec))
+                quote = ascii if conversion == "a" else repr
+                return Constant(format(quote(fixed.value) if is_quoted else fixed.value, spec))
             except (TypeError, ValueError):
                 raise Unsupported from None
         if not found:

@@ -16,8 +16,9 @@ from uuid import UUID
 from contractc import ir
 from contractc.pyeval import types
 from contractc.pyeval.constants import UUID_TYPE
+from contractc.pyeval.encoding import pack, type_of
 from contractc.pyeval.machine import Machine
-from contractc.pyeval.memory import cases, class_of, contents
+from contractc.pyeval.memory import cases, class_of, contents, new
 from contractc.pyeval.methods import attribute, function, method
 from contractc.pyeval.primitives import standins
 from contractc.pyeval.primitives.comparisons import truth
@@ -44,7 +45,26 @@ def _attribute_path(m: Machine, owner: Value, name: Value) -> Value:
     return functools.reduce(m.attribute, name.value.split("."), owner)
 
 
-@function(copy.copy, copy.deepcopy)
+@function(copy.deepcopy)
+def _deepcopy(m: Machine, value: Value) -> Value:
+    def one(held: Value) -> Value:
+        if class_of(held) not in (list, dict) or not _has_mutable_parts(type_of(m, held)):
+            return _copy(m, held)
+        # Objects are told apart by their expressions, so a new variable gives every part a new identity.
+        whole = pack(m, held)
+        return new(m, Symbolic(m.define(whole.expr, "_copy"), whole.type))
+
+    return contents(m, value, one)
+
+
+def _has_mutable_parts(type_: types.Type) -> bool:
+    match type_:
+        case types.Sequence(item=part) | types.Mapping(value=part):
+            return types.is_mutable(part)
+    return True
+
+
+@function(copy.copy)
 def _copy(m: Machine, value: Value) -> Value:
     def one(held: Value) -> Value:
         if class_of(held) in (list, dict, set):
