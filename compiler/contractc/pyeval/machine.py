@@ -20,7 +20,7 @@ from contractc.pyeval.signals import Crash, Impossible, OutOfFuel, PathEnded, Re
 from contractc.pyeval.state import Change, InputSlot, Label, Loop, Memo, State
 from contractc.pyeval.values import KEPT, NONE, UNDEFINED, Error, Symbolic, Value, boolean
 from contractc.rules import conjoin, disjoin, negate
-from contractc.rules.logic import FALSE, NULL, TRUE, Facts, fresh, make, simplify
+from contractc.rules.logic import FALSE, NULL, TRUE, Facts, fresh, make, simplify, size
 from contractc.rules.operations import OPERATIONS
 from contractc.rules.passes import ELIDED, tidy
 from contractc.rules.passes.jumps import exits
@@ -29,6 +29,7 @@ from contractc.rules.sorts import ANY, BOOLEAN
 UNORDERED = "the order of a set, or of integer keys, is not known"
 FUEL = 60_000
 """How many pieces of syntax one validator may evaluate."""
+_MOST_IN_A_PATH = 80
 
 Path: TypeAlias = Callable[[], Value | None]
 
@@ -203,6 +204,7 @@ class Machine(Builder, ABC):
         if jumps and inner[-1:] == [ir.Jump("leave", label.name)]:
             inner.pop()
             jumps -= 1
+        self.block += (ir.Assign(flag, FALSE) for flag in label.flags)
         self.block += [ir.Block(label.name, tuple(inner))] if jumps else inner
         if ended and not label.arrivals:
             raise ended
@@ -227,9 +229,19 @@ class Machine(Builder, ABC):
                     value = self.unknown(UNORDERED, value.type)
                 break
             tests.append(negate(disjoin(*(t for t, _, _ in entry.arrivals))) if isinstance(entry, Label) else entry)
-        label.arrivals.append((conjoin(*tests), state, value))
+        label.arrivals.append((self._arrival_test(label, conjoin(*tests)), state, value))
         self.block.append(ir.Jump("leave", label.name))
         raise PathEnded
+
+    def _arrival_test(self, label: Label, test: ir.Expr) -> ir.Expr:
+        """A flag in place of a long path condition. Each may repeat those before it, so they would double."""
+        if size(test) <= _MOST_IN_A_PATH:
+            return test
+        if why := self.why_unknown(test):
+            return self.unknown_test(why)
+        label.flags.append(flag := fresh("_reached", BOOLEAN))
+        self.block.append(ir.Assign(flag, TRUE))
+        return flag
 
     def _leaving(self, label: Label) -> State:
         state = self.state.assuming()
@@ -243,7 +255,7 @@ class Machine(Builder, ABC):
         """Gives a function that forgets all that was done since."""
         state, length = self.state.assuming(), len(self.block)
         lists: list[list[Any]] = [entry.arrivals for entry in self.stack if isinstance(entry, Label)]
-        lists += [entry.flags for entry in self.stack if isinstance(entry, Loop)]
+        lists += [entry.flags for entry in self.stack if isinstance(entry, Label | Loop)]
         lengths = list(map(len, lists))
 
         def undo() -> None:

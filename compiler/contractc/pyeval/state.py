@@ -44,6 +44,8 @@ class Label:
     """What to do in place of a jump."""
     frame: Frame | None = None
     """One whose variables end here."""
+    flags: list[ir.Var] = field(default_factory=list)
+    """Each is true once a certain jump has come here."""
 
 
 @dataclass(eq=False)

@@ -11,12 +11,14 @@ from typing import TYPE_CHECKING, Any, TypeAlias, TypeGuard
 
 from contractc import ir
 from contractc.pyeval import types
+from contractc.pyeval.signals import OutOfFuel
 from contractc.rules import cast
 from contractc.rules.logic import FALSE, TRUE
 
 if TYPE_CHECKING:
     from contractc.pyeval.frames import Frame
 
+_MOST_CHOICES = 1000
 _BY_VALUE = (str, int, float, bytes, Decimal, date, time, timedelta)
 
 
@@ -50,6 +52,14 @@ class Choice:
     test: ir.Expr
     then: "Value"
     otherwise: "Value"
+    count: int = field(init=False, compare=False, repr=False)
+    """Of the values that it is among."""
+
+    def __post_init__(self) -> None:
+        count = sum(arm.count if isinstance(arm, Choice) else 1 for arm in (self.then, self.otherwise))
+        if count > _MOST_CHOICES:
+            raise OutOfFuel
+        object.__setattr__(self, "count", count)
 
 
 @dataclass(frozen=True, slots=True)

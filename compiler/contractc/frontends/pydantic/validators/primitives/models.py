@@ -6,7 +6,7 @@ from types import FunctionType
 from typing import Any
 
 import pydantic_core
-from pydantic import BaseModel, RootModel, TypeAdapter, ValidationError
+from pydantic import BaseModel, PrivateAttr, RootModel, TypeAdapter, ValidationError
 from pydantic.fields import FieldInfo
 
 from contractc import ir
@@ -26,6 +26,7 @@ from contractc.pyeval.methods import attribute, function, member, method
 from contractc.pyeval.mutation import assign_attribute, assigned_attribute, assigned_names
 from contractc.pyeval.primitives import mappings
 from contractc.pyeval.primitives.comparisons import equal
+from contractc.pyeval.primitives.folding import result_of
 from contractc.pyeval.signals import Crash, Unsupported
 from contractc.pyeval.values import (
     NONE,
@@ -137,6 +138,13 @@ function(*compat.private_initialisers())(lambda m, *args: NONE)
 
 
 # Reading
+
+
+@method(type(PrivateAttr()), "get_default")
+def _private_default(m: Machine, private: Value) -> Value:
+    if not isinstance(private, Constant) or private.value.default_factory:
+        raise Unsupported
+    return result_of(m, private.value.default)
 
 
 @method(BaseModel, "__getattr__")
