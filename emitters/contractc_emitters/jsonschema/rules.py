@@ -56,7 +56,7 @@ class _Translation:
             return self.give_up()
         match test:
             case ir.Has(field):
-                if any(map(paths.from_end, field.lookup)):
+                if field.is_positional or not is_place(field) or any(map(paths.from_end, field.lookup)):
                     return self.give_up()
                 sent = any_of(map(paths.present, field.places))
                 return _not_null(field.target, sent if verdict else negate(sent))

@@ -9,7 +9,7 @@ from contractc.commands.diff import compare, reports
 from contractc.rules import call, const
 from tests.support.runtimes import run
 
-HEAD = "from typing import *\nfrom pydantic import *\nclass Model(BaseModel):\n    "
+HEAD = "import os\nfrom typing import *\nfrom pydantic import *\nclass Model(BaseModel):\n    "
 BOTH = ("callers", "readers")
 
 
@@ -37,7 +37,7 @@ def changes(old, new):
         ("y: int = Field(multiple_of=4)", "y: int = Field(multiple_of=2)", "constraint/multiple-of", ("readers",)),
         ("y: str = Field(pattern='a')", "y: str = Field(pattern='b')", "constraint/patterns", BOTH),
         ("y: str", "y: str = Field(deprecated=True)", "notes/deprecated", ()),
-        ("y: str", "y: Annotated[str, BeforeValidator(lambda v: v)]", "code/changed", ("callers",)),
+        ("y: str", "y: Annotated[str, BeforeValidator(os.listdir)]", "code/changed", ("callers",)),
     ],
 )
 def test_a_change_to_a_model(project, old, new, rule, breaks):

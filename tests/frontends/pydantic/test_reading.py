@@ -6,7 +6,7 @@ from contractc import CompileError, ir
 from contractc.ir.codec import dumps
 
 HEAD = """
-import dataclasses, datetime, enum, re, uuid
+import dataclasses, datetime, enum, re, shelve, uuid
 from typing import *
 from pydantic import *
 from typing_extensions import TypeAliasType, TypedDict, deprecated
@@ -99,14 +99,14 @@ def test_a_type_without_json_degrades_at_its_leaf_with_a_located_loss(read):
 @pytest.mark.parametrize(
     ("body", "code", "view"),
     [
-        ("def __init__(self, **data): super().__init__(**data)", "loss/hook", "input"),
-        ("def model_post_init(self, context): print(self)", "loss/hook", "input"),
+        ("def __init__(self, **data): super().__init__(**shelve.open('db')[data['a']])", "loss/hook", "input"),
+        ("def model_post_init(self, context): assert str(self.a) in shelve.open('db')", "loss/hook", "input"),
         ("def model_dump_json(self, **options): return '{}'", "loss/hook", "output"),
-        ("check = model_validator(mode='before')(lambda data: data)", "loss/validator", "input"),
-        ("check = model_validator(mode='wrap')(lambda data, handler: handler(data))", "loss/validator", "input"),
-        ("b: Annotated[int, BeforeValidator(lambda v: v)]", "loss/validator", "input"),
-        ("b: Annotated[int, PlainValidator(lambda v: v)]", "loss/validator", "input"),
-        ("b: Annotated[int, PlainSerializer(lambda v: [v])]", "loss/serializer", "output"),
+        ("check = model_validator(mode='before')(lambda data: shelve.open('db')[data])", "loss/validator", "input"),
+        ("check = model_validator(mode='wrap')(lambda v, inner: inner(shelve.open(v)))", "loss/validator", "input"),
+        ("b: Annotated[int, BeforeValidator(lambda v: shelve.open('db')[v])]", "loss/validator", "input"),
+        ("b: Annotated[int, PlainValidator(lambda v: int(shelve.open('db')[v]))]", "loss/validator", "input"),
+        ("b: Annotated[int, PlainSerializer(lambda v: shelve.open('db')[v])]", "loss/serializer", "output"),
         ("b: Json[int]", "loss/format", "input"),
         ("b: re.Pattern", "loss/format", "input"),
         ("b: FilePath", "loss/validator", "input"),
@@ -120,19 +120,42 @@ def test_a_loss_is_reported_only_in_the_view_that_it_affects(read, body, code, v
     assert read(text, view="output" if view == "input" else "input").diagnostics == ()
 
 
-def test_an_untyped_wrap_serializer_keeps_the_fields(read):
-    result = read("""
+@pytest.mark.parametrize(
+    "body",
+    [
+        "def __init__(self, **data): super().__init__(**data)",
+        "def model_post_init(self, context): print(self)",
+        "check = model_validator(mode='before')(lambda data: data)",
+        "check = model_validator(mode='wrap')(lambda data, handler: handler(data))",
+        "check = field_validator('a', mode='before')(lambda v: v)",
+    ],
+)
+def test_code_that_changes_no_verdict_leaves_no_trace(read, body):
+    result = read(f"class Model(BaseModel):\n    a: int\n    {body}\n")
+    assert result.diagnostics == ()
+    assert [each.type for each in result.contract.definitions] == [ir.Object((ir.Field("a", "a", ir.Integer()),))]
+
+
+@pytest.mark.parametrize(
+    ("sent", "extra", "lost"),
+    [
+        ("{key: value for key, value in handler(self).items() if value is not None}", "ignore", []),
+        ("shelve.open('db').setdefault(self.name, handler(self))", "allow", [("loss/serializer", "Event")]),
+    ],
+)
+def test_an_untyped_wrap_serializer_keeps_the_fields(read, sent, extra, lost):
+    result = read(f"""
         class Event(BaseModel):
             name: str
             note: str | None
             @model_serializer(mode="wrap")
             def drop_nulls(self, handler):
-                return {key: value for key, value in handler(self).items() if value is not None}
+                return {sent}
     """)
-    assert named(result, "Event").type.extra == "allow"
+    assert named(result, "Event").type.extra == extra
     assert [field.required for field in fields(result, "Event").values()] == [True, False]
     assert [field.required for field in fields(result, "EventInput").values()] == [True, True]
-    assert losses(result) == [("loss/serializer", "Event")]
+    assert losses(result) == lost
 
 
 def test_only_pure_default_factories_are_called(read):
@@ -315,6 +338,20 @@ def test_a_conversion_that_refuses_nothing_is_no_loss(read, type_, function):
             value: Annotated[{type_}, AfterValidator({function})]
     """)
     assert not result.diagnostics
+
+
+def test_a_conversion_whose_failure_is_caught_is_a_loss(read):
+    result = read("""
+        from decimal import Decimal, InvalidOperation
+        def in_cents(amount):
+            try:
+                return amount.quantize(Decimal("0.01"))
+            except InvalidOperation:
+                raise ValueError("too large")
+        class Model(BaseModel):
+            value: Annotated[Decimal, AfterValidator(in_cents)]
+    """)
+    assert losses(result) == [("loss/validator", "Model.value")]
 
 
 def test_a_pydantic_1_model_in_a_field_is_an_error(read):

@@ -190,11 +190,12 @@ def test_a_loss_in_one_of_pydantics_methods_points_at_the_call(project):
         class Patch(BaseModel):
             @model_validator(mode="after")
             def some(self):
-                assert self.model_dump()
+                assert self.model_json_schema()
                 return self
 
             @root_validator(skip_on_failure=True)
             def older(cls, values):
+                assert cls.model_json_schema()
                 return values
     """)
     losses = [each for each in result.diagnostics if each.is_loss]

@@ -102,7 +102,7 @@ def test_losses_name_the_construct_and_its_line(snapshot):
     listing = {}
     for model in PARTIAL_MODULE.POOLS:
         gaps = definition(PARTIAL, model.__name__).gaps
-        losses = [f"{gap.message.partition('. Rewrite')[0]}  @ {lines[gap.span.line - 1].strip()}" for gap in gaps]
+        losses = [f"{gap.message.partition('. Move')[0]}  @ {lines[gap.span.line - 1].strip()}" for gap in gaps]
         listing[model.__name__] = [*losses, *(describe(rule.test) for rule in rules_of(PARTIAL, model.__name__))]
     assert listing == snapshot
 
@@ -149,7 +149,13 @@ def test_a_validator_without_source_is_reported(project):
     assert "its source is not available" in definition(result.contract, "Model").gaps[0].message
 
 
-def test_a_loss_for_a_standard_function_points_at_the_field():
-    result = contractc.compile("tests.cases.case_changes:Retyped")
-    (loss,) = [each for each in result.diagnostics if each.subject == "Retyped.extra"]
-    assert loss.span.file.endswith("case_changes.py")
+def test_a_loss_for_a_standard_function_points_at_the_field(project):
+    result = project.compile("""
+        import os.path
+        from typing import Annotated
+        from pydantic import AfterValidator, BaseModel
+
+        class Model(BaseModel):
+            size: Annotated[str, AfterValidator(os.path.getsize)]
+    """)
+    assert {(loss.span.file, loss.span.line) for loss in result.diagnostics} == {(str(project.root / "models.py"), 6)}

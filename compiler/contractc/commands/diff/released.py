@@ -50,12 +50,15 @@ class ReleasedComparison(Comparison):
             losses[gap.member].append(gap)
 
         bare = {field.name for field in _fields(old.type) if loosened(field.type) == field.type}
+        untyped = {gap.member for gap in lost if gap.code == "loss/serializer" and (gap.member, gap.digest) in texts}
 
         def untranslated(type_: ir.Type, member: str | None) -> ir.Type:
             """Without what either compiler made of the code that was lost then."""
             if isinstance(type_, ir.Object):
                 fields = (replace(field, type=untranslated(field.type, field.name)) for field in type_.fields)
                 return replace(type_, fields=tuple(fields))
+            if self.view == "output" and member and member in untyped:
+                return ir.Unknown()
             type_ = ir.with_children(type_, tuple(untranslated(child, member) for child in ir.children(type_)))
             if isinstance(type_, ir.Checked) and (losses[member] if member else lost):
                 kept = (r for r in type_.rules if r.code in others or (r.code in codes and r.code not in unchanged))
@@ -71,7 +74,7 @@ class ReleasedComparison(Comparison):
 
         withheld = {gap.member for gap in new.gaps if is_withheld(gap)}
         before, after = (_unchecked(untranslated(side.type, None), withheld) for side in (old, new))
-        after = self._with_saved_defaults(after, old)
+        after = self._with_saved_defaults(after, old, new)
         gone, came = _gaps(old.gaps, [gap for gap in new.gaps if not is_withheld(gap)], set(texts))
         yield from super().definitions(
             replace(old, type=before, gaps=gone), replace(new, type=after, gaps=came, fingerprints=()), subject
@@ -87,12 +90,18 @@ class ReleasedComparison(Comparison):
         if not (found and old and new and _constants(old) == _constants(new) and self._agree(old, new, of)):
             yield from found
 
-    def _with_saved_defaults(self, type_: ir.Type, old: ir.Definition) -> ir.Type:
-        """Which defaults are known has changed, and a dump may lack a field only if its default is."""
+    def _with_saved_defaults(self, type_: ir.Type, old: ir.Definition, new: ir.Definition) -> ir.Type:
+        """Which defaults are known has changed, and a dump may lack a field only if its default is.
+
+        A field whose validated default is refused was always required, though the release did not say so.
+        """
+        validated = {each.member for each in new.fingerprints if not each.function}
         saved = {field.name: field for field in _fields(old.type) if field.name in self._were_optional[old.origin]}
 
         def as_saved(field: ir.Field) -> ir.Field:
             then = saved.get(field.name)
+            if then and self.view == "input" and then.default is None and field.name in validated:
+                field = replace(field, required=False)
             if then is None or (then.default is None) == (field.default is None):
                 return field
             return replace(field, default=then.default, required=(then if self.view == "output" else field).required)

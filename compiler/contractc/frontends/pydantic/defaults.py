@@ -22,7 +22,7 @@ def field_of(record: Node, name: str, scope: Scope) -> Node:
     """A field's node, with only what may be written. Read every field through this."""
     field = fields_of(record)[name]
     return scope.findings.once(
-        id(field), field, lambda: withholding.public_field(field, record.get("cls"), name, scope)
+        (id(field), scope.view), field, lambda: withholding.public_field(field, record.get("cls"), name, scope)
     )
 
 

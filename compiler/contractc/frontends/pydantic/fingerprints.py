@@ -52,7 +52,7 @@ class Fingerprints:
         node, cls = scope.node, _class(scope)
         hidden: tuple[Hashable, ...]
         if function is not None:
-            hidden = (value(function, cls),)
+            hidden = (value(function, cls), *(_tags(node, scope) if node else ()))
         elif node is None or (scope.member and node["type"] in RECORDS):
             hidden = (UNSEEN,)
         else:
@@ -102,8 +102,7 @@ class Fingerprints:
             yield Unordered(tuple(map(value, node["members"]))) if is_constant else value(node["cls"])
             yield Member(node["cls"], "_missing_")
         elif kind == "tagged-union":
-            names = {tag: _name(followed(choice, scope.shared)) for tag, choice in node["choices"].items()}
-            yield Unordered(tuple((value(tag), name) for tag, name in names.items()))
+            yield from _tags(node, scope)
         elif kind == "dict":
             yield from self._whole(node.get("keys_schema", {"type": "any"}), scope, set())
         elif kind in ("json", "chain", "tuple"):
@@ -216,6 +215,13 @@ def _may_be_refused(default: Node, scope: Scope) -> bool:
     """A factory is trusted to give a value of a bare type."""
     is_checked = default["schema"].keys() - _IGNORED or _function(default["schema"])
     return bool(scope.setting(default, "validate_default") and ("default" in default or is_checked))
+
+
+def _tags(node: Node, scope: Scope) -> Parts:
+    """Which member each tag of a union chooses."""
+    if node["type"] == "tagged-union":
+        names = {tag: _name(followed(choice, scope.shared)) for tag, choice in node["choices"].items()}
+        yield Unordered(tuple((value(tag), name) for tag, name in names.items()))
 
 
 def _class(scope: Scope) -> type | None:

@@ -3,7 +3,7 @@
 from collections import Counter, OrderedDict
 from collections.abc import Callable, Iterator, Mapping, MutableMapping, MutableSequence, MutableSet, Sequence
 from datetime import UTC, date, datetime, time, timedelta
-from decimal import Decimal
+from decimal import Decimal, InvalidOperation
 from numbers import Real
 from typing import Any
 
@@ -42,6 +42,8 @@ _NEVER_RAISING = frozenset({
     "timestamp", "toordinal", "translate", "zfill", "to_eng_string", "b64encode", "urlsafe_b64encode", "quote",
     "quote_plus", "unquote", "escape", "unescape", "dedent", "shorten", "capwords",
 })  # fmt: skip
+_CRASHES: Mapping[str, type[Exception]] = {"quantize": InvalidOperation}
+"""Functions that raise nothing else. Such an error refuses no value, unless it is caught."""
 
 
 def is_pure(function: Any) -> bool:
@@ -113,7 +115,7 @@ def probe_result(
         cls: type = type(function(*samples, **named))
     except Exception:
         raise Unsupported from None
-    if name not in _NEVER_RAISING:
+    if m.catches(_CRASHES[name]) if name in _CRASHES else name not in _NEVER_RAISING:
         m.may_raise()
     return m.unknown("", types.scalar(cls) or types.Opaque(None if cls is type(None) else cls))
 
