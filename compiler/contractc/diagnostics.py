@@ -38,6 +38,14 @@ class CompileError(Exception):
         return "\n".join(diagnostic.message for diagnostic in self.diagnostics)
 
 
+class TooLarge(CompileError):
+    """Unlike a type that Pydantic cannot read, it is never skipped."""
+
+
+class UnreadableType(CompileError):
+    """Pydantic can build no schema for a type that is not a model."""
+
+
 def subject_of(owner: Definition | Tool, member: str | None = None) -> str:
     """What diagnostics call a type, a tool, or a member of one. A type that was made for a tool goes by the tool."""
     name = owner.full_name if isinstance(owner, Tool) else owner.tool or owner.source_name

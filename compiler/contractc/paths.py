@@ -2,6 +2,11 @@
 
 from pathlib import Path
 
+PYTHON = ".py"
+CONTRACT = ".contract"
+SOURCE_SUFFIXES = (PYTHON, CONTRACT)
+"""The kinds of file that a front-end reads."""
+
 _NOT_SOURCES = ("test_*.py", "*_test.py", "conftest.py", "setup.py", "__main__.py", ".*")
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from contractc.output.names import MANIFEST, is_marked
-from contractc.paths import is_passed_over
+from contractc.paths import CONTRACT, PYTHON, SOURCE_SUFFIXES, is_passed_over
 from contractc.text import python_tree
 
 _ELSEWHERE = frozenset(
@@ -58,8 +58,8 @@ class Survey:
 
 def survey(root: Path) -> Survey:
     files = list(_files(root))
-    modules = [module for file in files if file.suffix == ".py" and (module := _module(file, root))]
-    sources = [file.relative_to(root).as_posix() for file in files if file.suffix == ".contract"]
+    modules = [module for file in files if file.suffix == PYTHON and (module := _module(file, root))]
+    sources = [file.relative_to(root).as_posix() for file in files if file.suffix == CONTRACT]
     models = _models(modules)
     packages = {package for module in modules for package in module.packages}
     servers = {name for module in modules for name in module.servers}
@@ -80,7 +80,7 @@ def _files(root: Path) -> Iterator[Path]:
             inner.clear()
             continue
         inner[:] = sorted(name for name in inner if name not in _ELSEWHERE and not name.startswith("."))
-        files = (Path(folder, name) for name in sorted(names) if name.endswith((".py", ".contract", ".json")))
+        files = (Path(folder, name) for name in sorted(names) if name.endswith((*SOURCE_SUFFIXES, ".json")))
         yield from (f for f in files if str(f).isprintable() and f.is_file() and not is_passed_over(f))
 
 

@@ -14,7 +14,9 @@ from importlib.util import source_from_cache
 from pathlib import Path
 from typing import Any
 
-_NOTABLE = (".py", ".contract", "contractc.toml", "pyproject.toml")
+from contractc.paths import SOURCE_SUFFIXES
+
+_NOTABLE = (*SOURCE_SUFFIXES, "contractc.toml", "pyproject.toml")
 
 
 def state(path: Path) -> str:

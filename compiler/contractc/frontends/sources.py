@@ -6,9 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from contractc.diagnostics import error, suggestion
-from contractc.paths import is_passed_over
-
-_SUFFIXES = (".py", ".contract")
+from contractc.paths import PYTHON, SOURCE_SUFFIXES, is_passed_over
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,6 +17,10 @@ class Source:
     """A file, or a dotted module name."""
     name: str | None = None
 
+    @property
+    def suffix(self) -> str:
+        return self.place.suffix if isinstance(self.place, Path) else PYTHON
+
 
 def expand(text: str, root: Path) -> list[Source]:
     """One source, or one for each file of a folder."""
@@ -27,7 +29,7 @@ def expand(text: str, root: Path) -> list[Source]:
     if not (colon and all(part.isidentifier() for part in name.split("."))) or os.path.exists(root / text):  # noqa: PTH110
         place, name = text, ""
     path = Path(os.path.realpath(root / place))
-    is_module = all(part.isidentifier() for part in place.split(".")) and not place.endswith(_SUFFIXES)
+    is_module = all(part.isidentifier() for part in place.split(".")) and not place.endswith(SOURCE_SUFFIXES)
     if os.path.isdir(path) and place:  # noqa: PTH112
         if name:
             return [Source(text, place if is_module else path / "__init__.py", name)]
@@ -38,13 +40,13 @@ def expand(text: str, root: Path) -> list[Source]:
         beside = filter(os.path.exists, path.parent.glob("*") if os.path.isdir(path.parent) else ())  # noqa: PTH112
         hint = suggestion(path.name, [file.name for file in beside])
         raise error("source/missing", f"There is no file or folder `{place}`.{hint}")
-    if path.suffix not in _SUFFIXES:
-        raise error("source/kind", f"`{place}` is neither a .py file nor a .contract file.")
+    if path.suffix not in SOURCE_SUFFIXES:
+        raise error("source/kind", f"`{place}` is neither a {' file nor a '.join(SOURCE_SUFFIXES)} file.")
     return [Source(text, path, name or None)]
 
 
 def _nothing_in(text: str) -> list[Source]:
-    raise error("source/empty", f"The folder `{text}` has no .py or .contract files.")
+    raise error("source/empty", f"The folder `{text}` has no {' or '.join(SOURCE_SUFFIXES)} files.")
 
 
 def _files(folder: Path) -> Iterator[Path]:
@@ -54,7 +56,7 @@ def _files(folder: Path) -> Iterator[Path]:
         if path.is_dir():
             if not (path.is_symlink() or path.name in ("node_modules", "tests") or (path / "pyvenv.cfg").exists()):
                 yield from _files(path)
-        elif path.suffix in _SUFFIXES and path.is_file() and not _is_generated(path):
+        elif path.suffix in SOURCE_SUFFIXES and path.is_file() and not _is_generated(path):
             yield path
 
 

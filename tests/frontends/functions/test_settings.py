@@ -171,8 +171,10 @@ def test_a_bad_decorator_argument_is_an_error_at_its_function(project, settings)
 
 
 def test_a_function_that_is_brought_in_twice_is_one_tool_with_its_binding():
-    collector = ToolCollector(Reader(("output", "input"), Dumping()), Settings(root=Path()))
+    reader = Reader(("output", "input"), Dumping())
+    collector = ToolCollector(reader, Settings(root=Path()))
     plain = collector.add(*member_tools(tools_field, "book_pickup"))
     bound = collector.add(*member_tools(tools_field, "book_pickup"), ToolSettings(cluster="post", name="book"))
-    assert [tool.full_name for tool in collector.finish().tools] == ["post.book"]
+    collector.close()
+    assert [tool.full_name for tool in collector.finish(reader.finish()).tools] == ["post.book"]
     assert plain.full_name == bound.full_name == "post.book"

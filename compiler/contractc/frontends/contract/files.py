@@ -12,6 +12,7 @@ from contractc.language import syntax
 from contractc.language.parser import locator, parse
 from contractc.language.problems import Problems, problem
 from contractc.language.scopes import Declared, FromPython, Scope, Symbol
+from contractc.paths import CONTRACT
 from contractc.text import read_text
 
 
@@ -38,12 +39,12 @@ class Files:
         return scope
 
     def _file(self, importer: Path, source: syntax.Name) -> Scope:
-        if not source.text.endswith(".contract") or "\\" in source.text or not source.text.isprintable():
+        if not source.text.endswith(CONTRACT) or "\\" in source.text or not source.text.isprintable():
             message = 'An import names a .contract file, with `/` between folders, as in "../common/ids.contract".'
             raise problem("import", message, source.span)
         file = Path(os.path.realpath(importer.parent / source.text))
         if not os.path.isfile(file):  # noqa: PTH113
-            beside = [other.name for other in file.parent.glob("*.contract")] if os.path.isdir(file.parent) else []  # noqa: PTH112
+            beside = [other.name for other in file.parent.glob(f"*{CONTRACT}")] if os.path.isdir(file.parent) else []  # noqa: PTH112
             raise problem("import", f"There is no file `{source.text}`.{suggestion(file.name, beside)}", source.span)
         return self._parsed(file)
 

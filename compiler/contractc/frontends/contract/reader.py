@@ -24,7 +24,7 @@ from contractc.settings import Settings
 
 
 class ContractReader:
-    """Call `add` for each source, then `prepare`; once the collector has finished, give its drafts to `finish`."""
+    """The work behind each phase of `ContractFrontend`."""
 
     def __init__(self, settings: Settings, python: Reader, collector: ToolCollector) -> None:
         self._settings = settings

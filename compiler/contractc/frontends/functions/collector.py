@@ -28,15 +28,15 @@ class Entry:
     found: DiscoveredTool
     binding: ToolSettings | None
     full_name: str = ""
-    """Of the tool that it became; set by `ToolCollector.finish`."""
+    """Of the tool that it became; set by `ToolCollector.build`."""
 
 
 class ToolCollector:
-    """Nothing is lowered before `finish`, because a later source may say more of a function."""
+    """Nothing is lowered before `build`, because a later source may say more of a function."""
 
     def __init__(self, reader: Reader, settings: Settings) -> None:
         self.signatures: dict[str, Signature] = {}
-        """By each tool's full name; filled by `finish`."""
+        """By each tool's full name; filled by `build`."""
         self.settings: dict[str, tuple[ToolSettings, ToolSettings]] = {}
         """Likewise: what the code says, and that with the rest on top."""
         self._reader = reader
@@ -61,12 +61,13 @@ class ToolCollector:
                 for entry in members:
                     entry.full_name = name
 
-    def finish(self) -> Drafts:
-        """The reader's drafts, with the tools. This finishes the reader."""
+    def close(self) -> None:
+        """No more tools will be added."""
         self.build()
         self._tables.check_all_used()
-        drafts = self._reader.finish()
-        self._reader.outlines.provenance.forget()
+
+    def finish(self, drafts: Drafts) -> Drafts:
+        """The reader's drafts, with the tools."""
         definitions = {draft.definition.id: draft.definition for draft in drafts.drafts}
         tools = (lowering.completed(tool, definitions) for _, tool, lowering in self._built.values())
         holders = {id_ for _, _, lowering in self._built.values() for id_, _ in lowering.holders.values()}

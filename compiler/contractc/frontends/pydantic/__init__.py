@@ -1,7 +1,6 @@
 """Reads Pydantic's core schema, which keeps the validators, aliases and settings that its JSON Schema loses."""
 
 from contractc.frontends.pydantic.reader import Reader
-from contractc.frontends.pydantic.schemas import UnreadableType
 from contractc.frontends.pydantic.scope import Dumping
 
-__all__ = ["Dumping", "Reader", "UnreadableType"]
+__all__ = ["Dumping", "Reader"]

@@ -7,8 +7,9 @@ from collections.abc import Callable, Hashable, Mapping
 from typing import Any
 
 from contractc import ir
+from contractc.diagnostics import UnreadableType
 from contractc.frontends.pydantic import compat
-from contractc.frontends.pydantic.schemas import UnreadableType, schema_of
+from contractc.frontends.pydantic.schemas import schema_of
 from contractc.frontends.pydantic.scope import Node
 
 Schema = tuple[Node, Mapping[str, Node]]

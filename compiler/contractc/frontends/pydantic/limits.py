@@ -4,14 +4,10 @@ import typing
 from typing import Any
 
 from contractc import ir
-from contractc.diagnostics import CompileError, Diagnostic
+from contractc.diagnostics import Diagnostic, TooLarge
 
 MAX_NESTING = 200
 MAX_PARTS = 30_000
-
-
-class TooLarge(CompileError):
-    """Unlike a type that Pydantic cannot read, it is never skipped."""
 
 
 def too_deep(name: str, span: ir.Span | None) -> TooLarge:

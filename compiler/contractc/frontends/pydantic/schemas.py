@@ -10,18 +10,14 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, PydanticUndefinedAnnotation, TypeAdapter
 
 from contractc import ir
-from contractc.diagnostics import CompileError, Diagnostic, error
+from contractc.diagnostics import CompileError, Diagnostic, TooLarge, UnreadableType, error
 from contractc.frontends.pydantic import compat
-from contractc.frontends.pydantic.limits import TooLarge, check_size
+from contractc.frontends.pydantic.limits import check_size
 from contractc.frontends.pydantic.scope import Node
 from contractc.frontends.python.exports import is_pydantic_1
 
 RECORDS = ("model", "dataclass", "typed-dict")
 WRAPPERS = ("function-before", "function-after", "function-wrap")
-
-
-class UnreadableType(CompileError):
-    """Pydantic can build no schema for a type that is not a model."""
 
 
 def schema_of(value: Any, name: str, module: str, span: ir.Span | None) -> tuple[Node, dict[str, Node]]:
