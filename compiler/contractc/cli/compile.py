@@ -91,10 +91,12 @@ def summary(result: "Result") -> str:
     if contract.tools:
         made += f" and {counted(len(contract.tools), 'tool')}"
     losses = [diagnostic for diagnostic in result.diagnostics if diagnostic.is_loss]
-    lost = counted(len(losses), "loss") if losses else "nothing lost"
+    missing = [counted(len(losses), "loss")] if losses else []
     if accepted := sum(loss.severity == "note" for loss in losses):
-        lost += f" ({accepted} accepted)"
-    return f"Compiled {made}; {lost}."
+        missing[0] += f" ({accepted} accepted)"
+    if skipped := sum(diagnostic.code == "source/skipped" for diagnostic in result.diagnostics):
+        missing.append(f"{counted(skipped, 'name')} skipped")
+    return f"Compiled {made}; {'; '.join(missing) or 'nothing lost'}."
 
 
 def _say_written(console: Console, settings: "Settings", result: "Result", plan: "Plan") -> None:

@@ -5,7 +5,7 @@ import json
 import os
 import sys
 import tempfile
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from contractc.diagnostics import Diagnostic
 
 _COLOURS = {"error": "red", "warning": "yellow", "note": "cyan"}
+_WIDTH = 120
 
 
 class Console:
@@ -27,11 +28,14 @@ class Console:
         self.form = form
 
     def report(self, diagnostics: Iterable["Diagnostic"]) -> None:
-        for diagnostic in diagnostics:
-            if self.form == "json":
-                click.echo(_as_json(diagnostic), err=True)
-            elif not (diagnostic.is_loss and diagnostic.severity == "note"):  # The summary counts accepted losses.
-                click.echo(_as_annotation(diagnostic) if self.form == "github" else _as_text(diagnostic), err=True)
+        # The summary counts accepted losses.
+        wanted = (each for each in diagnostics if not (each.is_loss and each.severity == "note"))
+        if self.form == "json":
+            entries = map(_as_json, diagnostics)
+        else:
+            entries = map(_as_annotation, wanted) if self.form == "github" else map(_as_text, _by_cause(wanted))
+        for entry in entries:
+            click.echo(entry, err=True)
 
     def say(self, text: str) -> None:
         """A line for people, which would only be in the way of a program."""
@@ -130,14 +134,43 @@ def _as_json(diagnostic: "Diagnostic") -> str:
     )
 
 
-def _as_text(diagnostic: "Diagnostic") -> str:
+def _by_cause(diagnostics: Iterable["Diagnostic"]) -> Iterable[list["Diagnostic"]]:
+    """Groups that differ only in their subjects. Losses may differ in their places too, since they show no excerpt."""
+    groups: dict[Hashable, list[Diagnostic]] = {}
+    for position, each in enumerate(diagnostics):
+        cause = (each.code, each.severity, each.message, each.target, None if each.is_loss else each.span)
+        groups.setdefault(cause if each.subject else position, []).append(each)
+    return groups.values()
+
+
+def _as_text(group: list["Diagnostic"]) -> str:
+    first, span = group[0], group[0].span
+    label = click.style(f"{first.severity}[{first.code}]", fg=_COLOURS[first.severity], bold=True)
+    text = f"{_place(first)}{label}{_about(first, len(group) - 1)}: {first.message}"
+    if span and not first.code.startswith(("loss/", "drift/")):
+        text += _excerpt(span.file, span.line, span.column)
+    return "\n".join([text, *_subjects(group)]) if len(group) > 1 else text
+
+
+def _subjects(group: list["Diagnostic"]) -> Iterator[str]:
+    """All of them under their places, each unbroken, so that any can be searched for or copied into `accept`."""
+    by_place: dict[str, list[str]] = {}
+    for each in group:
+        by_place.setdefault(_place(each), []).append(each.subject or "")
+    for place, (first, *others) in by_place.items():
+        line = f"  {place}{first}"
+        for subject in others:
+            if len(f"{line}, {subject},") > _WIDTH:
+                yield f"{line},"
+                line = f"    {subject}"
+            else:
+                line += f", {subject}"
+        yield line
+
+
+def _place(diagnostic: "Diagnostic") -> str:
     span = diagnostic.span
-    place = f"{shown(span.file)}:{span.line}:{span.column}: " if span else ""
-    label = click.style(f"{diagnostic.severity}[{diagnostic.code}]", fg=_COLOURS[diagnostic.severity], bold=True)
-    heading = f"{place}{label}{_about(diagnostic)}: {diagnostic.message}"
-    if span and not diagnostic.code.startswith(("loss/", "drift/")):
-        return heading + _excerpt(span.file, span.line, span.column)
-    return heading
+    return f"{shown(span.file)}:{span.line}:{span.column}: " if span else ""
 
 
 def _as_annotation(diagnostic: "Diagnostic") -> str:
@@ -160,8 +193,9 @@ def _percent_encoded(text: str, also: str = "") -> str:
     return text.translate({ord(c): f"%{ord(c):02X}" for c in "%\r\n" + also})
 
 
-def _about(diagnostic: "Diagnostic") -> str:
-    return "".join(f" {part}" for part in (diagnostic.subject, diagnostic.target and f"({diagnostic.target})") if part)
+def _about(diagnostic: "Diagnostic", others: int = 0) -> str:
+    parts = (diagnostic.subject, others and f"and {others} more", diagnostic.target and f"({diagnostic.target})")
+    return "".join(f" {part}" for part in parts if part)
 
 
 def _excerpt(file: str, line: int, column: int) -> str:
