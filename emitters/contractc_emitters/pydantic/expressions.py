@@ -9,7 +9,7 @@ from contractc.api import ir, layout
 from contractc_emitters.pydantic import values
 from contractc_emitters.pydantic.logic import Facts, learn, negate, present
 from contractc_emitters.pydantic.scope import Scope
-from contractc_emitters.pydantic.sites import Reading, is_null, items, within
+from contractc_emitters.pydantic.sites import Provenance, is_null, items, within
 from contractc_emitters.python.expressions import Expressions
 from contractc_emitters.python.names import unused
 from contractc_emitters.python.syntax import Binding, Code, Doc, all_of, any_of, call, comprehension, string
@@ -26,7 +26,7 @@ class Unsupported(Exception):
 @dataclass(frozen=True, kw_only=True)
 class OnModels(Expressions):
     scope: Scope
-    reading: Reading
+    provenance: Provenance
     facts: Facts = frozenset()
 
     def given(self, true: ir.Expr) -> "OnModels":
@@ -64,7 +64,7 @@ class OnModels(Expressions):
         return Code([search, f" {outcome}"], Binding.COMPARISON)
 
     def _attribute(self, get: ir.Get) -> str:
-        names = {self.scope.plan.attributes[site.owner][get.key] for site, _ in self.reading.fields(get)}
+        names = {self.scope.plan.attributes[site.owner][get.key] for site, _ in self.provenance.fields(get)}
         if len(names) != 1:
             raise Unsupported(f"the members of a union give `{get.key}` different names in Python")
         return names.pop()
@@ -72,12 +72,12 @@ class OnModels(Expressions):
     def _get(self, get: ir.Get) -> Doc:
         if get.is_positional:
             raise Unsupported(f"it reads `{get.key}` of a value that may be a tuple or a model")
-        is_everywhere = len(self.reading.fields(get)) == len(self.reading.sites(get.target))
+        is_everywhere = len(self.provenance.fields(get)) == len(self.provenance.sites(get.target))
         target = self._atom(get.target) if is_everywhere else self._untyped(self.value(get.target)).doc
         return [target, f".{self._attribute(get)}"]
 
     def _has(self, get: ir.Get, *, negated: bool) -> Code:
-        if all(self.scope.plan.is_omittable(site.owner, field) for site, field in self.reading.fields(get)):
+        if all(self.scope.plan.is_omittable(site.owner, field) for site, field in self.provenance.fields(get)):
             return self._equality(get, ir.Const(ir.Json("null"), _ANY), negated=not negated)
         sent = Code([self._atom(get.target), ".model_fields_set"])
         return _infix(Code(string(self._attribute(get))), "not in" if negated else "in", sent)
@@ -113,8 +113,8 @@ class OnModels(Expressions):
         return super()._logic(expr)
 
     def _nodes(self, *exprs: ir.Expr) -> list[ir.Type]:
-        sources = tuple(source for expr in exprs for source in self.reading.sources(expr))
-        return [site.node for site in within(self.reading.contract, sources)]
+        sources = tuple(source for expr in exprs for source in self.provenance.sources(expr))
+        return [site.node for site in within(self.provenance.contract, sources)]
 
     def _is_native(self, a: ir.Sort, b: ir.Sort, *exprs: ir.Expr) -> bool:
         """Whether `==` does, which takes True for 1."""
@@ -128,16 +128,16 @@ class OnModels(Expressions):
 
     def _holds_tuples(self, expr: ir.Expr) -> bool:
         """Whether any of its items, at any depth, is a tuple."""
-        contract = self.reading.contract
-        inside = within(contract, items(contract, self.reading.sources(expr)))
+        contract = self.provenance.contract
+        inside = within(contract, items(contract, self.provenance.sources(expr)))
         return any(isinstance(site.node, ir.Tuple) for site in inside)
 
     def _is_tuple(self, expr: ir.Expr) -> bool:
-        return any(isinstance(site.node, ir.Tuple) for site in self.reading.sites(expr))
+        return any(isinstance(site.node, ir.Tuple) for site in self.provenance.sites(expr))
 
     def _beside(self, expr: ir.Expr, other: ir.Expr) -> Code:
         """A constant as a member of the enum that it is compared with."""
-        sites = self.reading.sites(other)
+        sites = self.provenance.sites(other)
         if isinstance(expr, ir.Const) and len(sites) == 1:
             listed = expr.value.value if isinstance(expr.value.value, list) else [expr.value.value]
             members = [found for value in listed if (found := values.member(self.scope, sites[0], value))]
@@ -192,8 +192,8 @@ class OnModels(Expressions):
         return None
 
     def _has_listed_keys(self, whole: ir.Expr) -> bool:
-        maps = [site.node for site in self.reading.sites(whole) if isinstance(site.node, ir.Map)]
-        return any(isinstance(self.reading.contract.resolve(node.key), ir.Literal | ir.Union) for node in maps)
+        maps = [site.node for site in self.provenance.sites(whole) if isinstance(site.node, ir.Map)]
+        return any(isinstance(self.provenance.contract.resolve(node.key), ir.Literal | ir.Union) for node in maps)
 
     def _is_hashable(self, whole: ir.Expr) -> bool:
         item = whole.sort.item or _ANY

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from contractc.api import ir
 from contractc_emitters.pydantic.names import Names
-from contractc_emitters.pydantic.preconditions import Guards
-from contractc_emitters.pydantic.sites import Reading, Site, choices, within
+from contractc_emitters.pydantic.preconditions import Preconditions
+from contractc_emitters.pydantic.sites import Provenance, Site, choices, within
 
 
 class Plan:
@@ -31,7 +31,7 @@ class Plan:
             for site in _sites(definition):
                 self._study(site)
             for rule in self.requires.get(definition.id, ()):
-                self._note(Reading(contract, rule, "args", Site(definition.id, None, definition.type)))
+                self._note(Provenance(contract, rule, "args", Site(definition.id, None, definition.type)))
 
     def _order(self) -> None:
         by_id = self.contract.by_id
@@ -54,7 +54,7 @@ class Plan:
         match site.node:
             case ir.Checked(rules=rules):
                 for rule in rules:
-                    self._note(Reading(self.contract, rule, "value", site))
+                    self._note(Provenance(self.contract, rule, "value", site))
             case ir.Object(fields=fields):
                 for field in fields:
                     is_none = not (field.required or field.default or self.is_omittable(site.owner, field))
@@ -73,10 +73,10 @@ class Plan:
             return not isinstance(node.members[-1], ir.Null) and any(map(self._has_rules, node.members))
         return isinstance(node, ir.Checked)
 
-    def _note(self, reading: Reading) -> None:
-        self.as_sent.update(reading.inspected(Guards(reading).is_total))
-        for expr in ir.subexpressions(reading.rule.test, *reading.rule.holes):
-            for site, field in reading.fields(expr.field) if isinstance(expr, ir.Has) else ():
+    def _note(self, provenance: Provenance) -> None:
+        self.as_sent.update(provenance.inspected(Preconditions(provenance).is_total))
+        for expr in ir.subexpressions(provenance.rule.test, *provenance.rule.holes):
+            for site, field in provenance.fields(expr.field) if isinstance(expr, ir.Has) else ():
                 if not field.required and not self.is_omittable(site.owner, field):
                     self.sparse.add(site.owner)
 

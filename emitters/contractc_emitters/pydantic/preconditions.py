@@ -23,7 +23,7 @@ from contractc_emitters.pydantic.logic import (
     present,
     test,
 )
-from contractc_emitters.pydantic.sites import Reading, Site, Sources, items
+from contractc_emitters.pydantic.sites import Provenance, Site, Sources, items
 from contractc_emitters.python.helpers.times import to_datetime, to_time
 
 _ZONED = ("time", "datetime")
@@ -31,11 +31,11 @@ _NEARBY = 4
 
 
 @dataclass(frozen=True)
-class Guards:
-    reading: Reading
+class Preconditions:
+    provenance: Provenance
     facts: Facts = frozenset()
 
-    def given(self, true: ir.Expr) -> "Guards":
+    def given(self, true: ir.Expr) -> "Preconditions":
         return replace(self, facts=learn(self.facts, true))
 
     def is_total(self, expr: ir.Expr) -> bool:
@@ -131,8 +131,8 @@ class Guards:
             yield test("ne", length(whole), integer(0))
         if item.sort.nullable:
             yield ir.Each("all", item.name, whole, present(item), BOOLEAN)
-        declared = self.reading.sources(whole) if isinstance(whole, ir.Get | ir.Var) else ()
-        if item.sort.kind in _ZONED and _zoning(items(self.reading.contract, declared)) is None:
+        declared = self.provenance.sources(whole) if isinstance(whole, ir.Get | ir.Var) else ()
+        if item.sort.kind in _ZONED and _zoning(items(self.provenance.contract, declared)) is None:
             every, some = (ir.Each(op, item.name, whole, test("has_zone", item), BOOLEAN) for op in ("all", "any"))
             yield disjoin(every, negate(some))
 
@@ -145,7 +145,7 @@ class Guards:
             return len(whole.value.value or ())
         if not isinstance(whole, ir.Get | ir.Var):
             return 0
-        nodes = [site.node for site in self.reading.sites(whole)]
+        nodes = [site.node for site in self.provenance.sites(whole)]
         sizes = [len(n.items) - n.optional if isinstance(n, ir.Tuple) else getattr(n, "min_length", 0) for n in nodes]
         return min((size or 0 for size in sizes), default=0)
 
@@ -161,7 +161,7 @@ class Guards:
     def _zoned(self, expr: ir.Expr) -> bool | None:
         if isinstance(expr, ir.Const) and expr.value.value:
             return (to_time if expr.sort.kind == "time" else to_datetime)(expr.value.value).tzinfo is not None
-        return _zoning(self.reading.sources(expr)) if isinstance(expr, ir.Get | ir.Var) else None
+        return _zoning(self.provenance.sources(expr)) if isinstance(expr, ir.Get | ir.Var) else None
 
 
 def _in_range(whole: ir.Expr, index: ir.Expr) -> tuple[ir.Expr, ir.Expr]:

@@ -71,7 +71,7 @@ def is_null(expr: ir.Expr) -> bool:
     return isinstance(expr, ir.Const) and expr.value.text == "null"
 
 
-class Reading:
+class Provenance:
     """One rule, traced from the value that it checks."""
 
     def __init__(self, contract: ir.Contract, rule: ir.Rule, variable: str, value: Site) -> None:

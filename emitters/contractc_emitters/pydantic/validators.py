@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator
 from contractc.api import describe, ir, layout, patterns
 from contractc_emitters.pydantic.expressions import OnModels, Unsupported
 from contractc_emitters.pydantic.logic import FALSE, negate
-from contractc_emitters.pydantic.preconditions import Guards
+from contractc_emitters.pydantic.preconditions import Preconditions
 from contractc_emitters.pydantic.scope import Scope, ascii_name
-from contractc_emitters.pydantic.sites import Reading
+from contractc_emitters.pydantic.sites import Provenance
 from contractc_emitters.python.syntax import INDENT, Doc, call, fit, place, string
 
 _ARITHMETIC = ("add", "sub", "mul", "div", "floordiv", "mod", "neg", "abs", "sum")
@@ -44,9 +44,9 @@ def functions(scope: Scope, node: ir.Checked, static: Doc) -> Iterator[str]:
 
 def _body(scope: Scope, rule: ir.Rule, node: ir.Type, variable: tuple[str, str], level: int) -> list[str]:
     """Empty where the rule cannot be carried. `variable` is the value's name in the rule, and in Python."""
-    reading = Reading(scope.plan.contract, rule, variable[0], scope.site(node))
-    printer = OnModels(scope, dict([variable]), scope=scope, reading=reading)
-    holds, contexts = Guards(reading).holds(rule.test), list(_contexts(scope, rule.test))
+    provenance = Provenance(scope.plan.contract, rule, variable[0], scope.site(node))
+    printer = OnModels(scope, dict([variable]), scope=scope, provenance=provenance)
+    holds, contexts = Preconditions(provenance).holds(rule.test), list(_contexts(scope, rule.test))
     try:
         condition = printer.value(holds if contexts else negate(holds))
         error = _error(printer, rule)
@@ -129,4 +129,4 @@ def _shown(printer: OnModels, expr: ir.Expr) -> Doc:
 def _is_safe(printer: OnModels, expr: ir.Expr) -> bool:
     calls = [inner for inner in ir.subexpressions(expr) if isinstance(inner, ir.Call)]
     is_risky = any(_may_overflow(inner) or inner.sort.kind == "decimal" for inner in calls)
-    return not is_risky and Guards(printer.reading).is_total(expr)
+    return not is_risky and Preconditions(printer.provenance).is_total(expr)
