@@ -137,13 +137,24 @@ class Has:
     kind: typing.Literal["has"] = "has"
 
 
+class _Hashed:
+    __slots__ = ("_hash",)
+    _hash: int
+
+
 @dataclass(frozen=True, slots=True)
-class Call:
+class Call(_Hashed):
     op: str
     """An `Op`, or another operation that the emitter has listed."""
     args: tuple["Expr", ...]
     sort: Sort
     kind: typing.Literal["call"] = "call"
+
+    def __hash__(self) -> int:
+        """Kept, because the simplifier looks up every part of a test."""
+        if not hasattr(self, "_hash"):
+            object.__setattr__(self, "_hash", hash((self.op, self.args)))
+        return self._hash
 
 
 @dataclass(frozen=True, slots=True)

@@ -39,6 +39,8 @@ from contractc.rules.logic import FALSE
 Keywords: TypeAlias = Mapping[str, Value]
 Run: TypeAlias = Callable[[FunctionType | Closure, Sequence[Value], Keywords], Value]
 
+_FOREIGN_UNKNOWN = 400
+"""The fuel for an unknown call in another package's code, of which little is worth following after a few."""
 REST = "**"
 """The keyword under which a dict that was spread into a call is passed, when its keys are not constants."""
 
@@ -57,6 +59,8 @@ def call(m: Machine, callee: Value, args: Sequence[Value], keywords: Keywords, r
 
 def unknown_call(m: Machine, why: str, *values: Value) -> Value:
     """It may raise, and may change whatever it is given."""
+    if m.syntax and m.syntax[0].is_foreign:
+        m.spend(_FOREIGN_UNKNOWN)
     inherited = None if why else m.reason_of(*filter(is_opaque, values))
     reason = inherited or m.reason(why)
     for value in values:

@@ -78,8 +78,8 @@ class Machine(Builder, ABC):
     def helper_name(self) -> str | None:
         """Where the validator is a lambda, the name of the function that it is now calling."""
 
-    def spend(self) -> None:
-        self.fuel -= 1
+    def spend(self, fuel: int = 1) -> None:
+        self.fuel -= fuel
         if self.fuel < 0:
             raise OutOfFuel
 

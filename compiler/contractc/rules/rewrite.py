@@ -8,6 +8,7 @@ from contractc import ir
 from contractc.ir.expressions import rebuild
 from contractc.rules.build import call, const
 
+_TRUTHS = const(False), const(True)
 _OPPOSITE: Mapping[str, str] = {"eq": "ne", "ne": "eq", "lt": "ge", "ge": "lt", "gt": "le", "le": "gt"}
 
 
@@ -43,7 +44,7 @@ def negate(expr: ir.Expr) -> ir.Expr:
         case ir.Call(op="not", args=(inner,)) if not inner.sort.nullable:
             return inner
         case ir.Call(op=op) if op in _OPPOSITE:
-            return replace(expr, op=_OPPOSITE[op])
+            return ir.Call(_OPPOSITE[op], expr.args, expr.sort)
         case ir.Call(op="and"):
             return disjoin(*map(negate, expr.args))
         case ir.Call(op="or"):
@@ -66,10 +67,12 @@ def disjoin(*tests: ir.Expr) -> ir.Expr:
 
 
 def _connect(op: Literal["and", "or"], tests: tuple[ir.Expr, ...]) -> ir.Expr:
-    neutral, decisive = const(op == "and"), const(op == "or")
+    neutral, decisive = _TRUTHS[op == "and"], _TRUTHS[op == "or"]
     flat = (part for test in tests for part in (test.args if isinstance(test, ir.Call) and test.op == op else (test,)))
-    kept = [test for test in dict.fromkeys(flat) if test != neutral]
-    if decisive in kept:
+    distinct = dict.fromkeys(flat)
+    distinct.pop(neutral, None)
+    kept = list(distinct)
+    if decisive in distinct:
         del kept[kept.index(decisive) + 1 :]
     if len(kept) == 1 and kept[0].sort != neutral.sort:
         kept.append(neutral)
