@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 
 from contractc.api import functions, ir, layout
 from contractc_emitters.zod import syntax
@@ -37,8 +38,11 @@ def declare(scope: Scope, roots: Iterable[ir.Expr], schema_of: Callable[[ir.Type
         elif isinstance(expr, ir.Fits) and not isinstance(expr.type, ir.Ref):
             if expr.type not in scope.names:
                 schema = schema_of(expr.type)
-                scope.uses_zod = True
-                scope.pending.append([f"const {scope.claim(expr.type, 'tested')}: z.ZodType = ", schema, ";"])
+                scope.uses_zod, wanted = (
+                    True,
+                    f"{(expr.type.inner if isinstance(expr.type, ir.Checked) else expr.type).kind}Schema",
+                )
+                scope.pending.append([f"const {scope.claim(expr.type, wanted)}: z.ZodType = ", schema, ";"])
             used.add(scope.names[expr.type])
     return used
 
@@ -266,8 +270,10 @@ class _Printer:
         if isinstance(over, ir.Call) and over.op == "characters":
             over = over.args[0]
         name, expressions = self.names[loop.item.name], self._expressions(facts)
+        pair = None
         if isinstance(over, ir.Call) and over.op == "indices" and self.in_place.isdisjoint(names_read(over)):
-            items = method(expressions.needed(over.args[0]), "keys")
+            loop, pair = self._with_entries(loop, over.args[0])
+            items = method(expressions.needed(over.args[0]), "entries" if pair else "keys")
         else:
             items = expressions.needed(over)
         inside = self.flow.of_body(loop.body)
@@ -283,8 +289,30 @@ class _Printer:
         ends: list[Ways] = [
             {None: ways.pop(way)} for way in (None, ir.Jump("continue"), ir.Jump("break")) if way in ways
         ]
-        head = [f"for (const {'_' * (loop.item.name not in inside.read)}{name} of ", items.doc, ") "]
+        name = "_" * (loop.item.name not in inside.read) + name
+        head = [f"for (const {f'[{name}, {pair}]' if pair else name} of ", items.doc, ") "]
         return [head, syntax.block(lines)], _meet(ways, {None: facts}, *ends)
+
+    def _with_entries(self, loop: ir.For, items: ir.Expr) -> tuple[ir.For, str | None]:
+        """A loop over a variable's positions with a name for each one's item, if it looks those up."""
+        if not (isinstance(items, ir.Var) and items.sort.item) or items.name in self.flow.of(loop).assigned:
+            return loop, None
+        name = "item"
+        while name in self.sorts or name in self.names.values() or name in self.scope.locals:
+            name += "_"
+        item = ir.Var(name, items.sort.item)
+
+        def direct(expr: ir.Expr) -> ir.Expr:
+            is_lookup = isinstance(expr, ir.Call) and (expr.op, expr.args) == ("index", (items, loop.item))
+            return item if is_lookup else ir.rebuild(expr, direct)
+
+        parts = ir.subexpressions(*(expr for each in ir.statements(loop.body) for expr in ir.evaluated(each)))
+        is_hidden = any(isinstance(part, ir.Each) and part.var == name for part in parts)
+        body = ir.with_expressions(loop.body, direct)
+        if is_hidden or body == loop.body:
+            return loop, None
+        self.names[name], self.sorts[name], self.variables[name] = name, item.sort, variable(name, item.sort)
+        return replace(loop, body=body), name
 
 
 def _hanging(term: Term) -> Doc:

@@ -227,6 +227,9 @@ class Operations:
         sort, position = expr.args[0].sort, expr.args[1]
         if sort.kind == "string":
             return self._helper("itemAt", self._elements(target, sort), key)
+        is_triple = getattr(expr.args[0], "op", "") in ("partition", "rpartition")
+        if is_triple and isinstance(position, ir.Const) and position.value.value in range(-3, 3):
+            return attribute(target, f"[{position.value.value % 3}]")
         shape = target.type and self.contract.resolve(ir.without_null(target.type) or target.type)
         if isinstance(shape, ir.Tuple) and isinstance(position, ir.Const):
             index = position.value.value

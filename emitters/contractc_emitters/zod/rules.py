@@ -14,6 +14,8 @@ from contractc_emitters.zod.terms import or_null
 SchemaOf = Callable[[ir.Type], Doc]
 """Prints a type that a rule tests for."""
 
+_DEFAULT_MESSAGE = ("Invalid input",)
+
 
 def check(scope: Scope, rule: ir.Rule, type_: ir.Type, schema_of: SchemaOf) -> Doc:
     """The argument of `.check` for a rule on a type."""
@@ -24,10 +26,13 @@ def check(scope: Scope, rule: ir.Rule, type_: ir.Type, schema_of: SchemaOf) -> D
     if (keys := _fields_read(scope, type_, rule.test)) is not None:
         entries.append(("reads", syntax.value(keys)))
     test = expressions.test(rule.test).doc
-    entries.append(("test", syntax.arrow(_parameter(rule.test), test, "boolean" * _names_schema(rule.test))))
+    arrow = syntax.arrow(_parameter(rule.test), test, "boolean" * _names_schema(rule.test))
+    name = scope.names[rule.test.function] if isinstance(rule.test, ir.Apply) else None
+    entries.append(("test", name if name and layout.flat(test) == f"{name}(value)" else arrow))
     text = expressions.message(rule.message)
     shown = syntax.arrow(_parameter(*rule.holes), text, "string" * _names_schema(*rule.holes))
-    entries.append(("message", shown if rule.holes else text))
+    if rule.message != _DEFAULT_MESSAGE:
+        entries.append(("message", shown if rule.holes else text))
     if rule.at:
         entries.append(("path", syntax.value(rule.at)))
     if rule.continues:

@@ -11,6 +11,7 @@ from contractc.rules.operations import CORE
 from contractc.rules.passes.characters import with_patterns
 from contractc.rules.passes.folds import first
 from contractc.rules.passes.jumps import ends
+from contractc.rules.passes.phrasing import rephrase
 from contractc.rules.passes.variables import assignment_counts, is_cheap, uses
 from contractc.rules.rewrite import conjoin, disjoin, negate, substitute
 
@@ -40,7 +41,9 @@ def to_rules(body: Body, code: str, *, forced: bool = False) -> tuple[ir.Rule, .
     for failing, refusal in extractor.found:
         test = simplify(with_patterns(simplify(negate(failing), Facts())), Facts())
         if test != TRUE:
-            rules.append(ir.Rule(test, refusal.code or code, refusal.message, refusal.at))
+            rules.append(
+                ir.Rule(rephrase(test), refusal.code or code, with_holes(refusal.message, rephrase), refusal.at)
+            )
     return tuple(rules)
 
 

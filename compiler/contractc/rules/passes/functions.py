@@ -5,24 +5,34 @@ from dataclasses import replace
 
 from contractc import ir
 from contractc.ir.expressions import Body, rebuild, with_bodies, with_evaluated, with_expressions
-from contractc.rules.logic import Facts, fresh, is_call, is_null, names_in, simplify, size
+from contractc.rules.logic import Facts, either, fresh, is_call, is_null, names_in, simplify, size
 from contractc.rules.passes.characters import with_patterns
 from contractc.rules.passes.coalescing import UPDATES, coalesce
 from contractc.rules.passes.jumps import branch, ends, restructure
 from contractc.rules.passes.lookups import with_sets
 from contractc.rules.passes.names import restore_function_names, restore_names
+from contractc.rules.passes.phrasing import rephrase
 from contractc.rules.passes.variables import assignment_counts, inline, read, without_dead_code
-from contractc.rules.rewrite import negate
+from contractc.rules.rewrite import disjoin, negate
 
 _MOST_IN_A_LINE = 14
 
 
 def to_expression(body: Body, name: str, inputs: dict[ir.Var, str], sort: ir.Sort) -> ir.Expr:
     """What a body returns: its one short expression, or else the call of a function."""
-    match body:
-        case (ir.Return(value),) if size(value) <= _MOST_IN_A_LINE:
-            return restore_names(with_patterns(value))
+    value = _returned(body, sort)
+    if value and size(value := rephrase(with_patterns(value))) <= _MOST_IN_A_LINE:
+        return restore_names(value)
     return to_function(body, name, inputs, sort)
+
+
+def _returned(body: Body, sort: ir.Sort) -> ir.Expr | None:
+    match body:
+        case (ir.Return(value),):
+            return value
+        case (ir.If(test, (ir.Return(then),), ()), ir.Return(otherwise)):
+            return either(test, then, otherwise, sort)
+    return None
 
 
 def to_function(body: Body, name: str, inputs: dict[ir.Var, str], sort: ir.Sort) -> ir.Apply:
@@ -33,7 +43,7 @@ def to_function(body: Body, name: str, inputs: dict[ir.Var, str], sort: ir.Sort)
     body = with_expressions(_reuse_matches(body), lambda expr: simplify(with_patterns(expr), Facts()))
     body = _form_branches(inline(_form_branches(body)))
     body = restructure(_form_branches(coalesce(body)))
-    body = restructure(without_dead_code(with_sets(body)))
+    body = with_expressions(restructure(without_dead_code(with_sets(body))), rephrase)
     body, arguments = _extract_parameters(body, inputs)
     function = restore_function_names(ir.Function(name, tuple(arguments.values()), body, sort))
     return ir.Apply(function, tuple(arguments), sort)
@@ -88,6 +98,8 @@ def _form_branches(body: Body) -> Body:
             then = last.then if ends(last.then) else (*last.then, *_given(statement, test))
             otherwise = last.otherwise if ends(last.otherwise) else (*last.otherwise, *_given(statement, negate(test)))
             done[-1] = ir.If(test, then, otherwise)
+        elif isinstance(last, ir.If) and (guarded := _as_guard(last, statement)):
+            done[-1:] = guarded
         elif isinstance(statement, ir.Assign | ir.Return) and _is_better_branched(statement):
             test, *values = ir.operands(statement.value)
             done += branch(test, *(_unless_idle(replace(statement, value=value)) for value in values))
@@ -110,6 +122,16 @@ def _repeats(statement: ir.Statement, earlier: ir.If) -> bool:
         case ir.Assign(value=ir.Call("if", (test, *_))) | ir.Return(ir.Call("if", (test, *_))):
             return test in tests
     return False
+
+
+def _as_guard(earlier: ir.If, statement: ir.Statement) -> Body:
+    """`if a: work` and then `if not a or b: leave`, with the work done after leaving for `not a`."""
+    match statement:
+        case ir.If(ir.Call("or", (first, *rest)), (ir.Refuse() | ir.Return() as leave,), ()):
+            is_steady = assignment_counts(earlier).keys().isdisjoint(names_in(first) | read(leave))
+            if first == negate(earlier.test) and is_steady and not (earlier.otherwise or ends(earlier.then)):
+                return ir.If(first, (leave,)), *earlier.then, ir.If(disjoin(*rest), (leave,))
+    return ()
 
 
 def _given(statement: ir.Statement, test: ir.Expr) -> Body:

@@ -131,7 +131,7 @@ export function inputRule({ test, message, ...rest }: Rule<Data>) {
   return rule<unknown>({
     ...rest,
     test: () => test(input()),
-    message: typeof message === "string" ? message : () => message(input()),
+    message: typeof message === "function" ? () => message(input()) : (message ?? "Invalid input"),
   });
 }
 

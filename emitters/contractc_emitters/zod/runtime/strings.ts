@@ -109,13 +109,13 @@ export function splitLast(text: string, separator: string, count: number): strin
 }
 
 /** As Python's `str.partition`. */
-export function partitionFirst(text: string, separator: string): string[] {
+export function partitionFirst(text: string, separator: string): [string, string, string] {
   const [head = "", tail] = splitFirst(text, separator, 1);
   return tail === undefined ? [head, "", ""] : [head, separator, tail];
 }
 
 /** As Python's `str.rpartition`. */
-export function partitionLast(text: string, separator: string): string[] {
+export function partitionLast(text: string, separator: string): [string, string, string] {
   const [head = "", tail] = splitLast(text, separator, 1);
   return tail === undefined ? ["", "", head] : [head, separator, tail];
 }
