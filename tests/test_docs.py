@@ -33,6 +33,15 @@ def test_the_readme_shows_what_comes_out(project):
     assert shown in (project.root / "web/booking.ts").read_text("utf-8")
 
 
+def test_the_page_on_validators_shows_what_comes_out(project):
+    follow("docs/rules.md", project)
+    (_, code), (_, warning) = blocks("docs/rules.md", "ts", "text")
+    assert code in (project.root / "web/stay.ts").read_text("utf-8")
+    run = project.run("compile", "service.py", "--emit", "zod=service")
+    assert run.stderr.splitlines()[0].split() == warning.split()
+    assert "Too long" in (project.root / "service/service.ts").read_text("utf-8")
+
+
 def test_getting_started_and_the_python_api(project):
     follow("docs/getting-started.md", project)
     assert (project.root / "web/main.ts").is_file()
