@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, replace
+from types import MethodType
 from typing import Any, Self, TypeVar
 
 from contractc import ir
@@ -97,9 +98,28 @@ class Context(ABC):
     def _key(self, kind: Hashable, node: object) -> Hashable:
         settings = tuple(value for key, value in self.config.items() if key.startswith(("str_", "ser_", "val_")))
         dumping = self.scope.dumping if self.view == "output" else None
-        return kind, id(node), self.view, dumping, settings, self.member, id(self.record), id(self.live)
+        shape = _shape(node) if self.view == "input" and not self.live and _is_inline(node) else None
+        return kind, shape or (id(node), self.member, id(self.record), id(self.live)), self.view, dumping, settings
 
     def lowered(self, node: Node, gaps: list[ir.Gap] | None = None) -> ir.Type:
         """A node's type in this view, for a rule to test for. Its losses are reported where it is used."""
         scope = replace(self.scope, view=self.view, config=self.config, shared=self.shared, record=None, member=None)
         return scope.lower(node, replace(scope, gaps=[] if gaps is None else gaps, record_rules=[], enclosing=[]))
+
+
+def _is_inline(node: object) -> bool:
+    return isinstance(node, dict) and isinstance(node.get("type"), str) and not {"ref", "cls", "record"} & node.keys()
+
+
+def _shape(part: object) -> Hashable | None:
+    """What is equal for the nodes that Pydantic builds for each use of one annotation; None if the field matters."""
+    if isinstance(part, dict) and _is_inline(part):
+        if part["type"] == "with-info":
+            return None
+        part = [item for item in part.items() if item[0] not in ("metadata", "serialization")]
+    if isinstance(part, list | tuple):
+        shapes = tuple(map(_shape, part))
+        return None if None in shapes else (list, *shapes)
+    if isinstance(part, MethodType):
+        return id(part.__func__), id(part.__self__)
+    return type(part), part if isinstance(part, str | int) else id(part)
