@@ -130,12 +130,8 @@ def encode(m: Machine, value: Value, type_: types.Type) -> ir.Expr:
     if isinstance(value, Instance) and value.base:
         value = value.base
     is_changed = isinstance(value, Symbolic) and is_altered(m, value)
-    if (
-        isinstance(value, Symbolic)
-        and not is_changed
-        and not m.why_unknown(value.expr)
-        and is_held_alike(value.type, type_)
-    ):
+    is_intact = not is_changed and not m.reason_of(value)
+    if isinstance(value, Symbolic) and is_intact and is_held_alike(value.type, type_):
         return coerce(value.expr, sort)
     own = type_of(m, value)
     if isinstance(type_, types.Union) and not isinstance(own, types.Union):

@@ -124,9 +124,9 @@ def _equal(m: Machine, a: Value, b: Value) -> ir.Expr:
             return FALSE
         if left[1].is_rough or right[1].is_rough:
             return m.unknown_test("versions of Python round a sum of floats differently")
-        return (
-            make("eq", left[0], right[0]) if left[1].base is right[1].base is bool else _compare_scalars(m, "eq", a, b)
-        )
+        if left[1].base is right[1].base is bool:
+            return make("eq", left[0], right[0])
+        return _compare_scalars(m, "eq", a, b)
     a, b = lift(a), lift(b)
     if _container_kind(a) or _container_kind(b):
         return _equal_containers(m, a, b)

@@ -83,12 +83,10 @@ def _scalars(
         if type_ == types.FLOAT and name != "truediv" and float not in bases:
             type_ = types.REAL
         return Symbolic(result, replace(type_, is_rough=left[1].is_rough or right[1].is_rough))
-    if name == "add" and bases[0] is bases[1] and bases[0] in (str, bytes):
-        return (
-            formatting.concatenate(m, a, b)
-            if bases[0] is str
-            else Symbolic(make("add", left[0], right[0]), types.BYTES)
-        )
+    if name == "add" and bases == (str, str):
+        return formatting.concatenate(m, a, b)
+    if name == "add" and bases == (bytes, bytes):
+        return Symbolic(make("add", left[0], right[0]), types.BYTES)
     if name == "mul" and str in bases:
         return m.unknown("", types.STR)
     return _times(m, name, left, right)

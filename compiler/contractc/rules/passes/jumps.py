@@ -116,10 +116,8 @@ def _in_tail(body: Body, leave: ir.Jump | ir.Return) -> Body:
     if isinstance(last, ir.For) and isinstance(leave, ir.Jump) and leave.how == "leave":
         inner = (each for each in ir.statements(last.body) if isinstance(each, ir.For))
         if not any(leave in exits(each) for each in inner):
-            return (
-                *before,
-                replace(last, body=_map_statements(last.body, lambda each: BREAK if each == leave else each)),
-            )
+            with_breaks = _map_statements(last.body, lambda each: BREAK if each == leave else each)
+            return (*before, replace(last, body=with_breaks))
     return body
 
 
@@ -133,22 +131,15 @@ def _sink_continuation(body: Body, leave: ir.Jump) -> Body:
             rest = _in_tail((_inside(statement, leave),), leave)
         elif isinstance(statement, ir.If) and (ends(statement.then) or (len(rest) == 1 and _may_be_copied(rest[0]))):
             then, otherwise = (arm if ends(arm) else (*arm, *rest) for arm in bodies(statement))
-            is_done = not statement.otherwise
-            rest = (
-                ir.If(
-                    statement.test,
-                    _sink_continuation(then, leave),
-                    otherwise if is_done else _sink_continuation(otherwise, leave),
-                ),
-            )
+            if statement.otherwise:  # Or else it is `rest`, which has been done.
+                otherwise = _sink_continuation(otherwise, leave)
+            rest = (ir.If(statement.test, _sink_continuation(then, leave), otherwise),)
         else:
             rest = (statement, *rest)
     return rest
 
 
 def _inside(statement: ir.Statement, leave: ir.Jump) -> ir.Statement:
-    return (
-        with_bodies(statement, lambda arm: _sink_continuation(arm, leave))
-        if isinstance(statement, ir.If)
-        else statement
-    )
+    if not isinstance(statement, ir.If):
+        return statement
+    return with_bodies(statement, lambda arm: _sink_continuation(arm, leave))
