@@ -40,7 +40,9 @@ def test_it_agrees_with_pydantic_or_reports_a_loss(case, target, tmp_path):
     result, samples = compiled(case)
     assert {each.subject.partition(".")[0] for each in result.diagnostics} == LOSSY[case]
     found = disagreements(result, target, probes_of(samples), tmp_path)
-    assert [(probe, answer) for probe, answer in found if probe.model not in LOSSY[case] or answer is not True] == []
+    respelled = {each.subject.partition(".")[0] for each in result.diagnostics if "other spellings" in each.message}
+    for probe, answer in found:
+        assert probe.model in (LOSSY[case] if answer is True else respelled if probe.view == "input" else ()), probe
 
 
 def test_the_output_passes_its_type_checkers(tmp_path):

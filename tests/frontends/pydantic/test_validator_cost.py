@@ -44,6 +44,7 @@ for (const name of [...names, Symbol.iterator]) {
     return original.apply(this, arguments);
   };
 }
+ModelSchema.parse(input[0]); // Zod prepares a schema on first use.
 console.log(JSON.stringify(input.map((value) => ((steps = 0), ModelSchema.parse(value), steps))));
 """
 COUNT_IN_PYTHON = """
