@@ -140,13 +140,14 @@ def test_dumps_follow_the_settings(project):
 
 def test_only_a_before_validator_explains_a_refusal_and_only_at_its_field(project):
     source = """
+        import os
         from pydantic import BaseModel, Field, field_validator
         class Post(BaseModel):
             tags: list[str] = Field(max_length=11)
 
             @field_validator("tags", mode="before")
             def split(cls, value):
-                return [] if value is None else value
+                return os.getenv("DEFAULT_TAGS", "").split() if value is None else value
     """
     verify = generate(project, "python", source=source)
     run = verify()
