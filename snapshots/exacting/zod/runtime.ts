@@ -193,7 +193,8 @@ export type Rule<T> = {
   /** The fields that the test reads. It then runs even if other fields are invalid. */
   reads?: string[];
   test: (value: T) => boolean;
-  message: string | ((value: T) => string);
+  /** For when the test fails without a message of its own. */
+  message?: string | ((value: T) => string);
   path?: (string | number)[];
   /** Whether later rules on the same value still run when this one fails. */
   continues?: boolean;
@@ -239,7 +240,7 @@ export function rule<T>({ code, reads, test, message, path = [], continues }: Ru
       } catch (error) {
         if (error instanceof Refusal) own = error;
       }
-      const words = own?.message ?? message;
+      const words = own?.message ?? message ?? "Invalid input";
       const text = typeof words === "string" ? words : attempt(() => words(value), code);
       const params = { code: own?.code ?? code };
       if (continues) continuing.set(params, value);

@@ -301,7 +301,8 @@ export type Rule<T> = {
   /** The fields that the test reads. It then runs even if other fields are invalid. */
   reads?: string[];
   test: (value: T) => boolean;
-  message: string | ((value: T) => string);
+  /** For when the test fails without a message of its own. */
+  message?: string | ((value: T) => string);
   path?: (string | number)[];
   /** Whether later rules on the same value still run when this one fails. */
   continues?: boolean;
@@ -319,6 +320,17 @@ export function attempt<T, F>(compute: () => T, fallback: F): T | F {
   }
 }
 
+/** Thrown to fail a rule or step with this message, and perhaps another code or a longer path. */
+export class Refusal extends Error {
+  readonly code: string | undefined;
+  readonly path: (string | number)[];
+  constructor(message: string, details: { code?: string; path?: (string | number)[] } = {}) {
+    super(message);
+    this.code = details.code;
+    this.path = details.path ?? [];
+  }
+}
+
 /** A refinement that runs only on valid data, and fails where its test has no answer. */
 export function rule<T>({ code, reads, test, message, path = [], continues }: Rule<NoInfer<T>>) {
   const blocks = (issue: z.core.$ZodRawIssue, value: T) => {
@@ -330,11 +342,18 @@ export function rule<T>({ code, reads, test, message, path = [], continues }: Ru
   return z.superRefine<T>(
     (value, context) => {
       if (context.issues.some((issue) => blocks(issue, value))) return;
-      if (attempt(() => test(value), false)) return;
-      const text = typeof message === "string" ? message : attempt(() => message(value), code);
-      const params = { code };
+      let own: Refusal | undefined;
+      try {
+        if (test(value)) return;
+      } catch (error) {
+        if (error instanceof Refusal) own = error;
+      }
+      const words = own?.message ?? message ?? "Invalid input";
+      const text = typeof words === "string" ? words : attempt(() => words(value), code);
+      const params = { code: own?.code ?? code };
       if (continues) continuing.set(params, value);
-      context.addIssue({ code: "custom", message: text, path: [...path], params });
+      const place = [...path, ...(own?.path ?? [])];
+      context.addIssue({ code: "custom", message: text, path: place, params });
     },
     reads && { when: () => true },
   );
@@ -355,16 +374,15 @@ export function hasZone(text: string): boolean {
   return parseTime(text).offset !== undefined;
 }
 
-/** Orders times or durations to the microsecond. The rule fails if only one has a zone. */
-export function compareTimes(a: string, b: string): number {
-  if (hasZone(a) !== hasZone(b)) throw new RangeError("No answer");
-  return Number(microsApart(a, b));
-}
-
 /** `a` minus `b`, as an ISO 8601 duration. The rule fails if only one has a zone. */
 export function subtractTimes(a: string, b: string): string {
-  const sign = compareTimes(a, b) < 0 ? "-" : "";
-  const micros = sign ? microsApart(b, a) : microsApart(a, b);
+  if (hasZone(a) !== hasZone(b)) throw new RangeError("No answer");
+  return writeDuration(microsApart(a, b));
+}
+
+/** Some microseconds as an ISO 8601 duration. */
+export function writeDuration(signed: bigint): string {
+  const [sign, micros] = signed < 0 ? ["-", -signed] : ["", signed];
   const whole = Number(micros / BigInt(1e6));
   const part = (amount: number, unit: string) => (amount ? amount + unit : "");
   const fraction = String(micros % BigInt(1e6)).padStart(6, "0");
