@@ -1,7 +1,7 @@
 """The `zod` target: TypeScript that imports only Zod 4.
 
 `requests` sets apart the inputs that get no defaults, `plan` decides files and order, `schemas` walks the types with
-the `spellings` of Zod, `rules` prints expressions, `functions` prints statements, and `files` puts it together with
+the `constructors` of Zod, `rules` prints expressions, `functions` prints statements, and `files` puts it together with
 the helpers from `runtime/` that were used.
 """
 

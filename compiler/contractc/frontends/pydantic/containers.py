@@ -133,7 +133,7 @@ def union(node: Node, scope: Scope) -> ir.Type:
 
 
 def tagged_union(node: Node, scope: Scope) -> ir.Type:
-    """The tag is given by field name here; `settling` finds its keys once the members are lowered."""
+    """The tag is given by field name here; `resolve` finds its keys once the members are lowered."""
     tags: dict[ir.Type, list[ir.Json | None]] = {}
     for tag, choice in node["choices"].items():
         tags.setdefault(scope.lower(choice, scope), []).append(plain_json(tag))

@@ -52,7 +52,7 @@ def python_default(schema: Node) -> Any:
 
 
 def default_of(schema: Node, scope: Scope) -> ir.Json | None:
-    """The default as this view spells it, once the field has been lowered. `settling` checks that it fits."""
+    """The default as this view spells it, once the field has been lowered. `resolve` checks that it fits."""
     value = python_default(schema)
     if value is UNKNOWN:
         return None
