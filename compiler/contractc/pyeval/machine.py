@@ -20,7 +20,7 @@ from contractc.pyeval.signals import Crash, Impossible, OutOfFuel, PathEnded, Re
 from contractc.pyeval.state import Change, InputSlot, Label, Loop, Memo, State
 from contractc.pyeval.values import KEPT, NONE, UNDEFINED, Error, Symbolic, Value, boolean
 from contractc.rules import conjoin, disjoin, negate
-from contractc.rules.logic import FALSE, NULL, TRUE, Facts, fresh, make, simplify, size
+from contractc.rules.logic import FALSE, NULL, TRUE, Facts, fresh, make, simplify
 from contractc.rules.operations import OPERATIONS
 from contractc.rules.passes import ELIDED, tidy
 from contractc.rules.passes.jumps import exits
@@ -217,27 +217,30 @@ class Machine(Builder, ABC):
         if label.instead:
             label.instead(value)
             raise PathEnded
-        tests: list[ir.Expr] = []
+        passed: list[ir.Expr | Label] = []
         state = self._leaving(label)
         for entry in self.stack[self.stack.index(label) + 1 :]:
             if isinstance(entry, Loop):
                 entry.flags.append(flag := fresh("_found", BOOLEAN))
                 self.block.append(ir.Assign(flag, TRUE))
-                tests.append(flag)
+                passed.append(flag)
                 state = State(state.slots, entry.facts)
                 if not entry.is_ordered and isinstance(value, Symbolic):
                     value = self.unknown(UNORDERED, value.type)
                 break
-            tests.append(negate(disjoin(*(t for t, _, _ in entry.arrivals))) if isinstance(entry, Label) else entry)
-        label.arrivals.append((self._arrival_test(label, conjoin(*tests)), state, value))
+            passed.append(entry)
+        label.arrivals.append((self._arrival_test(label, passed), state, value))
         self.block.append(ir.Jump("leave", label.name))
         raise PathEnded
 
-    def _arrival_test(self, label: Label, test: ir.Expr) -> ir.Expr:
-        """A flag in place of a long path condition. Each may repeat those before it, so they would double."""
-        if size(test) <= _MOST_IN_A_PATH:
-            return test
-        if why := self.why_unknown(test):
+    def _arrival_test(self, label: Label, passed: list[ir.Expr | Label]) -> ir.Expr:
+        """That some tests held and no jump went to some labels. Such tests nest, so a long one becomes a flag."""
+        parts = [[test for test, _, _ in each.arrivals] if isinstance(each, Label) else [each] for each in passed]
+        tests = [test for part in parts for test in part]
+        if not any(itertools.islice(ir.subexpressions(*tests), _MOST_IN_A_PATH, None)):
+            pairs = zip(passed, parts, strict=True)
+            return conjoin(*(negate(disjoin(*part)) if isinstance(each, Label) else each for each, part in pairs))
+        if why := self.why_unknown(*tests):
             return self.unknown_test(why)
         label.flags.append(flag := fresh("_reached", BOOLEAN))
         self.block.append(ir.Assign(flag, TRUE))
