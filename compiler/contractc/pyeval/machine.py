@@ -9,6 +9,7 @@ from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import islice
 from typing import Any, TypeAlias
 
 from contractc import ir
@@ -237,7 +238,7 @@ class Machine(Builder, ABC):
         """That some tests held and no jump went to some labels. Such tests nest, so a long one becomes a flag."""
         parts = [[test for test, _, _ in each.arrivals] if isinstance(each, Label) else [each] for each in passed]
         tests = [test for part in parts for test in part]
-        if not any(itertools.islice(ir.subexpressions(*tests), _MOST_IN_A_PATH, None)):
+        if not any(islice(ir.subexpressions(*tests), _MOST_IN_A_PATH, None)):
             pairs = zip(passed, parts, strict=True)
             return conjoin(*(negate(disjoin(*part)) if isinstance(each, Label) else each for each, part in pairs))
         if why := self.why_unknown(*tests):
