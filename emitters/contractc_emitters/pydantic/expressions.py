@@ -1,6 +1,6 @@
 """The rule language over the values that a model holds: attributes, dates, decimals and enum members.
 
-`preconditions` has made sure that nothing here throws. What is left is to convince a type checker where it cannot see that.
+`preconditions` has made sure that nothing here throws. What is left is to convince a type checker of that.
 """
 
 from dataclasses import dataclass, replace

@@ -201,3 +201,25 @@ def test_a_loss_in_one_of_pydantics_methods_points_at_the_call(project):
     losses = [each for each in result.diagnostics if each.is_loss]
     assert {loss.span.file for loss in losses} == {str(project.root / "models.py")}
     assert sorted(re.search(r"validator `(\w+)`", loss.message)[1] for loss in losses) == ["older", "some"]
+
+
+def test_a_validator_in_pydantic_1s_style_is_the_users_own(project):
+    result = project.compile("""
+        from pydantic import BaseModel, validator
+        class Range(BaseModel):
+            low: int
+            high: int
+
+            @validator("low")
+            def positive(cls, v):
+                assert v > 0
+                return v
+
+            @validator("high")
+            def ordered(cls, v, values):
+                assert v >= values["low"]
+                return v
+    """)
+    assert [each for each in result.diagnostics if each.is_loss] == []
+    pools = {"low": [0, 1, 2], "high": [0, 1, 2]}
+    assert compare(result.contract, sys.modules["models"].Range, pools) == ([], [])

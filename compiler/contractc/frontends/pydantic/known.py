@@ -44,7 +44,7 @@ _LIBRARIES = ("pydantic", "pydantic_core", "ipaddress", "collections")
 
 def library_name(function: Any) -> str | None:
     """A short name for a function that Pydantic supplies; None for the user's own."""
-    function = function.func if isinstance(function, functools.partial) else function
+    function = authored(function.func if isinstance(function, functools.partial) else function)
     if isinstance(function, operator.attrgetter):
         return (
             "attrgetter"
