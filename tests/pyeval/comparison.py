@@ -17,9 +17,13 @@ from tests.support.agreement import Probe, disagreements
 from tests.support.runtimes import check_python, check_typescript
 
 HEADER = """\
+import json
 import math
 import re
 from collections import Counter, defaultdict
+from datetime import date, datetime, timedelta
+from decimal import Decimal
+from enum import Enum
 from typing import Annotated, Any, Literal
 
 from pydantic import (
@@ -30,6 +34,19 @@ from pydantic import (
 class Part(BaseModel):
     n: int
     tags: list[str] = []
+
+class Size(str, Enum):
+    SMALL = "s"
+    LARGE = "l"
+
+class Tidy(BaseModel):
+    name: Annotated[str, BeforeValidator(lambda v: v.strip()), AfterValidator(str.lower)] = "X"
+    count: int = 0
+
+    @model_validator(mode="after")
+    def counted(self):
+        self.count += len(self.name)
+        return self
 """
 _BREAKDOWNS = (FAULT, "keep changing")
 

@@ -29,7 +29,8 @@ def read(text):
         parts = re.split(r"^(after|before|wrap|plain) ?(\w*):\n", body, flags=re.M)
         lines += [_validator(at, *parts[at : at + 3]) for at in range(1, len(parts), 3)]
         pools = [TYPES[type_][1] if type_ in TYPES else _pool(type_) for type_, _, _ in types.values()]
-        samples = [dict(zip(types, values, strict=True)) for values in itertools.product(*pools)]
+        rows = (zip(types, values, strict=True) for values in itertools.product(*pools))
+        samples = [{key: value for key, value in row if value is not ...} for row in rows]
         models[name] = f"class {name}(BaseModel):\n" + textwrap.indent("\n".join(lines), "    "), samples
     return models, lossy
 

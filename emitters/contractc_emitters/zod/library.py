@@ -170,7 +170,9 @@ class Library:
             case "get":
                 return self._get(expr, first, *rest)
             case "put":
-                return _object(spread(first), _entry(expr.args[1], *rest))
+                # After `...{}`, TypeScript would forget the type of a value whose key is computed.
+                earlier = [] if layout.flat(first.doc) == "{}" else [spread(first)]
+                return _object(*earlier, _entry(expr.args[1], *rest))
             case "merge" if (expr.args[1].sort.item or ANY).kind == "any" and not _is_literal(expr.args[1]):
                 return replace(self._helper("mergeMaps", *operands), keyed=True)
             case "merge":

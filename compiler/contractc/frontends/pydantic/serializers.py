@@ -8,7 +8,7 @@ from contractc.frontends.pydantic.constraints import loosened
 from contractc.frontends.pydantic.defaults import droppable, may_be_none
 from contractc.frontends.pydantic.schemas import RECORDS, body_of, fields_of
 from contractc.frontends.pydantic.scope import DUCK_TYPED, Node, Scope
-from contractc.frontends.pydantic.validators import context_of, dumps
+from contractc.frontends.pydantic.validators import context_of, dumps, plain_validators
 from contractc.frontends.pydantic.validators.fields import own_methods
 from contractc.frontends.python.outline import function_span
 
@@ -43,8 +43,9 @@ def _sent(node: Node, serializer: Node, scope: Scope, declared: Callable[[], ir.
         return ir.String()
     if name and node["type"] in ("any", "function-plain") and "schema" in serializer:
         unchecked = loosened(scope.lower(serializer["schema"], scope), scope)
-        # Under `SkipValidation`, null is taken and sent on without even a warning.
-        return ir.union(unchecked, ir.Null()) if node["type"] == "any" else unchecked
+        # Null is sent on without even a warning, if `SkipValidation` or a plain validator lets it by.
+        is_nullable = node["type"] == "any" or plain_validators.may_give_none(node, context_of(scope).as_input)
+        return ir.union(unchecked, ir.Null()) if is_nullable else unchecked
     is_vague = kind == "function-wrap" and _is_record(node) and _is_vague(serializer.get("return_schema", {"type": ""}))
     if "return_schema" in serializer and not is_vague and (name or serializer["return_schema"]["type"] != "any"):
         scope.respelled = True

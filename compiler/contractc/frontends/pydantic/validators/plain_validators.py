@@ -44,6 +44,10 @@ def result_type(node: Node, context: Context) -> types.Type:
     return types.join(*_results(node, context).values())
 
 
+def may_give_none(node: Node, context: Context) -> bool:
+    return types.NONE in types.members_of(result_type(node, context))
+
+
 def translate(node: Node, context: Context, *, is_known: bool) -> tuple[ir.Type, Check]:
     kinds = _results(node, context).keys()
     taken = ir.Unknown() if kinds == KINDS else ir.union(*(_TYPES[kind] for kind in kinds))

@@ -205,7 +205,7 @@ def preparation(node: Node, context: Context) -> Preparation:
         return found
     returns = {each for each in ir.statements(program.body) if isinstance(each, ir.Return)}
     if node["type"] == "function-before" and returns <= {_UNCHANGED} and not (found.reads_record or lost_result):
-        if (rules := _as_rules(node, context)) is not None:
+        if (rules := _as_rules(node, context, is_lossy=bool(found.lost))) is not None:
             return replace(found, rules=rules)
     name = {"enum": "missing", "tagged-union": getattr(node.get("discriminator"), "__name__", "")}.get(
         node["type"]
@@ -226,7 +226,7 @@ def _is_idle(program: Program) -> bool:
     return program.body == (_UNCHANGED,)
 
 
-def _as_rules(node: Node, context: Context) -> tuple[ir.Rule, ...] | None:
+def _as_rules(node: Node, context: Context, *, is_lossy: bool) -> tuple[ir.Rule, ...] | None:
     """A `before` validator that only checks, as rules on the values that its type takes. A parser may alter objects."""
     if holds_objects(node["schema"], context):
         return None
@@ -241,4 +241,5 @@ def _as_rules(node: Node, context: Context) -> tuple[ir.Rule, ...] | None:
         invoke(m, function_of(node), arguments(m, node, context, None, Symbolic(value, given)), finish)
 
     program, _ = translated(context, path, ACCEPT)
-    return None if program.has_failed else as_rules(program.body, node, value)
+    has_lost_more = program.has_failed or (program.lost_refusal and not is_lossy)
+    return None if has_lost_more else as_rules(program.body, node, value)

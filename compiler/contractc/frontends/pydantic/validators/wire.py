@@ -109,10 +109,9 @@ class Wire:
             case Symbolic(expr, types.Sequence(item=item)):
                 if inner._is_as_it_is(item, _item(wanted, 0)):
                     return expr
-                return packed(
-                    self.m,
-                    gather(self.m, value, list, lambda each: Symbolic(inner.json(each, _item(wanted, 0)), types.JSON)),
-                ).expr
+                return self._plain(
+                    gather(self.m, value, list, lambda each: Symbolic(inner.json(each, _item(wanted, 0)), types.JSON))
+                )
             case Symbolic(expr, types.Mapping(value=item)):
                 return expr if inner._is_as_it_is(item, _ANYTHING) else inner._rebuilt(value, wanted)
             case Symbolic(expr) if why := self.m.doubt(expr):
@@ -165,8 +164,14 @@ class Wire:
 
     def _plain(self, held: Value) -> ir.Expr:
         whole = packed(self.m, held)
-        is_plain = isinstance(whole.type, types.Mapping) and types.is_json(whole.type.value)
-        return whole.expr if is_plain else self._unknown()
+        match whole.type:
+            case types.Mapping(value=item) | types.Sequence(item=item) if types.is_json(item):
+                return whole.expr
+            case types.Mapping(value=item) | types.Sequence(item=item) | (types.Hidden() as item):
+                for each in types.members_of(item):
+                    if isinstance(each, types.Hidden):
+                        return self.m.unknown(each.reason, types.JSON).expr
+        return self._unknown()
 
     def _field(self, wanted: list[Node], key: str | None) -> Node:
         """The node that reads what is under a key."""
