@@ -1,6 +1,7 @@
 """Telling from a value's JSON which member of a union Pydantic has chosen."""
 
 from dataclasses import replace
+from typing import Any
 
 from contractc import ir
 from contractc.frontends.pydantic import defaults
@@ -11,9 +12,9 @@ from contractc.frontends.pydantic.validators.context import Context
 from contractc.frontends.pydantic.validators.kinds import alternatives, choices_of, kinds_of
 from contractc.pyeval import types
 from contractc.pyeval.encoding import is_held_alike
-from contractc.pyeval.machine import Machine, narrowed
+from contractc.pyeval.machine import Machine
 from contractc.pyeval.memory import is_held_as
-from contractc.pyeval.values import Value
+from contractc.pyeval.values import Value, narrow
 from contractc.rules import cast, conjoin, const
 from contractc.rules.logic import TRUE, make
 from contractc.rules.sorts import ANY
@@ -35,9 +36,9 @@ def union(node: Node, context: Context) -> types.Type:
     def read(m: Machine, expr: ir.Expr, rest: list[int]) -> Value:
         first, *others = rest
         if not others:
-            return narrowed(expr, members[first])
+            return narrow(expr, members[first])
         test = _is_chosen(m, expr, node, choices[first], [choices[at] for at in others], members[first], context)
-        return m.branch(test, lambda: narrowed(expr, members[first]), lambda: read(m, expr, others))
+        return m.branch(test, lambda: narrow(expr, members[first]), lambda: read(m, expr, others))
 
     sorts = {replace(types.sort_of(member), nullable=False) for member in members}
     is_nullable = any("null" in types.json_kinds(member) for member in members)
@@ -123,12 +124,13 @@ def _tags(record: Node, name: str, context: Context) -> list[ir.Json]:
 
 
 def _forbids_extras(record: Node) -> bool:
-    return (body_of(record).get("extra_behavior") or record.get("config", {}).get("extra_fields_behavior")) == "forbid"
+    extra: str = body_of(record).get("extra_behavior") or record.get("config", {}).get("extra_fields_behavior")
+    return extra == "forbid"
 
 
 def row_of(node: Node, context: Context) -> tuple[str, ...] | None:
     """The names of a NamedTuple's items, if every one must be sent."""
     (first, *rest) = list(alternatives(node, context)) or [node]
-    cls = first.get("cls") or first.get("function")
+    cls: Any = first.get("cls") or first.get("function")
     is_row = not rest and first["type"] in ("named-tuple", "call") and not getattr(cls, "_field_defaults", True)
-    return cls._fields if is_row else None  # type: ignore[union-attr]
+    return cls._fields if is_row else None

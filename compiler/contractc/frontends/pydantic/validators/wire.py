@@ -15,13 +15,16 @@ from contractc.frontends.pydantic.scope import Node
 from contractc.frontends.pydantic.validators.context import Context
 from contractc.frontends.pydantic.validators.kinds import LISTS, alternatives, kinds_of
 from contractc.pyeval import types
-from contractc.pyeval.encoding import converted, gathered, key_text, packed, with_entry
+from contractc.pyeval.encoding import coerce, guarded_list, key_text, pack, with_entry
 from contractc.pyeval.loops import iterate
 from contractc.pyeval.machine import Machine
-from contractc.pyeval.memory import assigned_names, contents, is_altered, is_sure, listed, new
-from contractc.pyeval.merging import flattened, pruned, selector
+from contractc.pyeval.memory import contents, is_altered, is_sure, lift, new
+from contractc.pyeval.merging import flatten, prune, selector
+from contractc.pyeval.mutation import assigned_names
 from contractc.pyeval.primitives import mappings
-from contractc.pyeval.primitives.comparisons import gather, scalar
+from contractc.pyeval.primitives.containers import gather
+from contractc.pyeval.primitives.scalars import scalar
+from contractc.pyeval.signals import Reason
 from contractc.pyeval.values import (
     ABSENT,
     Choice,
@@ -44,6 +47,12 @@ _OWN_NODES = {Decimal: "decimal", date: "date", datetime: "datetime", timedelta:
 _WORDS = {True: ["1", "on", "t", "true", "y", "yes"], False: ["0", "off", "f", "false", "n", "no"]}
 
 
+class Dump(types.Decoded):
+    """A plain dump of a valid value. Its JSON can be validated again as it is."""
+
+    __slots__ = ()
+
+
 class Unvalidated:
     """The class of what `model_construct` gives."""
 
@@ -54,7 +63,7 @@ class Wire:
     context: Context
     is_lenient: bool = False
     """Whether an object keeps the value that was sent for a key whose new one is not known."""
-    doubtful: dict[str, object] = field(default_factory=dict)
+    doubtful: dict[str, Reason] = field(default_factory=dict)
     """Those keys, each with its reason."""
     unchecked: list[types.Type] = field(default_factory=list)
     """The types of any results that Pydantic would take without a look."""
@@ -64,20 +73,16 @@ class Wire:
             arms = (
                 lambda arm=arm: Symbolic(self.json(arm, target), types.JSON) for arm in (value.then, value.otherwise)
             )
-            return flattened(self.m.branch(value.test, *arms), ANY)
+            return flatten(self.m.branch(value.test, *arms), ANY)
         if is_mark(value):
             return NULL
         is_raw = isinstance(value, Symbolic) and value.type == types.JSON and not is_altered(self.m, value)
         if is_raw and isinstance(value, Symbolic) and not is_sure(self.m, make("is_string", value.expr)):
             return value.expr
-        if (
-            isinstance(value, Symbolic)
-            and (wrapped := getattr(value.type, "read", None))
-            and getattr(wrapped, "is_validated", False)
-        ):
-            return converted(value.expr, ANY)
-        return flattened(
-            contents(self.m, value, lambda held: Symbolic(converted(self._held(held, target), ANY), types.JSON)), ANY
+        if isinstance(value, Symbolic) and isinstance(value.type, Dump):
+            return coerce(value.expr, ANY)
+        return flatten(
+            contents(self.m, value, lambda held: Symbolic(coerce(self._held(held, target), ANY), types.JSON)), ANY
         )
 
     def _unknown(self, why: str = "a rule cannot make such a value") -> ir.Expr:
@@ -90,9 +95,9 @@ class Wire:
         if found := scalar(value):
             return self._scalar(*found, wanted)
         inner = replace(self, is_lenient=False)
-        match value := listed(value):
+        match value := lift(value):
             case Items():
-                return gathered(
+                return guarded_list(
                     [
                         (test, inner._under(test, item, _item(wanted, at)))
                         for at, (test, item) in enumerate(value.entries)
@@ -114,7 +119,7 @@ class Wire:
                 )
             case Symbolic(expr, types.Mapping(value=item)):
                 return expr if inner._is_as_it_is(item, _ANYTHING) else inner._rebuilt(value, wanted)
-            case Symbolic(expr) if why := self.m.doubt(expr):
+            case Symbolic(expr) if why := self.m.why_unknown(expr):
                 return self.m.unknown(why, types.JSON).expr
             case Constant() if hasattr(type(value.value), "__pydantic_fields__") and (
                 spelled := plain_json(value.value)
@@ -127,12 +132,12 @@ class Wire:
 
     def _under(self, test: ir.Expr, value: Value, target: Node) -> ir.Expr:
         both = self.m.branch(test, lambda: Symbolic(self.json(value, target), types.JSON), lambda: ABSENT)
-        kept = pruned(both, lambda leaf: leaf is not ABSENT)
-        return flattened(kept, ANY) if kept else NULL
+        kept = prune(both, lambda leaf: leaf is not ABSENT)
+        return flatten(kept, ANY) if kept else NULL
 
     def _entries(self, value: Entries, wanted: list[Node]) -> ir.Expr:
         inner = replace(self, is_lenient=False)
-        whole = converted(inner._held(value.base, _ANYTHING), _MAP) if value.base else const({}, _MAP)
+        whole = coerce(inner._held(value.base, _ANYTHING), _MAP) if value.base else const({}, _MAP)
         for key, item in value.entries.items():
             found = scalar(Constant(key))
             if not found or found[0].sort.kind not in ("string", "integer"):
@@ -141,9 +146,9 @@ class Wire:
                 selector(item, lambda leaf: not is_mark(leaf)),
                 selector(item, lambda leaf: leaf is ABSENT),
             )
-            kept = pruned(item, lambda leaf: not is_mark(leaf))
-            held = kept and inner._under(is_set, kept, self._field(wanted, str(found[0].value.value)))  # type: ignore[union-attr]
-            if self.is_lenient and value.base and (why := self.m.doubt(is_set, is_absent, held or NULL)):
+            kept = prune(item, lambda leaf: not is_mark(leaf))
+            held = inner._under(is_set, kept, self._field(wanted, str(getattr(key, "value", key)))) if kept else None
+            if self.is_lenient and value.base and (why := self.m.why_unknown(is_set, is_absent, held or NULL)):
                 self.doubtful[str(key)] = why
             else:
                 whole = with_entry(self.m, whole, key_text(found[0]), held, is_set, is_absent if value.base else FALSE)
@@ -158,12 +163,10 @@ class Wire:
             mappings.set_item(self.m, result, key, item)
 
         iterate(self.m, value, add, "key")
-        return flattened(
-            contents(self.m, result, lambda held: Symbolic(converted(self._plain(held), ANY), types.JSON)), ANY
-        )
+        return flatten(contents(self.m, result, lambda held: Symbolic(coerce(self._plain(held), ANY), types.JSON)), ANY)
 
     def _plain(self, held: Value) -> ir.Expr:
-        whole = packed(self.m, held)
+        whole = pack(self.m, held)
         match whole.type:
             case types.Mapping(value=item) | types.Sequence(item=item) if types.is_json(item):
                 return whole.expr
@@ -214,7 +217,7 @@ class Wire:
         ):
             return expr
         if base is bytes and "str" in names and is_lax:
-            return self.m.parsed(make("decode_utf8", expr), "not UTF-8 text")
+            return self.m.unwrap(make("decode_utf8", expr), "not UTF-8 text")
         if _OWN_NODES.get(base or type_.cls, getattr(base, "__name__", "")) in names or (
             base is None and "string" in kinds
         ):
@@ -231,7 +234,7 @@ class Wire:
 def _item(wanted: list[Node], at: int) -> Node:
     lists = [node for node in wanted if node["type"] in LISTS]
     items = lists[0].get("items_schema", _ANYTHING) if len(lists) == 1 else _ANYTHING
-    return (items[min(at, len(items) - 1)] if items else _ANYTHING) if isinstance(items, list) else items  # type: ignore[no-any-return]
+    return (items[min(at, len(items) - 1)] if items else _ANYTHING) if isinstance(items, list) else items
 
 
 def _from_text(m: Machine, text: ir.Expr, names: set[str]) -> ir.Expr:
@@ -240,12 +243,10 @@ def _from_text(m: Machine, text: ir.Expr, names: set[str]) -> ir.Expr:
         number = m.let(
             make("parse_number", text) if "float" in names else make("parse_integer", text, const(10)), "_number"
         )
-        return either(is_null(number), converted(text, ANY), converted(number, ANY), ANY)
-    result = converted(text, ANY)
+        return either(is_null(number), coerce(text, ANY), coerce(number, ANY), ANY)
+    result = coerce(text, ANY)
     for meaning, words in _WORDS.items() if "bool" in names else ():
-        result = either(
-            make("contains", const(words), make("lower", text)), converted(const(meaning), ANY), result, ANY
-        )
+        result = either(make("contains", const(words), make("lower", text)), coerce(const(meaning), ANY), result, ANY)
     return result
 
 
