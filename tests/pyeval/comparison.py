@@ -17,6 +17,7 @@ from tests.support.agreement import Probe, disagreements
 from tests.support.runtimes import check_python, check_typescript
 
 HEADER = """\
+import bisect
 import json
 import math
 import re

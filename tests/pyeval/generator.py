@@ -60,6 +60,7 @@ _EXPRESSIONS = {
         sum(<bool c:str> for c in <str>) ; next((x for x in <ints> if <bool x:int>), <int>) ; ord(<str>[0])
         <$part>.n ; sum(p.n for p in <$parts>) ; <$parts>[0].n ; divmod(<int>, <int>)[1] ; Counter(<strs>)[<str>]
         (lambda x: <int x:int>)(<int>) ; <int> ** 2 ; <$ints>.pop() ; <$dict>.pop(<str>, <int>) ; <maybe> + 1
+        hash(<int>)
     """,
     "float": """
         <float> + <float> ; <float> * <int> ; <float> - <int> ; <int> / <int> ; <float> / 2 ; abs(<float>)
@@ -146,6 +147,7 @@ _SIMPLE = """
     <$dict>[<str>] = <int> ; <$dict>[<str>] += 1 ; <$dict>.setdefault(<str>, <int>) ; <$dict>.update(<dict>)
     del <$dict>[<str>] ; <$dict>.pop(<str>, None) ; <$part>.n = <int> ; <$part>.tags.append(<str>)
     <$int>, <$int> = <int>, <int> ; <$str>, <$str> = <strs> ; <$int>, *<$ints> = <ints>
+    bisect.insort(<$ints>, <int>)
 """
 _COMPOUND = [
     *["if <bool>:\n <raise>"] * 4,
@@ -355,6 +357,7 @@ def _model_validator(rng, fields):
     return "@model_validator(mode='after')", "self", body
 
 
+_ITEMS = {"ints": "int", "strs": "str", "set": "int", "dict": "int"}
 _CONSTRAINTS = {"int": "ge=0", "float": "lt=3", "str": "min_length=1", "ints": "max_length=2", "strs": "min_length=1"}
 
 
@@ -368,12 +371,23 @@ def model(seed, name):
             continue
 
 
+def _declaration(rng, type_):
+    annotation, values = TYPES[type_]
+    if (item := _ITEMS.get(type_)) and rng.random() < 0.25:
+        change = _Scope(rng, {"x": item}, "").choose([f"<{item}>"])
+        validator = f"{rng.choice(['After', 'Before'])}Validator(lambda x: {change})"
+        annotation = annotation.replace(f"{item}]", f"Annotated[{item}, {validator}]]")
+    options = [_CONSTRAINTS[type_]] if type_ in _CONSTRAINTS and rng.random() < 0.2 else []
+    if type_ not in ("set", "part", "parts", "float") and rng.random() < 0.25:
+        options += [f"default={rng.choice(values)!r}", f"validate_default={rng.random() < 0.3}"]
+    return annotation + (f" = Field({', '.join(options)})" if options else "")
+
+
 def _model(rng, name):
     fields = {key: rng.choice([*TYPES, "int", "str", "ints"]) for key in "abd"[: rng.choice([1, 2, 2, 3])]}
     lines = []
     for key, type_ in fields.items():
-        limit = _CONSTRAINTS.get(type_) if rng.random() < 0.2 else None
-        lines.append(f"{key}: {TYPES[type_][0]}" + (f" = Field({limit})" if limit else ""))
+        lines.append(f"{key}: {_declaration(rng, type_)}")
     for at in range(rng.choice([1, 1, 1, 2, 2, 3])):
         key = rng.choice(list(fields))
         earlier = {other: type_ for other, type_ in fields.items() if other < key}
@@ -384,4 +398,6 @@ def _model(rng, name):
     samples = [{key: rng.choice(TYPES[type_][1]) for key, type_ in fields.items()} for _ in range(36)]
     for sample in samples[:8]:
         sample[rng.choice(list(fields))] = rng.choice(ODD_VALUES)
+    for sample in samples[8:14]:
+        del sample[rng.choice(list(fields))]
     return f"class {name}(BaseModel):\n" + textwrap.indent("\n".join(lines), "    "), samples

@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Mapping, Sequence
+from functools import partial
 from types import FunctionType
 from typing import Any
 
@@ -57,7 +58,8 @@ class Interpreter(Machine):
             return NONE
 
         def run(on_yield: Visit | None = None) -> Value:
-            frame.on_yield, frame.result = on_yield, self.label(getattr(node, "name", "call"), frame)
+            frame.result = self.label(getattr(node, "name", "call"), frame)
+            frame.on_yield = on_yield and partial(self._resume, on_yield, self.handlers)
             if self.takes_result:
                 frame.result.instead, self.takes_result = self.takes_result, None
             enters_package = frame.is_foreign and not self._running[-1][1].is_foreign
@@ -75,6 +77,14 @@ class Interpreter(Machine):
                 self.syntax, self.fuel = syntax, self.fuel + spare
 
         return Stream(run, next(self.ids)) if is_generator else run()
+
+    def _resume(self, visit: Visit, handlers: list[Any], item: Value) -> None:
+        """Go back to the code that asked a generator for an item, whose exceptions the generator does not catch."""
+        inner, self.handlers = self.handlers, handlers
+        try:
+            visit(item)
+        finally:
+            self.handlers = inner
 
     def _is_foreign(self, function: FunctionType) -> bool:
         """Whether it is in an installed package other than the validator's own."""

@@ -10,6 +10,7 @@ from typing import Literal
 
 from contractc import ir
 from contractc.ir.expressions import rebuild
+from contractc.rules import kinds
 from contractc.rules.build import call, const
 from contractc.rules.operations import OPERATIONS, NoAnswer
 from contractc.rules.rewrite import conjoin, disjoin, negate, substitute
@@ -116,7 +117,7 @@ class Facts:
         self._depth = 0
         self._tests: dict[ir.Expr, bool] = {}
         self._values: dict[ir.Expr, ir.Const] = {}
-        self._kinds: dict[ir.Expr, frozenset[str]] = {}
+        self._kinds: dict[ir.Expr, kinds.Kinds] = {}
 
     def assuming(self, test: ir.Expr) -> "Facts":
         more = Facts()
@@ -134,6 +135,8 @@ class Facts:
 
     def _learn(self, test: ir.Expr) -> None:
         self._tests[test], self._tests[negate(test)] = True, False
+        if found := kinds.asked(test):
+            self._narrow(*found)
         match test:
             case ir.Call("and"):
                 for part in test.args:
@@ -142,29 +145,28 @@ class Facts:
                 self._values[uncast(subject)] = value
             case ir.Call("truthy", (subject,)):
                 self._learn(ir.Call("ne", (subject, NULL), BOOLEAN))
-            case ir.Call(op, (subject,)) if op in KIND_TESTS:
-                self._kinds[subject] = self._kinds.get(subject, KIND_TESTS[op]) & KIND_TESTS[op]
-            case ir.Call("not", (ir.Call(op, (subject,)),)) if op in KIND_TESTS and subject in self._kinds:
-                self._kinds[subject] -= KIND_TESTS[op]
-            case ir.Call("or", (ir.Call(op, (subject,)), *_)) if op in KIND_TESTS:
-                kinds = [Facts().assuming(part)._kinds.get(subject) for part in test.args]
-                if all(kinds):
-                    possible = frozenset[str]().union(*filter(None, kinds))
-                    self._kinds[subject] = self._kinds.get(subject, possible) & possible
+            case ir.Call("or") if not found:
+                first, *rest = (Facts().assuming(part)._kinds for part in test.args)
+                for subject, passing in first.items():
+                    self._narrow(subject, passing.union(*(other.get(subject, kinds.EVERY) for other in rest)))
+
+    def _narrow(self, subject: ir.Expr, passing: kinds.Kinds) -> None:
+        self._kinds[subject] = self.kinds_of(subject) & passing
+
+    def kinds_of(self, subject: ir.Expr) -> kinds.Kinds:
+        return self._kinds.get(subject, kinds.EVERY)
 
     def verdict(self, test: ir.Expr) -> bool | None:
         if (known := self._tests.get(test)) is not None:
             return known
+        found = kinds.asked(test)
+        if found and (ours := self._kinds.get(found[0])) and (ours <= found[1] or ours.isdisjoint(found[1])):
+            return ours <= found[1]
         match test:
             case ir.Call(op, (subject, *rest)) if op in KIND_TESTS or op in ("eq", "ne", "truthy"):
                 if (value := self._values.get(uncast(subject))) and all(isinstance(r, ir.Const) for r in rest):
                     answer = _peephole(replace(test, args=(value, *rest)))
                     return answer.value.value is True if isinstance(answer, ir.Const) else None
-                if ours := self._kinds.get(subject):
-                    if op in KIND_TESTS:
-                        return True if ours <= KIND_TESTS[op] else None if ours & KIND_TESTS[op] else False
-                    if rest == [NULL]:
-                        return op == "ne"
             case ir.Call("contains", (ir.Const() as options, subject)) if value := self._values.get(uncast(subject)):
                 answer = _peephole(replace(test, args=(options, value)))
                 return answer.value.value is True if isinstance(answer, ir.Const) else None
@@ -179,14 +181,14 @@ def simplify(expr: ir.Expr, facts: Facts) -> ir.Expr:
         return TRUE if known else FALSE
     match expr:
         case ir.Call("and" | "or"):
-            parts, decisive = [], const(expr.op == "or")
+            parts, decisive, before = [], const(expr.op == "or"), facts
             for at, arg in enumerate(expr.args, 1):
                 parts.append(simplify(arg, facts))
                 if parts[-1] == decisive:
                     return decisive
                 if at < len(expr.args):
                     facts = facts.assuming(parts[-1] if expr.op == "and" else negate(parts[-1]))
-            return _connect(expr.op, parts)
+            return _shortest(_connect(expr.op, parts), before)
         case ir.Call("if", (test, then, otherwise)):
             test = simplify(test, facts)
             if test in (TRUE, FALSE):
@@ -219,6 +221,19 @@ def _connect(op: str, parts: list[ir.Expr]) -> ir.Expr:
             part = stronger
         kept.append(part)
     return conjoin(*kept) if op == "and" else disjoin(*map(negate, kept))
+
+
+def _shortest(test: ir.Expr, facts: Facts) -> ir.Expr:
+    """A test with each run of questions about one value's kind put as briefly as it can be."""
+    if not (isinstance(test, ir.Call) and test.op in ("and", "or")):
+        return test
+    connect, parts = conjoin if test.op == "and" else disjoin, []
+    for subject, run in itertools.groupby(test.args, lambda part: (found := kinds.asked(part)) and found[0]):
+        whole = connect(*run)
+        if subject and subject.sort.kind == "any" and (found := kinds.asked(whole)):
+            whole = min(whole, kinds.asking(*found, facts.kinds_of(subject)), key=size)
+        parts.append(whole)
+    return connect(*parts)
 
 
 def _total_test(test: ir.Expr) -> ir.Expr | None:

@@ -143,6 +143,9 @@ class Expressions:
                 type_ = Types(self.scope, parsed=True).of(term.type) if term.type else type_of(self.scope, plain)
                 callee += f"<{layout.flat(type_)} | null | undefined>"
             term = replace(invoke(callee, term), type=term.type, loose=term.loose, keyed=term.keyed)
+        members = alternatives(self.contract, term.type) if term.type and expr.sort.kind == "list" else ()
+        if sum(isinstance(member, ir.Array) for member in members) > 1:  # As below.
+            return firm(self.scope, replace(term, loose=True), expr.sort)
         if isinstance(expr, ir.Call) and expr.op == "if" and expr.sort.kind == "list":
             # TypeScript cannot infer one type of item from `A[] | B[]`.
             items = {branch.sort.item.kind for branch in expr.args[1:] if branch.sort.item}

@@ -2,9 +2,10 @@
 
 import functools
 import itertools
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from decimal import Decimal
+from functools import partial
 from numbers import Real
 
 from contractc import ir
@@ -24,6 +25,7 @@ from contractc.pyeval.primitives.sequences import (
     filter_items,
     item_at,
     length,
+    may_raise_midway,
     positions,
     slice_of,
 )
@@ -135,6 +137,11 @@ def _reversed(m: Machine, items: Value) -> Value:
 
 @function(zip)
 def _zip(m: Machine, *parts: Value, strict: Value = _NO) -> Value:
+    if strict == _NO and (lazy := [at for at, part in enumerate(parts) if may_raise_midway(m, part)]):
+        if len(lazy) > 1:
+            raise Unsupported("more than one of its iterators may raise")
+        return once(m, lambda visit: _zip_lazily(m, parts, lazy[0], visit))
+
     def with_lists(visit: Visit, lists: list[Value]) -> None:
         if len(lists) < len(parts):
             cases(m, m.bind(collect(m, parts[len(lists)], list)), lambda held: with_lists(visit, [*lists, held]))
@@ -158,6 +165,28 @@ def _zip(m: Machine, *parts: Value, strict: Value = _NO) -> Value:
         m.when(has_one, lambda: visit(tuple_of(*items)))
 
     return once(m, lambda visit: with_lists(visit, []))
+
+
+def _zip_lazily(m: Machine, parts: tuple[Value, ...], lazy: int, visit: Visit) -> None:
+    """Take no more items than Python does from one of the parts."""
+    lists = {at: m.bind(collect(m, part, list)) for at, part in enumerate(parts) if at != lazy}
+    earlier, end = [held for at, held in lists.items() if at < lazy], m.label("zip")
+
+    def stop_after(count: Value, others: Iterable[Value]) -> None:
+        for held in others:
+            m.when(order(m, "ge", count, _len(m, held)), lambda: m.jump(end))
+
+    def row(position: Value, item: Value) -> None:
+        stop_after(position, (held for at, held in lists.items() if at > lazy))
+        found = {at: cases(m, held, partial(item_at, m, parts[at], key=position)) for at, held in lists.items()}
+        visit(tuple_of(*(found.get(at, item) for at in range(len(parts)))))
+        stop_after(binary(m, "add", position, Constant(1)), earlier)
+
+    def whole() -> None:
+        stop_after(Constant(0), earlier)
+        positions(m, parts[lazy], row)
+
+    m.with_label(end, whole)
 
 
 @function(itertools.pairwise)
@@ -247,6 +276,8 @@ def _extreme(m: Machine, op: str, *args: Value, key: Value = NONE, default: Valu
 
     def of_some(held: Value) -> Value:
         if isinstance(held, Items) and (items := held.values):
+            if len(items) == 1 and not is_none(key):
+                m.call(key, items)  # It may raise.
             return fold_left(m, tuple_of(*items[1:]), items[0], better)
         expr, type_ = as_sequence(m, held)
         if is_none(key) and _is_ordered(m, type_.item):

@@ -15,7 +15,7 @@ from contractc.pyeval.mutation import update
 from contractc.pyeval.primitives.comparisons import contains, equal, is_subset
 from contractc.pyeval.primitives.containers import append, decode_items, gather, require_hashable, search, with_repeats
 from contractc.pyeval.primitives.scalars import number, scalar
-from contractc.pyeval.signals import Crash, Unsupported
+from contractc.pyeval.signals import Crash, PathEnded, Unsupported
 from contractc.pyeval.values import (
     NONE,
     Constant,
@@ -32,6 +32,7 @@ from contractc.pyeval.values import (
 )
 from contractc.rules import const, negate
 from contractc.rules.logic import TRUE, ZERO, either, fresh, loop, make
+from contractc.rules.passes.jumps import exits
 from contractc.rules.sorts import INTEGER
 
 EMPTY = tuple_of()
@@ -258,6 +259,22 @@ def _index(m: Machine, whole: Value, wanted: Value) -> Value:
     return m.bind(m.with_label(found, look), "_position")
 
 
+def may_raise_midway(m: Machine, items: Value) -> bool:
+    """Whether an iterator may raise, so that it matters how many items are taken from it."""
+    if not isinstance(items, Stream):
+        return False
+    with m.checkpoint() as undo:
+        start = len(m.block)
+        try:
+            iterate(m, items, lambda item: None)
+            done = m.block[start:]
+            return any(exits(*done)) or any(isinstance(each, ir.Refuse) for each in ir.statements(done))
+        except PathEnded:
+            return True
+        finally:
+            undo()
+
+
 def positions(m: Machine, items: Value, visit: Callable[[Value, Value], object]) -> None:
     """Go through some items, each with its position."""
 
@@ -276,7 +293,19 @@ def positions(m: Machine, items: Value, visit: Callable[[Value, Value], object])
         if type_.item != types.NEVER:
             fold(m, make("indices", expr), at_position, "at")
 
-    cases(m, collect(m, items, list), one)
+    def counted(item: Value) -> None:
+        at = m.state.slots[slot]
+        following = number(at)
+        assert following
+        m.state.slots[slot] = m.bind(Symbolic(make("add", following, const(1)), types.INT), "_count")
+        visit(at, item)
+
+    if may_raise_midway(m, items):
+        slot = (next(m.ids), "_count")
+        m.state.slots[slot] = Constant(0)
+        iterate(m, items, counted)
+    else:
+        cases(m, collect(m, items, list), one)
 
 
 # Sets

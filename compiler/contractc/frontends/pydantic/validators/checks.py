@@ -109,6 +109,8 @@ def call(
     was_assumed, is_called = m.assumes_success, (next(m.ids), "_is_called")
 
     def handler(m: Machine, /, *args: Value, **keywords: Value) -> Value:
+        if is_called in m.state.slots:
+            raise Unsupported("the handler has been called already")
         m.assumes_success, m.state.slots[is_called] = was_assumed, Constant(True)
         return value
 

@@ -27,9 +27,13 @@ def union(node: Node, context: Context) -> types.Type:
     choices = [each for each in choices_of(node) if each["type"] != "missing-sentinel" or "schema" in each]
     members = [context.decoder(choice) for choice in choices]
     joined = types.join(*members)
-    if all(is_held_alike(member, joined) for member in members) and not any(
-        isinstance(m, types.Decoded) and m.sort.kind == "any" for m in members[1:]
-    ):
+    # A whole number that a narrower kind of `int` refuses becomes a float.
+    is_narrow = any(
+        member == types.INT and (choice["type"] != "int" or choice.keys() & {"gt", "ge", "lt", "le", "multiple_of"})
+        for choice, member in zip(choices, members, strict=True)
+    )
+    is_open = any(isinstance(m, types.Decoded) and m.sort.kind == "any" for m in members[1:])
+    if all(is_held_alike(each, joined) for each in members) and not (is_open or (is_narrow and types.FLOAT in members)):
         return joined
     order = sorted(range(len(choices)), key=lambda at: -len(row_of(choices[at], context) or ()))
 

@@ -20,6 +20,7 @@ from contractc.pyeval import types
 from contractc.pyeval.encoding import type_of
 from contractc.pyeval.machine import Machine
 from contractc.pyeval.memory import (
+    cases,
     class_of,
     constant_of,
     contents,
@@ -30,6 +31,7 @@ from contractc.pyeval.methods import method
 from contractc.pyeval.primitives.comparisons import identical, truth
 from contractc.pyeval.primitives.containers import gather
 from contractc.pyeval.primitives.scalars import scalar
+from contractc.pyeval.primitives.sequences import copy
 from contractc.pyeval.signals import Unsupported
 from contractc.pyeval.values import (
     ABSENT,
@@ -89,6 +91,8 @@ def _dumped_model(m: Machine, model: Value, settings: dict[str, Any]) -> Value:
 
 def _dumped(m: Machine, value: Value, settings: dict[str, Any]) -> Value:
     """A field's value in a dump. What is inside it is worked out only if it is looked at."""
+    if isinstance(value, Symbolic) and types.is_json(value.type) and value.expr.sort.kind in ("list", "map"):
+        return cases(m, value, lambda case: case if is_none(case) else copy(m, case))
     if isinstance(value, Symbolic) and (
         types.is_json(value.type) or (not types.is_mutable(value.type) and settings.get("mode") != "json")
     ):
