@@ -9,7 +9,7 @@ from contractc import ir
 from contractc.pyeval import types
 from contractc.pyeval.constants import in_order
 from contractc.pyeval.machine import Machine
-from contractc.pyeval.merging import group_by_type, merge, test_of
+from contractc.pyeval.merging import group_by_type, merge, prune, test_of
 from contractc.pyeval.signals import Crash, Impossible, Unsupported
 from contractc.pyeval.state import InputSlot, Memo
 from contractc.pyeval.values import (
@@ -83,7 +83,11 @@ def _held(m: Machine, value: Value) -> Value:
         return m.state.slots.get(value, UNDEFINED)
     if has_type(value, types.Sequence | types.Mapping):
         found = m.state.slots.get(InputSlot(address(value.expr))) if m.has_changes else None
-        return group_by_type(_with_kept(found, lambda: value), contents=True) if found else value
+        if found:
+            # Where the input may be a list or a dict, the slot has what has become of it in either case.
+            other = list if isinstance(value.type, types.Mapping) else dict
+            own = prune(_with_kept(found, lambda: value), lambda leaf: class_of(leaf) is not other)
+            return group_by_type(own, contents=True) if own else value
     return value
 
 

@@ -177,7 +177,8 @@ def _read(record: Node, name: str, context: Context, m: Machine, owner: ir.Expr)
         is_there = was_sent(record, name, context, owner)
         if context.view == "output" and defaults.has_default(schema) and get.required:
             return m.unknown("its default is not a constant", type_)
-        return m.branch(is_there, lambda: narrow(replace(get, default=None), type_), absent)
+        sent = replace(get, default=None, sort=replace(get.sort, nullable=get.sort.nullable or not get.required))
+        return m.branch(is_there, lambda: narrow(sent, type_), absent)
     return m.branch(
         make("eq", cast(get, ANY), ir.Const(get.default, ANY if get.default != _NULL else const(None).sort)),
         absent,
