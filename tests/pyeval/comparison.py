@@ -13,6 +13,7 @@ from pydantic_core import PydanticSerializationError
 import contractc
 from contractc.frontends.pydantic.validators.running import FAULT
 from contractc.reference import accepts
+from tests.pyeval.generator import Odd
 from tests.support.agreement import Probe, disagreements
 from tests.support.runtimes import check_python, check_typescript
 
@@ -104,10 +105,11 @@ def check_types(folder):
 def _probes(model, samples, crashes):
     """Where a validator crashes there is no verdict, so a target may give either, but must not crash itself."""
     probes = []
-    for text in dict.fromkeys(json.dumps(sample, ensure_ascii=False) for sample in samples):
+    for text, sample in {json.dumps(sample, ensure_ascii=False): sample for sample in samples}.items():
         lax, strict = (_outcome(model, text, strict=strict) for strict in (False, True))
         is_valid = isinstance(lax, model)
-        if is_valid == isinstance(strict, model):  # Coercion is not reproduced.
+        # The coercion of what is sent is not reproduced, though that of a validator's result is.
+        if is_valid == isinstance(strict, model) or not isinstance(sample, Odd):
             probes.append(Probe(model.__name__, "input", text, is_valid))
             if not isinstance(lax, model | ValidationError):
                 crashes.add(probes[-1])

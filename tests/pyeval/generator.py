@@ -184,6 +184,10 @@ def _options(text):
     return [option.strip() for line in text.strip().splitlines() for option in line.split(" ; ")]
 
 
+class Odd(dict):
+    """A sample whose values need not be of their fields' types."""
+
+
 class _NoVariable(Exception):
     """A template needs a variable of a type that has none."""
 
@@ -396,8 +400,7 @@ def _model(rng, name):
         )
         lines.append(f"{head}\ndef check_{at}({parameters}):\n{textwrap.indent(body, '    ')}")
     samples = [{key: rng.choice(TYPES[type_][1]) for key, type_ in fields.items()} for _ in range(36)]
-    for sample in samples[:8]:
-        sample[rng.choice(list(fields))] = rng.choice(ODD_VALUES)
+    samples[:8] = [Odd(sample | {rng.choice(list(fields)): rng.choice(ODD_VALUES)}) for sample in samples[:8]]
     for sample in samples[8:14]:
         del sample[rng.choice(list(fields))]
     return f"class {name}(BaseModel):\n" + textwrap.indent("\n".join(lines), "    "), samples

@@ -5,7 +5,7 @@ import itertools
 import re
 import textwrap
 
-from tests.pyeval.generator import ODD_VALUES, TYPES
+from tests.pyeval.generator import ODD_VALUES, TYPES, Odd
 
 _PARAMETERS = {
     ("field", "wrap"): "cls, v, handler, info",
@@ -30,7 +30,8 @@ def read(text):
         lines += [_validator(at, *parts[at : at + 3]) for at in range(1, len(parts), 3)]
         pools = [TYPES[type_][1] if type_ in TYPES else _pool(type_) for type_, _, _ in types.values()]
         rows = (zip(types, values, strict=True) for values in itertools.product(*pools))
-        samples = [{key: value for key, value in row if value is not ...} for row in rows]
+        cls = dict if all(type_ in TYPES for type_, _, _ in types.values()) else Odd
+        samples = [cls({key: value for key, value in row if value is not ...}) for row in rows]
         models[name] = f"class {name}(BaseModel):\n" + textwrap.indent("\n".join(lines), "    "), samples
     return models, lossy
 

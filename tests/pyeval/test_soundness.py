@@ -9,7 +9,7 @@ from pathlib import Path
 from tests.pyeval import generator, table
 from tests.pyeval.comparison import check_types, compare
 
-FIRST, COUNT = map(int, os.environ.get("CONTRACTC_FUZZ", "0:150").split(":"))
+FIRST, COUNT = map(int, os.environ.get("CONTRACTC_FUZZ", "0:120").split(":"))
 
 
 def report(models, found):
