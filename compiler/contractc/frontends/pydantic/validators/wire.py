@@ -18,12 +18,13 @@ from contractc.pyeval import types
 from contractc.pyeval.encoding import coerce, guarded_list, key_text, pack, with_entry
 from contractc.pyeval.loops import iterate
 from contractc.pyeval.machine import Machine
-from contractc.pyeval.memory import contents, is_altered, is_sure, lift, new
+from contractc.pyeval.memory import class_of, contents, is_altered, is_sure, lift, new
 from contractc.pyeval.merging import flatten, prune, selector
 from contractc.pyeval.mutation import assigned_names
 from contractc.pyeval.primitives import mappings
 from contractc.pyeval.primitives.containers import gather
 from contractc.pyeval.primitives.scalars import scalar
+from contractc.pyeval.primitives.sequences import collect
 from contractc.pyeval.signals import Reason
 from contractc.pyeval.values import (
     ABSENT,
@@ -95,6 +96,8 @@ class Wire:
         if found := scalar(value):
             return self._scalar(*found, wanted)
         inner = replace(self, is_lenient=False)
+        if class_of(value) in types.SETS and not all(node["type"] in ("set", "frozenset") for node in wanted):
+            return self.json(new(self.m, collect(self.m, value, list)), target)  # Without the repeats in its JSON.
         match value := lift(value):
             case Items():
                 return guarded_list(
@@ -208,8 +211,11 @@ class Wire:
             return expr
         if base is str:
             return _from_text(self.m, expr, names) if is_lax and "string" not in kinds else expr
-        if base in (int, float, Real, bool):
-            return _from_number(self.m, expr, names) if is_lax and base is not bool and "number" not in kinds else expr
+        if base is bool:
+            is_number = is_lax and "boolean" not in kinds and names & {"int", "float"}
+            return either(expr, const(1), const(0)) if is_number else expr
+        if base in (int, float, Real):
+            return _from_number(self.m, expr, names) if is_lax and "number" not in kinds else expr
         if (
             base is bytes
             and "bytes" in names
@@ -253,8 +259,11 @@ def _from_text(m: Machine, text: ir.Expr, names: set[str]) -> ir.Expr:
 def _from_number(m: Machine, number: ir.Expr, names: set[str]) -> ir.Expr:
     if "timedelta" in names:
         return make("make_duration", number)
+    number = m.let(number, "_number")
+    if "datetime" not in names and "bool" in names:
+        is_bit = make("contains", const([0, 1]), number)
+        return either(is_bit, coerce(make("eq", number, const(1)), ANY), coerce(number, ANY), ANY)
     if "datetime" not in names:
         return number
-    number = m.let(number, "_number")
     seconds = either(make("gt", make("abs", number), const(2 * 10**10)), make("div", number, const(1000)), number)
     return make("shift", const("1970-01-01T00:00:00Z", ir.Sort("datetime")), make("make_duration", seconds))
