@@ -9,6 +9,7 @@ from contractc.pyeval.constants import as_symbolic
 from contractc.pyeval.machine import Machine
 from contractc.pyeval.memory import address, class_of, contents, expand, is_altered, lift
 from contractc.pyeval.merging import flatten, prune, selector
+from contractc.pyeval.methods import MEMBERS, is_builtin
 from contractc.pyeval.mutation import assigned_names
 from contractc.pyeval.signals import Unsupported
 from contractc.pyeval.state import InputSlot
@@ -296,3 +297,32 @@ def _part_text(m: Machine, part: str | ir.Expr) -> ir.Expr:
     if m.why_unknown(part) or part.sort.kind not in ("string", "integer", "number"):
         return const(ELIDED)
     return part if part.sort.kind == "string" else make("text", part)
+
+
+def compares_as_json(type_: types.Type) -> bool:
+    """Whether two values of a type are equal just when `eq` says that their JSON is."""
+    match type_:
+        case types.Scalar():
+            return not type_.is_rough and not any(_has_own_equality(base) for base in type_.cls.__mro__)
+        case types.Row():
+            return all(compares_as_json(item) and _is_told_apart(item, type_) for item in type_.items)
+        case types.Sequence():
+            return type_.cls not in types.SETS and type_.is_ordered and compares_as_json(type_.item)
+        case types.Mapping():
+            return compares_as_json(type_.value)
+        case types.Union():
+            if types.BOOL in type_.members and {"number", "integer"} & {types.sort_of(t).kind for t in type_.members}:
+                return False  # Python takes True for 1.
+            return all(compares_as_json(member) and _is_told_apart(member, type_) for member in type_.members)
+    return isinstance(type_, types.Json | types.Fixed)
+
+
+def _is_told_apart(part: types.Type, whole: types.Type) -> bool:
+    """Among values of other kinds, a decimal or a time is compared by its spelling."""
+    sort = types.sort_of(whole)
+    is_mixed = (sort.item or sort).kind == "any"
+    return not is_mixed or types.sort_of(part).kind not in ("decimal", "time", "datetime", "duration")
+
+
+def _has_own_equality(cls: type) -> bool:
+    return (cls, "__eq__") in MEMBERS or cls.__name__ == "Match" or ("__eq__" in vars(cls) and not is_builtin(cls))

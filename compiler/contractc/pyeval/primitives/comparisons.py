@@ -9,8 +9,7 @@ from numbers import Real
 from contractc import ir
 from contractc.pyeval import types
 from contractc.pyeval.constants import is_finite
-from contractc.pyeval.encoding import encode, key_text, pack, type_of
-from contractc.pyeval.loops import compares_as_json
+from contractc.pyeval.encoding import compares_as_json, encode, key_text, pack, type_of
 from contractc.pyeval.machine import Machine
 from contractc.pyeval.memory import cases, class_of, condition_of, constant_of, lift
 from contractc.pyeval.merging import selector, test_of

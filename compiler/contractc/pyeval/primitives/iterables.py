@@ -10,7 +10,7 @@ from numbers import Real
 
 from contractc import ir
 from contractc.pyeval import types
-from contractc.pyeval.loops import fold, iterate
+from contractc.pyeval.loops import iterate
 from contractc.pyeval.machine import Machine
 from contractc.pyeval.memory import cases, class_of, contents, held_by, new
 from contractc.pyeval.methods import function, member, method, special_method
@@ -47,6 +47,7 @@ from contractc.pyeval.values import (
     narrow,
     tuple_of,
 )
+from contractc.pyeval.widening import fold
 from contractc.rules import conjoin, const, disjoin, negate
 from contractc.rules.logic import ZERO, fresh, loop, make
 from contractc.rules.sorts import item_sort
@@ -132,7 +133,8 @@ def _enumerate(m: Machine, iterable: Value, start: Value = Constant(0)) -> Value
 
 @function(reversed)
 def _reversed(m: Machine, items: Value) -> Value:
-    return cases(m, collect(m, items, list), lambda held: slice_of(m, held, *_BACKWARDS))
+    backwards = cases(m, collect(m, items, list), lambda held: slice_of(m, held, *_BACKWARDS))
+    return once(m, partial(iterate, m, backwards))
 
 
 @function(zip)

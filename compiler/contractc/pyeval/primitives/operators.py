@@ -59,7 +59,7 @@ def _binary(m: Machine, name: str, a: Value, b: Value) -> Value:
         return all(issubclass(cls, kinds) for cls in classes)
 
     if name in sequences.SET_OPERATORS and both_are(*types.SETS, Stream):
-        return sequences.SET_OPERATORS[name](m, a, b)
+        return sequences.combine_sets(m, name, a, b)
     if name == "add" and (both_are(list) or both_are(tuple)):
         return new(m, sequences.concat(m, a, b))
     if name == "or_" and both_are(dict):

@@ -7,7 +7,7 @@ from functools import partial
 from contractc import ir
 from contractc.pyeval import types
 from contractc.pyeval.encoding import encode, pack
-from contractc.pyeval.loops import distinct, fold, iterate, without_repeats
+from contractc.pyeval.loops import distinct, iterate, without_repeats
 from contractc.pyeval.machine import UNORDERED, Machine
 from contractc.pyeval.memory import cases, class_of, constant_of, constant_slice, contents, held_by, lift, new
 from contractc.pyeval.methods import function, method
@@ -30,6 +30,7 @@ from contractc.pyeval.values import (
     narrow,
     tuple_of,
 )
+from contractc.pyeval.widening import fold
 from contractc.rules import const, negate
 from contractc.rules.logic import TRUE, ZERO, either, fresh, loop, make
 from contractc.rules.passes.jumps import exits
@@ -341,10 +342,16 @@ SET_OPERATORS: dict[str, Callable[[Machine, Value, Value], Value]] = {
 _SET_METHODS = {"intersection": "and_", "difference": "sub", "union": "or_", "symmetric_difference": "xor"}
 
 
+def combine_sets(m: Machine, name: str, a: Value, b: Value) -> Value:
+    """One of `SET_OPERATORS`. The result is frozen if the left operand is."""
+    result = SET_OPERATORS[name](m, a, b)
+    return collect(m, result, frozenset) if class_of(a) is frozenset else result
+
+
 @method(types.SETS, " ".join(_SET_METHODS))
 def _set_operation(m: Machine, name: str, whole: Value, *others: Value) -> Value:
     for other in others:
-        whole = SET_OPERATORS[_SET_METHODS[name]](m, whole, new(m, collect(m, other, set)))
+        whole = combine_sets(m, _SET_METHODS[name], whole, new(m, collect(m, other, set)))
     return whole
 
 
