@@ -84,16 +84,17 @@ class Builder:
 
     def bind(self, value: Value, name: str = "_", guard: ir.Expr = TRUE, *, contents: bool = False) -> Value:
         """A value that is short enough to use many times."""
-        if isinstance(value, Choice):
-            value = group_by_type(value, contents=contents)
+        return self._bind(group_by_type(value, contents=contents) if isinstance(value, Choice) else value, name, guard)
+
+    def _bind(self, value: Value, name: str, guard: ir.Expr) -> Value:
         match value:
             case Symbolic():
                 expr = self.let(value.expr, name, guard)
                 return value if expr is value.expr else replace(value, expr=expr)
             case Choice():
                 test = self.let(value.test, "_test", guard)
-                then = self.bind(value.then, name, conjoin(guard, test), contents=contents)
-                otherwise = self.bind(value.otherwise, name, conjoin(guard, negate(test)), contents=contents)
+                then = self._bind(value.then, name, conjoin(guard, test))
+                otherwise = self._bind(value.otherwise, name, conjoin(guard, negate(test)))
                 return Choice(test, then, otherwise)
             case Items() if value.cls is not list or len(value.entries) < _MOST_IN_A_TEST:
                 return Items(value.cls, tuple((t, self.bind(v, "_item", conjoin(guard, t))) for t, v in value.entries))

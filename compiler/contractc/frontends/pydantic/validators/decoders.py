@@ -390,6 +390,8 @@ def _validated(node: Node, inner: types.Type, context: Context) -> types.Type:
     found = context.as_input.check(node)
     if not (found.changes_value or node is context.live):
         return inner
+    if types.OPAQUE in types.members_of(found.result) and node is not context.live:
+        return unknown(CHANGED, types.OPAQUE, types.sort_of(inner) if context.view == "input" else ANY)
     if context.view == "input" or node is context.live:
         return Changed(
             types.sort_of(inner), lambda m, expr: checks.replay(m, node, context, narrow(expr, inner)), (inner,)
