@@ -5,9 +5,7 @@ import { type Data, Refusal, integer, isObject, isTruthy, prepared } from "./run
 
 function oneKey(data: Data): Data {
   if (!isObject(data)) return data;
-  if (!isTruthy(data.id ?? null) && !isTruthy(data.name ?? null)) {
-    throw new Refusal("give an id or a name");
-  }
+  if (!isTruthy(data.id) && !isTruthy(data.name)) throw new Refusal("give an id or a name");
   return data;
 }
 

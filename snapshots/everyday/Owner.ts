@@ -14,7 +14,7 @@ export const DogSchema = z.object({
 export type Dog = z.infer<typeof DogSchema>;
 
 function species(data: Data): Data {
-  if (!isObject(data) || !(data.tricks !== undefined)) {
+  if (!isObject(data) || data.tricks === undefined) {
     if (!fitsSchema(CatSchema, data)) throw new Refusal("not a valid cat");
     return data;
   }

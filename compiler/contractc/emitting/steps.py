@@ -3,7 +3,6 @@
 from collections.abc import Collection
 
 from contractc import ir
-from contractc.rules import describe
 
 __all__ = ["lost_steps", "rules_without_steps"]
 
@@ -49,4 +48,5 @@ def lost_steps(node: ir.Checked) -> str:
 
 
 def step_name(step: ir.Step) -> str:
-    return step.result.function.name if isinstance(step.result, ir.Apply) else describe(step.result)
+    name = step.result.function.name if isinstance(step.result, ir.Apply) else step.code
+    return "lambda" if name == "value_error" else name

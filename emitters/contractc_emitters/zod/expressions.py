@@ -91,6 +91,10 @@ class Expressions:
                 if operand.sort.kind != "any":  # Narrowed, it would have no type left in one branch.
                     term = Term([term.at(Level.PREFIX), " as unknown"], Level.CHOICE)
                 return kinds.test(self.scope, kinds.TESTS[op], term, holds=holds)
+            case ir.Has() if not holds:
+                return infix("===", Level.EQUALITY, self._stored(expr.field), Term("undefined"))
+            case ir.Call(op="contains", args=(entries, key)) if not holds and (path := self._entry(entries, key)):
+                return infix("===", Level.EQUALITY, Term(path), Term("undefined"))
             case ir.Call() if not holds and expr.op in _OPPOSITES:
                 return self.value(replace(expr, op=_OPPOSITES[expr.op]))
             case ir.Each(op="all" | "any") if not holds:
@@ -103,7 +107,8 @@ class Expressions:
         term = self.test(expr, holds=holds)
         return invoke("Boolean", term) if (layout.flat(term.doc) or "").lstrip("!") in ("true", "false") else term
 
-    def message(self, parts: Sequence[str | ir.Expr]) -> str:
+    def message(self, parts: Sequence[str | ir.Expr], *, is_checked: bool = False) -> str:
+        """With `is_checked`, all that it reads has passed its schema."""
         texts = [part for part in parts if isinstance(part, str)]
         if len(texts) == len(parts):
             return syntax.string("".join(texts))
@@ -117,7 +122,7 @@ class Expressions:
             is_fact = self._predicates is not None and ir.keys_read(part, "context") != ()
             may_throw = is_fact or (term.path is None and not isinstance(part, ir.Const))
             term = or_null(term)
-            if may_throw and (self._is_typed or not self._is_total(part)):
+            if may_throw and ((self._is_typed and not is_checked) or not self._is_total(part)):
                 term = invoke(self.scope.helper("attempt"), function("", term), Term('"?"'))
             pieces += [syntax.template_text(text), "${", layout.flat(term.doc) or "", "}"]
             text = ""
@@ -197,7 +202,8 @@ class Expressions:
             case ir.Has():
                 return infix("!==", Level.EQUALITY, self._stored(expr.field), Term("undefined"))
             case ir.Matches():
-                return method(Term(patterns.to_javascript(expr.pattern)), "test", self.needed(expr.text))
+                pattern = self.scope.names.get(expr.pattern) or patterns.to_javascript(expr.pattern)
+                return method(Term(pattern), "test", self.needed(expr.text))
             case ir.Each():
                 return self._each(expr)
             case ir.Predicate():
@@ -212,6 +218,19 @@ class Expressions:
                 return replace(
                     chosen, nullable=then.nullable or otherwise.nullable, absent=then.absent or otherwise.absent
                 )
+            case ir.Call(
+                "eq" | "ne", (ir.Call("mod", (whole, ir.Const(by)) as parts, ir.Sort("integer")), ir.Const(rest))
+            ) if (
+                rest.text == "0" and by.value and whole.sort.kind == "integer"
+            ):  # Whatever the signs, `%` gives zero when Python's does.
+                remainder = infix("%", Level.PRODUCT, *map(self.needed, parts))
+                return infix("===" if expr.op == "eq" else "!==", Level.EQUALITY, remainder, Term("0"))
+            case ir.Call("join", (ir.Each("map", var, over, body, _, where), separator)) if _drops_nulls(
+                var, body, where
+            ):
+                texts = replace(over.sort.item or body.sort, nullable=True)
+                kept = ir.Each("map", var, over, ir.Var(var, texts), ir.Sort("list", texts), where)
+                return method(self.value(kept), "join", self.needed(separator))
             case ir.Call(op="eq" | "ne", args=(left, right)):
                 a, b = self.value(left), self.value(right)
                 settled = self._is_settled(a, b) or self._is_other_kind(a, right) or self._is_other_kind(b, left)
@@ -387,6 +406,16 @@ def _flattened(expr: ir.Call) -> Iterator[ir.Expr]:
             yield from _flattened(operand)
         else:
             yield operand
+
+
+def _drops_nulls(var: str, body: ir.Expr, where: ir.Expr | None) -> bool:
+    """Whether a comprehension only leaves the nulls out of some strings."""
+    match where, body:
+        case ir.Call("ne", (ir.Var(tested), ir.Const(ir.Json("null")))), ir.Var(name) | ir.Call(
+            "cast", (ir.Var(name),)
+        ):
+            return tested == name == var and body.sort.kind == "string"
+    return False
 
 
 def _takes_null(expr: ir.Call, position: int) -> bool:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
-from contractc.api import functions, ir, layout
+from contractc.api import functions, ir, layout, patterns
 from contractc_emitters.zod import syntax
 from contractc_emitters.zod.expressions import Expressions
 from contractc_emitters.zod.flow import Body, Exit, Flow, names_read
@@ -19,13 +19,14 @@ from contractc_emitters.zod.terms import Level, Term, attribute, invoke, method,
 Ways = dict[Exit, Facts]
 """What is known at each way out of some statements."""
 
+_LONGEST_PATTERN = 100
 _COMPOUND = {"add": "+=", "sub": "-=", "mul": "*="}
 _UNINFERRED = frozenset({"if", "index", "min", "max", "get", "cast"})
 """Operations that may give a narrower type than their sort's."""
 
 
 def declare(scope: Scope, roots: Iterable[ir.Expr], schema_of: Callable[[ir.Type], Doc]) -> set[str]:
-    """Print the functions and schemas that expressions use, unless the file has them. Gives their names."""
+    """Print the functions, schemas and long patterns that expressions use and the file lacks. Gives their names."""
     used = set()
     for expr in ir.subexpressions(*roots):
         if isinstance(expr, ir.Apply):
@@ -44,6 +45,10 @@ def declare(scope: Scope, roots: Iterable[ir.Expr], schema_of: Callable[[ir.Type
                 )
                 scope.pending.append([f"const {scope.claim(expr.type, wanted)}: z.ZodType = ", schema, ";"])
             used.add(scope.names[expr.type])
+        elif isinstance(expr, ir.Matches) and len(literal := patterns.to_javascript(expr.pattern)) > _LONGEST_PATTERN:
+            if expr.pattern not in scope.names:
+                scope.pending.append(f"const {scope.claim(expr.pattern, 'pattern')} = {literal};")
+            used.add(scope.names[expr.pattern])
     return used
 
 

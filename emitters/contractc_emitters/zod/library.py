@@ -14,7 +14,6 @@ _HELPERS = {
     "round_to": "roundTo",
     "exponent": "decimalExponent",
     "decimal_places": "decimalPlaces",
-    "truthy": "isTruthy",
     "remove": "withoutKey",
     "casefold": "foldCase",
     "capitalize": "capitalizeText",
@@ -66,7 +65,7 @@ _HELPERS = {
 _SHIFTS = {"date": "shiftDate", "datetime": "shiftDateTime", "duration": "addDurations"}
 _COLLECTIONS = frozenset("position concat append reverse tally record get put merge to_set insert join".split())  # noqa: SIM905
 _PATTERNS = frozenset({"groups", "all_groups", "replace_matches", "split_matches"})
-_SCALARS = frozenset("to_number characters text second microsecond date_of shift url_part url_port".split())  # noqa: SIM905
+_SCALARS = frozenset("truthy to_number characters text second microsecond date_of shift url_part url_port".split())  # noqa: SIM905
 _DEFAULTS = {"strip_start": "null", "strip_end": "null", "with_offset": "null", "parse_integer": "10"}
 """Last operands that their helpers take for granted."""
 
@@ -109,6 +108,8 @@ class Library:
         if op in _DEFAULTS and isinstance(last := expr.args[-1], ir.Const) and last.value.text == _DEFAULTS[op]:
             operands = operands[:-1]
         match op, expr.args:
+            case "truthy", _:
+                return self._helper("isTruthy", *operands)
             case "to_number", _:
                 return invoke("Number", *operands)
             case "characters", _:
@@ -158,6 +159,8 @@ class Library:
                 return _array(*map(spread, operands))
             case "append":
                 return _array(spread(first), or_null(rest[0]))
+            case "reverse" if getattr(expr.args[0], "op", "") == "characters":
+                return method(first, "reverse")  # The list is a new one already.
             case "reverse":
                 backwards = method(_array(spread(first)), "reverse")
                 return method(backwards, "join", Term('""')) if sort.kind == "string" else backwards

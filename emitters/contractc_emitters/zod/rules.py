@@ -29,7 +29,9 @@ def check(scope: Scope, rule: ir.Rule, type_: ir.Type, schema_of: SchemaOf) -> D
     arrow = syntax.arrow(_parameter(rule.test), test, "boolean" * _names_schema(rule.test))
     name = scope.names[rule.test.function] if isinstance(rule.test, ir.Apply) else None
     entries.append(("test", name if name and layout.flat(test) == f"{name}(value)" else arrow))
-    text = expressions.message(rule.message)
+    shown_keys = (ir.keys_read(hole) for hole in rule.holes)
+    is_checked = keys is None or all(some is not None and set(some) <= set(keys) for some in shown_keys)
+    text = expressions.message(rule.message, is_checked=is_checked)
     shown = syntax.arrow(_parameter(*rule.holes), text, "string" * _names_schema(*rule.holes))
     if rule.message != _DEFAULT_MESSAGE:
         entries.append(("message", shown if rule.holes else text))

@@ -11,7 +11,7 @@ from contractc.frontends.pydantic.scope import Node
 from contractc.frontends.pydantic.validators.arguments import arguments
 from contractc.frontends.pydantic.validators.context import RECORD, Context, Preparation
 from contractc.frontends.pydantic.validators.fields import wrappers
-from contractc.frontends.pydantic.validators.kinds import holds_objects, json_type, kinds_of
+from contractc.frontends.pydantic.validators.kinds import KINDS, holds_objects, json_type, kinds_of
 from contractc.frontends.pydantic.validators.running import (
     ACCEPT,
     INVALID,
@@ -157,7 +157,13 @@ class _Run:
             raise PathEnded
         if not (self.tests_always or self.is_on_record):
             raise _NeedsTests
-        self.own_results.append(types.singleton(result.value) if isinstance(result, Constant) else type_of(m, result))
+        if isinstance(result, Constant):
+            self.own_results.append(types.singleton(result.value))
+        elif result == _SENT and not is_altered(m, _SENT):
+            kinds = (kind for kind in KINDS if is_possible(m, is_held_as(VALUE, [kind])))
+            self.own_results.append(json_type(kinds, None, self.context))
+        else:
+            self.own_results.append(type_of(m, result))
         self.hand_on(m, result)
 
     def pick(self, m: Machine, tag: Value) -> None:

@@ -70,6 +70,10 @@ def _told_apart(expr: ir.Expr, ours: Node, rivals: list[Node], context: Context,
     rows = [row_of(each, context) for each in (ours, *rivals)]
     if rows[0] and all(row and len(row) < len(rows[0]) and rows[0][-1] not in row for row in rows[1:]):
         return ir.Has(ir.Get(expr, rows[0][-1], ANY, ((len(rows[0]) - 1,), (rows[0][-1],)), required=False))
+    length, *lengths = (_length_of(each, context) for each in (ours, *rivals))
+    if length is not None and None not in lengths and length not in lengths:
+        items = expr if expr.sort.kind == "list" else cast(expr, ir.Sort("list", ANY))
+        return make("eq", make("len", items), const(length))
     records = [_records(each, context) for each in (ours, *rivals)]
     if not all(records):
         return None
@@ -104,6 +108,14 @@ def _told_apart(expr: ir.Expr, ours: Node, rivals: list[Node], context: Context,
             if get.required and not get.lookup and get.key not in taken:
                 return ir.Has(replace(get, required=False))
     return None
+
+
+def _length_of(node: Node, context: Context) -> int | None:
+    """Of a tuple that has just one."""
+    (first, *rest) = list(alternatives(node, context)) or [node]
+    if rest or first["type"] != "tuple" or first.get("variadic_item_index") is not None:
+        return None
+    return None if any(map(defaults.has_default, first["items_schema"])) else len(first["items_schema"])
 
 
 def _records(node: Node, context: Context) -> list[Node]:
