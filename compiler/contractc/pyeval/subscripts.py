@@ -13,7 +13,7 @@ from contractc.pyeval.methods import is_builtin, special_method
 from contractc.pyeval.mutation import update
 from contractc.pyeval.primitives import mappings, sequences
 from contractc.pyeval.primitives.folding import constant_fold
-from contractc.pyeval.primitives.scalars import number, scalar
+from contractc.pyeval.primitives.scalars import as_index, scalar
 from contractc.pyeval.signals import Crash, Unsupported
 from contractc.pyeval.values import NO_CONTEXT, Constant, Items, Symbolic, Value, is_opaque
 from contractc.rules import const
@@ -52,7 +52,7 @@ def _has_plain_subscripts(value: object) -> bool:
 
 
 def _character(m: Machine, text: tuple[ir.Expr, types.Scalar], at: Value) -> Value:
-    if not (position := number(at)) or position.sort.kind != "integer":
+    if not (position := as_index(m, at)):
         raise Unsupported if is_opaque(at) else Crash
     return character_of(m.apply("index", m.let(text[0]), position, error=IndexError), text[1].base)
 

@@ -9,9 +9,9 @@ from contractc.pyeval.constants import as_symbolic
 from contractc.pyeval.machine import Machine
 from contractc.pyeval.memory import cases, class_of
 from contractc.pyeval.signals import Crash, Unsupported
-from contractc.pyeval.values import Symbolic, Value, is_opaque
-from contractc.rules import const
-from contractc.rules.logic import ZERO, either
+from contractc.pyeval.values import Symbolic, Value, has_type, is_opaque
+from contractc.rules import cast, const, negate
+from contractc.rules.logic import ZERO, either, make
 from contractc.rules.sorts import INTEGER
 
 NUMBERS = (bool, int, float, Real, Decimal)
@@ -67,3 +67,12 @@ def integer(m: Machine, value: Value) -> ir.Expr:
     found = m.bind(cases(m, value, one))
     assert isinstance(found, Symbolic)
     return found.expr
+
+
+def as_index(m: Machine, value: Value) -> ir.Expr | None:
+    """The expression for one case of a position; None if it is no integer. A number in JSON may be one."""
+    found = number(value)
+    if found and has_type(value, types.Scalar) and value.type == types.REAL:
+        m.fail_if(negate(make("is_integer", found)), TypeError)
+        return cast(found, INTEGER)
+    return found if found and found.sort.kind == "integer" else None

@@ -14,7 +14,7 @@ from contractc.pyeval.methods import function, method
 from contractc.pyeval.mutation import update
 from contractc.pyeval.primitives.comparisons import contains, equal, is_subset
 from contractc.pyeval.primitives.containers import append, decode_items, gather, require_hashable, search, with_repeats
-from contractc.pyeval.primitives.scalars import number, scalar
+from contractc.pyeval.primitives.scalars import as_index, number, scalar
 from contractc.pyeval.signals import Crash, PathEnded, Unsupported
 from contractc.pyeval.values import (
     NONE,
@@ -109,12 +109,12 @@ def _may_have_repeats(items: Items) -> bool:
 
 
 def item_at(m: Machine, whole: Value, held: Value, key: Value) -> Value:
-    position = number(key)
+    position = as_index(m, key)
     if isinstance(held, Items) and (items := held.values) is not None and isinstance(key, Constant):
         if not (isinstance(key.value, int) and -len(items) <= key.value < len(items)):
             raise Crash(IndexError if isinstance(key.value, int) else TypeError)
         return items[key.value]
-    if class_of(held) in types.SETS or not (position and position.sort.kind == "integer"):
+    if class_of(held) in types.SETS or not position:
         raise Unsupported if is_opaque(key) else Crash
     expr, type_ = as_sequence(m, held)
     if not type_.is_ordered:
