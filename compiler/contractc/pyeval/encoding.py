@@ -208,6 +208,10 @@ def _encode_purely(m: Machine, value: Value, type_: types.Type) -> ir.Expr:
 
 def _encode_entries(m: Machine, value: Entries, type_: types.Mapping) -> ir.Expr:
     sort = types.sort_of(type_)
+    if not value.base and all(isinstance(item, Constant) and not is_mark(item) for item in value.entries.values()):
+        parts = [(key_text(pack(m, Constant(k)).expr), encode(m, v, type_.value)) for k, v in value.entries.items()]
+        if parts:  # In one go, as a table may be long.
+            return ir.Call("record", tuple(part for pair in parts for part in pair), sort)
     whole: ir.Expr = _encode_contents(m, value.base, type_) if value.base else const({}, sort)
     for key, item in value.entries.items():
         name = key_text(pack(m, Constant(key)).expr)

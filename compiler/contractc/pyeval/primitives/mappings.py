@@ -67,6 +67,7 @@ def _find(m: Machine, whole: Value, held: Value, key: Value, missing: Callable[[
     if isinstance(held, Entries):
         if found := constant_of(m, key):
             return resolve(held.entries.get(found.value, KEPT))
+        m.spend(len(held.entries))
         if not held.base and not _is_table(m, held):
             return _lookup_chain(m, key, list(held.entries.items()), resolve, absent)
         held = pack(m, held)

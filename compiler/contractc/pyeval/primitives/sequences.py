@@ -224,7 +224,9 @@ def _insert(m: Machine, target: Value, at: Value, item: Value) -> Value:
 
 
 @method(list, "pop")
-def _pop(m: Machine, target: Value, at: Value = Constant(-1)) -> Value:
+def _pop(m: Machine, target: Value, at: Value = Constant(-1), *more: Value) -> Value:
+    if more or class_of(at) is str:  # As when code that expects a dict is sent a list.
+        raise Crash
     if at not in (Constant(0), Constant(-1)):
         raise Unsupported
     item = m.bind(contents(m, target, lambda held: item_at(m, target, held, at)))

@@ -2,15 +2,16 @@
 
 import ipaddress
 
-from pydantic import AnyUrl, IPvAnyAddress, IPvAnyNetwork, SecretStr
+from pydantic import AnyUrl, IPvAnyAddress, IPvAnyNetwork, SecretStr, TypeAdapter
 
+from contractc.frontends.pydantic.validators.primitives.models import validated
 from contractc.pyeval import types
 from contractc.pyeval.machine import Machine
 from contractc.pyeval.memory import (
     cases,
     class_of,
 )
-from contractc.pyeval.methods import attribute, function, method
+from contractc.pyeval.methods import attribute, function, member, method
 from contractc.pyeval.primitives.comparisons import equal
 from contractc.pyeval.signals import Unsupported
 from contractc.pyeval.values import (
@@ -37,6 +38,11 @@ attribute(AnyUrl, "username password host path query fragment")(
 )
 attribute(AnyUrl, "port")(lambda m, url: Symbolic(make("url_port", url.expr), types.join(types.INT, types.NONE)))
 method(AnyUrl, "__bool__")(lambda m, url: Constant(True))
+
+
+@member("classmethod", AnyUrl, "__class_call__")
+def _url(m: Machine, cls: Constant, url: Value) -> Value:
+    return validated(m, (TypeAdapter(cls.value).core_schema, {}), url, "URL")
 
 
 @method(AnyUrl, "__str__")
