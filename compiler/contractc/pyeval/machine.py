@@ -194,7 +194,12 @@ class Machine(Builder, ABC):
         self.stack.append(label)
         ended: Exception | None = None
         try:
-            value = path() or NONE
+            try:
+                value = path() or NONE
+            except Crash as crash:
+                if label.arrivals and self.catches(crash.cls):  # The other ways here go on, so it can rise no further.
+                    self.throw(Error(crash.cls))
+                raise
             label.arrivals.append((TRUE, self._leaving(label), value))
         except (PathEnded, Crash) as cause:
             ended = cause
