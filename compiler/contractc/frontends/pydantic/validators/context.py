@@ -122,4 +122,4 @@ def _shape(part: object) -> Hashable | None:
         return None if None in shapes else (list, *shapes)
     if isinstance(part, MethodType):
         return id(part.__func__), id(part.__self__)
-    return type(part), part if isinstance(part, str | int) else id(part)
+    return type(part).__name__, part if isinstance(part, str | int) else id(part)
