@@ -45,7 +45,9 @@ def test_the_result_is_one_that_the_backend_reads_as_it_would_the_input(tmp_path
         "Number": stepped(ir.Integer(), NUMBER),
         "Filled": stepped(shape(field("a", ir.Integer()), field("b", ir.Integer(), 2)), filled),
         "Either": ir.union(ir.Ref("Number"), ir.String()),
-        "Absent": shape(field("a", ir.Ref("Suffixed"), required=False), field("b", ir.Ref("Wrap"), {"a": 5})),
+        "Absent": shape(
+            field("a", ir.Ref("Suffixed"), required=False), field("b", ir.Ref("Wrap"), {"a": 5}), field("c", ir.Null())
+        ),
         "Wrap": stepped(shape(field("a", ir.Integer()), field("b", ir.Integer(), 2)), op("record", "a", SENT)),
     }  # fmt: skip
     cases = [
@@ -56,7 +58,7 @@ def test_the_result_is_one_that_the_backend_reads_as_it_would_the_input(tmp_path
         ("Number", "12345678901234567891", "12345678901234567891"),
         ("Filled", {"c": 3}, {"a": 1, "b": 2}),
         ("Either", "12", "12"),
-        ("Absent", {}, {"b": {"a": 5}}),
+        ("Absent", {"c": None}, {"b": {"a": 5}, "c": None}),
     ]
     write_tree(tmp_path, emit([define(name, type_) for name, type_ in types.items()]).files)
     assert parse(tmp_path, [case[:2] for case in cases]) == [{"data": case[2]} for case in cases]
