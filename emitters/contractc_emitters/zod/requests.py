@@ -4,8 +4,9 @@ A definition that parses requests in another way than responses becomes two befo
 three if it fills defaults in on its own, and also stands inside an object that must not.
 """
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
+from itertools import combinations
 from typing import Any
 
 from contractc.api import ir
@@ -31,7 +32,9 @@ class _Split:
         self._exact = {
             d.id
             for d in inputs
-            if d.reads_fields_set or ((omit or _is_patch(d.type)) and not (d.tool and d.id in parameters))
+            if d.reads_fields_set
+            or _is_ambiguous(d.type, contract)
+            or ((omit or _is_patch(d.type)) and not (d.tool and d.id in parameters))
         }
         """Nothing is filled in these, at any depth."""
         self._changed = _closure(self._exact & _closure(defaulted, users), users)
@@ -119,6 +122,36 @@ class _Split:
 def _is_patch(type_: ir.Type) -> bool:
     node = ir.object_of(type_)
     return node is not None and not any(field.required for field in node.fields)
+
+
+def _is_ambiguous(type_: ir.Type, contract: ir.Contract) -> bool:
+    """Whether it has a union in which a default, once filled in, may make the backend choose another member."""
+    unions = (node for node in ir.walk(type_) if isinstance(node, ir.Union) and not node.tag)
+    return any(_overlap(*pair) for union in unions for pair in combinations(_objects(union, contract, set()), 2))
+
+
+def _objects(type_: ir.Type, contract: ir.Contract, seen: set[int]) -> Iterator[ir.Object]:
+    node = contract.resolve(type_)
+    if id(node) not in seen:
+        seen.add(id(node))
+        if isinstance(node, ir.Object):
+            yield node
+        for member in node.members if isinstance(node, ir.Union) else ():
+            yield from _objects(member, contract, seen)
+
+
+def _overlap(a: ir.Object, b: ir.Object) -> bool:
+    """Whether their tags are optional, and each declares all that the other requires."""
+
+    def covers(wide: ir.Object, narrow: ir.Object) -> bool:
+        types = {field.key: field.type for field in wide.fields}
+        return all(f.key in types and not _are_disjoint(f.type, types[f.key]) for f in narrow.fields if f.required)
+
+    return any(f.default and isinstance(f.type, ir.Literal) for f in a.fields) and covers(a, b) and covers(b, a)
+
+
+def _are_disjoint(a: ir.Type, b: ir.Type) -> bool:
+    return isinstance(a, ir.Literal) and isinstance(b, ir.Literal) and set(a.values).isdisjoint(b.values)
 
 
 def _has_defaults(type_: ir.Type) -> bool:

@@ -8,9 +8,9 @@ from contractc.frontends.pydantic.constraints import constrained
 from contractc.frontends.pydantic.defaults import plain_json
 from contractc.frontends.pydantic.known import describe_function
 from contractc.frontends.pydantic.marks import marked
-from contractc.frontends.pydantic.schemas import followed
+from contractc.frontends.pydantic.schemas import choices_of, followed
 from contractc.frontends.pydantic.scope import Node, Scope
-from contractc.frontends.pydantic.skipping import choices_of, hidden_choices
+from contractc.frontends.pydantic.skipping import hidden_choices
 from contractc.frontends.python.outline import function_span
 
 _ANY: Node = {"type": "any"}

@@ -7,13 +7,15 @@ from typing import Any
 from contractc import ir
 from contractc.frontends.pydantic import effects, known, scalars, validators
 from contractc.frontends.pydantic.constraints import DoesNotApply, added, constrained, loosened
-from contractc.frontends.pydantic.schemas import followed, function_of, outdated
+from contractc.frontends.pydantic.schemas import choices_of, followed, function_of, outdated
 from contractc.frontends.pydantic.scope import Node, Scope
 from contractc.frontends.pydantic.validators import checks, decoders, plain_validators
 from contractc.frontends.pydantic.validators.results import sent_type
+from contractc.frontends.pydantic.validators.running import INVALID
 from contractc.frontends.python.exports import is_pydantic_1
 from contractc.frontends.python.outline import function_span
 from contractc.pyeval.signals import Reason
+from contractc.rules.sorts import ANY
 
 # Pydantic's own checks that cannot be carried, on values that are strings in JSON.
 _STRING_PARSERS = ("pattern_", "validate_str_is_valid_iana_tz", "import_string", "ImportString.")
@@ -142,19 +144,22 @@ def prepared(node: Node, scope: Scope, lower: effects.Lower) -> ir.Type:
     if found.lost and not any(gap.span == found.lost.span and gap.member == scope.member for gap in scope.gaps):
         report(node, found.lost, scope, respells=found.respells)
     type_ = ir.checked(inner, found.rules, (found.step,) if found.step and not is_moved else ())
-    if (declared := node.get("json_schema_input_schema")) and declared["type"] != "any" and (found.step or found.lost):
-        return _as_declared(scope.lower(declared, scope), type_, found, is_moved)
-    return type_
-
-
-def _as_declared(declared: ir.Type, real: ir.Type, found: validators.Preparation, is_moved: bool) -> ir.Type:
-    """The author has said what may be sent, which stays the static type. A rule then asks the real one."""
+    declared = node.get("json_schema_input_schema")
+    if not declared or declared["type"] == "any" or not (found.step or found.lost):
+        return type_
+    choices = choices_of(declared) if declared["type"] == "union" else [declared]
+    others = [choice for choice in choices if not _is_same(choice, node["schema"], scope)]
+    more = scope.lower({"type": "union", "choices": others}, scope) if others else ir.Never()
+    shown = ir.union(inner, more) if len(others) < len(choices) else more
     if found.respells or is_moved or not found.step:
-        return declared
-    return ir.checked(
-        declared,
-        (ir.Rule(ir.Fits(ir.Var("value", ir.Sort("any", nullable=True)), real), found.step.code, ("Invalid input",)),),
-    )
+        return shown
+    # What the author has declared is for static types and for JSON Schema. The step decides what is accepted.
+    fits = ir.Rule(ir.Fits(ir.Var("value", ANY), type_), found.step.code, (INVALID,))
+    return ir.Union((type_, ir.checked(more, (fits,))), hidden=() if shown != more else (0,)) if others else type_
+
+
+def _is_same(a: Node, b: Node, scope: Scope) -> bool:
+    return followed(a, scope.shared) == followed(b, scope.shared)
 
 
 def plain(node: Node, scope: Scope) -> ir.Type:

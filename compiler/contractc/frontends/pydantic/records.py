@@ -52,7 +52,7 @@ def record(node: Node, scope: Scope) -> ir.Type:
     if functions.is_unvalidated(scope):
         return _table(type_, scope)
     own = [(c.path[-1], c) for c in outer.get(ALTERED) or () if issubclass(node.get("cls") or object, c.owner)]
-    if not (own and (shape := ir.object_of(type_))):
+    if not (own and scope.view == "output" and (shape := ir.object_of(type_))):
         return type_
     names = {name for name, _ in own}
     scope.altered_keys |= {field.key for field in shape.fields if not names.isdisjoint({field.name, EVERY, None})}

@@ -79,6 +79,28 @@ def class_node(node: Node) -> Node | None:
     return inner if is_class and inner.get("cls") else None
 
 
+def customised(node: Node, shared: Mapping[str, Node]) -> Node | None:
+    """A validator that a class's `__get_pydantic_core_schema__` has put around it, as if it were the model's own."""
+    if node["type"] not in WRAPPERS or "ref" in node:
+        return None
+    inner = dict(followed(node["schema"], shared))
+    if "ref" not in inner or not class_node(inner):
+        return None
+    ref, declared = inner.pop("ref"), node.get("json_schema_input_schema", {})
+    whole = {**node, "ref": ref, "schema": inner}
+    if declared.get("type") == "union":
+        choices = [inner if followed(each, shared).get("ref") == ref else each for each in choices_of(declared)]
+        whole["json_schema_input_schema"] = {**declared, "choices": choices}
+    return whole
+
+
+def choices_of(union: Node) -> list[Node]:
+    """Its members, each once."""
+    choices = union["choices"].values() if union["type"] == "tagged-union" else union["choices"]
+    nodes = (choice[0] if isinstance(choice, tuple) else choice for choice in choices)
+    return list({id(node): node for node in nodes}.values())
+
+
 def function_of(node: Node) -> Any:
     """The callable of a validator or serializer node."""
     function = node["function"]

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from contractc.frontends.pydantic import compat
-from contractc.frontends.pydantic.schemas import class_node
+from contractc.frontends.pydantic.schemas import choices_of, class_node
 from contractc.frontends.pydantic.scope import Node, Scope
 
 _PARTS = ("schema", "items_schema", "keys_schema", "values_schema", "json_schema", "strict_schema", "steps")
@@ -29,8 +29,3 @@ def hidden_choices(union: Node, scope: Scope) -> dict[int, Node]:
     choices = choices_of(union) if scope.view == "input" else []
     hidden = [choice for choice in choices if is_skipped(choice, scope.shared)]
     return {id(choice): choice for choice in hidden} if len(hidden) < len(choices) else {}
-
-
-def choices_of(union: Node) -> list[Node]:
-    choices = union["choices"].values() if union["type"] == "tagged-union" else union["choices"]
-    return [choice[0] if isinstance(choice, tuple) else choice for choice in choices]

@@ -159,6 +159,8 @@ def missing_of(node: Node, context: Context) -> Node:
 
 def _nullable(node: Node, context: Context) -> types.Type:
     inner = context.decoder(node["schema"])
+    if context.view == "output" and _is_respelled(node["schema"], context):
+        return inner  # A serializer may send null, too.
     if "null" not in types.json_kinds(inner) or inner == types.JSON or types.NONE in types.members_of(inner):
         return types.join(inner, types.NONE)
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from contractc.frontends.pydantic import known
 from contractc.frontends.pydantic.defaults import plain_json
-from contractc.frontends.pydantic.schemas import followed, function_of
+from contractc.frontends.pydantic.schemas import choices_of, followed, function_of
 from contractc.frontends.pydantic.scope import Node
 from contractc.frontends.pydantic.validators.context import Context
 from contractc.pyeval import types
@@ -32,13 +32,6 @@ _BY_CLASS = {
     list: "list",
     dict: "map",
 }
-
-
-def choices_of(node: Node) -> list[Node]:
-    choices = node["choices"].values() if isinstance(node["choices"], dict) else node["choices"]
-    return list(
-        {id(each): each for choice in choices for each in [choice[0] if isinstance(choice, tuple) else choice]}.values()
-    )
 
 
 def alternatives(node: Node, context: Context, depth: int = 0) -> Iterator[Node]:

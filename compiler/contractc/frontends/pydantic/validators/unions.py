@@ -5,11 +5,11 @@ from typing import Any
 
 from contractc import ir
 from contractc.frontends.pydantic import defaults
-from contractc.frontends.pydantic.schemas import RECORDS, body_of, fields_of
+from contractc.frontends.pydantic.schemas import RECORDS, body_of, choices_of, fields_of
 from contractc.frontends.pydantic.scope import Node
 from contractc.frontends.pydantic.validators import fields
 from contractc.frontends.pydantic.validators.context import Context
-from contractc.frontends.pydantic.validators.kinds import alternatives, choices_of, kinds_of
+from contractc.frontends.pydantic.validators.kinds import alternatives, kinds_of
 from contractc.pyeval import types
 from contractc.pyeval.encoding import is_held_alike
 from contractc.pyeval.machine import Machine
