@@ -23,11 +23,9 @@ from contractc.frontends.pydantic.memo import Memo
 from contractc.frontends.pydantic.nodes import lower_node
 from contractc.frontends.pydantic.schemas import (
     RECORDS,
-    WRAPPERS,
     class_node,
     customised,
     followed,
-    function_of,
     is_model,
     schema_of,
 )
@@ -130,7 +128,8 @@ class Reader:
         node, shared = schema_of(found.value, found.name, found.module, entry.span if entry else None)
         if (mark := marked(node)) and mark.semantic.name == found.name:
             return self._family(node, {}, shared, "", found.module)
-        top = self._as_class(followed(node, shared), shared)
+        top = followed(node, shared)
+        top = (is_model(found.value) and customised(top, shared)) or top
         has_own_name = is_declaration(found.value) and getattr(found.value, "__name__", None) == found.name
         family = self._family(top, {}, shared, "", found.module) if has_own_name and "ref" in top else None
         if family or (only_data and _is_code(top)):
@@ -196,7 +195,6 @@ class Reader:
         if node["type"] == "json-or-python" and node["python_schema"].get("cls") is Hashable:
             scalar = ir.union(ir.String(), ir.Number(), ir.Boolean(), ir.Null())
             return serialized(node, scope, lambda: scalar if scope.view == "input" else ir.Unknown())
-        node = self._as_class(node, scope.shared)
         # Under its own model validators, the definition's record has no `ref` and is lowered in place.
         if "ref" in node or (node["type"] in RECORDS and node is not scope.record):
             family = self._family(node, scope.config, scope.shared, scope.name, scope.module, scope.member)
@@ -206,23 +204,6 @@ class Reader:
                 is_bypassed = family.key in self._aliases and validators.is_rewritten(scope)
                 return without_rules(ref, scope) if is_bypassed else ref
         return lower_node(node, scope)
-
-    def _as_class(self, node: Node, shared: Mapping[str, Node]) -> Node:
-        """A model's own node in place of the validator that it puts around itself; any other node as it is."""
-        if node["type"] in WRAPPERS and "json_schema_input_schema" in node:
-            inner = followed(node["schema"], shared)
-            if inner["type"] == node["type"] and function_of(inner) == function_of(node):
-                # Pydantic wraps such a class again wherever it is used. What may be sent need be said only once.
-                return {key: value for key, value in node.items() if key != "json_schema_input_schema"}
-        owner = class_node(whole) if (whole := customised(node, shared)) else None
-        if not (whole and owner and is_model(cls := owner["cls"])):
-            return node
-        with suppress(CompileError):
-            top, own = schema_of(cls, cls.__name__, cls.__module__, None)
-            top = followed(top, own)
-            if customised(top, own) and function_of(top) == function_of(node):
-                return whole
-        return node
 
     def _replaced(self, node: Node, scope: Scope) -> ir.Type | None:
         """A class with no JSON form, where there is something else to say of it."""

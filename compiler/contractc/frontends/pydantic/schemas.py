@@ -86,12 +86,8 @@ def customised(node: Node, shared: Mapping[str, Node]) -> Node | None:
     inner = dict(followed(node["schema"], shared))
     if "ref" not in inner or not class_node(inner):
         return None
-    ref, declared = inner.pop("ref"), node.get("json_schema_input_schema", {})
-    whole = {**node, "ref": ref, "schema": inner}
-    if declared.get("type") == "union":
-        choices = [inner if followed(each, shared).get("ref") == ref else each for each in choices_of(declared)]
-        whole["json_schema_input_schema"] = {**declared, "choices": choices}
-    return whole
+    ref = inner.pop("ref")
+    return {"type": node["type"], "function": node["function"], "ref": ref, "schema": inner}
 
 
 def choices_of(union: Node) -> list[Node]:
