@@ -21,7 +21,14 @@ from contractc.frontends.pydantic.limits import too_deep
 from contractc.frontends.pydantic.marks import marked
 from contractc.frontends.pydantic.memo import Memo
 from contractc.frontends.pydantic.nodes import lower_node
-from contractc.frontends.pydantic.schemas import RECORDS, class_node, followed, is_model, schema_of
+from contractc.frontends.pydantic.schemas import (
+    RECORDS,
+    class_node,
+    customised,
+    followed,
+    is_model,
+    schema_of,
+)
 from contractc.frontends.pydantic.scope import DUMP_VARIANTS, Dumping, Findings, Node, Scope
 from contractc.frontends.pydantic.serializers import serialized
 from contractc.frontends.pydantic.source_types import Original
@@ -122,6 +129,7 @@ class Reader:
         if (mark := marked(node)) and mark.semantic.name == found.name:
             return self._family(node, {}, shared, "", found.module)
         top = followed(node, shared)
+        top = (is_model(found.value) and customised(top, shared)) or top
         has_own_name = is_declaration(found.value) and getattr(found.value, "__name__", None) == found.name
         family = self._family(top, {}, shared, "", found.module) if has_own_name and "ref" in top else None
         if family or (only_data and _is_code(top)):
@@ -254,7 +262,8 @@ class Reader:
                 with suppress(CompileError):  # It may be built only inside its user, which has the names it lacks.
                     top, own = schema_of(owner["cls"], who.source_name, who.module, who.span)
                     # A model that customises its schema may hold itself inside something else.
-                    node, shared = (followed(top, own), own) if class_node(followed(top, own)) else (node, shared)
+                    top = customised(followed(top, own), own) or followed(top, own)
+                    node, shared = (top, own) if class_node(top) else (node, shared)
         elif mark:
             who = identity.of_alias(mark.semantic.module, mark.semantic.name, self.outlines)
         elif node["type"] in RECORDS:
