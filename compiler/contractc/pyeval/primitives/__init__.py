@@ -1,6 +1,7 @@
 """Python's operators, built-ins and standard library. Importing a module registers its primitives in `methods`."""
 
 from contractc.pyeval.primitives import (
+    addresses,
     classes,
     comparisons,
     containers,
@@ -20,6 +21,7 @@ from contractc.pyeval.primitives import (
 )
 
 __all__ = [
+    "addresses",
     "classes",
     "comparisons",
     "containers",

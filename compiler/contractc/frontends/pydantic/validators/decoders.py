@@ -21,7 +21,7 @@ from contractc.pyeval.loops import iterate
 from contractc.pyeval.machine import Machine
 from contractc.pyeval.memory import CHANGED, expand, new
 from contractc.pyeval.primitives import mappings, standins
-from contractc.pyeval.primitives.library import ADDRESSES
+from contractc.pyeval.primitives.addresses import ADDRESSES
 from contractc.pyeval.primitives.scalars import text
 from contractc.pyeval.values import NONE, Constant, Entries, Symbolic, Value, narrow, tuple_of
 from contractc.rules import substitute
@@ -93,6 +93,8 @@ def _is_respelled(node: Node, context: Context) -> bool:
         name = known.library_name(serializer["function"]) if "function" in serializer else serializer["type"]
         if not name or "secret" in name or name in ("format", "to-string"):
             return True
+    if node["type"] == "function-plain":
+        return not known.format_of(function_of(node))
     if node["type"] == "float":
         meant = context.config.get("ser_json_inf_nan") or context.scope.dumping.non_finite_floats
         return bool(context.setting(node, "allow_inf_nan") or meant)

@@ -64,6 +64,8 @@ class Wire:
     context: Context
     is_lenient: bool = False
     """Whether an object keeps the value that was sent for a key whose new one is not known."""
+    is_lax: bool = False
+    """Whether the code itself validates the value, so that a boolean that it takes for an integer passes as one."""
     doubtful: dict[str, Reason] = field(default_factory=dict)
     """Those keys, each with its reason."""
     unchecked: list[types.Type] = field(default_factory=list)
@@ -79,12 +81,18 @@ class Wire:
             return NULL
         is_raw = isinstance(value, Symbolic) and value.type == types.JSON and not is_altered(self.m, value)
         if is_raw and isinstance(value, Symbolic) and not is_sure(self.m, make("is_string", value.expr)):
-            return value.expr
+            return self._as_sent(value.expr, target)
         if isinstance(value, Symbolic) and isinstance(value.type, Dump):
             return coerce(value.expr, ANY)
         return flatten(
             contents(self.m, value, lambda held: Symbolic(coerce(self._held(held, target), ANY), types.JSON)), ANY
         )
+
+    def _as_sent(self, expr: ir.Expr, target: Node) -> ir.Expr:
+        is_flag = self.m.simplify(make("is_boolean", expr)) if self.is_lax else FALSE
+        if is_flag == FALSE or kinds_of(target, self.context) - {"null"} != {"number"}:
+            return expr
+        return either(is_flag, coerce(either(make("truthy", expr), const(1), const(0)), ANY), expr, ANY)
 
     def _unknown(self, why: str = "a rule cannot make such a value") -> ir.Expr:
         return self.m.unknown(why, types.JSON).expr

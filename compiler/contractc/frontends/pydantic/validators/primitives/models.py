@@ -84,7 +84,7 @@ def validated(m: Machine, schema: tuple[Node, dict[str, Node]], value: Value, na
     context = replace(
         context_in(m).as_input, shared={**context_in(m).shared, **shared}, config={}, record=None, member=None
     )
-    sent = m.let(Wire(m, context).json(value, node), "_sent")
+    sent = m.let(Wire(m, context, is_lax=True).json(value, node), "_sent")
     m.branch(
         negate(ir.Fits(sent, context.lowered(node))), lambda: m.throw(Error(ValidationError, (f"not a valid {name}",)))
     )
