@@ -202,7 +202,7 @@ def _new_object(m: Machine, cls: Value, /, *args: Value, **keywords: Value) -> V
 @member("method", (str, int, float), "__new__")
 def _new_scalar(m: Machine, cls: Value, value: Value, /) -> Value:
     type_ = types.scalar(cls.value) if isinstance(cls, Constant) else None
-    if not type_:
+    if not type_ or issubclass(type_.cls, Enum):  # It would be a member that the enum does not list.
         raise Unsupported
 
     def retype(plain: Value) -> Value:

@@ -126,8 +126,14 @@ def _is_patch(type_: ir.Type) -> bool:
 
 def _is_ambiguous(type_: ir.Type, contract: ir.Contract) -> bool:
     """Whether it has a union in which a default, once filled in, may make the backend choose another member."""
-    unions = (node for node in ir.walk(type_) if isinstance(node, ir.Union) and not node.tag)
-    return any(_overlap(*pair) for union in unions for pair in combinations(_objects(union, contract, set()), 2))
+    for union in ir.walk(type_):
+        if isinstance(union, ir.Union) and not union.tag:
+            for a, b in combinations(_objects(union, contract, set()), 2):
+                ways = _takes_least(a, b) + _takes_least(b, a)
+                # Pydantic prefers the member that reads more keys, unless a validator runs first.
+                if ways == 2 or (ways and ir.has_steps(union, contract.by_id)):
+                    return True
+    return False
 
 
 def _objects(type_: ir.Type, contract: ir.Contract, seen: set[int]) -> Iterator[ir.Object]:
@@ -140,14 +146,12 @@ def _objects(type_: ir.Type, contract: ir.Contract, seen: set[int]) -> Iterator[
             yield from _objects(member, contract, seen)
 
 
-def _overlap(a: ir.Object, b: ir.Object) -> bool:
-    """Whether their tags are optional, and each declares all that the other requires."""
-
-    def covers(wide: ir.Object, narrow: ir.Object) -> bool:
-        types = {field.key: field.type for field in wide.fields}
-        return all(f.key in types and not _are_disjoint(f.type, types[f.key]) for f in narrow.fields if f.required)
-
-    return any(f.default and isinstance(f.type, ir.Literal) for f in a.fields) and covers(a, b) and covers(b, a)
+def _takes_least(ours: ir.Object, theirs: ir.Object) -> bool:
+    """Whether an object whose tag is optional may take what another does."""
+    types = {field.key: field.type for field in theirs.fields}
+    has_optional_tag = any(field.default and isinstance(field.type, ir.Literal) for field in ours.fields)
+    required = (field for field in ours.fields if field.required)
+    return has_optional_tag and all(f.key in types and not _are_disjoint(f.type, types[f.key]) for f in required)
 
 
 def _are_disjoint(a: ir.Type, b: ir.Type) -> bool:

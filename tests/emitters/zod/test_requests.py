@@ -255,3 +255,23 @@ def test_rules_on_fields_that_are_not_filled_in_pass_tsc(project):
     check_typescript(folder, **STRICTEST)
     values = [{}, {"lead": {}, "seats": [{}]}, {"lead": {"role": "admin"}}, {"pair": [2, 1]}]
     assert parsed(folder, "TeamInput", *values) == [*values[:2], None, None]
+
+
+def test_an_optional_tag_is_not_filled_in_where_another_member_could_be_meant(project):
+    source = """
+    from typing import Literal
+    from pydantic import BaseModel
+
+    class Disk(BaseModel):
+        kind: Literal["disk"] = "disk"
+        region: str
+
+    class Gateway(BaseModel):
+        kind: Literal["gateway"] = "gateway"
+        region: str
+
+    class Order(BaseModel):
+        item: Disk | Gateway
+    """
+    request = {"item": {"region": "north"}}
+    assert parsed(generated(project, source), "OrderInput", request) == [request]

@@ -16,6 +16,7 @@ from tests.support.zod import parse
 ROOT = CASES / "validators"
 TARGETS = ("zod", "python")
 LOSSY = {
+    "customised": {"Codec", "Kind"},
     "everyday": set(),
     "frameworks": set(),
     "harmless": set(),

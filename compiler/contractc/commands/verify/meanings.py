@@ -51,7 +51,7 @@ def changed_part(first: Any, parsed: Any, again: Any) -> ir.Path | None:
     """
     if type(first) is not type(again):
         return None
-    if type(first) is not type(parsed):
+    if type(first) is not type(parsed) and {type(first), type(parsed)} != {int, float}:
         return ()
     before, after, control = _parts(first), _parts(parsed), _parts(again)
     if before is None or after is None or control is None:

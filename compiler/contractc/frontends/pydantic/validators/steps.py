@@ -10,7 +10,7 @@ from contractc.frontends.pydantic.schemas import RECORDS, class_node, function_o
 from contractc.frontends.pydantic.scope import Node
 from contractc.frontends.pydantic.validators.arguments import arguments
 from contractc.frontends.pydantic.validators.context import RECORD, Context, Preparation
-from contractc.frontends.pydantic.validators.fields import wrappers
+from contractc.frontends.pydantic.validators.fields import own_methods, wrappers
 from contractc.frontends.pydantic.validators.kinds import KINDS, holds_objects, json_type, kinds_of
 from contractc.frontends.pydantic.validators.running import (
     ACCEPT,
@@ -71,6 +71,9 @@ class _Run:
             invoke(m, node["discriminator"], [_SENT], partial(self.pick, m))
         elif node["type"] == "function-before":
             invoke(m, function_of(node), arguments(m, node, self.context, RECORD, _SENT), hand_on)
+        elif node.get("is_init") and own_methods(node["cls"], "__new__"):
+            self.own_results.append(types.OPAQUE)
+            hand_on(m.unknown("`__new__` may build another class"))
         elif node.get("is_init"):
             m.hooks["__init__"] = self.base_init
             own, skipped = Instance(next(m.ids), node["cls"]), "it does not call its base's"

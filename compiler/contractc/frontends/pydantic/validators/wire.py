@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 from datetime import date, datetime, timedelta
 from decimal import Decimal
 from enum import Enum
+from functools import partial
 from numbers import Real
 from uuid import UUID
 
@@ -37,6 +38,7 @@ from contractc.pyeval.values import (
     Value,
     is_mark,
     is_none,
+    narrow,
 )
 from contractc.rules import const
 from contractc.rules.logic import FALSE, NULL, either, is_null, make
@@ -45,6 +47,7 @@ from contractc.rules.sorts import ANY
 _ANYTHING: Node = {"type": "any"}
 _LIST, _MAP = ir.Sort("list", ANY), ir.Sort("map", ANY)
 _OWN_NODES = {Decimal: "decimal", date: "date", datetime: "datetime", timedelta: "timedelta", UUID: "uuid"}
+_COERCED = (("is_number", types.REAL, "number"), ("is_string", types.STR, "string"))
 _WORDS = {True: ["1", "on", "t", "true", "y", "yes"], False: ["0", "off", "f", "false", "n", "no"]}
 
 
@@ -65,7 +68,7 @@ class Wire:
     is_lenient: bool = False
     """Whether an object keeps the value that was sent for a key whose new one is not known."""
     is_lax: bool = False
-    """Whether the code itself validates the value, so that a boolean that it takes for an integer passes as one."""
+    """Whether the code itself validates the value, so that it may rely on coercions of what was sent."""
     doubtful: dict[str, Reason] = field(default_factory=dict)
     """Those keys, each with its reason."""
     unchecked: list[types.Type] = field(default_factory=list)
@@ -88,11 +91,20 @@ class Wire:
             contents(self.m, value, lambda held: Symbolic(coerce(self._held(held, target), ANY), types.JSON)), ANY
         )
 
-    def _as_sent(self, expr: ir.Expr, target: Node) -> ir.Expr:
-        is_flag = self.m.simplify(make("is_boolean", expr)) if self.is_lax else FALSE
-        if is_flag == FALSE or kinds_of(target, self.context) - {"null"} != {"number"}:
-            return expr
-        return either(is_flag, coerce(either(make("truthy", expr), const(1), const(0)), ANY), expr, ANY)
+    def _as_sent(self, sent: ir.Expr, target: Node) -> ir.Expr:
+        kinds, result = kinds_of(target, self.context) - {"null"}, sent
+        if self.is_lax and kinds == {"number"}:
+            count = either(make("truthy", sent), const(1), const(0))
+            result = either(self.m.simplify(make("is_boolean", sent)), coerce(count, ANY), result, ANY)
+        for test, type_, kind in _COERCED if self.is_lax and kinds <= {"number", "string", "boolean"} else ():
+            if kind not in kinds:
+                held, wanted = narrow(sent, type_).expr, list(alternatives(target, self.context))
+                read = partial(self._coerced, held, type_, wanted)
+                result = flatten(self.m.branch(make(test, sent), read, partial(Symbolic, result, types.JSON)), ANY)
+        return result
+
+    def _coerced(self, expr: ir.Expr, type_: types.Scalar, wanted: list[Node]) -> Value:
+        return Symbolic(coerce(self._scalar(expr, type_, wanted), ANY), types.JSON)
 
     def _unknown(self, why: str = "a rule cannot make such a value") -> ir.Expr:
         return self.m.unknown(why, types.JSON).expr
