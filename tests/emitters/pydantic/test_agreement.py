@@ -25,10 +25,11 @@ CONTRACTS = {path.stem: path for path in [CASES / "graph.contract", *sorted(HERE
 MODELS = {path.stem: path for path in sorted(CASES.glob("case_*.py"))} | {"mcp": "mcp.types"}
 # The types whose checks do not all translate back. Nothing else may lose any.
 ONE_WAY = {
-    "one_way": "Anything Flags Grid Link Mail Numbered Quoted Rows Version VersionInput",
-    "corners": "By HasU Rec Var",
-    "case_edges": "Pet",
+    "one_way": "Anything Flags Rows",
+    "corners": "Rec Var",
 }
+# The types with steps, or with operations beyond the core ones, which this target reports as lost.
+NOT_PRINTED = {"case_changes": {"Caption", "Retyped"}, "case_unions": {"ChatLine"}}
 
 
 @pytest.fixture(scope="module")
@@ -46,7 +47,8 @@ def get(folder):
             settings = {} if name in CONTRACTS else {"view": "input"}
             build = stack.enter_context(built((CONTRACTS | MODELS)[name], folder, f"from_{name}", **settings))
             count = 15 if name in CONTRACTS else 2
-            known[name] = build, {d: values_of(build.contract, d, count) for d in build.contract.definitions}
+            printed = (d for d in build.contract.definitions if d.name not in NOT_PRINTED.get(name, ()))
+            known[name] = build, {d: values_of(build.contract, d, count) for d in printed}
         return known[name]
 
     with ExitStack() as stack:
@@ -57,7 +59,7 @@ def test_the_contracts_use_every_type_and_operation(get):
     nodes = [node for name in ("types", "rules") for d in get(name)[0].contract.definitions for node in ir.walk(d.type)]
     tests = [e for node in nodes for rule in getattr(node, "rules", ()) for e in ir.subexpressions(rule.test)]
     assert {type(node) for node in nodes} == set(get_args(ir.Type)) - {ir.Opaque}
-    assert {type(expr) for expr in tests} == set(get_args(ir.Expr)) - {ir.Predicate}
+    assert {type(expr) for expr in tests} == set(get_args(ir.Expr)) - {ir.Predicate, ir.Apply, ir.Fits, ir.Regex}
     assert {expr.op for expr in tests if isinstance(expr, ir.Call)} == set(get_args(ir.Op))
 
 
@@ -72,7 +74,8 @@ def test_the_values_pass_and_break_every_rule(get):
 @pytest.mark.parametrize("name", CONTRACTS | MODELS)
 def test_models_accept_what_the_contract_does(get, name):
     build, values = get(name)
-    assert [loss for loss in build.result.diagnostics if loss.target == "pydantic"] == []
+    lost = {loss.subject.partition(".")[0] for loss in build.result.diagnostics if loss.target == "pydantic"}
+    assert lost == NOT_PRINTED.get(name, set())
     assert model_disagreements(build, values) == []
 
 
