@@ -264,8 +264,8 @@ class TestRefusals:
 KILLED = """
 import os, sys
 from pathlib import Path
-from contractc.build.plan import Tree, plan
-from contractc.build.writer import apply
+from contractc.output.plan import Tree, plan
+from contractc.output.writer import apply
 
 def die_at(step):
     def hook(event, arguments):
@@ -335,7 +335,7 @@ def test_runs_at_the_same_time_take_turns(tmp_path, out):
 
 def test_file_names_are_utf_8_in_any_locale(out):
     script = (
-        "import sys, pathlib; from contractc.build.plan import *; from contractc.build.writer import apply\n"
+        "import sys, pathlib; from contractc.output.plan import *; from contractc.output.writer import apply\n"
         "trees = [Tree('t', pathlib.Path(sys.argv[1]), {'Gr\\xf6\\xdfe.json': ''})]\n"
         "apply(plan(trees)); assert not plan(trees).changes"
     )
