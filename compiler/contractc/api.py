@@ -6,7 +6,7 @@ from contractc.emitting import functions, layout, naming, steps
 from contractc.emitting.emitter import MARKER, Emitter, Feature, Output, loss
 from contractc.emitting.helpers import Helpers
 from contractc.rules import describe
-from contractc.rules.passes import as_rules
+from contractc.rules.splitting import as_rules
 
 __all__ = [
     "MARKER",

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from contractc import ir
 from contractc.ir.expressions import bodies
-from contractc.rules.passes.coalescing import UPDATES
+from contractc.rules.operations import UPDATES
 
 __all__ = ["UPDATES", "is_update", "updated_in_place"]
 

@@ -16,7 +16,7 @@ from contractc.ir.graph import reachable
 from contractc.ir.trees import with_tool_types
 from contractc.passes.lower_rules import Expressions, Unsupported
 from contractc.rules import describe
-from contractc.rules.passes import as_rules
+from contractc.rules.splitting import as_rules
 
 _WAY_OUT = "Check it where the data is used, or list it under `accept`."
 

@@ -1,9 +1,9 @@
 """The questions that the rest of the compiler asks. Each answer is None for a constant, and otherwise says why not."""
 
 import ast
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Hashable, Iterable, Iterator
 from enum import Enum, EnumType
-from functools import partial
+from functools import cached_property, partial
 from inspect import isroutine
 from types import FunctionType, ModuleType
 from typing import Any
@@ -12,7 +12,7 @@ from contractc.provenance import library
 from contractc.provenance.changes import arguments
 from contractc.provenance.owners import Declarations
 from contractc.provenance.reads import Attribute, Code, Doubt, Imported, Step, Use, Variable
-from contractc.provenance.scopes import ABSENT, Function, Sources, default_of, dotted, literal, member
+from contractc.provenance.scopes import ABSENT, Function, Scope, Sources, default_of, dotted, literal, member
 from contractc.provenance.search import ALTERED, NO_SOURCE, PLAIN, Search, differs
 
 _SCALARS = (str, int, float, bool, type(None))
@@ -32,6 +32,7 @@ class Provenance:
         self.sources.forget()
         self.search = Search(self.sources, self._public)
         self.declarations = Declarations(self.search)
+        self._arguments: dict[tuple[Scope, str], _Arguments] = {}
 
     def syntax(self, function: FunctionType) -> Function | None:
         """A function's `def` or `lambda`, in the one tree of its file. Do not alter it."""
@@ -104,7 +105,7 @@ class Provenance:
                         parts = [] if isinstance(argument, str) else rest if is_spread else rest[argument:][:1]
                         parts += [each.value for each in keywords if each.arg == argument or each.arg is None]
                         given += (Code(each, site.scope, Use.NAMED) for each in parts)
-        return self._of_any(value, given)
+        return None if _is_code(value) else _Arguments(given, self.search).doubt(value)
 
     def of_object(self, value: object) -> Doubt | None:
         """An object that was not reached by a name, such as the `self` of a validator: all that build one count."""
@@ -140,37 +141,61 @@ class Provenance:
             return secret_in(value)
         if name in (getattr(owner.node.args.vararg, "arg", ""), getattr(owner.node.args.kwarg, "arg", "")):
             return self._of(value, Variable(owner, name, (), Use.NAMED))
-        sites = self.search.calls_of(owner)
-        given = [
-            Code(e, s.scope, Use.NAMED)
-            for s in sites
-            if isinstance(s.node, ast.Call)
-            for e in arguments(owner, name, s.node)
-        ]
-        if default := default_of(owner.node, name):
-            given.append(Code(default, owner.parent, Use.NAMED))
-        return self._of_any(value, given)
+        if (owner, name) not in self._arguments:
+            self._arguments[owner, name] = _Arguments(self._given(owner, name), self.search)
+        return None if _is_code(value) else self._arguments[owner, name].doubt(value)
 
-    def _of_any(self, value: object, given: list[Code]) -> Doubt | None:
-        """A value that came from one of several expressions. One that spells it out settles the matter."""
-        if _is_code(value):
-            return None
-        for each in given:
-            written = literal(each.node)
-            if type(written) is type(value) and written == value:
-                return None
-            if each.scope.live(each.node) is value and not self._of(value, each):
-                return None
-        computed = [each for each in given if literal(each.node) is ABSENT]
-        return (
-            self._of(value, *computed) if computed else Doubt("comes from a call that was not found", is_outside=False)
-        )
+    def _given(self, function: Scope, name: str) -> Iterator[Code]:
+        """Every expression that a parameter may get its value from."""
+        assert function.parent and isinstance(function.node, Function)
+        for site in self.search.calls_of(function):
+            if isinstance(site.node, ast.Call):
+                yield from (Code(each, site.scope, Use.NAMED) for each in arguments(function, name, site.node))
+        if default := default_of(function.node, name):
+            yield Code(default, function.parent, Use.NAMED)
 
     def _of(self, value: object, *steps: Step) -> Doubt | None:
         return self.search.doubt(*steps, outside=_is_code(value)) or secret_in(value)
 
     def _unless_code(self, value: object, doubt: Doubt) -> Doubt | None:
         return self.of_enum(value) if isinstance(value, EnumType) else None if _is_code(value) else doubt
+
+
+class _Arguments:
+    """The expressions that are given for one parameter, indexed because a factory has a closure for each of them."""
+
+    def __init__(self, given: Iterable[Code], search: Search) -> None:
+        self._search = search
+        self._written: dict[Hashable, list[object]] = {}
+        self._live: dict[int, list[tuple[object, Code]]] = {}
+        self._computed: list[Code] = []
+        for each in given:
+            if (written := literal(each.node)) is ABSENT:
+                self._computed.append(each)
+            else:
+                self._written.setdefault(_bucket(written), []).append(written)
+            live = each.scope.live(each.node)
+            self._live.setdefault(id(live), []).append((live, each))
+
+    def doubt(self, value: object) -> Doubt | None:
+        """Of a value that came from one of them. One that spells it out settles the matter."""
+        if any(type(each) is type(value) and each == value for each in self._written.get(_bucket(value), ())):
+            return None
+        for _, each in self._live.get(id(value), ()):
+            if not (self._search.doubt(each, outside=False) or secret_in(value)):
+                return None
+        if not self._computed:
+            return Doubt("comes from a call that was not found", is_outside=False)
+        return self._doubt_of_computed or secret_in(value)
+
+    @cached_property
+    def _doubt_of_computed(self) -> Doubt | None:
+        return self._search.doubt(*self._computed, outside=False)
+
+
+def _bucket(value: object) -> Hashable:
+    """The same for equal values of one type."""
+    return value if type(value) in (str, bytes, int, float) else id(type(value))
 
 
 def secret_in(value: object) -> Doubt | None:

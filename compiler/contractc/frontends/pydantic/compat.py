@@ -93,7 +93,7 @@ def is_missing(value: object) -> bool:
 
 def skips_json_schema(node: Mapping[str, Any]) -> bool:
     hooks = node["metadata"].get("pydantic_js_annotation_functions", ()) if "metadata" in node else ()
-    return any(isinstance(getattr(hook, "__self__", None), cast(type, SkipJsonSchema)) for hook in hooks)
+    return bool(hooks) and any(isinstance(getattr(h, "__self__", None), cast(type, SkipJsonSchema)) for h in hooks)
 
 
 def any_typed_dict() -> AbstractContextManager[None]:

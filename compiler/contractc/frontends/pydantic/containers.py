@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 from contractc import ir
-from contractc.frontends.pydantic import validators
 from contractc.frontends.pydantic.constraints import constrained
 from contractc.frontends.pydantic.defaults import plain_json
 from contractc.frontends.pydantic.known import describe_function
@@ -11,6 +10,7 @@ from contractc.frontends.pydantic.marks import marked
 from contractc.frontends.pydantic.schemas import choices_of, followed
 from contractc.frontends.pydantic.scope import Node, Scope
 from contractc.frontends.pydantic.skipping import hidden_choices
+from contractc.frontends.pydantic.translator import validators
 from contractc.frontends.python.outline import function_span
 
 _ANY: Node = {"type": "any"}

@@ -27,6 +27,7 @@ Schema = dict[str, Any]
 _EXTRA = "json_schema_extra"
 _IN_NOTES = ("description", "title", "examples", "deprecated")
 _HOLDERS = {"items_schema": "items", "values_schema": "additionalProperties"}
+_PARTS = ("schema", *_HOLDERS)
 
 
 def of_record(top: Node, type_: ir.Type, notes: ir.Notes, scope: Scope) -> tuple[ir.Type, ir.Notes]:
@@ -40,7 +41,8 @@ def of_record(top: Node, type_: ir.Type, notes: ir.Notes, scope: Scope) -> tuple
     if fields:
         computed = {field["property_name"]: field for field in body_of(record).get("computed_fields", ())}
         nodes = fields_of(record) | computed
-        fields = tuple(_of_member(f, nodes[f.name], cls, scope) if f.name in nodes else f for f in fields)
+        noted = scope.findings.once(("noted", id(record)), record, lambda: _noted(nodes, scope))
+        fields = tuple(_of_member(f, nodes[f.name], cls, scope) if f.name in noted else f for f in fields)
     scope.member, scope.span = None, None
 
     if (extra := _class_extra(record, scope)) is not None:
@@ -70,13 +72,22 @@ def of_field(notes: ir.Notes, schema: Node, extra: Any, declared: Declared, scop
     return _changed(notes, before, _after(extra, before, scope))
 
 
+def _noted(nodes: Mapping[str, Node], scope: Scope) -> set[str]:
+    """The few fields that are skipped or may have keywords, which are the same in both views."""
+    return {
+        name
+        for name, node in nodes.items()
+        if compat.json_schema_keywords(node)[1] is not None
+        or is_skipped(schema := node["schema" if "schema" in node else "return_schema"], scope.shared)
+        or _has_keywords(schema, scope)
+    }
+
+
 def _of_member(field: ir.Field, node: Node, cls: type, scope: Scope) -> ir.Field:
     key = "schema" if "schema" in node else "return_schema"
     extra = compat.json_schema_keywords(node)[1]
     if is_skipped(node[key], scope.shared):
         return replace(field, notes=replace(field.notes, hidden=True))
-    if extra is None and not _has_keywords(node[key], scope):
-        return field
     scope.member, scope.span = field.name, field.span
     public = withholding.public_field(node, cls, field.name, scope)[key]
     declared = withholding.declared_in(cls, field.name, scope)
@@ -88,8 +99,11 @@ def _has_keywords(node: Node, scope: Scope) -> bool:
     if node["type"] == "definition-ref":
         return "metadata" in node or not class_node(followed(node, scope.shared))
     written, extra = compat.json_schema_keywords(node)
-    parts = (node.get(key) for key in ("schema", *_HOLDERS) if node["type"] not in RECORDS)
-    return "title" in written or extra is not None or any(_has_keywords(p, scope) for p in parts if isinstance(p, dict))
+    if "title" in written or extra is not None:
+        return True
+    if node["type"] in RECORDS or node.keys().isdisjoint(_PARTS):
+        return False
+    return any(_has_keywords(node[key], scope) for key in _PARTS if isinstance(node.get(key), dict))
 
 
 def _inner_keywords(node: Node, declared: Declared, scope: Scope, opened: tuple[str, ...]) -> Schema:

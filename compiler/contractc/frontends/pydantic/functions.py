@@ -1,21 +1,30 @@
 """Nodes that run a function: Pydantic's own, which we know, and the user's validators, which we translate or report."""
 
 import enum
+from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeAlias
 
 from contractc import ir
-from contractc.frontends.pydantic import effects, known, scalars, validators
+from contractc.frontends.pydantic import known, scalars
 from contractc.frontends.pydantic.constraints import DoesNotApply, added, constrained, loosened
 from contractc.frontends.pydantic.schemas import choices_of, followed, function_of, outdated
 from contractc.frontends.pydantic.scope import Node, Scope
-from contractc.frontends.pydantic.validators import checks, decoders, plain_validators
-from contractc.frontends.pydantic.validators.results import sent_type
-from contractc.frontends.pydantic.validators.running import INVALID
+from contractc.frontends.pydantic.translator import (
+    checks,
+    decoders,
+    effects,
+    plain_validators,
+    results,
+    running,
+    signals,
+    validators,
+)
 from contractc.frontends.python.exports import is_pydantic_1
 from contractc.frontends.python.outline import function_span
-from contractc.pyeval.signals import Reason
 from contractc.rules.sorts import ANY
+
+Lower: TypeAlias = Callable[[], ir.Type]
 
 # Pydantic's own checks that cannot be carried, on values that are strings in JSON.
 _STRING_PARSERS = ("pattern_", "validate_str_is_valid_iana_tz", "import_string", "ImportString.")
@@ -49,7 +58,7 @@ def _encoded(node: Node, encoding: Any, scope: Scope) -> ir.Type:
     return ir.Bytes(encoding)
 
 
-def validated(node: Node, scope: Scope, lower: effects.Lower) -> ir.Type:
+def validated(node: Node, scope: Scope, lower: Lower) -> ir.Type:
     """A type that `lower` gives, with a validator after it."""
     if is_unvalidated(scope):
         return lower()
@@ -77,7 +86,7 @@ def _placed(rule: ir.Rule, scope: Scope, *, is_on_record: bool) -> ir.Rule:
     return replace(rule, at=keys if len(keys) == 1 else rule.at, span=scope.span)
 
 
-def report(node: Node, why: Reason, scope: Scope, *, respells: bool = False) -> None:
+def report(node: Node, why: "signals.Reason", scope: Scope, *, respells: bool = False) -> None:
     function = known.authored(function_of(node))
     name, mode = known.describe_function(function), node["type"].removeprefix("function-")
     is_hook = node.get("is_hook") or node.get("is_init")
@@ -131,7 +140,7 @@ def around(node: Node, scope: Scope) -> ir.Type:
     return prepared(node, scope, lambda: scope.lower(node["schema"], scope))
 
 
-def prepared(node: Node, scope: Scope, lower: effects.Lower) -> ir.Type:
+def prepared(node: Node, scope: Scope, lower: Lower) -> ir.Type:
     """A type that `lower` gives, with a validator before it or around it."""
     found, is_moved = validators.preparation(node, scope)
     has_second_half = node["type"] == "function-wrap" and not found.is_whole
@@ -154,7 +163,7 @@ def prepared(node: Node, scope: Scope, lower: effects.Lower) -> ir.Type:
     if found.respells or is_moved or not found.step:
         return shown
     # What the author has declared is for static types and for JSON Schema. The step decides what is accepted.
-    fits = ir.Rule(ir.Fits(ir.Var("value", ANY), type_), found.step.code, (INVALID,))
+    fits = ir.Rule(ir.Fits(ir.Var("value", ANY), type_), found.step.code, (running.INVALID,))
     return ir.Union((type_, ir.checked(more, (fits,))), hidden=() if shown != more else (0,)) if others else type_
 
 
@@ -179,7 +188,7 @@ def plain(node: Node, scope: Scope) -> ir.Type:
         return ir.String()
     context = validators.context_of(scope).as_input
     if scope.view == "output":
-        sent = sent_type(plain_validators.result_type(node, context), scope, ir.Opaque(name.strip("`")))
+        sent = results.sent_type(plain_validators.result_type(node, context), scope, ir.Opaque(name.strip("`")))
         if isinstance(sent, ir.Opaque):
             message = (
                 f"What {name} returns is not known, so anything may be sent. Give it a serializer with a return type."

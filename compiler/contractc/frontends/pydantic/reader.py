@@ -11,7 +11,7 @@ from pydantic import BaseModel
 
 from contractc import ir
 from contractc.diagnostics import CompileError
-from contractc.frontends.pydantic import extras, identity, resolve, unset, validators, withholding
+from contractc.frontends.pydantic import extras, identity, resolve, unset, user_code, withholding
 from contractc.frontends.pydantic.annotations import Annotations, StandIn
 from contractc.frontends.pydantic.constraints import without_rules
 from contractc.frontends.pydantic.fields_set import reads_fields_set
@@ -32,6 +32,7 @@ from contractc.frontends.pydantic.schemas import (
 from contractc.frontends.pydantic.scope import DUMP_VARIANTS, Dumping, Findings, Node, Scope
 from contractc.frontends.pydantic.serializers import serialized
 from contractc.frontends.pydantic.source_types import Original
+from contractc.frontends.pydantic.translator import validators
 from contractc.frontends.python.exports import Export, is_declaration
 from contractc.frontends.python.outline import Outlines
 from contractc.ir.drafts import Draft, Drafts
@@ -201,7 +202,9 @@ class Reader:
             if family:
                 ref = self._reach(family, scope.view)
                 # An alias's validators may not get to see what was sent.
-                is_bypassed = family.key in self._aliases and validators.is_rewritten(scope)
+                is_bypassed = (
+                    family.key in self._aliases and user_code.runs_first(scope) and validators.is_rewritten(scope)
+                )
                 return without_rules(ref, scope) if is_bypassed else ref
         return lower_node(node, scope)
 

@@ -9,22 +9,19 @@ from contractc import ir
 from contractc.frontends.pydantic import (
     compat,
     defaults,
-    effects,
     functions,
     identity,
     keys,
     serializers,
     unset,
-    validators,
+    user_code,
     withholding,
 )
 from contractc.frontends.pydantic.constraints import loosened
 from contractc.frontends.pydantic.defaults import droppable
 from contractc.frontends.pydantic.schemas import body_of, fields_of
 from contractc.frontends.pydantic.scope import ALTERED, DROPS_NONE, DUCK_TYPED, Node, Scope
-from contractc.frontends.pydantic.validators import fields
-from contractc.pyeval.mutation import EVERY
-from contractc.pyeval.signals import Reason
+from contractc.frontends.pydantic.translator import effects, fields, mutation, signals, validators
 
 
 def record(node: Node, scope: Scope) -> ir.Type:
@@ -36,7 +33,6 @@ def record(node: Node, scope: Scope) -> ir.Type:
     if scope.view == "output":
         scope.config = {**scope.config, **_variants(node, outer, scope)}
         scope.dumping = replace(scope.dumping, exclude_none=True) if scope.config.get(DROPS_NONE) else scope.dumping
-    context = validators.context_of(scope)
 
     def declared() -> ir.Type:
         if node.get("root_model"):
@@ -45,8 +41,11 @@ def record(node: Node, scope: Scope) -> ir.Type:
         return _object(node, scope, sends_subclasses=bool(sends_subclasses))
 
     lower = declared
-    inside = [] if node.get("root_model") else list(fields.wrappers(node.get("schema", {"type": ""})))
-    for each in filter(None, [*reversed(inside), fields.hook_of(node, context), fields.init_of(node, context)]):
+    code = [] if node.get("root_model") else list(user_code.wrappers(node.get("schema", {"type": ""})))[::-1]
+    if user_code.has_hooks(node):
+        context = validators.context_of(scope)
+        code += filter(None, [fields.hook_of(node, context), fields.init_of(node, context)])
+    for each in code:
         lower = partial(_with_code, each, scope, lower)
     type_ = lower()
     if functions.is_unvalidated(scope):
@@ -55,7 +54,9 @@ def record(node: Node, scope: Scope) -> ir.Type:
     if not (own and scope.view == "output" and (shape := ir.object_of(type_))):
         return type_
     names = {name for name, _ in own}
-    scope.altered_keys |= {field.key for field in shape.fields if not names.isdisjoint({field.name, EVERY, None})}
+    scope.altered_keys |= {
+        field.key for field in shape.fields if not names.isdisjoint({field.name, mutation.EVERY, None})
+    }
     return effects.with_changed_fields(type_, own, scope)
 
 
@@ -66,7 +67,7 @@ def _variants(node: Node, outer: Mapping[str, Any], scope: Scope) -> dict[str, A
     return {key: value for key, value in found.items() if value}
 
 
-def _with_code(node: Node, scope: Scope, lower: effects.Lower) -> ir.Type:
+def _with_code(node: Node, scope: Scope, lower: functions.Lower) -> ir.Type:
     if functions.is_unvalidated(scope):
         return lower()
     if node["type"] != "function-after":
@@ -75,7 +76,9 @@ def _with_code(node: Node, scope: Scope, lower: effects.Lower) -> ir.Type:
         return functions.validated(node, scope, lower)
     type_ = lower()
     if scope.view == "input":
-        functions.report(node, Reason("", "it is a `root_validator`; use `model_validator(mode='after')`"), scope)
+        functions.report(
+            node, signals.Reason("", "it is a `root_validator`; use `model_validator(mode='after')`"), scope
+        )
     return type_ if scope.view == "input" else loosened(type_, scope)
 
 
@@ -98,13 +101,13 @@ def _object(node: Node, scope: Scope, *, sends_subclasses: bool) -> ir.Type:
     if scope.view == "output" and sends_subclasses:
         extra, extra_type = "allow", None
     rules, scope.record_rules = tuple(scope.record_rules), []
-    if scope.view == "output" and fields.writes_data(node, fields_of(node), validators.context_of(scope)):
-        own, rules = [replace(field, type=loosened(field.type, scope)) for field in own], ()
-    steps = (
-        fields.field_steps(node, validators.context_of(scope))
-        if scope.view == "input" and not functions.is_unvalidated(scope)
-        else ()
-    )
+    steps: tuple[ir.Step, ...] = ()
+    if user_code.takes_info(node):
+        context = validators.context_of(scope)
+        if scope.view == "output" and fields.writes_data(node, fields_of(node), context):
+            own, rules = [replace(field, type=loosened(field.type, scope)) for field in own], ()
+        if scope.view == "input" and not functions.is_unvalidated(scope):
+            steps = fields.field_steps(node, context)
     return ir.checked(ir.Object(tuple(own), extra, None if extra_type == ir.Unknown() else extra_type), rules, steps)
 
 

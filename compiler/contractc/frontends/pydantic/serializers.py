@@ -8,8 +8,8 @@ from contractc.frontends.pydantic.constraints import loosened
 from contractc.frontends.pydantic.defaults import droppable, may_be_none
 from contractc.frontends.pydantic.schemas import RECORDS, body_of, fields_of
 from contractc.frontends.pydantic.scope import DUCK_TYPED, Node, Scope
-from contractc.frontends.pydantic.validators import context_of, dumps, plain_validators
-from contractc.frontends.pydantic.validators.fields import own_methods
+from contractc.frontends.pydantic.translator import dumps, plain_validators, validators
+from contractc.frontends.pydantic.user_code import own_methods
 from contractc.frontends.python.outline import function_span
 
 
@@ -44,7 +44,9 @@ def _sent(node: Node, serializer: Node, scope: Scope, declared: Callable[[], ir.
     if name and node["type"] in ("any", "function-plain") and "schema" in serializer:
         unchecked = loosened(scope.lower(serializer["schema"], scope), scope)
         # Null is sent on without even a warning, if `SkipValidation` or a plain validator lets it by.
-        is_nullable = node["type"] == "any" or plain_validators.may_give_none(node, context_of(scope).as_input)
+        is_nullable = node["type"] == "any" or plain_validators.may_give_none(
+            node, validators.context_of(scope).as_input
+        )
         return ir.union(unchecked, ir.Null()) if is_nullable else unchecked
     is_vague = kind == "function-wrap" and _is_record(node) and _is_vague(serializer.get("return_schema", {"type": ""}))
     if "return_schema" in serializer and not is_vague and (name or serializer["return_schema"]["type"] != "any"):
@@ -76,7 +78,7 @@ def _untyped(node: Node, serializer: Node, scope: Scope, declared: Callable[[], 
     function = serializer["function"]
     name = known.describe_function(function)
     record = ir.object_of(declared()) if serializer["type"] == "function-wrap" and _is_record(node) else None
-    if sent := dumps.sent_by(node, serializer, context_of(scope), record, declared):
+    if sent := dumps.sent_by(node, serializer, validators.context_of(scope), record, declared):
         return sent
     message = f"The serializer {name} has no return type that says what it sends, so "
     if record:
@@ -96,7 +98,7 @@ def drops_none(record: Node, scope: Scope) -> bool:
     methods = own_methods(record["cls"], "model_dump_json") if record["type"] == "model" else []
     if not methods:
         return False
-    options = dumps.options_of(methods[0], record, context_of(scope))
+    options = dumps.options_of(methods[0], record, validators.context_of(scope))
     harmless = {"exclude_none", "indent", "warnings"}
     has_aliases = _is_record(record) and any("serialization_alias" in field for field in fields_of(record).values())
     if not has_aliases or (options or {}).get("by_alias") == scope.dumping.by_alias:

@@ -20,6 +20,8 @@ def is_skipped(node: Node, shared: Mapping[str, Node], opened: tuple[str, ...] =
         return all(is_skipped(choice, shared, opened) for choice in choices_of(node))
     if "ref" in node and class_node(node):
         return False
+    if node.keys().isdisjoint(_PARTS):
+        return False
     parts = (node[key] for key in _PARTS if key in node)
     return any(is_skipped(each, shared, opened) for part in parts for each in (part if type(part) is list else [part]))
 

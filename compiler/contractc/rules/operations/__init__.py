@@ -15,5 +15,7 @@ OPERATIONS: Mapping[str, Operation] = {
 }
 CORE = frozenset(get_args(ir.Op))
 """Those that every emitter of rules prints."""
+UPDATES = frozenset({"append", "concat", "insert", "put", "remove", "merge"})
+"""The operations whose result is their first operand with a change."""
 
-__all__ = ["CORE", "OPERATIONS", "Failure", "NoAnswer", "Operation"]
+__all__ = ["CORE", "OPERATIONS", "UPDATES", "Failure", "NoAnswer", "Operation"]

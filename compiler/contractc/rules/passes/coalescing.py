@@ -7,11 +7,9 @@ from dataclasses import replace
 from contractc import ir
 from contractc.ir.expressions import Body, rebuild, with_bodies, with_evaluated
 from contractc.rules.logic import names_in
+from contractc.rules.operations import UPDATES
 from contractc.rules.passes.jumps import BREAK, CONTINUE
 from contractc.rules.passes.variables import TEMPORARY
-
-UPDATES = frozenset({"append", "concat", "insert", "put", "remove", "merge"})
-"""The operations whose result is their first operand with a change."""
 
 Live = frozenset[str]
 

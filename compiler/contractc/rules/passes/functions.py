@@ -6,8 +6,9 @@ from dataclasses import replace
 from contractc import ir
 from contractc.ir.expressions import Body, rebuild, with_bodies, with_evaluated, with_expressions
 from contractc.rules.logic import Facts, either, fresh, is_call, is_null, names_in, simplify, size
+from contractc.rules.operations import UPDATES
 from contractc.rules.passes.characters import with_patterns
-from contractc.rules.passes.coalescing import UPDATES, coalesce
+from contractc.rules.passes.coalescing import coalesce
 from contractc.rules.passes.jumps import branch, ends, restructure
 from contractc.rules.passes.lookups import with_sets
 from contractc.rules.passes.names import restore_function_names, restore_names

@@ -12,6 +12,7 @@ from contractc import ir
 from contractc.frontends.pydantic import defaults, known
 from contractc.frontends.pydantic.schemas import fields_of, function_of
 from contractc.frontends.pydantic.scope import Node
+from contractc.frontends.pydantic.user_code import wrappers
 from contractc.frontends.pydantic.validators import checks, fields, unions
 from contractc.frontends.pydantic.validators.context import Context
 from contractc.frontends.pydantic.validators.kinds import THROUGH
@@ -261,7 +262,7 @@ def _bare_record(node: Node, context: Context, prepared: bool) -> types.Type:
         )
     readers = fields.field_readers(record, context)
     if record["type"] != "typed-dict":
-        is_altered = any(each["type"] == "function-after" for each in fields.wrappers(record["schema"]))
+        is_altered = any(each["type"] == "function-after" for each in wrappers(record["schema"]))
         is_altered = is_altered or fields.writes_data(record, readers, context)
         type_ = types.Record(record["cls"], readers, node=record)
         return unknown(CHANGED, type_, type_.sort) if is_altered else type_

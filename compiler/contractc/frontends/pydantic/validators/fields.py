@@ -1,16 +1,16 @@
 """Reading the fields of a model, dataclass or TypedDict from its JSON, and the code that runs around them."""
 
-import inspect
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from enum import Enum
 from functools import partial
 from typing import Any
 
 from contractc import ir
-from contractc.frontends.pydantic import defaults, keys, known
-from contractc.frontends.pydantic.schemas import WRAPPERS, fields_of, function_of
+from contractc.frontends.pydantic import defaults, keys
+from contractc.frontends.pydantic.schemas import fields_of
 from contractc.frontends.pydantic.scope import Node
+from contractc.frontends.pydantic.user_code import own_methods, wrappers
 from contractc.frontends.pydantic.validators.context import RECORD, Context
 from contractc.pyeval import types
 from contractc.pyeval.machine import Machine
@@ -193,14 +193,6 @@ def _decoder(record: Node, name: str, context: Context) -> types.Type:
 # The code around the fields
 
 
-def wrappers(node: Node) -> Iterator[Node]:
-    """The validators around a node, the outermost first."""
-    while node["type"] in (*WRAPPERS, "default"):
-        if node["type"] != "default" and not known.is_transparent(function_of(node)):
-            yield node
-        node = node["schema"]
-
-
 def moved_steps(record: Node, name: str, context: Context) -> list[Node]:
     """A field's validators that run as steps of its object, because they or one after them read `info.data`."""
     if context.view == "output":
@@ -225,12 +217,6 @@ def writes_data(record: Node, names: Iterable[str], context: Context) -> bool:
         if node["type"] == "function-after" and node["function"]["type"] == "with-info"
         for change in replace(context, member=name).check(node).changes
     )
-
-
-def own_methods(cls: Any, name: str) -> list[Any]:
-    """The user's own definitions of a method, the nearest first. Pydantic adds a `model_post_init` of its own."""
-    methods = (inspect.unwrap(vars(base)[name]) for base in getattr(cls, "__mro__", ())[:-1] if name in vars(base))
-    return [each for each in methods if inspect.isfunction(each) and not known.library_name(each)]
 
 
 def hook_of(record: Node, context: Context) -> Node | None:

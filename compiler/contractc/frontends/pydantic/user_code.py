@@ -1,0 +1,45 @@
+"""Where a schema runs the user's code. Nothing here reads that code."""
+
+import inspect
+from collections.abc import Iterator
+from typing import Any
+
+from contractc.frontends.pydantic import known
+from contractc.frontends.pydantic.schemas import WRAPPERS, fields_of, function_of
+from contractc.frontends.pydantic.scope import Node, Scope
+
+_LAYERS = frozenset({*WRAPPERS, "default"})
+
+
+def wrappers(node: Node) -> Iterator[Node]:
+    """The validators around a node, the outermost first."""
+    while node["type"] in _LAYERS:
+        if node["type"] != "default" and not known.is_transparent(function_of(node)):
+            yield node
+        node = node["schema"]
+
+
+def own_methods(cls: Any, name: str) -> list[Any]:
+    """The user's own definitions of a method, the nearest first. Pydantic adds a `model_post_init` of its own."""
+    methods = (inspect.unwrap(vars(base)[name]) for base in getattr(cls, "__mro__", ())[:-1] if name in vars(base))
+    return [each for each in methods if inspect.isfunction(each) and not known.library_name(each)]
+
+
+def has_hooks(record: Node) -> bool:
+    """Whether its class may have an `__init__`, a `model_post_init` or a `__post_init__` of the user's."""
+    is_flagged = record.get("custom_init") or record.get("post_init")
+    return bool(is_flagged) and any(
+        own_methods(record["cls"], name) for name in ("__init__", "model_post_init", "__post_init__")
+    )
+
+
+def takes_info(record: Node) -> bool:
+    """Whether a validator of one of its fields is given `info`, through which it may reach the others."""
+    nodes = (node for field in fields_of(record).values() for node in wrappers(field["schema"]))
+    return any(node["function"]["type"] == "with-info" for node in nodes)
+
+
+def runs_first(scope: Scope) -> bool:
+    """Whether any code may see the value being lowered before its type does."""
+    record = scope.record or {}
+    return bool(scope.enclosing) or has_hooks(record) or any(wrappers(record.get("schema", {"type": ""})))
