@@ -20,7 +20,7 @@ from contractc.reference import accepts
 Lower: TypeAlias = Callable[[], ir.Type]
 
 
-def applied(found: Check, scope: Scope, lower: Lower) -> ir.Type:
+def output_type(found: Check, scope: Scope, lower: Lower) -> ir.Type:
     """The type of a dump, from that which `lower` gives for the value as the validator gets it."""
     is_own = scope.member is None and scope.record is not None and not scope.record.get("root_model")
     nested = [c for c in found.changes if c.owner and c.path[-1] != EVERY and len(c.path) > 1 + is_own]
@@ -48,7 +48,7 @@ def with_changed_fields(type_: ir.Type, changes: Iterable[tuple[str | None, Chan
     if any(name in (EVERY, None) for name, _ in changes):
         return loosened(type_, scope)
 
-    def changed(field: ir.Field) -> ir.Field:
+    def widen(field: ir.Field) -> ir.Field:
         own = [change for name, change in changes if name == field.name]
         if not own:
             return field
@@ -60,10 +60,10 @@ def with_changed_fields(type_: ir.Type, changes: Iterable[tuple[str | None, Chan
 
     keys = {field.key for field in record.fields if any(name == field.name for name, _ in changes)}
     kept = _without_readers(rules, keys)
-    return ir.checked(replace(record, fields=tuple(map(changed, record.fields))), kept)
+    return ir.checked(replace(record, fields=tuple(map(widen, record.fields))), kept)
 
 
-def unaffected(found: Check, inner: ir.Type, scope: Scope) -> tuple[ir.Rule, ...]:
+def surviving_rules(found: Check, inner: ir.Type, scope: Scope) -> tuple[ir.Rule, ...]:
     """A validator's rules that still hold once it, and any further out, have made their changes."""
     record, names = ir.object_of(inner), {change.path[1] for change in found.changes if change.path[1:]}
     if (found.changes and record is None) or names & {EVERY, None} or scope.config.get(ALTERED):

@@ -37,7 +37,7 @@ def after(node: Node, scope: Scope) -> ir.Type:
         return _constraint(node, constraint, scope)
     name = known.library_name(function)
     if not name and "limits" not in node:
-        return validated(node, scope, lambda: scope.lower(node["schema"], scope))
+        return with_check(node, scope, lambda: scope.lower(node["schema"], scope))
     inner = scope.lower(node["schema"], scope)
     scope.respelled |= (name or "").startswith(("Secret", "Encoded"))
     if known.is_transparent(function) or not name:
@@ -45,25 +45,25 @@ def after(node: Node, scope: Scope) -> ir.Type:
     if (format_ := known.format_of(function)) and isinstance(inner, ir.String):
         return replace(inner if scope.view == "input" else ir.String(), format=format_)
     if encoding := known.encoding_of(function):
-        return _encoded(node, encoding, scope)
+        return _encoded_bytes(node, encoding, scope)
     if scope.view == "input":
         message = f"Pydantic's check {known.describe_function(function)} runs only in the backend."
         scope.lose("validator", f"{message} Use a plain type with constraints.")
     return inner if scope.view == "input" else loosened(inner, scope)
 
 
-def _encoded(node: Node, encoding: Any, scope: Scope) -> ir.Type:
+def _encoded_bytes(node: Node, encoding: Any, scope: Scope) -> ir.Type:
     if scope.view == "input" and node["schema"]["type"] == "str":
         scope.lose("format", "That the decoded bytes are UTF-8 text is not checked. Use `Base64Bytes` or `str`.")
     return ir.Bytes(encoding)
 
 
-def validated(node: Node, scope: Scope, lower: Lower) -> ir.Type:
+def with_check(node: Node, scope: Scope, lower: Lower) -> ir.Type:
     """A type that `lower` gives, with a validator after it."""
     if is_unvalidated(scope):
         return lower()
     found = validators.check(node, scope)
-    inner = effects.applied(found, scope, lower) if scope.view == "output" else lower()
+    inner = effects.output_type(found, scope, lower) if scope.view == "output" else lower()
     lost = found.lost
     if found.reads_record:
         rules, lost = validators.on_record(node, scope)
@@ -71,8 +71,8 @@ def validated(node: Node, scope: Scope, lower: Lower) -> ir.Type:
     if lost and scope.view == "input":
         report(node, lost, scope)
     is_on_record = scope.member is None and ir.object_of(inner) is not None
-    rules = effects.unaffected(found, inner, scope) if scope.view == "output" else found.rules
-    return ir.checked(inner, tuple(_placed(rule, scope, is_on_record=is_on_record) for rule in rules))
+    rules = effects.surviving_rules(found, inner, scope) if scope.view == "output" else found.rules
+    return ir.checked(inner, tuple(_locate_rule(rule, scope, is_on_record=is_on_record) for rule in rules))
 
 
 def is_unvalidated(scope: Scope) -> bool:
@@ -80,7 +80,7 @@ def is_unvalidated(scope: Scope) -> bool:
     return scope.record is not None and bool(getattr(scope.record.get("cls"), "model_config", {}).get("table"))
 
 
-def _placed(rule: ir.Rule, scope: Scope, *, is_on_record: bool) -> ir.Rule:
+def _locate_rule(rule: ir.Rule, scope: Scope, *, is_on_record: bool) -> ir.Rule:
     """A model's rule that reads one field reports there."""
     keys = ir.keys_read(rule.test) or () if is_on_record else ()
     return replace(rule, at=keys if len(keys) == 1 else rule.at, span=scope.span)
@@ -137,15 +137,15 @@ def around(node: Node, scope: Scope) -> ir.Type:
     """A `before` or `wrap` validator."""
     if known.is_transparent(function_of(node)) or is_unvalidated(scope):
         return scope.lower(node["schema"], scope)
-    return prepared(node, scope, lambda: scope.lower(node["schema"], scope))
+    return with_step(node, scope, lambda: scope.lower(node["schema"], scope))
 
 
-def prepared(node: Node, scope: Scope, lower: Lower) -> ir.Type:
+def with_step(node: Node, scope: Scope, lower: Lower) -> ir.Type:
     """A type that `lower` gives, with a validator before it or around it."""
     found, is_moved = validators.preparation(node, scope)
     has_second_half = node["type"] == "function-wrap" and not found.is_whole
     scope.enclosing.append((node, found))
-    inner = validated(node, scope, lower) if has_second_half else lower()
+    inner = with_check(node, scope, lower) if has_second_half else lower()
     scope.enclosing.pop()
     inner = effects.with_own_results(inner, found, scope)
     if scope.view == "output":
@@ -211,7 +211,7 @@ def plain(node: Node, scope: Scope) -> ir.Type:
 def chain(node: Node, scope: Scope) -> ir.Type:
     """Steps that each validate the last one's result."""
     *earlier, last = node["steps"]
-    if linked := checks.linked(node, validators.context_of(scope)):
+    if linked := checks.chain_as_after(node, validators.context_of(scope)):
         return after(linked, scope) if linked.get("chain") is node else scope.lower(linked, scope)
     if scope.view == "output":
         return scope.lower(last, scope)

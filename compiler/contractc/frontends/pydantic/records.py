@@ -71,9 +71,9 @@ def _with_code(node: Node, scope: Scope, lower: functions.Lower) -> ir.Type:
     if functions.is_unvalidated(scope):
         return lower()
     if node["type"] != "function-after":
-        return functions.prepared(node, scope, lower)
+        return functions.with_step(node, scope, lower)
     if node.get("is_hook"):
-        return functions.validated(node, scope, lower)
+        return functions.with_check(node, scope, lower)
     type_ = lower()
     if scope.view == "input":
         functions.report(
@@ -115,13 +115,13 @@ def _fields(node: Node, scope: Scope) -> Iterator[ir.Field]:
     for name in fields_of(node):
         field = defaults.field_of(node, name, scope)
         if scope.view == "input" and field.get("init") is not False:
-            yield _received(name, field, scope)
+            yield _input_field(name, field, scope)
         elif scope.view == "output" and not (field.get("serialization_exclude") or field.get("init_only")):
-            yield _sent(name, field, scope)
+            yield _output_field(name, field, scope)
     for computed in body_of(node).get("computed_fields", ()) if scope.view == "output" else ():
         field = withholding.public_field(computed, node.get("cls"), computed["property_name"], scope)
         if not field.get("serialization_exclude"):
-            yield _computed(field, scope)
+            yield _computed_field(field, scope)
 
 
 def _begin(name: str, field: Node, scope: Scope) -> ir.Notes:
@@ -134,7 +134,7 @@ def _begin(name: str, field: Node, scope: Scope) -> ir.Notes:
     return identity.field_notes(field, entry.docstring if entry else "", info.get(name))
 
 
-def _received(name: str, field: Node, scope: Scope) -> ir.Field:
+def _input_field(name: str, field: Node, scope: Scope) -> ir.Field:
     notes = _begin(name, field, scope)
     schema = field["schema"]
     type_ = scope.lower(schema, scope)
@@ -145,7 +145,7 @@ def _received(name: str, field: Node, scope: Scope) -> ir.Field:
     return ir.Field(name, key, type_, required, defaults.default_of(schema, scope), lookup, notes, scope.span)
 
 
-def _sent(name: str, field: Node, scope: Scope) -> ir.Field:
+def _output_field(name: str, field: Node, scope: Scope) -> ir.Field:
     notes = _begin(name, field, scope)
     schema = field["schema"]
     type_ = scope.lower(schema, scope)
@@ -165,7 +165,7 @@ def _sent(name: str, field: Node, scope: Scope) -> ir.Field:
     return droppable(sent, schema, scope) if scope.dumping.exclude_none else sent
 
 
-def _computed(field: Node, scope: Scope) -> ir.Field:
+def _computed_field(field: Node, scope: Scope) -> ir.Field:
     name = field["property_name"]
     notes = _begin(name, field, scope)
     key = keys.output_key(name, field, by_alias=scope.dumping.by_alias)

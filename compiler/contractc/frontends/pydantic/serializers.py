@@ -55,7 +55,7 @@ def _sent(node: Node, serializer: Node, scope: Scope, declared: Callable[[], ir.
     if name:
         return declared()
     scope.respelled = True
-    return _untyped(node, serializer, scope, declared)
+    return _infer_return_type(node, serializer, scope, declared)
 
 
 def _unchecked(node: Node, scope: Scope) -> ir.Type:
@@ -73,7 +73,7 @@ def _is_vague(returned: Node) -> bool:
     return bool(held["type"] == "any")
 
 
-def _untyped(node: Node, serializer: Node, scope: Scope, declared: Callable[[], ir.Type]) -> ir.Type:
+def _infer_return_type(node: Node, serializer: Node, scope: Scope, declared: Callable[[], ir.Type]) -> ir.Type:
     """The type of what a serializer returns, from its source."""
     function = serializer["function"]
     name = known.describe_function(function)

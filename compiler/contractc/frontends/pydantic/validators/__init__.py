@@ -12,7 +12,7 @@ from contractc.frontends.pydantic.schemas import fields_of
 from contractc.frontends.pydantic.scope import Node, Scope
 from contractc.frontends.pydantic.validators import checks, decoders, fields, primitives, steps  # noqa: F401
 from contractc.frontends.pydantic.validators.context import Check, Context, Preparation
-from contractc.frontends.pydantic.validators.running import ACCEPT, as_rules, translated
+from contractc.frontends.pydantic.validators.running import ACCEPT, as_rules, interpret
 from contractc.pyeval import types
 from contractc.pyeval.machine import Machine
 from contractc.pyeval.memory import CHANGED, cases
@@ -34,11 +34,11 @@ class _Context(Context):
     def decoder(self, node: Node, *, prepared: bool = False) -> types.Type:
         kind = ("decoder", prepared)
         # A recursive type meets itself, and is then looked up when a value of it is decoded.
-        later: types.Type = types.Decoded(ANY, lambda m, expr: narrow(expr, self._finished(node, prepared, later)))
+        later: types.Type = types.Decoded(ANY, lambda m, expr: narrow(expr, self._resolve(node, prepared, later)))
         own = replace(self, record=None, member=None) if "ref" in node and node["type"] != "function-plain" else self
-        return own.remembered(kind, node, lambda: decoders.decoder(node, own, prepared=prepared), later)
+        return own.memoize(kind, node, lambda: decoders.decoder(node, own, prepared=prepared), later)
 
-    def _finished(self, node: Node, prepared: bool, later: types.Type) -> types.Type:
+    def _resolve(self, node: Node, prepared: bool, later: types.Type) -> types.Type:
         found = self.decoder(node, prepared=prepared)
         return decoders.decoder(node, self, prepared=prepared) if found is later else found
 
@@ -50,19 +50,19 @@ class _Context(Context):
             return checks.check(node, own, checks.given_type(node, own, prepared=True))
 
         start, is_new = len(table), key not in table
-        found = own.remembered("check", node, work, assumed)
+        found = own.memoize("check", node, work, assumed)
         if not is_new:
             self.scope.findings.recursive.add(key)
         elif found.changes_value and key in self.scope.findings.recursive:
             # It read values of its own type as if it changed nothing. Start again from what it does change.
             while len(table) > start:
                 table.popitem()
-            found = own.remembered("check", node, work, found)
+            found = own.memoize("check", node, work, found)
         return found
 
     def preparation(self, node: Node) -> Preparation:
         own = self if "ref" not in node and node["type"] != "enum" else replace(self, record=None, member=None)
-        return own.remembered("preparation", node, lambda: steps.preparation(node, own), Preparation(doubtful=None))
+        return own.memoize("preparation", node, lambda: steps.preparation(node, own), Preparation(doubtful=None))
 
 
 def context_of(scope: Scope) -> Context:
@@ -121,7 +121,7 @@ def on_record(node: Node, scope: Scope) -> tuple[tuple[ir.Rule, ...], Reason | N
     def path(m: Machine) -> None:
         cases(m, fields.field_readers(record, context)[name](m, whole), lambda held: None)
 
-    program, _ = translated(context, path, ACCEPT)
+    program, _ = interpret(context, path, ACCEPT)
     at = (fields.place_of(record, name, context, whole, ANY).key,)
     rules = tuple(replace(rule, at=at) for rule in as_rules(program.body, node, whole))
     is_reached = checks.is_on_field(node, fields.field_node(record, name, context)["schema"])

@@ -59,7 +59,7 @@ def _earlier_fields(m: Machine, record: Node, context: Context, owner: ir.Expr, 
         if not is_always_set(record, name):
             value = readers[name](m, owner)
             return expand(m, value) if isinstance(value, Symbolic) else value
-        type_ = context.remembered(("data", name), readers, lambda: types.Decoded(owner.sort, readers[name]))
+        type_ = context.memoize(("data", name), readers, lambda: types.Decoded(owner.sort, readers[name]))
         return Symbolic(owner, type_, (whole, Constant(name)))
 
     data = new(m, Entries({name: lazily(name) for name in names}))

@@ -16,9 +16,9 @@ from contractc.frontends.pydantic.validators.context import RECORD, Check, Conte
 from contractc.frontends.pydantic.validators.running import (
     ACCEPT,
     as_rules,
+    interpret,
     invoke,
     reads_record,
-    translated,
 )
 from contractc.pyeval import types
 from contractc.pyeval.encoding import type_of
@@ -66,7 +66,7 @@ def check(node: Node, context: Context, given: types.Type, *, is_known: bool = T
 
         call(m, node, context, start, RECORD, finish)
 
-    program, m = translated(context, path, ACCEPT)
+    program, m = interpret(context, path, ACCEPT)
     if program.has_failed:
         changes = (Change(("value", "*"), None, types.OPAQUE),) if types.is_mutable(given) else ()
         return Check(
@@ -102,7 +102,7 @@ def call(
 ) -> None:
     function = function_of(node)
     if (limits := node.get("limits") or known.constraint_of(function)) is not None:
-        return finish(_limited(m, value, limits))
+        return finish(_apply_constraints(m, value, limits))
     if node["type"] != "function-wrap":
         more = [context_value(context)] if node.get("is_hook") == "model_post_init" else []
         return invoke(m, function, arguments(m, node, context, owner, value, *more), finish)
@@ -136,7 +136,7 @@ def replay(m: Machine, node: Node, context: Context, given: Symbolic) -> Value:
     end = m.label("validated")
 
     def one(case: Value) -> None:
-        own = _copied(m, case)
+        own = _copy(m, case)
 
         def finish(result: Value) -> None:
             m.jump(end, own if node.get("is_hook") else result)
@@ -167,7 +167,7 @@ def is_on_field(node: Node, schema: Node) -> bool:
     return schema is node
 
 
-def linked(chain: Node, context: Context) -> Node | None:
+def chain_as_after(chain: Node, context: Context) -> Node | None:
     """A chain whose last step is a function, or adds a pattern or stripping, as an `after` validator of the rest."""
 
     def node() -> Node | None:
@@ -187,7 +187,7 @@ def linked(chain: Node, context: Context) -> Node | None:
     return context.scope.findings.once(("chain", id(chain)), chain, node)
 
 
-def _copied(m: Machine, value: Value) -> Value:
+def _copy(m: Machine, value: Value) -> Value:
     """A validator may be replayed more than once, so it must not alter the input's own objects."""
     if isinstance(value, Symbolic) and isinstance(value.type, types.Record):
         return Instance(next(m.ids), value.type.cls, value)
@@ -208,7 +208,7 @@ def _owner_of(m: Machine, expr: ir.Expr) -> ir.Expr | None:
     return next(filter(None, (_owner_of(m, part) for part in inner)), None)
 
 
-def _limited(m: Machine, value: Value, limits: dict[str, Any]) -> Value:
+def _apply_constraints(m: Machine, value: Value, limits: dict[str, Any]) -> Value:
     """Constraints that Pydantic checks after a validator."""
 
     def one(held: Value) -> Value:

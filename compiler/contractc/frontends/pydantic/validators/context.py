@@ -85,7 +85,7 @@ class Context(ABC):
     def setting(self, node: Node, key: str, prefix: str = "") -> Any:
         return node[key] if key in node else self.config.get(prefix + key)
 
-    def remembered(self, kind: Hashable, node: object, work: Callable[[], T], meanwhile: T | None = None) -> T:
+    def memoize(self, kind: Hashable, node: object, work: Callable[[], T], meanwhile: T | None = None) -> T:
         """`meanwhile` is the answer while it is being worked out, which a recursive type needs."""
         key, table = self._key(kind, node), self.scope.findings.by_node
         if key not in table:
@@ -101,7 +101,7 @@ class Context(ABC):
         shape = _shape(node) if self.view == "input" and not self.live and _is_inline(node) else None
         return kind, shape or (id(node), self.member, id(self.record), id(self.live)), self.view, dumping, settings
 
-    def lowered(self, node: Node, gaps: list[ir.Gap] | None = None) -> ir.Type:
+    def lower(self, node: Node, gaps: list[ir.Gap] | None = None) -> ir.Type:
         """A node's type in this view, for a rule to test for. Its losses are reported where it is used."""
         scope = replace(self.scope, view=self.view, config=self.config, shared=self.shared, record=None, member=None)
         return scope.lower(node, replace(scope, gaps=[] if gaps is None else gaps, record_rules=[], enclosing=[]))

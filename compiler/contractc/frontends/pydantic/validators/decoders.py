@@ -246,7 +246,7 @@ def _record(node: Node, context: Context, prepared: bool) -> types.Type:
     hook = fields.hook_of(node, context)
     type_ = context.decoder(hook or fields.bare(node, context))
     if init := fields.init_of(node, context):
-        type_ = _validated(init, type_, context)
+        type_ = _after_check(init, type_, context)
     if context.view == "output" or node.get("root_model"):
         return type_
     return type_ if prepared else _with_steps(fields.steps_of(node, context), type_)
@@ -321,7 +321,7 @@ def _before(node: Node, context: Context, prepared: bool) -> types.Type:
         found = context.as_input.preparation(node)
         if found.own_results != types.NEVER and not (found.is_whole and _are_like(found.own_results, inner)):
             return unknown(CHANGED, types.OPAQUE, ANY)
-        inner = inner if found.is_whole else _validated(node, inner, context)
+        inner = inner if found.is_whole else _after_check(node, inner, context)
     return inner if context.view == "output" else _after_steps([node], inner, context, prepared and not is_declared)
 
 
@@ -339,7 +339,7 @@ def _after(node: Node, context: Context, prepared: bool) -> types.Type:
     inner = context.decoder(node["schema"], prepared=prepared and "ref" not in node["schema"])
     name, format_ = known.library_name(function), known.format_of(function)
     if "limits" in node:
-        return _validated(node, inner, context)
+        return _after_check(node, inner, context)
     if known.constraint_of(function) or name in ("forbid_inf_nan_check", "sequence_validator", "dict"):
         return inner
     if name == "attrgetter":  # As `use_enum_values` adds.
@@ -351,7 +351,7 @@ def _after(node: Node, context: Context, prepared: bool) -> types.Type:
         stripped = types.Decoded(STRING, lambda m, expr: Symbolic(text(m, Symbolic(expr, inner)), secret), (inner,))
         return secret if inner == types.STR else stripped
     if format_:
-        return _formatted(format_)
+        return _of_format(format_)
     if name == "path_validator":
         return types.Decoded(
             STRING, lambda m, expr: m.call(Constant(standins.PosixPath), [Symbolic(expr, types.STR)]), (types.STR,)
@@ -362,10 +362,10 @@ def _after(node: Node, context: Context, prepared: bool) -> types.Type:
             lambda m, expr: m.unknown("its type has no form in a rule", types.Opaque(object)),
             (inner,),
         )
-    return _validated(node, inner, context)
+    return _after_check(node, inner, context)
 
 
-def _formatted(format_: str) -> types.Type:
+def _of_format(format_: str) -> types.Type:
     if format_ in _PARSERS:
         return types.Decoded(
             STRING,
@@ -379,18 +379,18 @@ def _formatted(format_: str) -> types.Type:
 
 def _plain(node: Node, context: Context) -> types.Type:
     if format_ := known.format_of(function_of(node)):
-        return _formatted(format_)
+        return _of_format(format_)
     if known.library_name(function_of(node)) or context.view == "output":
         return opaque("its type has no form in a rule", ANY)
-    return _validated(node, types.JSON, context)
+    return _after_check(node, types.JSON, context)
 
 
 def _chain(node: Node, context: Context, prepared: bool) -> types.Type:
-    linked = checks.linked(node, context)
+    linked = checks.chain_as_after(node, context)
     return context.decoder(linked, prepared=prepared) if linked else unknown(CHANGED, types.OPAQUE, ANY)
 
 
-def _validated(node: Node, inner: types.Type, context: Context) -> types.Type:
+def _after_check(node: Node, inner: types.Type, context: Context) -> types.Type:
     """The type once a validator has run."""
     found = context.as_input.check(node)
     if not (found.changes_value or node is context.live):

@@ -12,7 +12,7 @@ from contractc.frontends.pydantic.scope import Node
 from contractc.frontends.pydantic.validators.arguments import info
 from contractc.frontends.pydantic.validators.context import Context
 from contractc.frontends.pydantic.validators.results import sent_type
-from contractc.frontends.pydantic.validators.running import ACCEPT, invoke, translated
+from contractc.frontends.pydantic.validators.running import ACCEPT, interpret, invoke
 from contractc.pyeval import types
 from contractc.pyeval.encoding import type_of
 from contractc.pyeval.machine import Machine
@@ -38,7 +38,7 @@ from contractc.rules.sorts import ANY
 _UNKNOWN = ir.Opaque("")
 
 
-def _dumped(type_: ir.Type) -> types.Decoded:
+def _handler_result(type_: ir.Type) -> types.Decoded:
     """Of a value that the serializer's handler has made, of which only its being None can be told."""
     is_nullable = isinstance(type_, ir.Unknown | ir.Opaque | ir.Null) or ir.without_null(type_)
 
@@ -59,8 +59,8 @@ def sent_by(
             ("unserialized", id(node)), node, lambda: {k: v for k, v in node.items() if k != "serialization"}
         )
     )
-    whole = _dumped(ir.Unknown())
-    parts = {field.key: _dumped(field.type) for field in record.fields} if record else {}
+    whole = _handler_result(ir.Unknown())
+    parts = {field.key: _handler_result(field.type) for field in record.fields} if record else {}
     meanings: dict[types.Decoded, Callable[[], ir.Type]] = {whole: declared}
     meanings |= {parts[field.key]: partial(getattr, field, "type") for field in (record.fields if record else ())}
     found: list[ir.Type] = []
@@ -117,7 +117,7 @@ def sent_by(
 
         cases(m, value, with_value)
 
-    program, _ = translated(context.as_input, path, ACCEPT)
+    program, _ = interpret(context.as_input, path, ACCEPT)
     if program.has_failed or not (found or entries) or any(_UNKNOWN in ir.walk(each) for each in found):
         return None
     return _object(record, entries) if record and entries and not found else None if record else ir.union(*found)
@@ -169,5 +169,5 @@ def options_of(override: Any, record: Node, context: Context) -> dict[str, Any] 
         m.hooks["model_dump_json"] = base
         invoke(m, override, [Instance(next(m.ids), record["cls"])], finish)
 
-    translated(context.as_input, path, ACCEPT)
+    interpret(context.as_input, path, ACCEPT)
     return calls[0] if len(calls) == 1 else None

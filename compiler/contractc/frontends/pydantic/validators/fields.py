@@ -55,7 +55,7 @@ def field_readers(record: Node, context: Context) -> Mapping[str, types.Reader]:
 
         return read
 
-    return context.remembered("fields", record, lambda: {name: reader(name) for name in fields_of(record)})
+    return context.memoize("fields", record, lambda: {name: reader(name) for name in fields_of(record)})
 
 
 def place_of(record: Node, name: str, context: Context, owner: ir.Expr, sort: ir.Sort) -> ir.Get:
@@ -121,7 +121,7 @@ def _simple(record: Node, name: str, context: Context, m: Machine) -> Symbolic |
         return (None,)
 
     meanwhile: tuple[Symbolic | None] = (None,)
-    return context.remembered(("simple", name), record, work, meanwhile)[0]
+    return context.memoize(("simple", name), record, work, meanwhile)[0]
 
 
 def _decodes_to(m: Machine, spelled: ir.Json, type_: types.Type, default: Any) -> bool:
@@ -303,18 +303,18 @@ def _on_field(step: ir.Step, record: Node, name: str, context: Context) -> ir.St
     whole, place = ir.Var("value", ANY), place_of(record, name, context, RECORD, ANY)
     entries = cast(whole, ir.Sort("map", ANY))
 
-    def applied(value: ir.Expr) -> ir.Expr:
+    def run_step(value: ir.Expr) -> ir.Expr:
         return substitute(step.result, {"value": value, RECORD.name: cast(whole, RECORD.sort)})
 
     result: ir.Expr = whole
     if place.default and context.setting(field_node(record, name, context)["schema"], "validate_default"):
         result = either(
-            make("eq", applied(ir.Const(place.default, ANY)), ir.Const(place.default, ANY)),
+            make("eq", run_step(ir.Const(place.default, ANY)), ir.Const(place.default, ANY)),
             whole,
-            cast(make("put", entries, const(place.key), applied(ir.Const(place.default, ANY))), ANY),
+            cast(make("put", entries, const(place.key), run_step(ir.Const(place.default, ANY))), ANY),
             ANY,
         )
     for key in reversed([const(path[0]) for path in place.places if len(path) == 1]):
-        changed = make("put", entries, key, applied(make("index", entries, key)))
+        changed = make("put", entries, key, run_step(make("index", entries, key)))
         result = either(make("contains", entries, key), cast(changed, ANY), result, ANY)
     return replace(step, result=either(make("is_map", whole), result, whole, ANY), at=(place.key,))

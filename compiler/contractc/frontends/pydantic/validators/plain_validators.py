@@ -5,7 +5,7 @@ from contractc.frontends.pydantic.scope import Node
 from contractc.frontends.pydantic.validators import checks
 from contractc.frontends.pydantic.validators.context import RECORD, Check, Context
 from contractc.frontends.pydantic.validators.kinds import KINDS, json_type
-from contractc.frontends.pydantic.validators.running import ACCEPT, translated
+from contractc.frontends.pydantic.validators.running import ACCEPT, interpret
 from contractc.pyeval import types
 from contractc.pyeval.encoding import type_of
 from contractc.pyeval.machine import Machine
@@ -32,12 +32,10 @@ def _results(node: Node, context: Context) -> dict[str, types.Type]:
 
             checks.call(m, node, context, Symbolic(ir.Var("value", types.sort_of(given)), given), RECORD, finish)
 
-        program, _ = translated(context, path, ACCEPT)
+        program, _ = interpret(context, path, ACCEPT)
         return types.OPAQUE if program.has_failed else types.join(*found)
 
-    return context.remembered(
-        "kinds", node, lambda: {kind: r for kind in _TYPES if (r := for_kind(kind)) != types.NEVER}
-    )
+    return context.memoize("kinds", node, lambda: {kind: r for kind in _TYPES if (r := for_kind(kind)) != types.NEVER})
 
 
 def result_type(node: Node, context: Context) -> types.Type:
@@ -52,6 +50,6 @@ def translate(node: Node, context: Context, *, is_known: bool) -> tuple[ir.Type,
     kinds = _results(node, context).keys()
     taken = ir.Unknown() if kinds == KINDS else ir.union(*(_TYPES[kind] for kind in kinds))
     given = json_type(kinds, None, context)
-    return taken, context.remembered(
+    return taken, context.memoize(
         ("plain", is_known), node, lambda: checks.check(node, context, given, is_known=is_known)
     )

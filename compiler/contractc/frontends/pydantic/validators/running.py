@@ -39,7 +39,7 @@ class Program:
     """Whether nothing at all is known of the code."""
 
 
-def translated(context: Context, path: Callable[[Machine], object], accept: ir.Return) -> tuple[Program, Machine]:
+def interpret(context: Context, path: Callable[[Machine], object], accept: ir.Return) -> tuple[Program, Machine]:
     """`path` makes the call, and ends each way through it. `accept` is what to do where that is not known."""
     m = Interpreter(context.scope.outlines.provenance, context)
     try:
@@ -105,26 +105,28 @@ def as_rules(body: Body, node: Node, value: ir.Var) -> tuple[ir.Rule, ...]:
     if found is None:
         call = passes.to_function(with_messages(body), code, {value: parameter_of(node), RECORD: "data"}, BOOLEAN)
         return (ir.Rule(call, code, (INVALID,)),)
-    return tuple(_finished(rule) for rule in found)
+    return tuple(_finish_rule(rule) for rule in found)
 
 
-def _finished(rule: ir.Rule) -> ir.Rule:
+def _finish_rule(rule: ir.Rule) -> ir.Rule:
     test = passes.restore_names(rule.test)
-    message = _joined(with_holes(rule.message, passes.restore_names))
+    message = _join_text(with_holes(rule.message, passes.restore_names))
     return replace(
         rule, test=test, message=(f"must satisfy {describe(test)}",) if message in ((), (ELIDED,)) else message
     )
 
 
 def with_messages(body: Body) -> Body:
-    def worded(refusal: ir.Refuse) -> ir.Refuse:
-        message = _joined(refusal.message)
+    def with_message(refusal: ir.Refuse) -> ir.Refuse:
+        message = _join_text(refusal.message)
         return replace(refusal, message=(INVALID,) if message in ((), (ELIDED,)) else message)
 
-    return tuple(worded(each) if isinstance(each, ir.Refuse) else with_bodies(each, with_messages) for each in body)
+    return tuple(
+        with_message(each) if isinstance(each, ir.Refuse) else with_bodies(each, with_messages) for each in body
+    )
 
 
-def _joined(message: tuple[str | ir.Expr, ...]) -> tuple[str | ir.Expr, ...]:
+def _join_text(message: tuple[str | ir.Expr, ...]) -> tuple[str | ir.Expr, ...]:
     parts: list[str | ir.Expr] = []
     for part in message:
         part = part.value.value if isinstance(part, ir.Const) and isinstance(part.value.value, str) else part

@@ -17,11 +17,11 @@ from contractc.frontends.pydantic.validators.running import (
     INVALID,
     Program,
     as_rules,
+    interpret,
     invoke,
     name_of,
     parameter_of,
     reads_record,
-    translated,
     with_messages,
 )
 from contractc.frontends.pydantic.validators.wire import Wire
@@ -124,7 +124,7 @@ class _Run:
 
         misfit = Error(ValidationError, (INVALID,))
         m.branch(negate(self.fits(m, sent)), lambda: m.throw(misfit))
-        return Symbolic(sent, self.handled)
+        return Symbolic(sent, self.handler_type)
 
     def fits(self, m: Machine, sent: ir.Expr) -> ir.Expr:
         """Whether the handler takes a value. A type with a loss can say only that it does not, if even that."""
@@ -133,18 +133,18 @@ class _Run:
             before = node["type"] != "function-after" and context.preparation(node).reads_record
             if before or (node["type"] != "function-before" and context.check(node).reads_record):
                 return m.unknown_test("it catches the errors of a validator that reads `info.data`")
-        test = ir.Fits(sent, context.lowered(self.target, gaps))
+        test = ir.Fits(sent, context.lower(self.target, gaps))
         if not gaps:
             return test
         doubt = m.unknown_test("it catches errors that are not translated")
         return doubt if any(gap.respells for gap in gaps) else conjoin(test, doubt)
 
     @property
-    def handled(self) -> types.Decoded:
+    def handler_type(self) -> types.Decoded:
         """The type of what the handler returns."""
         inner = self.context.decoder(self.target)
         wrapped = types.Decoded(ANY, lambda m, expr: narrow(expr, inner), (inner,))
-        return self.context.remembered("handled", self.node, lambda: wrapped)
+        return self.context.memoize("handler_type", self.node, lambda: wrapped)
 
     @property
     def is_on_record(self) -> bool:
@@ -155,7 +155,7 @@ class _Run:
         """End the step with what a `wrap` validator returns."""
         if isinstance(result, Choice):
             m.branch(result.test, lambda: self.give(m, result.then), lambda: self.give(m, result.otherwise))
-        if isinstance(result, Symbolic) and result.type is self.handled:
+        if isinstance(result, Symbolic) and result.type is self.handler_type:
             m.block.append(ir.Return(result.expr))
             raise PathEnded
         if not (self.tests_always or self.is_on_record):
@@ -175,7 +175,7 @@ class _Run:
 
         def member(name: object, choice: Node) -> None:
             error = Error(ValueError, (f"not a valid {getattr(name, 'value', name)}",))
-            m.branch(negate(ir.Fits(VALUE, self.context.lowered(choice))), lambda: m.throw(error))
+            m.branch(negate(ir.Fits(VALUE, self.context.lower(choice))), lambda: m.throw(error))
             self.hand_on(m, _SENT)
 
         for name, choice in self.node["choices"].items():
@@ -185,14 +185,14 @@ class _Run:
 
 def preparation(node: Node, context: Context) -> Preparation:
     run = _Run(node, context, only_objects=bool(node.get("is_init")))
-    program, _ = translated(context, lambda m: _noting_tests(run, m), _UNCHANGED)
+    program, _ = interpret(context, lambda m: _noting_tests(run, m), _UNCHANGED)
     if run.tests_always:
         run = _Run(node, context, tests_always=True)
-        program, _ = translated(context, run.path, _UNCHANGED)
+        program, _ = interpret(context, run.path, _UNCHANGED)
     elif not (run.only_objects or run.changes_others or _is_idle(program)) and kinds_of(run.target, context) == {"map"}:
         # The type refuses whatever else is sent, so the step need not say what Python does with it.
         run = _Run(node, context, only_objects=True)
-        program, _ = translated(context, run.path, _UNCHANGED)
+        program, _ = interpret(context, run.path, _UNCHANGED)
     lost_result = run.lost or program.lost_result
     found = Preparation(
         reads_record=reads_record(program.body),
@@ -242,6 +242,6 @@ def _as_rules(node: Node, context: Context, *, is_lossy: bool) -> tuple[ir.Rule,
 
         invoke(m, function_of(node), arguments(m, node, context, None, Symbolic(value, given)), finish)
 
-    program, _ = translated(context, path, ACCEPT)
+    program, _ = interpret(context, path, ACCEPT)
     has_lost_more = program.has_failed or (program.lost_refusal and not is_lossy)
     return None if has_lost_more else as_rules(program.body, node, value)

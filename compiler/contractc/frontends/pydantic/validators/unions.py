@@ -62,7 +62,7 @@ def _is_chosen(
         return conjoin(is_of_kind, test)
     # Pydantic takes the first member that fits exactly.
     if context.view == "input" and (types.is_json(type_) or node.get("mode") == "left_to_right"):
-        return ir.Fits(expr, context.lowered(ours))
+        return ir.Fits(expr, context.lower(ours))
     return conjoin(is_of_kind, m.unknown_test(_AMBIGUOUS))
 
 

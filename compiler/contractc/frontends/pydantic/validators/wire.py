@@ -99,11 +99,11 @@ class Wire:
         for test, type_, kind in _COERCED if self.is_lax and kinds <= {"number", "string", "boolean"} else ():
             if kind not in kinds:
                 held, wanted = narrow(sent, type_).expr, list(alternatives(target, self.context))
-                read = partial(self._coerced, held, type_, wanted)
+                read = partial(self._coerce_scalar, held, type_, wanted)
                 result = flatten(self.m.branch(make(test, sent), read, partial(Symbolic, result, types.JSON)), ANY)
         return result
 
-    def _coerced(self, expr: ir.Expr, type_: types.Scalar, wanted: list[Node]) -> Value:
+    def _coerce_scalar(self, expr: ir.Expr, type_: types.Scalar, wanted: list[Node]) -> Value:
         return Symbolic(coerce(self._scalar(expr, type_, wanted), ANY), types.JSON)
 
     def _unknown(self, why: str = "a rule cannot make such a value") -> ir.Expr:

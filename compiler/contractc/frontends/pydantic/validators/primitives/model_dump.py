@@ -66,7 +66,7 @@ def _dumped_model(m: Machine, model: Value, settings: dict[str, Any]) -> Value:
     if "serialization" in record.node or not issubclass(record.cls, BaseModel):
         return m.unknown("it has a serializer of its own")
     if record.node.get("root_model"):
-        return _dumped(m, m.attribute(model, "root"), nested)
+        return _dump(m, m.attribute(model, "root"), nested)
     entries: dict[Any, Value] = {}
     was_set = fields_set(m, "", model) if settings.get("exclude_unset") else None
     for name, field in fields_of(record.node).items():
@@ -81,7 +81,7 @@ def _dumped_model(m: Machine, model: Value, settings: dict[str, Any]) -> Value:
         if was_set:
             is_kept = conjoin(truth(m, m.call(m.attribute(was_set, "issuperset"), [tuple_of(Constant(name))])), is_kept)
         has_serializer = "serialization" in field["schema"] or "serialization" in field["schema"].get("schema", ())
-        sent = m.unknown("it has a serializer of its own") if has_serializer else _dumped(m, value, nested)
+        sent = m.unknown("it has a serializer of its own") if has_serializer else _dump(m, value, nested)
         by_alias = settings.get("by_alias", record.cls.model_config.get("serialize_by_alias"))
         entries[keys.output_key(name, field, by_alias=bool(by_alias))] = merge(m.let(is_kept), sent, ABSENT)
     for name in record.cls.model_computed_fields:
@@ -89,7 +89,7 @@ def _dumped_model(m: Machine, model: Value, settings: dict[str, Any]) -> Value:
     return new(m, Entries(entries, extras_of(m, model) if allows_extras(record.cls) else None))
 
 
-def _dumped(m: Machine, value: Value, settings: dict[str, Any]) -> Value:
+def _dump(m: Machine, value: Value, settings: dict[str, Any]) -> Value:
     """A field's value in a dump. What is inside it is worked out only if it is looked at."""
     if isinstance(value, Symbolic) and types.is_json(value.type) and value.expr.sort.kind in ("list", "map"):
         return cases(m, value, lambda case: case if is_none(case) else copy(m, case))
@@ -102,7 +102,7 @@ def _dumped(m: Machine, value: Value, settings: dict[str, Any]) -> Value:
         if isinstance(held, Instance) or isinstance(getattr(held, "type", None), types.Record):
             return _dumped_model(m, held, settings)
         if issubclass(class_of(held) or object, list | tuple):
-            return gather(m, held, class_of(held) or list, lambda item: _dumped(m, item, settings))
+            return gather(m, held, class_of(held) or list, lambda item: _dump(m, item, settings))
         is_same = is_none(held) or (
             class_of(held) in (str, int, float, bool) if settings.get("mode") == "json" else scalar(held)
         )
@@ -121,6 +121,4 @@ def _dumped(m: Machine, value: Value, settings: dict[str, Any]) -> Value:
 
     cls = types.Decoded if settings or isinstance(value.type, types.Decoded) else Dump
     kind = ("dump", *settings.items())
-    return Symbolic(
-        value.expr, context_in(m).remembered(kind, value.type, lambda: cls(types.sort_of(source.type), read))
-    )
+    return Symbolic(value.expr, context_in(m).memoize(kind, value.type, lambda: cls(types.sort_of(source.type), read)))

@@ -79,14 +79,14 @@ def extras_of(m: Machine, model: Value) -> Symbolic:
 # Building
 
 
-def validated(m: Machine, schema: tuple[Node, dict[str, Node]], value: Value, name: str) -> Value:
+def validate(m: Machine, schema: tuple[Node, dict[str, Node]], value: Value, name: str) -> Value:
     node, shared = schema
     context = replace(
         context_in(m).as_input, shared={**context_in(m).shared, **shared}, config={}, record=None, member=None
     )
     sent = m.let(Wire(m, context, is_lax=True).json(value, node), "_sent")
     m.branch(
-        negate(ir.Fits(sent, context.lowered(node))), lambda: m.throw(Error(ValidationError, (f"not a valid {name}",)))
+        negate(ir.Fits(sent, context.lower(node))), lambda: m.throw(Error(ValidationError, (f"not a valid {name}",)))
     )
     return narrow(sent, context.decoder(node))
 
@@ -109,7 +109,7 @@ def _construct(m: Machine, cls: Constant, /, *root: Value, **data: Value) -> Val
 def _validate(m: Machine, cls: Constant, obj: Value, *, context: Value = NONE) -> Value:
     if not is_none(context):
         raise Unsupported("it passes a context")
-    return validated(m, _schema(cls.value), obj, cls.value.__name__)
+    return validate(m, _schema(cls.value), obj, cls.value.__name__)
 
 
 member("classmethod", BaseModel, "model_construct")(
@@ -122,7 +122,7 @@ def _validate_python(m: Machine, adapter: Value, value: Value) -> Value:
     if not isinstance(adapter, Constant) or not isinstance(schema := adapter.value.core_schema, dict):
         raise Unsupported
     shared = {node["ref"]: node for node in schema.get("definitions", ())}
-    return validated(m, (schema["schema"] if shared else schema, shared), value, "value")
+    return validate(m, (schema["schema"] if shared else schema, shared), value, "value")
 
 
 @method(BaseModel, "__init__")
@@ -181,7 +181,7 @@ def _setattr(m: Machine, model: Value, name: Constant, value: Value) -> Value:
         if cls.__pydantic_decorators__.model_validators:
             m.may_raise("it validates the whole model again")
         context = replace(fields.inside(record, context_in(m).as_input), member=name.value)
-        value = validated(m, (fields_of(record)[name.value]["schema"], dict(context.shared)), value, name.value)
+        value = validate(m, (fields_of(record)[name.value]["schema"], dict(context.shared)), value, name.value)
     elif isinstance(setter := getattr(getattr(cls, name.value, None), "fset", None), FunctionType):
         return m.call(Constant(setter), [model, value])
     return objects.set_plainly(m, model, name, value)

@@ -4,7 +4,7 @@ import ipaddress
 
 from pydantic import AnyUrl, IPvAnyAddress, IPvAnyNetwork, SecretStr, TypeAdapter
 
-from contractc.frontends.pydantic.validators.primitives.models import validated
+from contractc.frontends.pydantic.validators.primitives.models import validate
 from contractc.pyeval import types
 from contractc.pyeval.machine import Machine
 from contractc.pyeval.memory import (
@@ -42,7 +42,7 @@ method(AnyUrl, "__bool__")(lambda m, url: Constant(True))
 
 @member("classmethod", AnyUrl, "__class_call__")
 def _url(m: Machine, cls: Constant, url: Value) -> Value:
-    return validated(m, (TypeAdapter(cls.value).core_schema, {}), url, "URL")
+    return validate(m, (TypeAdapter(cls.value).core_schema, {}), url, "URL")
 
 
 @method(AnyUrl, "__str__")
