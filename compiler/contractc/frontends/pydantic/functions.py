@@ -46,10 +46,11 @@ def after(node: Node, scope: Scope) -> ir.Type:
         return replace(inner if scope.view == "input" else ir.String(), format=format_)
     if encoding := known.encoding_of(function):
         return _encoded_bytes(node, encoding, scope)
-    if scope.view == "input":
-        message = f"Pydantic's check {known.describe_function(function)} runs only in the backend."
-        scope.lose("validator", f"{message} Use a plain type with constraints.")
-    return inner if scope.view == "input" else loosened(inner, scope)
+    if scope.view == "output":
+        return loosened(inner, scope)
+    message = f"Pydantic's check {known.describe_function(function)} runs only in the backend."
+    scope.lose("validator", f"{message} Use a plain type with constraints.")
+    return inner
 
 
 def _encoded_bytes(node: Node, encoding: Any, scope: Scope) -> ir.Type:
@@ -90,7 +91,8 @@ def report(node: Node, why: "signals.Reason", scope: Scope, *, respells: bool = 
     function = known.authored(function_of(node))
     name, mode = known.describe_function(function), node["type"].removeprefix("function-")
     is_hook = node.get("is_hook") or node.get("is_init")
-    subject = name if is_hook else f"The validator {name}" if mode == "after" else f"The `{mode}` validator {name}"
+    kind = "validator" if mode == "after" else f"`{mode}` validator"
+    subject = name if is_hook else f"The {kind} {name}"
     spellings = ", so the model may take other spellings than the declared type" * respells
     message = f"{subject} runs only in the backend{spellings}: {why}. {_WAY_OUT}"
     scope.lose("hook" if is_hook else "validator", message, why.span or function_span(function), function, respells)
@@ -103,15 +105,10 @@ def _constraint(node: Node, constraint: dict[str, Any], scope: Scope) -> ir.Type
     if scope.view == "output" and constraint.keys() & {"strip_whitespace", "to_lower", "to_upper"}:
         kept = limits if limits == constraint else {"min_length": limits.get("min_length")}
         return constrained(loosened(inner, scope), kept)
-    if not limits.keys() - {"strip_whitespace"} or (
-        scope.view == "output" and scope.respelled and not isinstance(inner, ir.Bytes)
-    ):
+    is_output, is_bytes = scope.view == "output", isinstance(inner, ir.Bytes)
+    if limits.keys() <= {"strip_whitespace"} or (is_output and scope.respelled and not is_bytes):
         return inner
-    if (
-        scope.view == "output"
-        or isinstance(inner, ir.Bytes)
-        or not validators.changes_value(before, scope, prepared=True)
-    ):
+    if is_output or is_bytes or not validators.changes_value(before, scope, prepared=True):
         try:
             return added(_in_place(before, scope) if isinstance(inner, ir.Ref) else inner, limits)
         except DoesNotApply:
@@ -164,7 +161,9 @@ def with_step(node: Node, scope: Scope, lower: Lower) -> ir.Type:
         return shown
     # What the author has declared is for static types and for JSON Schema. The step decides what is accepted.
     fits = ir.Rule(ir.Fits(ir.Var("value", ANY), type_), found.step.code, (running.INVALID,))
-    return ir.Union((type_, ir.checked(more, (fits,))), hidden=() if shown != more else (0,)) if others else type_
+    if not others:
+        return type_
+    return ir.Union((type_, ir.checked(more, (fits,))), hidden=(0,) if shown == more else ())
 
 
 def _is_same(a: Node, b: Node, scope: Scope) -> bool:
@@ -229,11 +228,9 @@ def enumeration(node: Node, scope: Scope) -> ir.Type:
     context = validators.context_of(scope)
     step = decoders.missing_of(node, context)
     if not (found := context.preparation(step)).lost:
-        listed = (
-            replace(step["listed"], names=tuple(each.name for each in node["members"]))
-            if isinstance(step["listed"], ir.Literal)
-            else step["listed"]
-        )
+        listed = step["listed"]
+        if isinstance(listed, ir.Literal):
+            listed = replace(listed, names=tuple(each.name for each in node["members"]))
         return ir.checked(listed, (), tuple(filter(None, [found.step])))
     message = (
         f"`_missing_` may take values that are not members, so any are accepted: {found.lost}. List them as members."

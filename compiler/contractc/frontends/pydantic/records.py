@@ -75,18 +75,18 @@ def _with_code(node: Node, scope: Scope, lower: functions.Lower) -> ir.Type:
     if node.get("is_hook"):
         return functions.with_check(node, scope, lower)
     type_ = lower()
-    if scope.view == "input":
-        functions.report(
-            node, signals.Reason("", "it is a `root_validator`; use `model_validator(mode='after')`"), scope
-        )
-    return type_ if scope.view == "input" else loosened(type_, scope)
+    if scope.view == "output":
+        return loosened(type_, scope)
+    functions.report(node, signals.Reason("", "it is a `root_validator`; use `model_validator(mode='after')`"), scope)
+    return type_
 
 
 def _table(type_: ir.Type, scope: Scope) -> ir.Type:
-    if scope.view == "input":
-        message = "SQLModel does not validate a table model, so the backend takes anything for it. "
-        scope.lose("hook", message + "Receive a model without `table=True`.", respells=True)
-    return type_ if scope.view == "input" else loosened(type_, scope)
+    if scope.view == "output":
+        return loosened(type_, scope)
+    message = "SQLModel does not validate a table model, so the backend takes anything for it. "
+    scope.lose("hook", message + "Receive a model without `table=True`.", respells=True)
+    return type_
 
 
 def _object(node: Node, scope: Scope, *, sends_subclasses: bool) -> ir.Type:
@@ -156,10 +156,8 @@ def _output_field(name: str, field: Node, scope: Scope) -> ir.Field:
     if may_be_left_out and default is not None and default != ir.Json("null"):
         # What was left out need not be the default, but the default may still be sent.
         type_, default = loosened(type_, scope), None
-    optional = (
-        may_be_left_out or default is not None or not (field.get("required", True) or defaults.has_default(schema))
-    )
-    optional = optional or unset.may_be_unset(schema, scope)
+    is_always_set = field.get("required", True) or defaults.has_default(schema)
+    optional = may_be_left_out or default is not None or not is_always_set or unset.may_be_unset(schema, scope)
     key = keys.output_key(name, field, by_alias=scope.dumping.by_alias)
     sent = ir.Field(name, key, type_, not optional, default, (), notes, scope.span)
     return droppable(sent, schema, scope) if scope.dumping.exclude_none else sent

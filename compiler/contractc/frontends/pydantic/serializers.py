@@ -35,9 +35,9 @@ def _sent(node: Node, serializer: Node, scope: Scope, declared: Callable[[], ir.
         if kind in ("to-string", "format"):
             return declared() if "function" in node and known.format_of(node["function"]["function"]) else ir.String()
         is_hint = "function" in node and known.is_transparent(node["function"]["function"])
-        return (
-            declared() if is_hint or kind.startswith(("include-exclude", "model")) else scope.lower(serializer, scope)
-        )
+        if is_hint or kind.startswith(("include-exclude", "model")):
+            return declared()
+        return scope.lower(serializer, scope)
     if name and "secret" in name:
         scope.respelled = True
         return ir.String()

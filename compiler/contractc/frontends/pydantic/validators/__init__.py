@@ -10,7 +10,8 @@ from dataclasses import dataclass, replace
 from contractc import ir
 from contractc.frontends.pydantic.schemas import fields_of
 from contractc.frontends.pydantic.scope import Node, Scope
-from contractc.frontends.pydantic.validators import checks, decoders, fields, primitives, steps  # noqa: F401
+from contractc.frontends.pydantic.validators import checks, decoders, fields, primitives, steps
+from contractc.frontends.pydantic.validators.arguments import NESTED_DATA
 from contractc.frontends.pydantic.validators.context import Check, Context, Preparation
 from contractc.frontends.pydantic.validators.running import ACCEPT, as_rules, interpret
 from contractc.pyeval import types
@@ -23,10 +24,8 @@ from contractc.rules.sorts import ANY
 
 __all__ = [
     "Check", "Context", "Preparation", "changes_value", "check", "context_of", "is_rewritten", "on_record",
-    "size_check",
+    "preparation", "primitives", "size_check",
 ]  # fmt: skip
-
-_NESTED = "it reads `info.data` from inside a container or a union"
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,11 +94,9 @@ def size_check(node: Node, scope: Scope) -> Check:
 def preparation(node: Node, scope: Scope) -> tuple[Preparation, bool]:
     """Beside it comes whether its step is one of its object's, because of `info.data`."""
     context = context_of(scope).as_input
-    found, record, name = context.preparation(node), context.record, context.member
-    moved = fields.moved_steps(record, name, context) if record and name and name in fields_of(record) else []
-    is_moved = any(node is other for other in moved)
+    found, is_moved = context.preparation(node), fields.is_moved(node, context)
     if found.reads_record and not is_moved:
-        return Preparation(doubtful=None, lost=Reason("", _NESTED), respells=True), False
+        return Preparation(doubtful=None, lost=Reason("", NESTED_DATA), respells=True), False
     if found.step and scope.view == "input" and is_rewritten(scope):
         return Preparation(doubtful=None, lost=found.lost or Reason("", CHANGED), respells=True), is_moved
     return found, is_moved
@@ -125,7 +122,7 @@ def on_record(node: Node, scope: Scope) -> tuple[tuple[ir.Rule, ...], Reason | N
     at = (fields.place_of(record, name, context, whole, ANY).key,)
     rules = tuple(replace(rule, at=at) for rule in as_rules(program.body, node, whole))
     is_reached = checks.is_on_field(node, fields.field_node(record, name, context)["schema"])
-    lost = program.lost_refusal if is_reached else Reason("", _NESTED)
+    lost = program.lost_refusal if is_reached else Reason("", NESTED_DATA)
     return tuple(rule for rule in rules if scope.view == "input" or is_timeless(rule)), lost
 
 

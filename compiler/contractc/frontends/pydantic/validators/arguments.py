@@ -13,6 +13,8 @@ from contractc.pyeval.memory import CHANGED, expand, new
 from contractc.pyeval.mutation import assign_attribute
 from contractc.pyeval.values import NO_CONTEXT, Constant, Entries, Instance, Ref, Symbolic, Value
 
+NESTED_DATA = "it reads `info.data` from inside a container or a union"
+
 
 class Info:
     """Stands for a `ValidationInfo` or a `SerializationInfo`."""
@@ -28,11 +30,10 @@ def arguments(m: Machine, node: Node, context: Context, owner: ir.Expr | None, *
     data: Value = Constant(None)
     if context.record and context.member in (names := list(fields_of(context.record))):
         earlier = names[: names.index(context.member)]
-        data = (
-            _earlier_fields(m, context.record, context, owner, earlier)
-            if owner
-            else m.unknown("it reads `info.data` from inside a container or a union", types.JSON_DICT)
-        )
+        if owner:
+            data = _earlier_fields(m, context.record, context, owner, earlier)
+        else:
+            data = m.unknown(NESTED_DATA, types.JSON_DICT)
     return [*first, info(m, context, data=data, mode=m.unknown("it differs between callers", types.STR))]
 
 

@@ -171,9 +171,12 @@ def chain_as_after(chain: Node, context: Context) -> Node | None:
     """A chain whose last step is a function, or adds a pattern or stripping, as an `after` validator of the rest."""
 
     def node() -> Node | None:
-        *earlier, last = chain["steps"]
-        before = {"type": "chain", "steps": earlier} if len(earlier) > 1 else earlier[0] if earlier else last
-        if not earlier or (last["type"] == "function-plain" and known.is_transparent(function_of(last))):
+        steps: list[Node] = chain["steps"]
+        *earlier, last = steps
+        if not earlier:
+            return last
+        before: Node = {"type": "chain", "steps": earlier} if len(earlier) > 1 else earlier[0]
+        if last["type"] == "function-plain" and known.is_transparent(function_of(last)):
             return before
         after = {"type": "function-after", "function": last.get("function"), "schema": before, "chain": chain}
         step = last["schema"] if last["type"] == "function-wrap" and known.is_transparent(function_of(last)) else last
@@ -191,11 +194,9 @@ def _copy(m: Machine, value: Value) -> Value:
     """A validator may be replayed more than once, so it must not alter the input's own objects."""
     if isinstance(value, Symbolic) and isinstance(value.type, types.Record):
         return Instance(next(m.ids), value.type.cls, value)
-    return (
-        new(m, replace(value, origin=None))
-        if isinstance(value, Symbolic) and isinstance(value.type, types.Sequence | types.Mapping)
-        else value
-    )
+    if isinstance(value, Symbolic) and isinstance(value.type, types.Sequence | types.Mapping):
+        return new(m, replace(value, origin=None))
+    return value
 
 
 def _owner_of(m: Machine, expr: ir.Expr) -> ir.Expr | None:
@@ -212,13 +213,15 @@ def _apply_constraints(m: Machine, value: Value, limits: dict[str, Any]) -> Valu
     """Constraints that Pydantic checks after a validator."""
 
     def one(held: Value) -> Value:
-        if limits.get("strip_whitespace") and not is_none(held):
+        if is_none(held):
+            return held
+        if limits.get("strip_whitespace"):
             held = Symbolic(make("trim", text(m, held)), types.STR)
-        for name, wanted in limits.items() if not is_none(held) else ():
+        for name, wanted in limits.items():
             code = "pattern" if name == "patterns" else name
             for test, message in _tests(m, held, name, wanted):
                 m.branch(negate(test), partial(m.throw, Error(ValueError, (message,), code)))
-        ops = [op for key, op in _CASES.items() if limits.get(key) and not is_none(held)]
+        ops = [op for key, op in _CASES.items() if limits.get(key)]
         return Symbolic(make(ops[0], text(m, held)), types.STR) if ops else held
 
     try:
@@ -233,19 +236,11 @@ def _tests(m: Machine, value: Value, name: str, wanted: Any) -> list[tuple[ir.Ex
         return []
     if name in _BOUNDS:
         op, words = _BOUNDS[name]
-        return [
-            (
-                order(m, op, m.call(Constant(len), [value]) if "length" in name else value, Constant(wanted)),
-                f"{words} {wanted}",
-            )
-        ]
+        measure = m.call(Constant(len), [value]) if "length" in name else value
+        return [(order(m, op, measure, Constant(wanted)), f"{words} {wanted}")]
     if name == "multiple_of" and type(wanted) is int:
-        return [
-            (
-                equal(m, operators.binary(m, "mod", value, Constant(wanted)), Constant(0)),
-                f"must be a multiple of {wanted}",
-            )
-        ]
+        remainder = operators.binary(m, "mod", value, Constant(wanted))
+        return [(equal(m, remainder, Constant(0)), f"must be a multiple of {wanted}")]
     if name == "patterns":
         return [(matches(text(m, value), pattern), f"must match {pattern.source}") for pattern in wanted]
     raise Unsupported

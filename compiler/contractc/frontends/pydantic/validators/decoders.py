@@ -10,7 +10,7 @@ from pydantic import AnyUrl, SecretStr
 
 from contractc import ir
 from contractc.frontends.pydantic import defaults, known
-from contractc.frontends.pydantic.schemas import fields_of, function_of
+from contractc.frontends.pydantic.schemas import function_of
 from contractc.frontends.pydantic.scope import Node
 from contractc.frontends.pydantic.user_code import wrappers
 from contractc.frontends.pydantic.validators import checks, fields, unions
@@ -24,6 +24,7 @@ from contractc.pyeval.memory import CHANGED, expand, new
 from contractc.pyeval.primitives import mappings, standins
 from contractc.pyeval.primitives.addresses import ADDRESSES
 from contractc.pyeval.primitives.scalars import text
+from contractc.pyeval.state import Change
 from contractc.pyeval.values import NONE, Constant, Entries, Symbolic, Value, narrow, tuple_of
 from contractc.rules import substitute
 from contractc.rules.logic import is_null, make
@@ -40,6 +41,7 @@ _ADDRESSES = {
 }
 _PARSERS = {"ip": ipaddress.ip_address, "ip-network": ipaddress.ip_network}
 _SOMETHING = ir.Sort("any")
+NO_FORM = "its type has no form in a rule"
 
 
 class Changed(types.Decoded):
@@ -81,12 +83,11 @@ def decoder(node: Node, context: Context, *, prepared: bool) -> types.Type:
         return unknown(CHANGED, context.decoder(node["schema"]), ANY)
     if kind in THROUGH and kind != "function-after":
         return context.decoder(node[THROUGH[kind]], prepared=prepared)
-    decode = _DECODERS.get(kind)
-    if decode is None:
-        return opaque(
-            "its type has no form in a rule", cls=node.get("cls", object) if kind == "is-instance" else object
-        )
-    return decode(node, context, prepared) if kind in _WITH_STEPS else decode(node, context)
+    if kind in _DECODERS_WITH_STEPS:
+        return _DECODERS_WITH_STEPS[kind](node, context, prepared)
+    if kind in _DECODERS:
+        return _DECODERS[kind](node, context)
+    return opaque(NO_FORM, cls=node.get("cls", object) if kind == "is-instance" else object)
 
 
 def _is_respelled(node: Node, context: Context) -> bool:
@@ -149,7 +150,7 @@ def _enum(node: Node, context: Context, prepared: bool) -> types.Type:
         return type_
     if context.view == "output":
         return unknown("its enum may take other values", type_, ANY)
-    return _after_steps([missing_of(node, context)], type_, context, prepared)
+    return _after_step(missing_of(node, context), type_, context, prepared)
 
 
 def missing_of(node: Node, context: Context) -> Node:
@@ -185,10 +186,8 @@ def _sequence(node: Node, context: Context) -> types.Type:
 
 def _mapping(node: Node, context: Context) -> types.Type:
     keys = node.get("keys_schema", {"type": "any"})
-    key, item = (
-        types.STR if keys["type"] == "any" else context.decoder(keys),
-        context.decoder(node.get("values_schema", {"type": "any"})),
-    )
+    key = types.STR if keys["type"] == "any" else context.decoder(keys)
+    item = context.decoder(node.get("values_schema", {"type": "any"}))
     sent = types.Mapping(types.STR, item)
     if isinstance(key, types.Scalar) and key.sort.kind == "string" and (key.base or issubclass(key.cls, enum.Enum)):
         return types.Mapping(key, item)
@@ -197,25 +196,21 @@ def _mapping(node: Node, context: Context) -> types.Type:
         """Keys that are spelled differently may turn out to be the same."""
         result, whole = new(m, Entries({})), Symbolic(expr, sent)
 
-        def add(name: Symbolic) -> None:
-            is_number = types.sort_of(key).kind == "integer"
-            own = narrow(
-                make("parse_integer", name.expr, ir.Const(ir.Json("10"), ir.Sort("integer")))
-                if is_number
-                else name.expr,
-                key,
-            )
+        def add(name: Value) -> None:
+            assert isinstance(name, Symbolic)
+            spelling = name.expr
+            if types.sort_of(key).kind == "integer":
+                spelling = make("parse_integer", spelling, ir.Const(ir.Json("10"), ir.Sort("integer")))
+            own = narrow(spelling, key)
             mappings.set_item(m, result, own, mappings.find(m, whole, whole, name, None))
 
-        iterate(m, whole, add, "key")  # type: ignore[arg-type]
+        iterate(m, whole, add, "key")
         return result
 
     if types.sort_of(key).kind not in ("string", "integer"):
-        return (
-            types.Mapping(types.Scalar(object, STRING), item)
-            if not is_changed(key)
-            else unknown(CHANGED, types.Opaque(dict))
-        )
+        if is_changed(key):
+            return unknown(CHANGED, types.Opaque(dict))
+        return types.Mapping(types.Scalar(object, STRING), item)
     return (Changed if is_changed(key) else types.Decoded)(types.sort_of(sent), read, (sent,))
 
 
@@ -223,9 +218,8 @@ def _row(node: Node, context: Context) -> types.Type:
     """A NamedTuple, which may be sent as an array or as an object."""
     cls: Any = node.get("cls") or node["function"]
     parts = node["fields"] if "fields" in node else node["arguments_schema"].get("arguments_schema")
-    if not (parts and unions.row_of(node, context)) or any(
-        part.get("validation_alias") or part.get("alias") for part in parts
-    ):
+    has_aliases = any(part.get("validation_alias") or part.get("alias") for part in parts or ())
+    if has_aliases or not (parts and unions.row_of(node, context)):
         return opaque("a rule cannot read its items", cls=cls if isinstance(cls, type) else object)
     items = {part["name"]: context.decoder(part["schema"]) for part in parts}
 
@@ -269,9 +263,9 @@ def _bare_record(node: Node, context: Context, prepared: bool) -> types.Type:
 
     def entry(m: Machine, expr: ir.Expr, name: str) -> Value:
         value = readers[name](m, expr)
-        return m.bind(
-            expand(m, value) if isinstance(value, Symbolic) and not fields.is_always_set(record, name) else value
-        )
+        if isinstance(value, Symbolic) and not fields.is_always_set(record, name):
+            value = expand(m, value)
+        return m.bind(value)
 
     def read(m: Machine, expr: ir.Expr) -> Value:
         if record.get("extra_behavior") == "allow":
@@ -290,22 +284,16 @@ def _with_steps(steps: tuple[ir.Step, ...], inner: types.Type) -> types.Type:
     return Changed(ANY, read, (inner,)) if steps else inner
 
 
-def _after_steps(nodes: list[Node], inner: types.Type, context: Context, prepared: bool) -> types.Type:
-    """The type for what is sent, given that for what some steps make of it."""
-    found = [context.as_input.preparation(node) for node in nodes]
-    if any(each.doubtful is None or (each.doubtful and not isinstance(inner, types.Record)) for each in found):
+def _after_step(node: Node, inner: types.Type, context: Context, prepared: bool) -> types.Type:
+    """The type for what is sent, given that for what a step makes of it."""
+    found = context.as_input.preparation(node)
+    if found.doubtful is None or (found.doubtful and not isinstance(inner, types.Record)):
         return unknown(CHANGED, inner, types.sort_of(inner) if prepared else ANY)
-    moved = (
-        fields.moved_steps(context.record, context.member, context)
-        if context.record and context.member in fields_of(context.record)
-        else []
-    )
-    if any(
-        each.reads_record and not any(node is other for other in moved) for node, each in zip(nodes, found, strict=True)
-    ):
+    if fields.is_moved(node, context):
+        return inner
+    if found.reads_record:
         return unknown(CHANGED, inner, ANY)
-    own = [each.step for node, each in zip(nodes, found, strict=True) if not any(node is other for other in moved)]
-    return inner if prepared else _with_steps(tuple(filter(None, own)), inner)
+    return _with_steps((found.step,), inner) if found.step and not prepared else inner
 
 
 def _before(node: Node, context: Context, prepared: bool) -> types.Type:
@@ -322,7 +310,7 @@ def _before(node: Node, context: Context, prepared: bool) -> types.Type:
         if found.own_results != types.NEVER and not (found.is_whole and _are_like(found.own_results, inner)):
             return unknown(CHANGED, types.OPAQUE, ANY)
         inner = inner if found.is_whole else _after_check(node, inner, context)
-    return inner if context.view == "output" else _after_steps([node], inner, context, prepared and not is_declared)
+    return inner if context.view == "output" else _after_step(node, inner, context, prepared and not is_declared)
 
 
 def _are_like(results: types.Type, inner: types.Type) -> bool:
@@ -357,31 +345,24 @@ def _after(node: Node, context: Context, prepared: bool) -> types.Type:
             STRING, lambda m, expr: m.call(Constant(standins.PosixPath), [Symbolic(expr, types.STR)]), (types.STR,)
         )
     if name:
-        return types.Decoded(
-            types.sort_of(inner),
-            lambda m, expr: m.unknown("its type has no form in a rule", types.Opaque(object)),
-            (inner,),
-        )
+        return types.Decoded(types.sort_of(inner), lambda m, expr: m.unknown(NO_FORM, types.Opaque(object)), (inner,))
     return _after_check(node, inner, context)
 
 
 def _of_format(format_: str) -> types.Type:
+    def parse(m: Machine, expr: ir.Expr) -> Value:
+        return checks.assuming_success(m, lambda: m.call(Constant(_PARSERS[format_]), [Symbolic(expr, types.STR)]))
+
     if format_ in _PARSERS:
-        return types.Decoded(
-            STRING,
-            lambda m, expr: checks.assuming_success(
-                m, lambda: m.call(Constant(_PARSERS[format_]), [Symbolic(expr, types.STR)])
-            ),
-            (types.STR,),
-        )
-    return _EMAIL if format_ == "email" else _ADDRESSES.get(format_) or opaque("its type has no form in a rule", STRING)
+        return types.Decoded(STRING, parse, (types.STR,))
+    return _EMAIL if format_ == "email" else _ADDRESSES.get(format_) or opaque(NO_FORM, STRING)
 
 
 def _plain(node: Node, context: Context) -> types.Type:
     if format_ := known.format_of(function_of(node)):
         return _of_format(format_)
     if known.library_name(function_of(node)) or context.view == "output":
-        return opaque("its type has no form in a rule", ANY)
+        return opaque(NO_FORM, ANY)
     return _after_check(node, types.JSON, context)
 
 
@@ -403,63 +384,48 @@ def _after_check(node: Node, inner: types.Type, context: Context) -> types.Type:
         )
     # A dump holds the result, which reads as the validator's own input does if it is of the same class.
     own = [member for each in types.members_of(inner) for member in (each, *getattr(each, "members", ()))]
-    if all(member in own for member in types.members_of(found.result)) and all(
-        change.owner is None for change in found.changes
-    ):
+    keeps_class = all(member in own for member in types.members_of(found.result))
+    if keeps_class and all(change.owner is None for change in found.changes):
         return inner
-    return (
-        unknown(CHANGED, types.OPAQUE, ANY)
-        if found.result != types.NEVER
-        else _with_unknown_fields(inner, found.changes)
-    )
+    if found.result != types.NEVER:
+        return unknown(CHANGED, types.OPAQUE, ANY)
+    return _with_unknown_fields(inner, found.changes)
 
 
-def _with_unknown_fields(inner: types.Type, changes: tuple[Any, ...]) -> types.Type:
+def _with_unknown_fields(inner: types.Type, changes: tuple[Change, ...]) -> types.Type:
     names = {change.path[1] for change in changes}
-    if not isinstance(inner, types.Record) or not names <= inner.fields.keys() | {
-        name for name in names if str(name).startswith("_")
-    }:
+    public = {name for name in names if not str(name).startswith("_")}
+    if not (isinstance(inner, types.Record) and public <= inner.fields.keys()):
         return unknown(CHANGED, inner, types.sort_of(inner))
-    return replace(
-        inner,
-        fields={**inner.fields, **dict.fromkeys(names & inner.fields.keys(), unknown(CHANGED, types.OPAQUE).read)},
-    )
+    read = unknown(CHANGED, types.OPAQUE).read
+    return replace(inner, fields={name: read if name in names else own for name, own in inner.fields.items()})
 
 
-_DECODERS: Mapping[str, Callable[..., types.Type]] = {
+def _bytes(node: Node, context: Context) -> types.Type:
+    if context.config.get("val_json_bytes", "utf8") == "utf8":
+        return _BYTES
+    return opaque("its bytes are encoded", STRING, bytes)
+
+
+_DECODERS: Mapping[str, Callable[[Node, Context], types.Type]] = {
     "definition-ref": _reference,
     "str": _text,
     "uuid": lambda node, context: _UUID,
-    "bytes": lambda node, context: (
-        _BYTES
-        if context.config.get("val_json_bytes", "utf8") == "utf8"
-        else opaque("its bytes are encoded", STRING, bytes)
-    ),
+    "bytes": _bytes,
     "literal": _literal,
-    "enum": _enum,
     "nullable": _nullable,
     **dict.fromkeys(_SEQUENCES, _sequence),
     "dict": _mapping,
     **dict.fromkeys(("union", "tagged-union"), unions.union),
-    **dict.fromkeys(("model", "dataclass", "typed-dict"), _record),
-    "bare-record": _bare_record,
     **dict.fromkeys(("named-tuple", "call"), _row),
-    **dict.fromkeys(("function-before", "function-wrap"), _before),
-    "function-after": _after,
     "function-plain": _plain,
-    "chain": _chain,
     "missing-sentinel": lambda node, context: context.decoder(node["schema"]) if "schema" in node else types.NEVER,
 }
-_WITH_STEPS = frozenset(
-    {
-        "enum",
-        "model",
-        "dataclass",
-        "typed-dict",
-        "bare-record",
-        "function-before",
-        "function-wrap",
-        "function-after",
-        "chain",
-    }
-)
+_DECODERS_WITH_STEPS: Mapping[str, Callable[[Node, Context, bool], types.Type]] = {
+    "enum": _enum,
+    **dict.fromkeys(("model", "dataclass", "typed-dict"), _record),
+    "bare-record": _bare_record,
+    **dict.fromkeys(("function-before", "function-wrap"), _before),
+    "function-after": _after,
+    "chain": _chain,
+}

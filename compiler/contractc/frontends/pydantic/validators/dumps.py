@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 from pydantic import BaseModel
 
@@ -120,7 +120,9 @@ def sent_by(
     program, _ = interpret(context.as_input, path, ACCEPT)
     if program.has_failed or not (found or entries) or any(_UNKNOWN in ir.walk(each) for each in found):
         return None
-    return _object(record, entries) if record and entries and not found else None if record else ir.union(*found)
+    if record:
+        return None if found else _object(record, entries)
+    return ir.union(*found)
 
 
 def _object(record: ir.Object, dumps: list[dict[str, tuple[ir.Type, bool]]]) -> ir.Type | None:
@@ -142,8 +144,7 @@ def _object(record: ir.Object, dumps: list[dict[str, tuple[ir.Type, bool]]]) -> 
 def _model_dump_json(m: Machine, model: Value, /, **options: Value) -> Value:
     if not (hook := m.hooks.get("model_dump_json")):
         return m.unknown("", types.STR)
-    result: Value = hook(options)  # type: ignore[assignment]
-    return result
+    return cast(Value, hook(options))
 
 
 def options_of(override: Any, record: Node, context: Context) -> dict[str, Any] | None:
@@ -155,15 +156,14 @@ def options_of(override: Any, record: Node, context: Context) -> dict[str, Any] 
 
         def base(options: dict[str, Value]) -> Value:
             given = {name: constant_of(m, value) for name, value in options.items()}
-            calls.append(
-                {k: v.value for k, v in given.items() if v and v.value is not None and (v.value or k == "by_alias")}
-                if all(given.values())
-                else None
-            )
+            values = {name: each.value for name, each in given.items() if each and each.value is not None}
+            in_force = {name: value for name, value in values.items() if value or name == "by_alias"}
+            calls.append(in_force if all(given.values()) else None)
             return text
 
         def finish(result: Value) -> None:
-            calls.extend([None] * (result != text))
+            if result != text:
+                calls.append(None)
             raise PathEnded
 
         m.hooks["model_dump_json"] = base

@@ -71,12 +71,8 @@ def place_of(record: Node, name: str, context: Context, owner: ir.Expr, sort: ir
         key, lookup = keys.input_place(name, field, context.config)
     else:
         key = keys.output_key(name, field, by_alias=scope.dumping.by_alias)
-        required = required or (
-            default is None
-            and defaults.has_default(schema)
-            and not defaults.is_missing(schema)
-            and not scope.dumping.exclude_unset
-        )
+        if default is None and defaults.has_default(schema) and not defaults.is_missing(schema):
+            required = required or not scope.dumping.exclude_unset
         if scope.dumping.exclude_none and sort.nullable:
             required, default = False, default if default == _NULL else None
     if default == _NULL or (default is None and not required):
@@ -130,29 +126,21 @@ def _decodes_to(m: Machine, spelled: ir.Json, type_: types.Type, default: Any) -
         return types.NONE in types.members_of(type_) or type_ == types.JSON
     if isinstance(type_, types.Scalar):
         is_member = isinstance(default, Enum) and type_.cls in (str, int) and isinstance(default, type_.cls)
-        return (
-            type(default) is type_.cls
-            or is_member
-            or (
-                type(default) is int
-                and type_.base not in (bool, str, None)
-                and type_.sort.kind in ("number", "decimal")
-            )
-        )
+        is_numeric = type_.base not in (bool, str, None) and type_.sort.kind in ("number", "decimal")
+        return type(default) is type_.cls or is_member or (type(default) is int and is_numeric)
     if isinstance(type_, types.Sequence | types.Mapping) and not default:
         return type(default) is type_.cls
     kind = {str: "string", bool: "boolean", list: "list", dict: "map"}.get(type(spelled.value), "number")
     if kind not in types.json_kinds(type_):
         return False
+
+    def is_default(one: Value) -> ir.Expr:
+        return equal(m, one, Constant(default)) if class_of(one) is type(default) else FALSE
+
     with m.checkpoint() as undo:
         try:
             value = Symbolic(ir.Const(spelled, replace(types.sort_of(type_), nullable=False)), type_)
-            return (
-                condition_of(
-                    m, value, lambda one: equal(m, one, Constant(default)) if class_of(one) is type(default) else FALSE
-                )
-                == TRUE
-            )
+            return condition_of(m, value, is_default) == TRUE
         except (PathEnded, Crash, Unsupported):
             return False
         finally:
@@ -207,6 +195,14 @@ def moved_steps(record: Node, name: str, context: Context) -> list[Node]:
     return steps[: readers[-1] + 1] if readers else []
 
 
+def is_moved(node: Node, context: Context) -> bool:
+    """Whether a validator of the current field is one of its `moved_steps`."""
+    record, name = context.record, context.member
+    if not (record and name is not None and name in fields_of(record)):
+        return False
+    return any(node is other for other in moved_steps(record, name, context))
+
+
 def writes_data(record: Node, names: Iterable[str], context: Context) -> bool:
     """Whether a validator of one of some fields alters others through `info.data`."""
     context = inside(record, context.as_input)
@@ -258,11 +254,8 @@ def init_of(record: Node, context: Context) -> Node | None:
 
 def opening_steps(record: Node, context: Context) -> list[Node]:
     """The validators that see a record's JSON before its fields do, in order."""
-    own = (
-        []
-        if record.get("root_model")
-        else [node for node in wrappers(record.get("schema", {"type": ""})) if node["type"] != "function-after"]
-    )
+    around = () if record.get("root_model") else wrappers(record.get("schema", {"type": ""}))
+    own = [node for node in around if node["type"] != "function-after"]
     return [*filter(None, [init_of(record, context)]), *own]
 
 
@@ -270,7 +263,7 @@ def is_rewritten(record: Node, name: str, context: Context) -> bool:
     """Whether untranslated code may change a field before it is validated."""
     context = inside(record, context.as_input)
     doubts = [context.preparation(node).doubtful for node in opening_steps(record, context)]
-    return bool(doubts) and any(is_doubtful(each, record, name, context) for each in doubts)
+    return any(is_doubtful(each, record, name, context) for each in doubts)
 
 
 def is_doubtful(doubtful: frozenset[str] | None, record: Node, name: str, context: Context) -> bool:
@@ -308,12 +301,10 @@ def _on_field(step: ir.Step, record: Node, name: str, context: Context) -> ir.St
 
     result: ir.Expr = whole
     if place.default and context.setting(field_node(record, name, context)["schema"], "validate_default"):
-        result = either(
-            make("eq", run_step(ir.Const(place.default, ANY)), ir.Const(place.default, ANY)),
-            whole,
-            cast(make("put", entries, const(place.key), run_step(ir.Const(place.default, ANY))), ANY),
-            ANY,
-        )
+        default = ir.Const(place.default, ANY)
+        keeps_default = make("eq", run_step(default), default)
+        filled = make("put", entries, const(place.key), run_step(default))
+        result = either(keeps_default, whole, cast(filled, ANY), ANY)
     for key in reversed([const(path[0]) for path in place.places if len(path) == 1]):
         changed = make("put", entries, key, run_step(make("index", entries, key)))
         result = either(make("contains", entries, key), cast(changed, ANY), result, ANY)

@@ -68,11 +68,8 @@ def invoke(
             m.handlers = handlers
 
     plain, m.escape = underlying(function), outside
-    m.takes_result = (
-        outside
-        if inspect.isfunction(plain) and not is_builtin(plain) and not inspect.isgeneratorfunction(plain)
-        else None
-    )
+    is_interpreted = inspect.isfunction(plain) and not is_builtin(plain) and not inspect.isgeneratorfunction(plain)
+    m.takes_result = outside if is_interpreted else None
     result = m.call(Constant(function), args, keywords)
     m.takes_result = None
     outside(result)

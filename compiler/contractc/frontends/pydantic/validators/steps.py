@@ -209,12 +209,17 @@ def preparation(node: Node, context: Context) -> Preparation:
     is_before = node["type"] == "function-before"
     if is_before and only_checks and (rules := _as_rules(node, context, is_lossy=bool(found.lost))) is not None:
         return replace(found, rules=rules)
-    name = {"enum": "missing", "tagged-union": getattr(node.get("discriminator"), "__name__", "")}.get(
-        node["type"]
-    ) or name_of(node)
-    name = name if name.isidentifier() else "pick"
+    name = _step_name(node)
     inputs = {VALUE: parameter_of(node) if "function" in node and not node.get("is_init") else "data", RECORD: "data"}
     return replace(found, step=ir.Step(passes.to_expression(with_messages(program.body), name, inputs, ANY), name))
+
+
+def _step_name(node: Node) -> str:
+    if node["type"] == "enum":
+        return "missing"
+    name = getattr(node["discriminator"], "__name__", "") if node["type"] == "tagged-union" else ""
+    name = name or name_of(node)
+    return name if name.isidentifier() else "pick"
 
 
 def _noting_tests(run: _Run, m: Machine) -> None:

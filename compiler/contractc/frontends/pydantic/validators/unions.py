@@ -1,6 +1,7 @@
 """Telling from a value's JSON which member of a union Pydantic has chosen."""
 
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 from contractc import ir
@@ -82,21 +83,14 @@ def _told_apart(expr: ir.Expr, ours: Node, rivals: list[Node], context: Context,
     for name in fields_of(own[0]):
         tags = [_tags(record, name, context) for record in own]
         other_tags = [_tags(record, name, context) for record in theirs]
-        if (
-            all(tags)
-            and all(other_tags)
-            and not {tag for each in tags for tag in each} & {tag for each in other_tags for tag in each}
-        ):
-            gets = [
-                fields.place_of(record, name, fields.inside(record, context), whole, ANY) for record in (*own, *theirs)
-            ]
+        if all(tags) and all(other_tags) and set(chain(*tags)).isdisjoint(chain(*other_tags)):
+            gets = [fields.place_of(each, name, fields.inside(each, context), whole, ANY) for each in (*own, *theirs)]
             if len({get.places for get in gets}) == 1 and (is_tagged or all(get.required for get in gets[len(own) :])):
                 values = [tag.value for each in tags for tag in each]
                 sort = const(values).sort.item or ANY
-                is_sure = is_tagged or gets[0].required or not gets[0].default
-                get = (
-                    replace(gets[0], sort=sort, required=True, default=None) if is_sure else replace(gets[0], sort=sort)
-                )
+                get = replace(gets[0], sort=sort)
+                if is_tagged or get.required or not get.default:
+                    get = replace(get, required=True, default=None)
                 return make("contains", const(list(dict.fromkeys(values))), get)
     if len(own) == 1 and all(_forbids_extras(record) for record in theirs):
         inner = fields.inside(own[0], context)

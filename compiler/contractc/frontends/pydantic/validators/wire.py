@@ -11,7 +11,7 @@ from uuid import UUID
 from contractc import ir
 from contractc.frontends.pydantic import keys
 from contractc.frontends.pydantic.defaults import plain_json
-from contractc.frontends.pydantic.schemas import WRAPPERS, body_of, fields_of
+from contractc.frontends.pydantic.schemas import RECORDS, WRAPPERS, body_of, fields_of
 from contractc.frontends.pydantic.scope import Node
 from contractc.frontends.pydantic.validators.context import Context
 from contractc.frontends.pydantic.validators.kinds import LISTS, alternatives, kinds_of
@@ -165,10 +165,8 @@ class Wire:
             found = scalar(Constant(key))
             if not found or found[0].sort.kind not in ("string", "integer"):
                 return self._unknown()
-            is_set, is_absent = (
-                selector(item, lambda leaf: not is_mark(leaf)),
-                selector(item, lambda leaf: leaf is ABSENT),
-            )
+            is_set = selector(item, lambda leaf: not is_mark(leaf))
+            is_absent = selector(item, lambda leaf: leaf is ABSENT)
             kept = prune(item, lambda leaf: not is_mark(leaf))
             held = inner._under(is_set, kept, self._field(wanted, str(getattr(key, "value", key)))) if kept else None
             if self.is_lenient and value.base and (why := self.m.why_unknown(is_set, is_absent, held or NULL)):
@@ -206,19 +204,17 @@ class Wire:
         while node["type"] in WRAPPERS:
             node = node["schema"]
         if node["type"] == "dict":
-            return node.get("values_schema", _ANYTHING)  # type: ignore[no-any-return]
+            values: Node = node.get("values_schema", _ANYTHING)
+            return values
         if node["type"] in ("model-fields", "dataclass-args"):
             node = {"type": "model", "schema": node, "config": self.context.config}
-        if (
-            node["type"] not in ("model", "dataclass", "typed-dict")
-            or node.get("root_model")
-            or "fields" not in body_of(node)
-        ):
+        if node["type"] not in RECORDS or node.get("root_model") or "fields" not in body_of(node):
             return _ANYTHING
         for name, each in fields_of(node).items():
             own, lookup = keys.input_place(name, each, node.get("config", {}))
             if (key,) in (lookup or ((own,),)):
-                return each["schema"]  # type: ignore[no-any-return]
+                schema: Node = each["schema"]
+                return schema
         return _ANYTHING
 
     def _scalar(self, expr: ir.Expr, type_: types.Scalar, wanted: list[Node]) -> ir.Expr:
@@ -236,31 +232,27 @@ class Wire:
             return either(expr, const(1), const(0)) if is_number else expr
         if base in (int, float, Real):
             return _from_number(self.m, expr, names) if is_lax and "number" not in kinds else expr
-        if (
-            base is bytes
-            and "bytes" in names
-            and not any(node.keys() & {"min_length", "max_length"} for node in wanted)
-        ):
+        has_length_limit = any(node.keys() & {"min_length", "max_length"} for node in wanted)
+        if base is bytes and "bytes" in names and not has_length_limit:
             return expr
         if base is bytes and "str" in names and is_lax:
             return self.m.unwrap(make("decode_utf8", expr), "not UTF-8 text")
-        if _OWN_NODES.get(base or type_.cls, getattr(base, "__name__", "")) in names or (
-            base is None and "string" in kinds
-        ):
+        own_node = _OWN_NODES.get(base or type_.cls, getattr(base, "__name__", ""))
+        if own_node in names or (base is None and "string" in kinds):
             return expr
         if base is date and "datetime" in names and is_lax:
             return make("combine", expr, const("00:00:00", ir.Sort("time")))
-        return (
-            make("to_number", expr)
-            if base is Decimal and names & {"float"} and is_lax
-            else self._unknown("Pydantic would convert its result")
-        )
+        if base is Decimal and "float" in names and is_lax:
+            return make("to_number", expr)
+        return self._unknown("Pydantic would convert its result")
 
 
 def _item(wanted: list[Node], at: int) -> Node:
     lists = [node for node in wanted if node["type"] in LISTS]
-    items = lists[0].get("items_schema", _ANYTHING) if len(lists) == 1 else _ANYTHING
-    return (items[min(at, len(items) - 1)] if items else _ANYTHING) if isinstance(items, list) else items
+    items: Node | list[Node] = lists[0].get("items_schema", _ANYTHING) if len(lists) == 1 else _ANYTHING
+    if not isinstance(items, list):
+        return items
+    return items[min(at, len(items) - 1)] if items else _ANYTHING
 
 
 def _from_text(m: Machine, text: ir.Expr, names: set[str]) -> ir.Expr:
