@@ -3,6 +3,15 @@
 `decoders` says what Python holds once a schema has read a value. A validator that runs afterwards is one of `checks`,
 and becomes rules; one that runs first is one of `steps`. A later validator sees an earlier one's result, because
 decoding a value replays whatever has changed it.
+
+| Modules | Job |
+|---|---|
+| `context`, `running`, `arguments` | Memoize results, run the interpreter, and build what Pydantic passes in. |
+| `decoders`, `function_decoders`, `decoded`, `fields`, `unions` | Go from JSON to Python's values. |
+| `wire`, `results` | Go back: from a value to JSON for a type to check, and from a Python type to that of its dump. |
+| `checks`, `steps`, `plain_validators`, `dumps` | Translate each kind of validator, and serializers. |
+| `kinds` | Tell which kinds of JSON a node accepts. |
+| `primitives` | Teach the interpreter Pydantic's own classes, on import. |
 """
 
 from dataclasses import dataclass, replace
@@ -13,6 +22,7 @@ from contractc.frontends.pydantic.scope import Node, Scope
 from contractc.frontends.pydantic.validators import checks, decoders, fields, primitives, steps
 from contractc.frontends.pydantic.validators.arguments import NESTED_DATA
 from contractc.frontends.pydantic.validators.context import Check, Context, Preparation
+from contractc.frontends.pydantic.validators.decoded import is_changed
 from contractc.frontends.pydantic.validators.running import ACCEPT, as_rules, interpret
 from contractc.pyeval import types
 from contractc.pyeval.machine import Machine
@@ -128,7 +138,7 @@ def on_record(node: Node, scope: Scope) -> tuple[tuple[ir.Rule, ...], Reason | N
 
 def changes_value(node: Node, scope: Scope, *, prepared: bool = False) -> bool:
     """Whether what a node gives may differ from what was sent, beyond becoming its Python type."""
-    return decoders.is_changed(context_of(scope).as_input.decoder(node, prepared=prepared))
+    return is_changed(context_of(scope).as_input.decoder(node, prepared=prepared))
 
 
 def is_rewritten(scope: Scope) -> bool:
