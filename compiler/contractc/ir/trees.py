@@ -1,6 +1,6 @@
 """Reading and rebuilding type trees."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from operator import is_not
 from typing import Any
@@ -77,12 +77,18 @@ def tested_types(node: Type) -> list[Type]:
 def references(root: Type) -> list[str]:
     """The ids that a tree refers to, its steps and rules too, in order of first use."""
     ids: dict[str, None] = {}
-    for node in walk(root):
+    _add_references((root,), ids)
+    return list(ids)
+
+
+def _add_references(nodes: Iterable[Type], ids: dict[str, None]) -> None:
+    for node in nodes:
         if type(node) is Ref:
             ids[node.id] = None
         elif type(node) is Checked:
-            ids.update((id_, None) for tested in tested_types(node) for id_ in references(tested))
-    return list(ids)
+            _add_references((*tested_types(node), node.inner), ids)
+        elif type(node) in _PARENTS:
+            _add_references(children(node), ids)
 
 
 def has_steps(root: Type, definitions: Mapping[str, Definition]) -> bool:
@@ -102,7 +108,7 @@ def transform(node: Type, change: Callable[[Type], Type]) -> Type:
     """Rebuild a tree from its leaves up, sharing whatever stays the same."""
     if type(node) in _PARENTS:
         old = children(node)
-        new = tuple([transform(child, change) for child in old])
+        new = tuple([transform(child, change) if type(child) in _PARENTS else change(child) for child in old])
         if any(map(is_not, old, new)):
             node = with_children(node, new)
     return change(node)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from contractc.api import MARKER, Diagnostic, Output, ir, layout
-from contractc_emitters.zod import constructors, runtime, syntax, tools
+from contractc_emitters.zod import constructors, runtime, syntax
 from contractc_emitters.zod.options import Options
 from contractc_emitters.zod.paths import INDEX, RUNTIME, TOOLS
 from contractc_emitters.zod.plan import Plan, schema_name
@@ -97,6 +97,8 @@ def _functions(scope: Scope) -> list[str]:
 
 def _entry(scope: Scope, tool: ir.Tool) -> list[str]:
     """A default export, which the index does not pass on."""
+    from contractc_emitters.zod import tools  # Here, because it loads the printers of rules.
+
     plan = scope.plan
     is_alone = plan.tool_home[tool.full_name] != INDEX
     head = "export default " if is_alone else f"const {plan.entry_name[tool.full_name]} = "

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from contractc.api import ir, layout
-from contractc_emitters.zod import constructors, rules, syntax, unions
+from contractc_emitters.zod import constructors, syntax, unions
 from contractc_emitters.zod.constructors import Schema, class_of
 from contractc_emitters.zod.fields import places
 from contractc_emitters.zod.identity import set_identity
@@ -80,6 +80,8 @@ class Schemas:
         return (constructors.lazy(self._later(node)) if ir.references(node) else self.of(node)).doc
 
     def _ruled(self, node: ir.Checked) -> Schema:
+        from contractc_emitters.zod import rules  # The printers of rules are loaded only for a type that has some.
+
         kept = [rule for rule in node.rules if self._can_run((rule.test, *rule.holes), f"the rule `{rule.code}`")]
         checks = [rules.check(self.scope, rule, node.inner, self.tested) for rule in kept]
         if isinstance(node.inner, ir.Object):
@@ -93,6 +95,8 @@ class Schemas:
         return schema
 
     def _prepared(self, steps: tuple[ir.Step, ...], schema: Schema) -> Schema:
+        from contractc_emitters.zod import rules
+
         if not steps:
             return schema
         if not all(self._can_run((step.result,), f"this value or its step `{step.code}`") for step in steps):
@@ -104,6 +108,8 @@ class Schemas:
         return self.scope.can_print(pattern, what, self.owner, self._field)
 
     def _can_run(self, expressions: tuple[ir.Expr, ...], what: str) -> bool:
+        from contractc_emitters.zod import rules
+
         return all(self._can_print(pattern, what) for pattern in rules.patterns_in(expressions))
 
     def _is_ready(self, id_: str) -> bool:

@@ -38,7 +38,12 @@ result = contractc.compile(["models.py"], emit=["zod", "python", "jsonschema"])
 assert result.contract.definitions
 print(*sys.modules)
 """
-TRANSLATOR = {"contractc.pyeval", "contractc.frontends.pydantic.validators", "contractc.rules.passes"}
+TRANSLATOR = {
+    "contractc_emitters.zod.rules",
+    "contractc.pyeval",
+    "contractc.frontends.pydantic.validators",
+    "contractc.rules.passes",
+}
 
 
 def loaded(folder, source):

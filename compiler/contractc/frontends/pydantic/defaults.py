@@ -20,10 +20,22 @@ UNKNOWN: Any = object()
 
 def field_of(record: Node, name: str, scope: Scope) -> Node:
     """A field's node, with only what may be written. Read every field through this."""
-    field = fields_of(record)[name]
-    return scope.findings.once(
-        (id(field), scope.view), field, lambda: withholding.public_field(field, record.get("cls"), name, scope)
-    )
+    return _public(record, name, fields_of(record)[name], scope)
+
+
+def all_fields(record: Node, scope: Scope) -> Iterator[tuple[str, Node]]:
+    """Each by name, as `field_of` gives it."""
+    return ((name, _public(record, name, field, scope)) for name, field in fields_of(record).items())
+
+
+def _public(record: Node, name: str, field: Node, scope: Scope) -> Node:
+    def work() -> tuple[ir.View, Node]:
+        return scope.view, withholding.public_field(field, record.get("cls"), name, scope)
+
+    view, public = scope.findings.once(("field", id(field)), field, work)
+    if view == scope.view or "default_factory" not in public["schema"]:  # Views differ only in a withheld default.
+        return public
+    return scope.findings.once((id(field), scope.view), field, work)[1]
 
 
 def has_default(schema: Node) -> bool:

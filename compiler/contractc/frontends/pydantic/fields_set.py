@@ -14,7 +14,9 @@ from contractc.frontends.pydantic.scope import Node
 
 _TELLTALES = frozenset({"model_fields_set", "__pydantic_fields_set__", "__fields_set__", "exclude_unset"})
 _HOOKS = ("__init__", "model_post_init", "__post_init__")
-_NOT_VALIDATION = frozenset({"metadata", "serialization", "computed_fields", "config", "default", "expected"})
+_NOT_VALIDATION = frozenset(
+    {"type", "function", "metadata", "serialization", "computed_fields", "config", "default", "expected"}
+)
 _INSTALLED = tuple(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib"))
 
 
@@ -24,7 +26,7 @@ def reads_fields_set(top: Node, module: str) -> bool:
     classes = [owner["cls"]] if "cls" in owner else []
     pending: list[Any] = []
     for node in _nodes(top, owner):
-        if node["type"].startswith("function-"):
+        if "function" in node and node["type"].startswith("function-"):
             pending.append(function_of(node))
         elif node is not owner and node["type"] in RECORDS and "cls" in node:
             classes.append(node["cls"])
@@ -55,7 +57,7 @@ def _nodes(top: Node, owner: Node) -> Iterator[Node]:
         else:
             yield part
             if part is top or part is owner or not ("ref" in part and class_node(part)):
-                pending += [value for key, value in part.items() if key not in _NOT_VALIDATION and key != "function"]
+                pending += [value for key, value in part.items() if key not in _NOT_VALIDATION]
 
 
 def _is_own(function: FunctionType, module: str) -> bool:

@@ -112,8 +112,7 @@ def _object(node: Node, scope: Scope, *, sends_subclasses: bool) -> ir.Type:
 
 
 def _fields(node: Node, scope: Scope) -> Iterator[ir.Field]:
-    for name in fields_of(node):
-        field = defaults.field_of(node, name, scope)
+    for name, field in defaults.all_fields(node, scope):
         if scope.view == "input" and field.get("init") is not False:
             yield _received(name, field, scope)
         elif scope.view == "output" and not (field.get("serialization_exclude") or field.get("init_only")):

@@ -22,8 +22,8 @@ def settle(drafts: list[Draft], plain_aliases: Mapping[str, Export], findings: F
     for id_, definition in list(definitions.items()):
         nodes = list(ir.walk(definition.type))
         graph[id_] = ir.references(definition.type)
-        checked += (node for node in nodes if isinstance(node, ir.Checked))
-        if any(isinstance(node, ir.Union) and node.tag for node in nodes):
+        checked += [node for node in nodes if type(node) is ir.Checked]
+        if [node for node in nodes if type(node) is ir.Union and node.tag]:
             definitions[id_] = _with_tag_keys(definition, definitions)
     unfilled = _asked_about(checked, findings)
     # A default may hold another model's, so that one goes first.

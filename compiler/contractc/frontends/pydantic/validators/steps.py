@@ -8,10 +8,9 @@ from pydantic import ValidationError
 from contractc import ir
 from contractc.frontends.pydantic.schemas import RECORDS, class_node, function_of
 from contractc.frontends.pydantic.scope import Node
-from contractc.frontends.pydantic.user_code import wrappers
+from contractc.frontends.pydantic.user_code import own_methods, wrappers
 from contractc.frontends.pydantic.validators.arguments import arguments
 from contractc.frontends.pydantic.validators.context import RECORD, Context, Preparation
-from contractc.frontends.pydantic.validators.fields import own_methods, wrappers
 from contractc.frontends.pydantic.validators.kinds import KINDS, holds_objects, json_type, kinds_of
 from contractc.frontends.pydantic.validators.running import (
     ACCEPT,
