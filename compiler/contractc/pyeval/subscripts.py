@@ -36,6 +36,8 @@ def _subscript(m: Machine, whole: Value, held: Value, key: Value) -> Value:
         return m.unknown(m.reason_of(held))
     cls, text = class_of(held) or object, scalar(held)
     if issubclass(cls, mappings.DICTS):
+        if cls is mappings.Totals:
+            return mappings.setdefault(m, whole, key, Constant(0))
         is_counter = cls.__name__ == "Counter"
         if hasattr(cls, "__missing__") and not is_counter:
             raise Unsupported

@@ -1,6 +1,6 @@
 """Constant folding with Python's own functions, and the result types of those that have no primitive."""
 
-from collections import Counter, OrderedDict
+from collections import Counter, OrderedDict, defaultdict
 from collections.abc import Callable, Iterator, Mapping, MutableMapping, MutableSequence, MutableSet, Sequence
 from datetime import UTC, date, datetime, time, timedelta
 from decimal import Decimal, InvalidOperation
@@ -49,7 +49,7 @@ _CRASHES: Mapping[str, type[Exception]] = {"quantize": InvalidOperation}
 def is_pure(function: Any) -> bool:
     """Whether a function of the standard library gives the same result wherever and whenever it runs."""
     name, owner = getattr(function, "__name__", ""), getattr(function, "__self__", None)
-    if not is_builtin(function) or name in _IMPURE_METHODS:
+    if not is_builtin(function) or name in _IMPURE_METHODS or function is defaultdict:
         return False
     if isinstance(owner, type):
         return is_pure(owner)

@@ -5,6 +5,7 @@ import binascii
 import copy
 import functools
 import json
+import logging
 import operator
 import typing
 import warnings
@@ -32,6 +33,7 @@ from contractc.rules.sorts import STRING
 _NO = Constant(False)
 
 function(print, warnings.warn, warnings.simplefilter, warnings.filterwarnings)(lambda m, *args, **keywords: NONE)
+function(logging.getLogger)(lambda m, name=NONE: Constant(logging.root))
 function(typing.cast)(lambda m, typ, val: val)
 function(functools.partial)(lambda m, target, /, *args, **keywords: Bound(target, args, keywords))
 function(operator.attrgetter)(lambda m, name: Bound(lambda m, owner: _attribute_path(m, owner, name)))

@@ -1,6 +1,6 @@
 """Dicts."""
 
-from collections import Counter, OrderedDict
+from collections import Counter, OrderedDict, defaultdict
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -209,7 +209,7 @@ def pop(m: Machine, whole: Value, key: Value, default: Value | None = None) -> V
 
 
 @method(dict, "setdefault")
-def _setdefault(m: Machine, whole: Value, key: Value, default: Value = NONE) -> Value:
+def setdefault(m: Machine, whole: Value, key: Value, default: Value = NONE) -> Value:
     m.branch(contains(m, whole, key), lambda: None, lambda: set_item(m, whole, key, default))
     return contents(m, whole, lambda held: find(m, whole, held, key, None))
 
@@ -233,6 +233,17 @@ def _dict(m: Machine, other: Value | None = None, /, **more: Value) -> Value:
     result = new(m, Entries({}))
     _update(m, result, other, **more)
     return result
+
+
+class Totals(defaultdict[object, int]):
+    """Stands for a `defaultdict(int)`."""
+
+
+@function(defaultdict)
+def _defaultdict(m: Machine, factory: Value) -> Value:
+    if factory != Constant(int):
+        raise Unsupported("its factory is not `int`")
+    return new(m, Entries({}, cls=Totals))
 
 
 @member("classmethod", dict, "fromkeys")
