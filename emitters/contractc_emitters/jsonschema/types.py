@@ -240,9 +240,9 @@ def _states_tag(member: ir.Type, key: str, values: tuple[ir.Json, ...], contract
 def _checked(node: ir.Checked, context: Context) -> Schema:
     named = context.contract.by_id[node.inner.id].type if node.steps and isinstance(node.inner, ir.Ref) else None
     if isinstance(named, ir.Checked) and not ir.object_of(named):
-        whole = ir.Checked(named.inner, named.rules + node.rules, steps=node.steps + named.steps)
-        if named.rules and not api.steps.rules_without_steps(whole):
-            node = whole  # An alias's own rules, too, are about what the steps make.
+        joined = ir.Checked(named.inner, named.rules + node.rules, steps=node.steps + named.steps)
+        if named.rules and not api.steps.rules_without_steps(joined):
+            node = joined  # An alias's own rules, too, are about what the steps make.
     parts = [translate(node.inner, context)]
     fields = {field.key: field for field in node.inner.fields} if isinstance(node.inner, ir.Object) else {}
     member = context.member
