@@ -159,3 +159,51 @@ def test_a_loss_for_a_standard_function_points_at_the_field(project):
             size: Annotated[str, AfterValidator(os.path.getsize)]
     """)
     assert {(loss.span.file, loss.span.line) for loss in result.diagnostics} == {(str(project.root / "models.py"), 6)}
+
+
+NEIGHBOURS = """
+    from typing import Annotated
+    from pydantic import AfterValidator, AliasPath, BaseModel, BeforeValidator, ConfigDict, Field, field_validator
+    from typing_extensions import TypeAliasType
+
+    def known(text):
+        assert text == "a"
+        return text
+
+    Code = Annotated[str, AfterValidator(known)]
+    Count = TypeAliasType("Count", Annotated[int, BeforeValidator(lambda raw: "1" if raw == "one" else raw)])
+
+    class Lowered(BaseModel, str_to_lower=True):
+        value: Code
+
+    class Stripped(BaseModel, str_strip_whitespace=True):
+        value: Code
+
+    class Lax(BaseModel):
+        value: Count
+
+    class Strict(BaseModel, strict=True):
+        value: Count
+
+    class Swapped(BaseModel):
+        value: list[Annotated[Lax, AfterValidator(lambda lax: Lowered(value="a") if lax.value else lax)]]
+
+    class Nested(BaseModel):
+        low: int = 1
+        high: int = Field(validation_alias=AliasPath("value", 0))
+
+        @field_validator("high", mode="before")
+        @classmethod
+        def differs(cls, high, info):
+            assert high != info.data.get("low")
+            return high
+"""
+
+
+@pytest.mark.parametrize("name", ["Lowered", "Stripped", "Lax", "Strict", "Swapped", "Nested"])
+def test_a_validator_is_read_where_it_stands(project, name):
+    contract = project.compile(NEIGHBOURS).contract
+    pool = ["a", "A", " a", "one", 1, [1], [2], [{"value": 0}], [{"value": 1}]]
+    refused, accepted = compare(contract, getattr(sys.modules["models"], name), {"value": pool})
+    assert refused == []
+    assert bool(accepted) == bool(definition(contract, name).gaps) == (name == "Nested")

@@ -45,6 +45,7 @@ _REACHING = (
     "val_json_",
     "regex_engine",
     "allow_inf_nan",
+    "strict",
     "extra_",
     "validate_by_",
     *DUMP_VARIANTS,
@@ -281,6 +282,8 @@ class Reader:
             plain = not config
         build = partial(lower_whole, node) if owner else partial(_alias, who, lower_whole, node)
         family = self._register(key, who, build, config, shared, "" if plain else user)
+        if owner:
+            self.findings.classes[f"{family.key}@output"] = owner["cls"]
         if mark:
             build = partial(_alias, who, self._lower, mark.node)
             family = self._families[key] = replace(family, build=build, semantic=True)

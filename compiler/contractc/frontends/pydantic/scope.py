@@ -49,6 +49,8 @@ class Findings:
     """The keys in `by_node` that were asked for again, as they are while a recursive type is being worked out."""
     asked: dict[str, set[tuple[type | None, str]]] = field(default_factory=dict)
     """For each key of which a rule may ask whether it was sent: the classes and fields that have that key."""
+    classes: dict[str, type] = field(default_factory=dict)
+    """The class of each model, dataclass or enum, by the id of its output view."""
     validated_defaults: set[tuple[str, str, str]] = field(default_factory=set)
     """The fields, by module, type and name, whose defaults Pydantic validates."""
 

@@ -13,7 +13,7 @@ from contractc.pyeval.memory import CHANGED, expand, new
 from contractc.pyeval.mutation import assign_attribute
 from contractc.pyeval.values import NO_CONTEXT, Constant, Entries, Instance, Ref, Symbolic, Value
 
-NESTED_DATA = "it reads `info.data` from inside a container or a union"
+NESTED_DATA = "it reads `info.data` from inside a container, a union or an `AliasPath`"
 
 
 class Info:

@@ -96,7 +96,7 @@ class Context(ABC):
         return found
 
     def _key(self, kind: Hashable, node: object) -> Hashable:
-        settings = tuple(value for key, value in self.config.items() if key.startswith(("str_", "ser_", "val_")))
+        settings = tuple(item for item in self.config.items() if item[0] != "title" and isinstance(item[1], str | int))
         dumping = self.scope.dumping if self.view == "output" else None
         shape = _shape(node) if self.view == "input" and not self.live and _is_inline(node) else None
         return kind, shape or (id(node), self.member, id(self.record), id(self.live)), self.view, dumping, settings

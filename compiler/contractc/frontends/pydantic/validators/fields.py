@@ -183,7 +183,8 @@ def _decoder(record: Node, name: str, context: Context) -> types.Type:
 
 def moved_steps(record: Node, name: str, context: Context) -> list[Node]:
     """A field's validators that run as steps of its object, because they or one after them read `info.data`."""
-    if context.view == "output":
+    _, lookup = keys.input_place(name, fields_of(record)[name], context.config)
+    if context.view == "output" or any(len(path) > 1 for path in lookup):
         return []
     own = replace(context.as_input, member=name)
     steps = [node for node in wrappers(field_node(record, name, context)["schema"]) if node["type"] != "function-after"]
@@ -305,7 +306,7 @@ def _on_field(step: ir.Step, record: Node, name: str, context: Context) -> ir.St
         keeps_default = make("eq", run_step(default), default)
         filled = make("put", entries, const(place.key), run_step(default))
         result = either(keeps_default, whole, cast(filled, ANY), ANY)
-    for key in reversed([const(path[0]) for path in place.places if len(path) == 1]):
+    for key in reversed([const(path[0]) for path in place.places]):
         changed = make("put", entries, key, run_step(make("index", entries, key)))
         result = either(make("contains", entries, key), cast(changed, ANY), result, ANY)
     return replace(step, result=either(make("is_map", whole), result, whole, ANY), at=(place.key,))

@@ -60,7 +60,15 @@ def sent_type(type_: types.Type, scope: Scope, unknown: ir.Type) -> ir.Type:
 
 def beyond(result: ir.Type, declared: ir.Type, scope: Scope) -> ir.Type:
     """Those members of a result's type that the declared one, which is free of constraints, does not hold."""
-    return ir.union(*(member for member in _members(result, scope) if not _is_held(member, declared, scope)))
+    more = ir.union(*(member for member in _members(result, scope) if not _is_held(member, declared, scope)))
+
+    def is_record(type_: ir.Type) -> bool:
+        return isinstance(type_, ir.Ref) and not issubclass(scope.findings.classes.get(type_.id, Enum), Enum)
+
+    if not any(map(is_record, ir.walk(declared))):
+        return more
+    # The declared class's serializer sends what fields the other class shares with it.
+    return ir.transform(more, lambda part: ir.Map(ir.String(), ir.Unknown()) if is_record(part) else part)
 
 
 def _members(type_: ir.Type, scope: Scope, depth: int = 0) -> list[ir.Type]:
@@ -74,11 +82,14 @@ def _is_held(member: ir.Type, declared: ir.Type, scope: Scope) -> bool:
         """Items of which nothing is known are taken to be of the declared type."""
         return theirs == ir.Unknown() or all(_is_held(each, ours, scope) for each in _members(theirs, scope))
 
+    classes = scope.findings.classes
     for own in _members(declared, scope):
         match own, member:
             case _ if own == member or isinstance(own, ir.Unknown | ir.Opaque) or member == ir.Never():
                 return True
-            case (ir.Number(), ir.Integer()) | (ir.Ref(), ir.Ref()) | (ir.Url(), ir.Url()) | (ir.Object(), ir.Ref()):
+            case (ir.Number(), ir.Integer()) | (ir.Url(), ir.Url()) | (ir.Object(), ir.Ref()):
+                return True
+            case ir.Ref(), ir.Ref() if issubclass(classes.get(member.id, object), classes.get(own.id, object)):
                 return True
             case ir.Literal(), ir.Literal() if set(member.values) <= set(own.values):
                 return True
