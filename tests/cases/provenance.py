@@ -109,6 +109,9 @@ HOLDERS = {
     "check = _C.run",
     "method": "class _C(NamedTuple):\n    word: str\n    def run(self, v): assert v != self.word; return v\n"
     "check = _C(VALUE).run",
+    "callable object": f"class _C:\n    def __init__(self, word): self.word = word\n    def __call__(self, v):\n        word = self.word\n        {BODY}\ncheck = _C(VALUE)",
+    "partial of an object": "class _C(NamedTuple):\n    word: str\n    def __call__(self, n, v): assert v != self.word; return v\n"
+    "check = functools.partial(_C(VALUE), 1)",
     "enum": "class _E(str, enum.Enum):\n    A = VALUE\ndef check(v): assert v != _E.A.value; return v",
     "set": "WORDS = frozenset({VALUE, 'b'})\ndef check(v): assert v in WORDS; return v",
     "pattern": "WORD = re.compile(VALUE)\ndef check(v): assert WORD.match(v); return v",

@@ -61,3 +61,15 @@ def test_one_secret_closure_does_not_spoil_the_others(written):
 def test_the_loss_says_where_the_value_comes_from(written):
     result, _ = written(SECRET["re-exported"], GLOBAL, CHECKED)
     assert "depends on `os.environ`" in result.diagnostics[0].message
+
+
+@pytest.mark.parametrize("check", ["VALUE.join", "{'a': VALUE}.get", "operator.methodcaller('__add__', VALUE)"])
+def test_a_built_in_that_holds_a_secret_does_not_give_it_away(written, check):
+    later = "class Model(BaseModel):\n    code: Annotated[str, AfterValidator(check), Field(max_length=9)]"
+    assert "hunter2" not in written(SECRET["environ"], f"import operator\ncheck = {check}", later)[1]
+
+
+def test_settings_that_a_validator_builds_are_not_their_defaults(written):
+    settings = "from pydantic_settings import BaseSettings\nclass _Settings(BaseSettings):\n    key: str = 'dev'"
+    result, _ = written(settings, "def check(v): assert v == _Settings().key; return v", CHECKED)
+    assert losses(result) == [("loss/validator", "Model.code")]

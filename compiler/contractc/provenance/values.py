@@ -4,8 +4,8 @@ import ast
 from collections.abc import Collection, Hashable, Iterable, Iterator
 from enum import Enum, EnumType
 from functools import cached_property, partial
-from inspect import isroutine
-from types import FunctionType, ModuleType
+from inspect import isbuiltin, isroutine
+from types import FunctionType, MethodType, ModuleType
 from typing import Any
 
 from contractc.provenance import library
@@ -117,6 +117,13 @@ class Provenance:
         held = [Variable(m, name) for m in dict.fromkeys(holders) if m for name, v in m.names.items() if v is value]
         steps: list[Step] = [*held] or [Code(site.node, site.scope) for site in sites]
         return self._of(value, *steps) if steps else NO_SOURCE
+
+    def of_callable(self, function: object) -> Doubt | None:
+        """One that was not reached by a name. What a method or a partial holds is asked about when it is called."""
+        is_plain = (
+            _is_code(function) or isinstance(function, MethodType | partial | type) or hasattr(function, "cache_info")
+        )
+        return None if is_plain else self.of_object(function.__self__ if isbuiltin(function) else function)
 
     def of_enum(self, cls: EnumType) -> Doubt | None:
         """The values of all its members."""

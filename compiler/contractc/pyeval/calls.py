@@ -42,7 +42,9 @@ Run: TypeAlias = Callable[[FunctionType | Closure, Sequence[Value], Keywords], V
 _FOREIGN_UNKNOWN = 400
 """The fuel for an unknown call in another package's code, of which little is worth following after a few."""
 REST = "**"
-"""The keyword under which a dict that was spread into a call is passed, when its keys are not constants."""
+"""The keyword under which a dict that was spread into a call is passed, when its keys are not constants.
+
+A primitive is given it only if it takes `**data`."""
 
 
 def call(m: Machine, callee: Value, args: Sequence[Value], keywords: Keywords, run: Run) -> Value:
@@ -89,8 +91,11 @@ def _signature(primitive: Primitive) -> inspect.Signature:
 
 
 def _primitive(m: Machine, primitive: Primitive, args: Sequence[Value], keywords: Keywords) -> Value:
+    signature = (inspect.signature if primitive.__closure__ else _signature)(primitive)
+    if REST in keywords and "data" not in signature.parameters:
+        raise Unsupported("the names of its keyword arguments are not constants")
     try:
-        (inspect.signature if primitive.__closure__ else _signature)(primitive).bind(m, *args, **keywords)
+        signature.bind(m, *args, **keywords)
     except TypeError:
         raise Unsupported from None
     return primitive(m, *args, **keywords)
@@ -136,12 +141,19 @@ def _constant(m: Machine, function: Any, args: Sequence[Value], keywords: Keywor
     raise Unsupported
 
 
+def callee_of(m: Machine, function: object) -> Value:
+    """A callable that no name in the code leads to. An object may hold a secret."""
+    return objects.constant_or_unknown(m, function, lambda: m.provenance.of_callable(function))
+
+
 def _partial(m: Machine, function: functools.partial[object]) -> Bound:
     def argument(key: int | str, value: object) -> Value:
         return objects.constant_or_unknown(m, value, lambda: m.provenance.of_partial(function, key))
 
     args = tuple(argument(at, value) for at, value in enumerate(function.args))
-    return Bound(Constant(function.func), args, {key: argument(key, value) for key, value in function.keywords.items()})
+    return Bound(
+        callee_of(m, function.func), args, {key: argument(key, value) for key, value in function.keywords.items()}
+    )
 
 
 def _are_constants(m: Machine, args: Sequence[Value], keywords: Keywords) -> bool:
@@ -193,7 +205,7 @@ def _initialise(m: Machine, made: Value, cls: type, args: Sequence[Value], keywo
 
 
 @member("method", object, "__new__")
-def _new_object(m: Machine, cls: Value, /, *args: Value, **keywords: Value) -> Value:
+def _new_object(m: Machine, cls: Value, /, *args: Value, **data: Value) -> Value:
     if not isinstance(cls, Constant):
         raise Unsupported
     return Instance(next(m.ids), cls.value)

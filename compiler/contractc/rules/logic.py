@@ -197,6 +197,8 @@ def simplify(expr: ir.Expr, facts: Facts) -> ir.Expr:
             return either(test, then, otherwise, expr.sort)
         case ir.Call("not", (test,)):
             return negate(simplify(test, facts))
+        case ir.Get() | ir.Has() if (held := _of_constant(expr)) is not None:
+            return held
         case ir.Each() if expr.where:
             where = simplify(expr.where, facts)
             body = simplify(expr.body, facts.assuming(where))
@@ -208,6 +210,20 @@ def simplify(expr: ir.Expr, facts: Facts) -> ir.Expr:
     elif isinstance(expr, ir.Each):
         simpler = _peephole_loop(expr)
     return simpler if simpler is expr else simplify(simpler, facts)
+
+
+def _of_constant(expr: ir.Get | ir.Has) -> ir.Expr | None:
+    """A field of an object that the code has written out, or whether it is there."""
+    get = expr if isinstance(expr, ir.Get) else expr.field
+    whole = uncast(get.target)
+    if get.lookup or not isinstance(whole, ir.Const) or not isinstance(entries := whole.value.value, dict):
+        return None
+    if isinstance(expr, ir.Has):
+        return const(get.key in entries)
+    held = ir.Json.of(entries[get.key]) if get.key in entries else get.default
+    if held is None:
+        return None
+    return NULL if held == NULL.value else ir.Const(held, get.sort)
 
 
 def _connect(op: str, parts: list[ir.Expr]) -> ir.Expr:

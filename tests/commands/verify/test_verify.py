@@ -364,3 +364,17 @@ def test_pydantic_and_not_the_contract_judges_an_argument(project):
     """
     run = generate(project, "python", source=source, flags=["--functions"])()
     assert (run.status, [found["subject"] for found in coded(run, "explained")]) == (0, ["find.code"])
+
+
+def test_coercion_behind_an_init_is_no_verdict(project):
+    source = """
+        from pydantic import BaseModel
+
+        class Span(BaseModel):
+            low: int
+            high: int
+
+            def __init__(self, **data):
+                super().__init__(**{"high": data.get("low"), **data})
+    """
+    assert generate(project, "python", source=source)().status == 0

@@ -10,7 +10,7 @@ from pydantic_core import SchemaSerializer, SchemaValidator, ValidationError
 
 from contractc import ir
 from contractc.commands.verify.meanings import changed_part
-from contractc.frontends.pydantic.schemas import class_node, is_model
+from contractc.frontends.pydantic.schemas import class_node, every_node, is_model
 from contractc.frontends.pydantic.source_types import Original
 from contractc.reference import issues
 from contractc.settings import Settings
@@ -54,6 +54,8 @@ class PydanticOracle:
         # Only what differs from the default is passed, which leaves an overridden method its own defaults.
         options: dict[str, Any] = {"by_alias": settings.by_alias, "warnings": "error"}
         options |= {name: True for name in ("exclude_none", "exclude_unset") if getattr(settings, name)}
+        # Strict mode does not reach past an `__init__`, which validates afresh.
+        self._stays_lax = any(node.get("custom_init") is True for node in every_node(original.whole_schema()))
         self._validate: Callable[..., Any]
         self._dump: Callable[[Any], str]
         if model and is_model(model) and original.node["type"] != "definition-ref":
@@ -84,7 +86,7 @@ class PydanticOracle:
             _exhaust(self._validate(text, strict=True))
         except Exception:
             return Verdict(dump=dump, coerced=True)
-        return Verdict(dump=dump)
+        return Verdict(dump=dump, coerced=self._stays_lax and _changes_kind(json.loads(text), json.loads(dump)))
 
     def change(self, sent: str, parsed: str) -> Fault | None:
         if (verdict := self.judge(parsed)) and verdict.faults:
@@ -111,6 +113,14 @@ class ContractOracle:
 
     def change(self, sent: str, parsed: str) -> Fault | None:
         return next(iter(self.judge(parsed).faults), None)
+
+
+def _changes_kind(sent: object, dumped: object) -> bool:
+    if isinstance(sent, dict) and isinstance(dumped, dict):
+        return any(_changes_kind(item, dumped[key]) for key, item in sent.items() if key in dumped)
+    if isinstance(sent, list) and isinstance(dumped, list):
+        return any(map(_changes_kind, sent, dumped))
+    return type(sent) is not type(dumped) and {type(sent), type(dumped)} != {int, float}
 
 
 def _exhaust(value: object) -> None:

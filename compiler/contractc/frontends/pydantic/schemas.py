@@ -4,7 +4,7 @@ import dataclasses
 import enum
 import sys
 import warnings
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict, PydanticUndefinedAnnotation, TypeAdapter
@@ -125,3 +125,17 @@ def has_own_docstring(cls: type) -> bool:
         f"{cls.__name__}("
     )
     return bool(vars(cls).get("__doc__")) and not made_up
+
+
+def every_node(top: object) -> Iterator[Node]:
+    """Each dict in a core schema, configs included, once. Defaults and metadata are not entered."""
+    pending, seen = [top], set()
+    while pending:
+        part = pending.pop()
+        if isinstance(part, list | tuple):
+            pending += part
+        elif isinstance(part, dict) and id(part) not in seen:
+            seen.add(id(part))
+            is_node = isinstance(part.get("type"), str)
+            pending += (item for key, item in part.items() if not (is_node and key in ("default", "metadata")))
+            yield part

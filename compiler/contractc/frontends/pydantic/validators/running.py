@@ -14,11 +14,12 @@ from contractc.frontends.pydantic.scope import Node
 from contractc.frontends.pydantic.validators.context import RECORD, Context
 from contractc.frontends.python.deferred import signature_of
 from contractc.ir.expressions import Body, with_bodies, with_holes
+from contractc.pyeval.calls import callee_of
 from contractc.pyeval.interpreter import Interpreter
 from contractc.pyeval.machine import Machine
 from contractc.pyeval.methods import is_builtin
 from contractc.pyeval.signals import Crash, OutOfFuel, PathEnded, Reason
-from contractc.pyeval.values import Constant, Value
+from contractc.pyeval.values import Value
 from contractc.rules import describe, passes
 from contractc.rules.logic import TRUE
 from contractc.rules.passes import ELIDED
@@ -70,7 +71,7 @@ def invoke(
     plain, m.escape = underlying(function), outside
     is_interpreted = inspect.isfunction(plain) and not is_builtin(plain) and not inspect.isgeneratorfunction(plain)
     m.takes_result = outside if is_interpreted else None
-    result = m.call(Constant(function), args, keywords)
+    result = m.call(callee_of(m, function), args, keywords)
     m.takes_result = None
     outside(result)
 

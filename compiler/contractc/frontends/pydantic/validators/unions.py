@@ -12,11 +12,13 @@ from contractc.frontends.pydantic.validators import fields
 from contractc.frontends.pydantic.validators.context import Context
 from contractc.frontends.pydantic.validators.kinds import alternatives, kinds_of
 from contractc.pyeval import types
+from contractc.pyeval.calls import callee_of
 from contractc.pyeval.encoding import is_held_alike
 from contractc.pyeval.machine import Machine
 from contractc.pyeval.memory import is_held_as
-from contractc.pyeval.values import Value, narrow
-from contractc.rules import cast, conjoin, const
+from contractc.pyeval.primitives.comparisons import equal
+from contractc.pyeval.values import Constant, Symbolic, Value, narrow
+from contractc.rules import cast, conjoin, const, disjoin
 from contractc.rules.logic import TRUE, make
 from contractc.rules.sorts import ANY
 
@@ -59,15 +61,26 @@ def _is_chosen(
     is_of_kind = TRUE if all(kinds_of(other, context) <= kinds for other in others) else is_held_as(expr, kinds)
     if not rivals:
         return is_of_kind
-    if (test := _told_apart(expr, ours, rivals, context, is_tagged=node["type"] == "tagged-union")) is not None:
+    discriminator = node.get("discriminator", ())
+    if (test := _told_apart(expr, ours, rivals, context, _tag_keys(discriminator))) is not None:
         return conjoin(is_of_kind, test)
+    if callable(discriminator) and context.view == "input":
+        tag = m.bind(m.call(callee_of(m, discriminator), [Symbolic(cast(expr, ANY), types.JSON)]), "_tag")
+        return disjoin(*(equal(m, tag, Constant(name)) for name, each in node["choices"].items() if each is ours))
     # Pydantic takes the first member that fits exactly.
     if context.view == "input" and (types.is_json(type_) or node.get("mode") == "left_to_right"):
         return ir.Fits(expr, context.lower(ours))
     return conjoin(is_of_kind, m.unknown_test(_AMBIGUOUS))
 
 
-def _told_apart(expr: ir.Expr, ours: Node, rivals: list[Node], context: Context, *, is_tagged: bool) -> ir.Expr | None:
+def _tag_keys(discriminator: object) -> set[object]:
+    """Where a tagged union looks for its tag, which must then be sent."""
+    return set(chain(*map(_tag_keys, discriminator))) if isinstance(discriminator, list) else {discriminator}
+
+
+def _told_apart(
+    expr: ir.Expr, ours: Node, rivals: list[Node], context: Context, tag_keys: set[object]
+) -> ir.Expr | None:
     rows = [row_of(each, context) for each in (ours, *rivals)]
     if rows[0] and all(row and len(row) < len(rows[0]) and rows[0][-1] not in row for row in rows[1:]):
         return ir.Has(ir.Get(expr, rows[0][-1], ANY, ((len(rows[0]) - 1,), (rows[0][-1],)), required=False))
@@ -85,6 +98,7 @@ def _told_apart(expr: ir.Expr, ours: Node, rivals: list[Node], context: Context,
         other_tags = [_tags(record, name, context) for record in theirs]
         if all(tags) and all(other_tags) and set(chain(*tags)).isdisjoint(chain(*other_tags)):
             gets = [fields.place_of(each, name, fields.inside(each, context), whole, ANY) for each in (*own, *theirs)]
+            is_tagged = not tag_keys.isdisjoint((name, gets[0].key))
             if len({get.places for get in gets}) == 1 and (is_tagged or all(get.required for get in gets[len(own) :])):
                 values = [tag.value for each in tags for tag in each]
                 sort = const(values).sort.item or ANY

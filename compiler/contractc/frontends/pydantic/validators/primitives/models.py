@@ -92,6 +92,8 @@ def validate(m: Machine, schema: tuple[Node, dict[str, Node]], value: Value, nam
 
 
 def _schema(cls: Any) -> tuple[Node, dict[str, Node]]:
+    if any(base.__module__ == "pydantic_settings.main" for base in cls.__mro__):
+        raise Unsupported("it reads settings from the environment")
     try:
         return schema_of(cls, cls.__name__, cls.__module__, None)
     except Exception:
@@ -112,9 +114,7 @@ def _validate(m: Machine, cls: Constant, obj: Value, *, context: Value = NONE) -
     return validate(m, _schema(cls.value), obj, cls.value.__name__)
 
 
-member("classmethod", BaseModel, "model_construct")(
-    lambda m, cls, /, *args, **values: Instance(next(m.ids), Unvalidated)
-)
+member("classmethod", BaseModel, "model_construct")(lambda m, cls, /, *args, **data: Instance(next(m.ids), Unvalidated))
 
 
 @method(TypeAdapter, "validate_python")
