@@ -5,7 +5,7 @@ export PATH := $(BIN):$(PATH)
 EXAMPLE := examples/workbench
 IN_PARALLEL := --numprocesses auto --dist loadfile
 
-.PHONY: demo ui page test test-oldest test-mcp-1 test-ui check-example chromium lint snapshots bench
+.PHONY: demo ui page test test-slow test-oldest test-mcp-1 test-ui check-example chromium lint snapshots bench
 
 demo: .venv/.example
 	cd $(EXAMPLE) && contractc compile
@@ -26,9 +26,12 @@ page: $(EXAMPLE)/ui/node_modules/.installed
 	cd $(EXAMPLE)/ui && npm run --silent build
 
 test: lint check-example tests/node_modules/.installed
-	pytest $(IN_PARALLEL)
+	pytest $(IN_PARALLEL) --quick
 
-# The same tests, on the oldest releases that pyproject.toml allows.
+test-slow: .venv/.tools tests/node_modules/.installed
+	pytest $(IN_PARALLEL) -m "slow and not mcp_1"
+
+# The tests of both, on the oldest releases that pyproject.toml allows.
 test-oldest: .venv/.tools tests/node_modules/.installed
 	uv venv --quiet --clear --seed --python $(BIN)/python .venv/oldest
 	uv pip install --quiet --python .venv/oldest --requirements requirements-dev.txt --editable '.[all]' \
@@ -61,7 +64,7 @@ lint: .venv/.tools
 	lint-imports --no-cache
 
 snapshots: .venv/.tools tests/node_modules/.installed
-	pytest --snapshot-update
+	pytest --quick --snapshot-update
 
 # ROWS="compile help" runs only those rows.
 bench: .venv/.tools benchmarks/node/node_modules/.installed

@@ -11,6 +11,23 @@ from contractc.cli import main
 from tests.support.snapshots import FileTree
 
 
+def pytest_addoption(parser):
+    parser.addoption("--quick", action="store_true", help="Leave out the tests marked `slow`, as `make test` does.")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(config, items):
+    """Syrupy stops looking for stale snapshots once it sees a test deselected, so `-m "not slow"` would not do."""
+    if config.getoption("quick"):
+        config.hook.pytest_deselected(items=[item for item in items if not _is_quick(item)])
+        items[:] = filter(_is_quick, items)
+
+
+def _is_quick(item):
+    """A test that takes a snapshot always runs, or its snapshot would look stale."""
+    return "snapshot" in item.fixturenames or not any(mark.name in ("slow", "mcp_1") for mark in item.iter_markers())
+
+
 @dataclass
 class Run:
     status: int

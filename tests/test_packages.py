@@ -11,6 +11,8 @@ import contractc
 from tests.support.agreement import TARGETS
 from tests.support.runtimes import ROOT, check_python, check_typescript, run, write_tree
 
+pytestmark = pytest.mark.slow
+
 PACKAGES = ["mcp.types", "ag_ui.core", "geojson_pydantic", "fastapi.openapi.models", "anthropic.types"]
 COMMAND = ["compile", "mcp.types", "--emit", "zod=ts", "--emit", "jsonschema=json", "--emit", "python=checks"]
 

@@ -28,14 +28,30 @@ def test_tool_definitions_are_unchanged(dialect, snapshot_file):
         assert text == snapshot_file(name=f"graph/tools/{name}")
 
 
-def test_a_stale_snapshot_fails_a_parallel_run(project, monkeypatch):
+ONE_OF_EACH = """
+import pytest
+
+@pytest.mark.slow
+def test_snapshot(snapshot_file): assert "text" == snapshot_file(name="case/used.ts")
+def test_quick(): pass
+@pytest.mark.slow
+def test_slow(): assert False
+@pytest.mark.mcp_1
+def test_mcp_1(): assert False
+"""
+
+
+@pytest.mark.slow
+def test_a_stale_snapshot_fails_a_quick_parallel_run(project, monkeypatch):
     monkeypatch.delenv("PYTEST_XDIST_WORKER", raising=False)
     shutil.copytree(ROOT / "tests" / "support", project.root / "tests" / "support")
     for name in ("pyproject.toml", "tests/conftest.py"):
         shutil.copy(ROOT / name, project.root / name)
-    project.write("tests/test_one.py", 'def test(snapshot_file): assert "text" == snapshot_file(name="case/used.ts")')
+    project.write("tests/test_one.py", ONE_OF_EACH)
     project.write("snapshots/case/used.ts", "text")
     project.write("snapshots/gone/zod/stale.ts", "text")
-    done = subprocess.run([sys.executable, "-m", "pytest", "--numprocesses=2"], capture_output=True, encoding="utf-8")
+    command = [sys.executable, "-m", "pytest", "--quick", "--numprocesses=2"]
+    done = subprocess.run(command, capture_output=True, encoding="utf-8")
     assert done.returncode == 1
     assert "1 snapshot passed. 1 snapshot unused." in done.stdout
+    assert " 2 passed in " in done.stdout

@@ -9,6 +9,8 @@ from contractc.language.parser import build_grammar
 from tests.support.agreement import CASES
 from tests.support.runtimes import ROOT
 
+pytestmark = pytest.mark.slow
+
 GRAPH = (CASES / "graph.contract").read_text(encoding="utf-8")
 MANUAL = (ROOT / "docs" / "language.md").read_text(encoding="utf-8")
 SAMPLES = re.findall(r"^```(\w+)\n(.*?)^```$", MANUAL, re.M | re.S)

@@ -6,8 +6,12 @@
 import os
 from pathlib import Path
 
+import pytest
+
 from tests.pyeval import generator, table
 from tests.pyeval.comparison import check_types, compare
+
+pytestmark = pytest.mark.slow
 
 FIRST, COUNT = map(int, os.environ.get("CONTRACTC_FUZZ", "0:120").split(":"))
 

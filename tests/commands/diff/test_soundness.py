@@ -9,6 +9,8 @@ from contractc import ir
 from contractc.commands.diff import compare
 from contractc.reference import accepts
 
+pytestmark = pytest.mark.slow
+
 SCALARS = [None, True, False, -1, 0, 1, 2, 3, 4, 6, 0.5, 2.5, "", "a", "b", "ab", " a ", "abc", "1", "2.50", "10.5"]
 SCALARS += ["2024-01-01", "2024-06-01", "2024-01-01T00:00:00Z", "2024-01-01T00:00:00", "192.0.2.1", "::1"]
 PATTERNS = [(), (ir.Pattern("^a"),), (ir.Pattern("b"),)]

@@ -12,6 +12,8 @@ from tests.emitters.enforcement.calls import agreed_violations
 from tests.support.runtimes import check_python, check_typescript, run_python, run_typescript, write_tree
 from tests.support.zod import STRICTEST, define, field, shape
 
+pytestmark = pytest.mark.slow
+
 TEXT = "*/ \"\"\" ''' `${x}` {y} \\ z. \u2028 \0 \r\n# noqa\nexport const x\n@internal 😀 \\"
 NAMES = [
     *((None, name) for name in ("search", "Search", "index", "tools", "runtime", "__proto__", "constructor", "class")),

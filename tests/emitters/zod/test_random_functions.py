@@ -14,6 +14,8 @@ from tests.rules.programs import ENTRIES, INTEGERS, STRINGS, Sample, function, o
 from tests.support.runtimes import check_typescript
 from tests.support.zod import STRICTEST
 
+pytestmark = pytest.mark.slow
+
 SEEDS = [int(seed) for seed in os.environ.get("FUNCTION_SEEDS", "1").split()]
 ITEMS = ir.Sort("list", ANY)
 CONSTANTS = {

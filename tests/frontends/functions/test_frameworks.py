@@ -12,6 +12,8 @@ import contractc
 from contractc import ir
 from tests.support.tools import Tools, compile_tools
 
+pytestmark = pytest.mark.slow
+
 MODULE = "tests.cases.tools_frameworks"
 case = importlib.import_module(MODULE)
 ARGUMENTS = {"one": {"productCode": "ab"}, "greet": {"word": "Hello"}}
