@@ -10,6 +10,7 @@ import click
 from contractc.cli.compile import compiled, planned, summary
 from contractc.cli.console import Console, counted, reporting
 from contractc.cli.options import as_typed, settings_from, source_options, target_options
+from contractc.driver.memory import collector_paused
 
 _SHOWN = 20
 """How many files a person is shown. JSON lists them all."""
@@ -18,6 +19,7 @@ _SHOWN = 20
 @click.command("check", epilog="\b\nExample:\n  contractc check --diagnostics github")
 @source_options
 @target_options
+@collector_paused()
 @reporting
 def check_command(console: Console, **arguments: Any) -> bool:
     """Fail if the generated files are out of date.

@@ -11,10 +11,12 @@ import click
 
 from contractc.cli.console import Console, counted, reporting
 from contractc.cli.options import settings_from, source_options, target_options
+from contractc.driver.memory import collector_paused
 from contractc.paths import shown
 
 if TYPE_CHECKING:
     from contractc.driver.pipeline import Compilation, Result
+    from contractc.driver.watch import Journal
     from contractc.output.plan import Plan
     from contractc.settings import Settings
 
@@ -36,16 +38,21 @@ def compile_command(console: Console, watch: bool, depfile: Path | None, **argum
     A SOURCE is a module, a .py or .contract file or a folder; add `:Name` to a module or file for just that name.
     Without arguments, the sources and targets come from [tool.contractc] in pyproject.toml, or from contractc.toml.
     """
-    from contractc.driver import watch as watching
+    with collector_paused():
+        from contractc.driver import watch as watching
+
+        journal = watching.Journal.inherited()
+        if journal or not watch:
+            return _compile(console, journal, depfile, arguments)
+    with suppress(KeyboardInterrupt):
+        watching.watch([sys.executable, "-P", "-m", "contractc", *sys.argv[1:]], console.say)
+    return True
+
+
+def _compile(console: Console, journal: "Journal | None", depfile: Path | None, arguments: dict[str, Any]) -> bool:
     from contractc.driver.inputs import Inputs
     from contractc.output.depfile import depfile_changes
     from contractc.output.writer import apply, exclusive
-
-    journal = watching.Journal.inherited()
-    if watch and not journal:
-        with suppress(KeyboardInterrupt):
-            watching.watch([sys.executable, "-P", "-m", "contractc", *sys.argv[1:]], console.say)
-        return True
 
     inputs = Inputs(journal.add if journal else None) if journal or depfile else None
     with inputs.recording() if inputs else nullcontext():
@@ -69,10 +76,11 @@ def compile_command(console: Console, watch: bool, depfile: Path | None, **argum
 
 def compiled(settings: "Settings", console: Console) -> "Compilation":
     """Run the compiler and show its diagnostics."""
-    from contractc.driver.pipeline import collector_paused, run
+    with collector_paused():
+        from contractc.driver.pipeline import run
 
-    with console.running_user_code(), collector_paused():
-        result = run(settings)
+        with console.running_user_code():
+            result = run(settings)
         gc.freeze()  # All of it lives until the process ends, so no later collection need look through it.
     console.report(result.diagnostics)
     return result

@@ -1,15 +1,14 @@
 """Sources to files: front-ends, passes and emitters in a row. Nothing here writes to disk."""
 
-import gc
 import os
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from contractc import ir
 from contractc.diagnostics import Diagnostic, error
+from contractc.driver.memory import collector_paused
 from contractc.driver.plugins import prepare
 from contractc.frontends.functions.signature import Signature
 from contractc.frontends.loader import load
@@ -119,15 +118,3 @@ def _needless_acceptances(settings: Settings, diagnostics: list[Diagnostic]) -> 
         if settings.targets and not settings.partial and targets.issuperset(entry.targets)
         if not any(covers(entry, loss) for loss in losses)
     ]
-
-
-@contextmanager
-def collector_paused() -> Iterator[None]:
-    """Nearly everything made here lives to the end, so collecting would only cost time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()

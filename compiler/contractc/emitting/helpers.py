@@ -5,8 +5,8 @@ from collections.abc import Iterable
 
 _BLOCK_START = re.compile(r"\n\n+(?=\S)")
 _DECLARED = re.compile(
-    r"^(?:export )?(?:async )?(?:(?:function|const|class|interface|type|def) (\w+)|(\w+)(?:: [^=\n]+)? = )", re.M
-)
+    r"\n(?=\w)(?:export )?(?:async )?(?:(?:function|const|class|interface|type|def) (\w+)|(\w+)(?:: [^=\n]+)? = )"
+)  # A search finds `\n` far sooner than `^`.
 _COMMENT = re.compile(r'/\*\*.*?\*/|""".*?"""|^ *(?://|#) [^\n]*', re.M | re.S)
 _NAME = re.compile(r"(?<![.\w])\w+|(?<=\.\.\.)\w+")
 
@@ -22,7 +22,7 @@ class Helpers:
         self._homes: dict[str, list[int]] = {}
         for source in sources:
             for block in _BLOCK_START.split(source.strip()):
-                for keyword_name, assigned_name in _DECLARED.findall(block):
+                for keyword_name, assigned_name in _DECLARED.findall(f"\n{block}"):
                     self._homes.setdefault(keyword_name or assigned_name, []).append(len(self._blocks))
                 self._blocks.append(block)
 

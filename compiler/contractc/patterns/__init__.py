@@ -12,12 +12,17 @@ f-string such as `rf"^[{WORD_CHARS}]+"`, and define each of `python_constants(pa
 expression, which may span lines) where the generated code can see it. Every such name ends in `_CHARS`.
 """
 
-from contractc.patterns.engines import check, search
-from contractc.patterns.groups import check_groups, may_match_empty
-from contractc.patterns.print_javascript import to_javascript, to_javascript_groups
-from contractc.patterns.print_portable import to_portable
-from contractc.patterns.print_python import python_constants, to_python, to_python_source
-from contractc.patterns.tree import Untranslatable
+from typing import TYPE_CHECKING
+
+from contractc.lazy import LazyModule
+
+if TYPE_CHECKING:
+    from contractc.patterns.engines import check, search
+    from contractc.patterns.groups import check_groups, may_match_empty
+    from contractc.patterns.print_javascript import to_javascript, to_javascript_groups
+    from contractc.patterns.print_portable import to_portable
+    from contractc.patterns.print_python import python_constants, to_python, to_python_source
+    from contractc.patterns.tree import Untranslatable
 
 __all__ = [
     "Untranslatable",
@@ -32,3 +37,25 @@ __all__ = [
     "to_python",
     "to_python_source",
 ]
+
+# Loaded on first use, since many contracts have no pattern.
+_HOMES = {
+    "Untranslatable": "tree",
+    "check": "engines",
+    "check_groups": "groups",
+    "may_match_empty": "groups",
+    "python_constants": "print_python",
+    "search": "engines",
+    "to_javascript": "print_javascript",
+    "to_javascript_groups": "print_javascript",
+    "to_portable": "print_portable",
+    "to_python": "print_python",
+    "to_python_source": "print_python",
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return globals().setdefault(name, getattr(LazyModule(f"{__name__}.{_HOMES[name]}"), name))

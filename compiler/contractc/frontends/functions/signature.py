@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from types import FunctionType
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typing_extensions
 from pydantic.fields import FieldInfo
@@ -19,11 +19,16 @@ from pydantic_core import PydanticUndefined
 
 from contractc import ir
 from contractc.diagnostics import error
-from contractc.frontends.functions.docstrings import read_docstring
 from contractc.frontends.functions.hints import Hints
 from contractc.frontends.functions.injection import is_injected
 from contractc.frontends.pydantic.limits import check_size
 from contractc.frontends.python.deferred import annotations_of, signature_of
+from contractc.lazy import LazyModule
+
+if TYPE_CHECKING:
+    from contractc.frontends.functions import docstrings
+else:
+    docstrings = LazyModule("contractc.frontends.functions.docstrings")
 
 EMPTY: Any = inspect.Parameter.empty
 
@@ -92,7 +97,7 @@ def read_signature(function: Any, hints: Hints, owner: type | None = None, *, un
     module = getattr(core, "__module__", None) or (owner or type(core)).__module__
     names = getattr(core, "__globals__", None) or getattr(sys.modules.get(module), "__dict__", {})
     local = _local_names(core, owner)
-    docs = read_docstring(_docstring(chain, owner))
+    docs = docstrings.read_docstring(_docstring(chain, owner))
     span, spans = _places(core)
 
     def read(name: str, annotation: Any, default: Any, text: str) -> Parameter:
