@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import TypeAlias
 
 __all__ = [
@@ -34,6 +35,7 @@ SOFT_LINE = _Choice("", "", newline=True)
 HARD_LINE = _Choice(None, "", newline=True)
 
 
+@lru_cache
 def if_broken(text: str, otherwise: str = "") -> Doc:
     return _Choice(otherwise, text, newline=False)
 

@@ -30,7 +30,8 @@ def apply(plan: Plan) -> None:
         for change, staged in steps:
             with _explained(change, outcome):
                 if staged:
-                    change.path.parent.mkdir(parents=True, exist_ok=True)
+                    if not (folder := change.path.parent).is_dir():
+                        folder.mkdir(parents=True, exist_ok=True)
                     staged.replace(change.path)
                 else:
                     _remove(change)

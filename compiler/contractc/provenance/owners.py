@@ -14,6 +14,7 @@ from contractc.provenance.search import Search
 
 RESULT = "->"
 """In place of a parameter's name, for what a function returns."""
+_CONFIGS = ("model_config", "__pydantic_config__", "Config")
 
 
 class Declarations:
@@ -152,14 +153,9 @@ class Declarations:
             reading.annotation(call, At(scope.parent))
             for each in (each.value for each in call.keywords if each.arg == "config"):
                 reading.table(each, At(scope.parent))
-        if (
-            all(isinstance(each, ast.Expr | ast.AnnAssign) for each in scope.node.body)
-            and "model_config" not in scope.annotations
-        ):
+        if not any(map(_may_configure, scope.node.body)):
             return
-        for binding in (
-            b for name in ("model_config", "__pydantic_config__", "Config") for b in scope.bindings.get(name, ())
-        ):
+        for binding in (each for name in _CONFIGS for each in scope.bindings.get(name, ())):
             if isinstance(binding.value, ast.ClassDef):
                 inner = scope.child(binding.value)
                 for name, found in inner.bindings.items():
@@ -171,7 +167,8 @@ class Declarations:
 
     def _docstring(self, text: object, scope: Scope, reading: Reading) -> None:
         """One that is not as it was written was assigned, or filled in by a decorator."""
-        first = scope.statements[0][0] if scope.statements else None
+        body = getattr(scope.node, "body", None)
+        first = body[0] if isinstance(body, list) else None
         written = literal(first.value) if isinstance(first, ast.Expr) else None
         if not isinstance(text, str) or text.split() == str(written).split() or text.startswith(f"{scope.path[-1]}("):
             return
@@ -195,6 +192,13 @@ def lineage(cls: type) -> Iterator[type]:
     for base in vars(cls).get("__orig_bases__", ()) if issubclass(cls, dict) else ():
         if isinstance(base := getattr(base, "__origin__", base), type) and not library.is_library(base.__module__):
             yield from lineage(base)
+
+
+def _may_configure(statement: ast.stmt) -> bool:
+    """Most of a class is fields, and this costs less than finding all that it binds."""
+    if isinstance(statement, ast.AnnAssign):
+        return getattr(statement.target, "id", None) in _CONFIGS
+    return not isinstance(statement, ast.Expr)
 
 
 def _annotated(cls: type) -> list[str]:

@@ -23,11 +23,13 @@ class PlainFields:
         fields: list[Any] = [each for each in body if type(each) is ast.AnnAssign and type(each.target) is ast.Name]
         names = [each.target.id for each in fields]
         for each in body:
+            if isinstance(each, ast.AnnAssign):
+                continue
             if isinstance(each, ast.FunctionDef | ast.ClassDef):
                 names.append(each.name)
             elif isinstance(each, ast.Assign):
                 names += (getattr(target, "id", "*") for target in each.targets)
-            elif not isinstance(each, ast.AnnAssign | ast.Expr | ast.Pass):
+            elif not isinstance(each, ast.Expr | ast.Pass):
                 return {}
         own = set(names)
         if len(own) < len(names) or "*" in own:

@@ -1,6 +1,7 @@
 """Combining schemas into the plainest one that means the same. Nothing here changes its arguments."""
 
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 from typing import Any, TypeAlias
 
 Schema: TypeAlias = dict[str, Any]
@@ -39,7 +40,12 @@ _HOLD_TABLE = frozenset({"properties", "patternProperties", "dependentSchemas", 
 
 
 def ordered(schema: Schema) -> Schema:
-    return {keyword: schema[keyword] for keyword in sorted(schema, key=lambda k: _RANK.get(k, _RANK["examples"] + 0.5))}
+    return {keyword: schema[keyword] for keyword in _in_order(*schema)}
+
+
+@lru_cache(maxsize=512)
+def _in_order(*keywords: str) -> list[str]:
+    return sorted(keywords, key=lambda keyword: _RANK.get(keyword, _RANK["examples"] + 0.5))
 
 
 def map_children(schema: Schema, change: Callable[[Schema], Schema]) -> Schema:

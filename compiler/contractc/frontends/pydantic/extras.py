@@ -16,6 +16,7 @@ from contractc import ir
 from contractc.frontends.pydantic import compat, identity, withholding
 from contractc.frontends.pydantic.defaults import plain_json
 from contractc.frontends.pydantic.keys import input_place
+from contractc.frontends.pydantic.memo import is_plain
 from contractc.frontends.pydantic.schemas import RECORDS, WRAPPERS, body_of, class_node, fields_of, followed
 from contractc.frontends.pydantic.scope import Node, Scope
 from contractc.frontends.pydantic.skipping import is_skipped
@@ -78,8 +79,10 @@ def _noted(nodes: Mapping[str, Node], scope: Scope) -> set[str]:
         name
         for name, node in nodes.items()
         if compat.json_schema_keywords(node)[1] is not None
-        or is_skipped(schema := node["schema" if "schema" in node else "return_schema"], scope.shared)
-        or _has_keywords(schema, scope)
+        or (
+            not is_plain(schema := node["schema" if "schema" in node else "return_schema"])
+            and (is_skipped(schema, scope.shared) or _has_keywords(schema, scope))
+        )
     }
 
 

@@ -9,6 +9,7 @@ from contextlib import suppress
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
+from contractc.frontends.pydantic.memo import is_plain
 from contractc.frontends.pydantic.schemas import RECORDS, class_node, function_of
 from contractc.frontends.pydantic.scope import Node
 
@@ -47,14 +48,15 @@ def reads_fields_set(top: Node, module: str) -> bool:
 
 
 def _nodes(top: Node, owner: Node) -> Iterator[Node]:
+    """Those that may hold code."""
     pending: list[Any] = [top]
     while pending:
         part = pending.pop()
         if not isinstance(part, dict):
-            pending += part if isinstance(part, list | tuple) else ()
+            pending += part if isinstance(part, (list, tuple)) else ()
         elif not isinstance(part.get("type"), str):
             pending += part.values()
-        else:
+        elif not is_plain(part):
             yield part
             if part is top or part is owner or not ("ref" in part and class_node(part)):
                 pending += [value for key, value in part.items() if key not in _NOT_VALIDATION]

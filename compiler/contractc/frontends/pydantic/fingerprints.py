@@ -8,6 +8,8 @@ from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from pydantic import BaseModel
+
 from contractc import ir
 from contractc.frontends.pydantic import known
 from contractc.frontends.pydantic.schemas import RECORDS, WRAPPERS, function_of
@@ -88,7 +90,7 @@ def _functions(node: Node) -> Iterator[Any]:
     if "function" in node:
         yield authored_function(node)
     if node["type"] in RECORDS:
-        bases = getattr(node.get("cls"), "__mro__", ())[:-1]
+        bases = [base for base in getattr(node.get("cls"), "__mro__", ())[:-1] if base is not BaseModel]
         yield from (inspect.unwrap(vars(base)[name]) for base in bases for name in _HOOKS if name in vars(base))
     if node["type"] in (*WRAPPERS, "chain", "model", "dataclass"):
         for inner in inner_nodes(node):

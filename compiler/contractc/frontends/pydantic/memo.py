@@ -8,6 +8,7 @@ from contractc.frontends.pydantic.scope import Dumping, Node, Scope
 
 _PLAIN = {
     **dict.fromkeys(("any", "none", "bool", "int", "float", "str", "literal", "uuid", "date", "time", "datetime"), ()),
+    "default": ("schema",),
     "nullable": ("schema",),
     "list": ("items_schema",),
     "dict": ("keys_schema", "values_schema"),
@@ -22,7 +23,7 @@ class Memo:
         self._types: dict[tuple[bytes, Dumping], ir.Type] = {}
 
     def lower(self, node: Node, scope: Scope) -> ir.Type:
-        if not _is_plain(node):
+        if not is_plain(node):
             return self._lower(node, scope)
         try:
             # Unlike `==`, this keeps `1`, `True` and `1.0` apart. Version 2 takes no notice of objects' identity.
@@ -32,13 +33,17 @@ class Memo:
         type_ = self._types.get(key)
         if type_ is None:
             type_ = self._lower(node, scope)
-            if not scope.gaps:  # A loss must be reported at every use.
+            if not (scope.gaps or scope.fingerprints):  # Each must be recorded at every use.
                 self._types[key] = type_
         return type_
 
 
-def _is_plain(node: Node) -> bool:
+def is_plain(node: Node) -> bool:
+    """Whether it has no name, code or annotations, at any depth."""
     parts = _PLAIN.get(node["type"])
     if parts is None or not _NOT_PLAIN.isdisjoint(node):
         return False
-    return not parts or all(_is_plain(node[part]) for part in parts if part in node)
+    for part in parts:  # noqa: SIM110 (a generator would double the cost)
+        if part in node and not is_plain(node[part]):
+            return False
+    return True

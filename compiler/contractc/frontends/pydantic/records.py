@@ -7,7 +7,6 @@ from typing import Any
 
 from contractc import ir
 from contractc.frontends.pydantic import (
-    compat,
     defaults,
     functions,
     identity,
@@ -129,8 +128,7 @@ def _begin(name: str, field: Node, scope: Scope) -> ir.Notes:
     entry = scope.outlines.member(cls, name) if cls else None
     scope.member, scope.span, scope.respelled = name, entry.span if entry else scope.span, False
     withholding.report(field, scope)
-    info = compat.field_infos(cls, computed="property_name" in field)
-    return identity.field_notes(field, entry.docstring if entry else "", info.get(name))
+    return identity.field_notes(field, entry.docstring if entry else "", cls, name)
 
 
 def _input_field(name: str, field: Node, scope: Scope) -> ir.Field:

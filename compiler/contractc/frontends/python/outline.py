@@ -3,8 +3,7 @@
 import ast
 import inspect
 import sys
-from dataclasses import dataclass
-from typing import cast
+from typing import NamedTuple, cast
 
 from contractc import ir
 from contractc.provenance import Provenance, lineage
@@ -12,8 +11,7 @@ from contractc.provenance import Provenance, lineage
 _SCOPES = ast.ClassDef | ast.FunctionDef | ast.AsyncFunctionDef
 
 
-@dataclass(frozen=True, slots=True)
-class Entry:
+class Entry(NamedTuple):
     span: ir.Span
     docstring: str = ""
 
@@ -70,16 +68,15 @@ def _collect(body: list[ast.stmt], prefix: str, file: str, entries: dict[str, En
 
 
 def _assigned(statement: ast.stmt) -> ast.expr | None:
-    match statement:
-        case ast.AnnAssign(target=target) | ast.Assign(targets=[target]):
-            return target
-        case _:
-            return getattr(statement, "name", None)  # A `type` statement, from Python 3.12.
+    if isinstance(statement, ast.AnnAssign):
+        return statement.target
+    if isinstance(statement, ast.Assign) and len(statement.targets) == 1:
+        return statement.targets[0]
+    return getattr(statement, "name", None)  # A `type` statement, from Python 3.12.
 
 
 def _docstring(statement: ast.stmt | None) -> str:
-    match statement:
-        case ast.Expr(value=ast.Constant(value=str(text))):
-            return inspect.cleandoc(text).strip()
-        case _:
-            return ""
+    text = statement.value if isinstance(statement, ast.Expr) else None
+    return (
+        inspect.cleandoc(text.value).strip() if isinstance(text, ast.Constant) and isinstance(text.value, str) else ""
+    )
