@@ -17,6 +17,7 @@ from contractc.settings import Settings
 RESERVED = (
     "ValidationError", "ValidationIssue", "Violation", "ContractError", "TOOLS", "tools",
     "isToolName", "isInterruptName", "parseToolArgs", "parseToolInterrupt", "parseToolResult",
+    "findToolName", "parsePartialToolArgs", "restoreCall", "toolSchemas",
 )  # fmt: skip
 """What the generated runtimes export. Only a class's name is reserved in other letter cases too."""
 

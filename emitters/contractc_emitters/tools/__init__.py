@@ -2,7 +2,7 @@
 
 dialects    what each one takes, as data
 mcp         the MCP definitions
-providers   the others: a schema goes through `subset`, `sizes`, `names` and `words`
+providers   the others: a schema goes through `subset` and `sizes`, and the `names` and `words` of `jsonschema`
 calls       the way back from a model's call to the tool and its arguments
 """
 

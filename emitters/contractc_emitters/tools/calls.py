@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from contractc_emitters.jsonschema.keywords import Schema, map_children
-from contractc_emitters.tools.walking import every, targets
+from contractc_emitters.jsonschema.walking import every, targets
 
 _MARKS = frozenset({"x-omit", "x-keys"})
 _SKELETON = _MARKS | {

@@ -7,21 +7,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
+from contractc_emitters.jsonschema.names import TOOL_NAMES, Spelling
+
 Name: TypeAlias = Literal["mcp", "openai", "openai-responses", "anthropic", "gemini"]
 
 Measure: TypeAlias = Literal[
     "tools", "properties", "levels of nesting", "enum values", "characters in names and values",
     "characters in an enum of over 250 values", "optional parameters", "parameters with a union type",
 ]  # fmt: skip
-
-
-@dataclass(frozen=True)
-class Spelling:
-    """Legal names: ASCII letters, digits, underscores and some punctuation."""
-
-    punctuation: str
-    longest: int
-    starts_with_letter: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -60,7 +53,7 @@ _RANGES = frozenset({"minimum", "maximum", "minItems", "maxItems"})
 
 _OPENAI = Dialect(
     label="OpenAI",
-    names=Spelling("-", 64),
+    names=TOOL_NAMES["openai"],
     strict_by_default=True,
     subset=Subset(
         label="OpenAI's strict mode",
@@ -79,12 +72,12 @@ _OPENAI = Dialect(
 )
 
 DIALECTS: Mapping[Name, Dialect] = {
-    "mcp": Dialect(label="MCP", names=Spelling(".-", 128)),
+    "mcp": Dialect(label="MCP", names=TOOL_NAMES["mcp"]),
     "openai": _OPENAI,
     "openai-responses": _OPENAI,
     "anthropic": Dialect(
         label="Anthropic",
-        names=Spelling("-", 128),
+        names=TOOL_NAMES["anthropic"],
         keys=Spelling(".-", 64),
         subset=Subset(
             label="Anthropic's strict mode",
@@ -99,7 +92,7 @@ DIALECTS: Mapping[Name, Dialect] = {
     ),
     "gemini": Dialect(
         label="Gemini",
-        names=Spelling(".:-", 64, starts_with_letter=True),
+        names=TOOL_NAMES["gemini"],
         subset=Subset(
             label="Gemini",
             keywords=_RANGES | {"prefixItems", "format"},

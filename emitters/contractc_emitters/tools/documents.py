@@ -5,11 +5,11 @@ from typing import Any
 
 from contractc import api
 from contractc.api import ir
+from contractc_emitters.jsonschema.names import legal_names
 from contractc_emitters.jsonschema.printing import json_text
 from contractc_emitters.tools import mcp
 from contractc_emitters.tools.calls import shape_of
 from contractc_emitters.tools.dialects import DIALECTS, Name
-from contractc_emitters.tools.names import legal_names
 from contractc_emitters.tools.providers import Request
 
 

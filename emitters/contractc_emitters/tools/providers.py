@@ -7,12 +7,12 @@ from contractc import api
 from contractc.api import ir
 from contractc_emitters.jsonschema.documents import tool_schema
 from contractc_emitters.jsonschema.keywords import Schema
+from contractc_emitters.jsonschema.names import with_legal_keys
+from contractc_emitters.jsonschema.walking import LOGIC, without
+from contractc_emitters.jsonschema.words import described, tool_description
 from contractc_emitters.tools.dialects import DIALECTS, Measure, Name, Subset
-from contractc_emitters.tools.names import with_legal_keys
 from contractc_emitters.tools.sizes import excess, measure
 from contractc_emitters.tools.subset import Lowering, NotStrict, Place, logic_loss
-from contractc_emitters.tools.walking import LOGIC, without
-from contractc_emitters.tools.words import described, tool_description
 
 
 class Request:

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 
 from contractc.api import ir
 from contractc_emitters.jsonschema.keywords import Schema
+from contractc_emitters.jsonschema.walking import children, every, references, targets
 from contractc_emitters.tools.dialects import Measure
-from contractc_emitters.tools.walking import children, every, references, targets
 
 
 def measure(root: Schema) -> Counter[Measure]:

@@ -12,9 +12,9 @@ from contractc import api
 from contractc.api import ir
 from contractc_emitters.jsonschema.extras import ASSERTIONS
 from contractc_emitters.jsonschema.keywords import NEVER, NULL, OURS, Schema, all_of, any_of
+from contractc_emitters.jsonschema.walking import LOGIC, cycles, every, references, targets, without
+from contractc_emitters.jsonschema.words import described, noted, phrase
 from contractc_emitters.tools.dialects import Subset
-from contractc_emitters.tools.walking import LOGIC, cycles, every, references, targets, without
-from contractc_emitters.tools.words import described, noted, phrase
 
 _NUMERIC = ("minimum", "exclusiveMinimum", "maximum", "exclusiveMaximum", "multipleOf")
 _CONCERNS = {

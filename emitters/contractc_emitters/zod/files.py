@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from contractc.api import MARKER, Diagnostic, Output, ir, layout
 from contractc_emitters.zod import constructors, runtime, syntax
 from contractc_emitters.zod.options import Options
-from contractc_emitters.zod.paths import INDEX, RUNTIME, TOOLS
+from contractc_emitters.zod.paths import INDEX, RUNTIME, TOOL_SCHEMAS, TOOLS
 from contractc_emitters.zod.plan import Plan, schema_name
 from contractc_emitters.zod.requests import for_requests
 from contractc_emitters.zod.schemas import Schemas
@@ -16,11 +16,11 @@ from contractc_emitters.zod.types import Types
 
 _USES_ZOD = re.compile(r"(?<![\w`])z\.")
 _EXPORT = re.compile("^export ", re.M)
-_TOOL_EXPORTS = ("ContractError", "type ValidationIssue", "type Violation")
+_TOOL_EXPORTS = ("ContractError", "restoreCall", "type ValidationIssue", "type Violation")
 
 
-def emit(contract: ir.Contract, options: Options) -> Output:
-    contract = for_requests(contract, omit=options.input_defaults == "omit")
+def emit(source: ir.Contract, options: Options) -> Output:
+    contract = for_requests(source, omit=options.input_defaults == "omit")
     plan = Plan(contract, options)
     files: dict[str, str] = {}
     helpers: set[str] = set()
@@ -34,7 +34,7 @@ def emit(contract: ir.Contract, options: Options) -> Output:
         blocks = [block for definition in definitions for block in _declarations(scope, definition, known)]
         blocks += [block for tool in tools_in.get(stem, ()) for block in _entry(scope, tool)]
         if stem == INDEX:
-            blocks += _registry(scope, INDEX) if contract.tools else []
+            blocks += [*_registry(scope, INDEX), *_tool_schemas(scope, source, INDEX)] if contract.tools else []
             private = [_EXPORT.sub("", block) for block in _helper_blocks(plan, scope.helpers)]
             files[stem] = _file([constructors.IMPORT, *private, *blocks, *_further_exports(plan)])
         else:
@@ -47,7 +47,11 @@ def emit(contract: ir.Contract, options: Options) -> Output:
         entries = [
             f"import {plan.entry_name[name]} from {_source(plan, stem)};" for name, stem in plan.tool_home.items()
         ]
-        files[TOOLS] = _file(["\n".join([*_imports(scope, TOOLS), *entries]), *blocks])
+        scope.imports[TOOL_SCHEMAS].add("toolShapes")
+        passed_on = _listing(plan, "export", ["toolSchemas"], TOOL_SCHEMAS)
+        files[TOOLS] = _file(["\n".join([*_imports(scope, TOOLS), *entries]), passed_on, *blocks])
+        types = [_listing(plan, "import type", ["JsonShape"], RUNTIME), _listing(plan, "import type", ["tools"], TOOLS)]
+        files[TOOL_SCHEMAS] = _file(["\n".join(types), *_tool_schemas(scope, source, TOOL_SCHEMAS)])
         helpers |= {*scope.helpers, *_TOOL_EXPORTS}
     if helpers:
         blocks = _helper_blocks(plan, helpers)
@@ -107,8 +111,10 @@ def _entry(scope: Scope, tool: ir.Tool) -> list[str]:
 
 
 def _registry(scope: Scope, here: str) -> list[str]:
+    from contractc_emitters.zod import offers  # Here, because it loads the `jsonschema` target.
+
     plan = scope.plan
-    scope.helpers |= runtime.REGISTRY_HELPERS
+    scope.helpers |= runtime.REGISTRY_HELPERS | {*_TOOL_EXPORTS * (here == INDEX)}
     scope.uses_zod = True
     lines: list[Doc] = []
     for tool in plan.contract.tools:
@@ -120,8 +126,38 @@ def _registry(scope: Scope, here: str) -> list[str]:
         _render(
             plan, "/** Every tool, by its full name. */", ["export const tools = ", syntax.block(lines), " as const;"]
         ),
+        _table(
+            plan,
+            "The names by which providers know the tools whose own they cannot take.",
+            "const toolSpellings: Record<string, tools.Name>",
+            offers.spellings(plan.contract),
+        ),
         runtime.registry(),
     ]
+
+
+def _tool_schemas(scope: Scope, source: ir.Contract, here: str) -> list[str]:
+    from contractc_emitters.zod import offers
+
+    plan = scope.plan
+    return [
+        _table(
+            plan,
+            "Each tool's compact JSON Schemas, for a model to read.",
+            "export const toolSchemas: tools.Schemas",
+            offers.json_schemas(source),
+        ),
+        _table(
+            plan,
+            "The kinds of value in each tool's arguments, for reading a part of them.",
+            f"{'export ' * (here != INDEX)}const toolShapes: {scope.helper_type('JsonShape')}",
+            offers.shapes(plan.contract),
+        ),
+    ]
+
+
+def _table(plan: Plan, summary: str, head: str, data: object) -> str:
+    return _render(plan, f"/** {summary} */", [head, " = ", syntax.value(data), ";"])
 
 
 def _helper_blocks(plan: Plan, specifiers: Iterable[str]) -> list[str]:

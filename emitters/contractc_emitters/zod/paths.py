@@ -11,6 +11,8 @@ INDEX = "index"
 RUNTIME = "runtime"
 TOOLS = "tools"
 """The registry's file, and the folder of the tools that have no cluster."""
+TOOL_SCHEMAS = "tool-schemas"
+"""With a hyphen, as no module or type has."""
 
 # Windows has no files with the names of its devices.
 _DEVICES = ("con", "prn", "aux", "nul", *(f"{port}{number}" for port in ("com", "lpt") for number in range(10)))

@@ -123,6 +123,16 @@ class Plan:
         )
 
 
+def used_by(contract: ir.Contract, types: Iterable[ir.Type]) -> set[str]:
+    """The definitions that some types lead to."""
+    found, pending = set(), [id_ for type_ in types for id_ in ir.references(type_)]
+    while pending:
+        if (id_ := pending.pop()) not in found:
+            found.add(id_)
+            pending += ir.references(contract.by_id[id_].type)
+    return found
+
+
 def mentions(type_: ir.Type, ids: frozenset[str]) -> bool:
     return bool(ids) and not ids.isdisjoint(ir.references(type_))
 

@@ -28,6 +28,7 @@ NAMES = [
 ]
 MODELS = ["Tool", "Tools", "ToolName", "ToolResult", "Context", "Promise", "Pick", "Set", "Error", "Name", "Args"]
 MODELS += ["Stage", "Predicates", "Parameters", "searchTool", "defineTool", "KgSearchResult"]
+MODELS += ["Map", "ReturnType", "JsonShape", "PartialValue", "JsonSchema", "Schemas", "toolShapes", "toolSpellings"]
 PREDICATES = ["hasOwnProperty", "constructor", "role", TEXT]
 STRING = ir.Sort("string")
 

@@ -18,8 +18,8 @@ from pydantic import TypeAdapter
 
 import contractc
 from contractc import ir, reference, samples
+from contractc_emitters.jsonschema.walking import every, targets
 from contractc_emitters.tools import Options, emit, restore_call
-from contractc_emitters.tools.walking import every, targets
 from tests.support.agreement import CASES
 from tests.support.runtimes import run_typescript
 

@@ -9,10 +9,14 @@ from contractc.api import Helpers
 GLOBAL_TYPES = frozenset({"NoInfer", "NonNullable", "PropertyKey", "Record", "URL"})
 """The built-in types that the helpers name, which nothing beside them may hide."""
 REGISTRY_NAMES = frozenset(
-    {"Iterable", "Parameters", "Pick", "Promise", "PromiseLike", "Set", "ToolParts", "parseToolPart", "toolCalled"}
+    {"Iterable", "Parameters", "Pick", "Promise", "PromiseLike", "ReturnType", "Set"}
+    | {"ToolParts", "parseToolPart", "toolCalled", "toolShapes", "toolSpellings"}
 )
 """The same for tools, and what `registry` declares for itself."""
-REGISTRY_HELPERS = frozenset({"hasKey", "parseWith", "refusal", "type ParseOutcome", "type Tool"})
+REGISTRY_HELPERS = frozenset(
+    {"hasKey", "ownValue", "parseWith", "partialArgs", "unknownTool"}
+    | {"type ParseOutcome", "type PartialValue", "type Tool"}
+)
 """What `registry` uses."""
 
 _TOPICS = ("checks", "numbers", "text", "network", "time", "structure", "rules")
@@ -23,7 +27,7 @@ _PROGRAM_GLOBALS = frozenset({"Promise", "RegExp"})
 @cache
 def helpers(*, tools: bool = False, renamed: tuple[tuple[str, str], ...] = ()) -> Helpers:
     """Those for tools are apart, so that their names are free in a contract with none."""
-    sources = {topic: _read(topic) for topic in _TOPICS + _PROGRAM_TOPICS + ("tools",) * tools}
+    sources = {topic: _read(topic) for topic in _TOPICS + _PROGRAM_TOPICS + ("tools", "calls") * tools}
     for old, new in renamed:
         for topic in (*_PROGRAM_TOPICS, "text" if old in _PROGRAM_GLOBALS else "rules"):
             sources[topic] = re.sub(rf"(?:(?<![.\w])|(?<=\.\.\.)){old}\b", new, sources[topic])

@@ -293,6 +293,10 @@ export function refusal(issues: ValidationIssue[]): ParseOutcome<never> {
   return { success: false, summary: shown.join("; "), issues };
 }
 
+export function unknownTool(name: string): ParseOutcome<never> {
+  return refusal([{ path: [], code: "unknown_tool", message: `Unknown tool: ${name}` }]);
+}
+
 export function describeIssue({ path, message }: ValidationIssue): string {
   return path.length > 0 ? `${z.core.toDotPath(path)}: ${message}` : message;
 }

@@ -4,11 +4,28 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable
+from dataclasses import dataclass
 from hashlib import sha256
 
 from contractc_emitters.jsonschema.keywords import Schema, map_children
-from contractc_emitters.tools.dialects import Spelling
-from contractc_emitters.tools.walking import every
+from contractc_emitters.jsonschema.walking import every
+
+
+@dataclass(frozen=True)
+class Spelling:
+    """Legal names: ASCII letters, digits, underscores and some punctuation."""
+
+    punctuation: str
+    longest: int
+    starts_with_letter: bool = False
+
+
+TOOL_NAMES = {
+    "mcp": Spelling(".-", 128),
+    "openai": Spelling("-", 64),
+    "anthropic": Spelling("-", 128),
+    "gemini": Spelling(".:-", 64, starts_with_letter=True),
+}
 
 
 def legal_names(names: Iterable[str], spelling: Spelling) -> dict[str, str]:
