@@ -30,6 +30,7 @@ class Builder:
         """For a variable of our own, a name like that of the author's which it was first put in."""
         self.syntax: tuple[Frame, ast.AST] | None = None
         """What to blame."""
+        self._bound: dict[int, Value] = {}
 
     def program(self) -> tuple[Body, dict[str, Reason]]:
         """The statements so far, and why each of their unknown variables is unknown."""
@@ -97,10 +98,17 @@ class Builder:
                 otherwise = self._bind(value.otherwise, name, conjoin(guard, negate(test)))
                 return Choice(test, then, otherwise)
             case Items() if value.cls is not list or len(value.entries) < _MOST_IN_A_TEST:
-                return Items(value.cls, tuple((t, self.bind(v, "_item", conjoin(guard, t))) for t, v in value.entries))
+                return Items(value.cls, tuple((t, self._bind_part(v, "item", guard, t)) for t, v in value.entries))
             case Entries():
-                return replace(value, entries={key: self.bind(v, f"_{key}", guard) for key, v in value.entries.items()})
+                return replace(value, entries={key: self._bind_part(v, key, guard) for key, v in value.entries.items()})
         return value
+
+    def _bind_part(self, part: Value, name: object, *guards: ir.Expr) -> Value:
+        """A collection is bound after each change, which leaves most of its parts as they were."""
+        if id(part) not in self._bound:
+            part = self.bind(part, f"_{name}", conjoin(*guards))
+            self._bound[id(part)] = part
+        return part
 
 
 def _is_short(expr: ir.Expr) -> bool:

@@ -1,6 +1,7 @@
-"""Going through the items of a value. A fixed list is unrolled, and any other becomes a loop of the rule's."""
+"""Going through the items of a value. A fixed list is unrolled, unless it is a long table; any other becomes a loop."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from enum import EnumType
 from functools import partial
@@ -9,10 +10,11 @@ from contractc import ir
 from contractc.pyeval import types
 from contractc.pyeval.encoding import compares_as_json, pack, type_of
 from contractc.pyeval.machine import Machine
-from contractc.pyeval.memory import address, cases, class_of, contents, expand, lift
+from contractc.pyeval.memory import address, cases, class_of, constant_of, contents, expand, lift
 from contractc.pyeval.merging import selector
 from contractc.pyeval.methods import special_method
-from contractc.pyeval.signals import Crash, Unsupported
+from contractc.pyeval.mutation import held_in
+from contractc.pyeval.signals import Crash, PathEnded, Unsupported
 from contractc.pyeval.state import InputSlot, Memo
 from contractc.pyeval.values import (
     ABSENT,
@@ -30,10 +32,12 @@ from contractc.pyeval.values import (
     tuple_of,
 )
 from contractc.pyeval.widening import fold
-from contractc.rules import const, disjoin
+from contractc.rules import SortError, const, disjoin
 from contractc.rules.logic import FALSE, make
+from contractc.rules.passes.variables import assignment_counts, read
 
-_MOST_UNROLLED = 64
+_LEAST_IN_A_TABLE = 13
+_MOST_UNROLLED = 1000
 
 
 def iterate(m: Machine, value: Value, visit: Visit, name: str = "item") -> None:
@@ -64,8 +68,13 @@ def _iterate(m: Machine, whole: Value, held: Value, visit: Visit, name: str) -> 
     if isinstance(held, Constant) and isinstance(held.value, str | bytes | EnumType):
         held = tuple_of(*map(Constant, held.value))
     held = lift(held)
-    if isinstance(held, Items) and _is_long_table(m, held):
-        held = pack(m, Items(list, held.entries))
+    if isinstance(held, Entries) and not held.base:
+        there = ((selector(item, lambda leaf: leaf is not ABSENT), key) for key, item in held.entries.items())
+        held = Items(list, tuple((test, Constant(key)) for test, key in there))
+    if isinstance(held, Items) and (table := _as_table(m, held)):
+        as_loop = partial(_iterate, m, whole, table, visit, name)
+        if len(held.entries) > _MOST_UNROLLED or _is_as_good(m, as_loop):
+            return as_loop()
     if isinstance(held, Entries) and held.base:
         held = pack(m, held)
     match held:
@@ -81,9 +90,6 @@ def _iterate(m: Machine, whole: Value, held: Value, visit: Visit, name: str) -> 
                 m.when(test, partial(visit, item))
         case Items():
             _iterate(m, whole, pack(m, held), visit, name)
-        case Entries():
-            for key, item in held.entries.items():
-                m.when(selector(item, lambda leaf: leaf is not ABSENT), partial(visit, Constant(key)))
         case Symbolic(expr, types.Sequence(cls, types.Decoded() as encoded)) if cls in types.SETS:
             members = Stream(lambda add: fold(m, expr, lambda each: add(narrow(each, encoded)), name))
             iterate(m, m.call(Constant(set), [members]), visit, name)
@@ -116,9 +122,53 @@ def _iterate(m: Machine, whole: Value, held: Value, visit: Visit, name: str) -> 
     return None
 
 
-def _is_long_table(m: Machine, items: Items) -> bool:
-    """Whether there are too many items to unroll, and they can be held in a list."""
-    return len(items.entries) > _MOST_UNROLLED and isinstance(type_of(m, items.entries[0][1]), types.Scalar)
+def _as_table(m: Machine, items: Items) -> Symbolic | None:
+    """Many constants as one list, if they are plain data."""
+    if len(items.entries) < _LEAST_IN_A_TABLE or items.values is None:
+        return None
+    if not all(constant_of(m, item) and not any(held_in(item)) for item in items.values):
+        return None
+    rows = Items(list, without_repeats(items).entries)
+    return pack(m, rows) if _is_plain(type_of(m, rows)) else None
+
+
+def _is_plain(type_: types.Type) -> bool:
+    match type_:
+        case types.Sequence(item=part) | types.Mapping(value=part):
+            return _is_plain(part)
+        case types.Row(items=parts) | types.Union(members=parts):
+            return all(map(_is_plain, parts))
+    return type_ == types.NONE or (isinstance(type_, types.Scalar) and type_ != types.REAL)
+
+
+def _is_as_good(m: Machine, as_loop: Callable[[], None]) -> bool:
+    """Whether a loop of the rule's keeps all that unrolling would: names of fields, keys, patterns, folded results."""
+    start, before = len(m.block), m.state.slots.copy()
+    with m.rehearsal() as results:
+        with suppress(PathEnded):
+            try:
+                as_loop()
+            except (Unsupported, Crash, SortError):
+                return False
+        done = list(ir.statements(m.block[start:]))
+        changed = {key: value for key, value in m.state.slots.items() if before.get(key) is not value}
+        tests = (expr for each in done if isinstance(each, ir.If | ir.For) for expr in ir.evaluated(each))
+        kept = (type_of(m, value) for key, value in changed.items() if key in before and not isinstance(key, Memo))
+        outcomes = [part for type_ in (*kept, *(type_of(m, each) for each in results())) for part in _parts(type_)]
+        if m.why_unknown(*tests) or any(isinstance(each, types.Hidden | types.Mapping) for each in outcomes):
+            return False
+        own = {each.item.name for each in done if isinstance(each, ir.For)} | assignment_counts(*done).keys()
+        return bool(read(*m.block[start:]) - own) and not any(isinstance(key, InputSlot) for key in changed)
+
+
+def _parts(type_: types.Type) -> Iterator[types.Type]:
+    yield type_
+    match type_:
+        case types.Sequence(item=part):
+            yield from _parts(part)
+        case types.Row(items=parts) | types.Union(members=parts):
+            for part in parts:
+                yield from _parts(part)
 
 
 def without_repeats(items: Items) -> Items:

@@ -19,7 +19,7 @@ from contractc.pyeval.frames import IDS, Frame
 from contractc.pyeval.merging import merge, test_of
 from contractc.pyeval.signals import Crash, Impossible, OutOfFuel, PathEnded, Reason, Unsupported
 from contractc.pyeval.state import Change, InputSlot, Label, Loop, Memo, State
-from contractc.pyeval.values import KEPT, NONE, UNDEFINED, Error, Symbolic, Value, boolean
+from contractc.pyeval.values import KEPT, NONE, UNDEFINED, Entries, Error, Symbolic, Value, boolean, leaves
 from contractc.rules import conjoin, disjoin, negate
 from contractc.rules.logic import FALSE, NULL, TRUE, Facts, fresh, make, simplify
 from contractc.rules.operations import OPERATIONS
@@ -172,12 +172,18 @@ class Machine(Builder, ABC):
                 if isinstance(key, Memo):
                     slots.pop(key, None)
                 else:
-                    missing = KEPT if isinstance(key, InputSlot) else UNDEFINED
+                    missing = self._as_sent(key, ours or theirs) if isinstance(key, InputSlot) else UNDEFINED
                     slots[key] = merge(test, ours or missing, theirs or missing)
                     differing[key] = None
         for key in differing:
             slots[key] = self.bind(slots[key], self.name_of(key), contents=not isinstance(key, tuple))
         return value
+
+    def _as_sent(self, slot: InputSlot, changed: Value | None) -> Value:
+        """A dict with some keys changed is merged with the original key by key, so each keeps only its own test."""
+        if isinstance(changed, Entries) and changed.base and changed.base in leaves(self.originals.get(slot, NONE)):
+            return changed.base
+        return KEPT
 
     def name_of(self, slot: Hashable) -> str:
         """What the author calls the variable or object in a slot."""
@@ -274,6 +280,22 @@ class Machine(Builder, ABC):
                 del each[kept:]
 
         yield undo
+
+    @contextmanager
+    def rehearsal(self) -> Iterator[Callable[[], list[Value]]]:
+        """Forgets all that is done inside, and tells the front-end of none of it. Gives what jumps have carried out."""
+        labels = [(each, each.instead, len(each.arrivals)) for each in self.stack if isinstance(each, Label)]
+        saved, self.escape = (self.escape, self.changes.copy(), self.captured.copy()), None
+        for label, _, _ in labels:
+            label.instead = None
+        with self.checkpoint() as undo:
+            try:
+                yield lambda: [value for label, _, count in labels for _, _, value in label.arrivals[count:]]
+            finally:
+                undo()
+                self.escape, self.changes, self.captured = saved
+                for label, instead, _ in labels:
+                    label.instead = instead
 
     # Exceptions
 

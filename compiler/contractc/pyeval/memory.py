@@ -9,7 +9,7 @@ from contractc import ir
 from contractc.pyeval import types
 from contractc.pyeval.constants import in_order
 from contractc.pyeval.machine import Machine
-from contractc.pyeval.merging import group_by_type, merge, prune, test_of
+from contractc.pyeval.merging import group_by_type, merge, test_of
 from contractc.pyeval.signals import Crash, Impossible, Unsupported
 from contractc.pyeval.state import InputSlot, Memo
 from contractc.pyeval.values import (
@@ -84,17 +84,16 @@ def _held(m: Machine, value: Value) -> Value:
     if has_type(value, types.Sequence | types.Mapping):
         found = m.state.slots.get(InputSlot(address(value.expr))) if m.has_changes else None
         if found:
-            # Where the input may be a list or a dict, the slot has what has become of it in either case.
-            other = list if isinstance(value.type, types.Mapping) else dict
-            own = prune(_with_kept(found, lambda: value), lambda leaf: class_of(leaf) is not other)
-            return group_by_type(own, contents=True) if own else value
+            return group_by_type(_with_kept(found, value), contents=True)
     return value
 
 
-def _with_kept(value: Value, original: Callable[[], Value]) -> Value:
+def _with_kept(value: Value, original: Symbolic) -> Value:
+    """Where the input may be a list or a dict, its slot has what has become of it in either case."""
     if isinstance(value, Choice):
         return merge(value.test, _with_kept(value.then, original), _with_kept(value.otherwise, original))
-    return original() if value is KEPT else value
+    other = list if isinstance(original.type, types.Mapping) else dict
+    return original if value is KEPT or class_of(value) is other else value
 
 
 def expand(m: Machine, value: Symbolic) -> Value:
@@ -285,7 +284,10 @@ def input_path(m: Machine, value: Value) -> tuple[str | None, ...] | None:
 
 def is_altered(m: Machine, value: Symbolic) -> bool:
     """Whether a list or dict of the input may no longer be as it was sent."""
-    return m.has_changes and InputSlot(address(value.expr)) in m.state.slots
+    held = m.state.slots.get(InputSlot(address(value.expr))) if m.has_changes else None
+    if isinstance(held, Entries) and value.type == types.JSON:
+        return is_possible(m, make("is_map", value.expr))
+    return held is not None
 
 
 def is_possible(m: Machine, test: ir.Expr) -> bool:

@@ -7,13 +7,26 @@ from contractc import ir
 from contractc.pyeval import types
 from contractc.pyeval.encoding import encode, type_of
 from contractc.pyeval.machine import UNORDERED, Machine
-from contractc.pyeval.memory import new
+from contractc.pyeval.memory import is_held_as, new
+from contractc.pyeval.merging import merge
 from contractc.pyeval.mutation import held_in
 from contractc.pyeval.signals import Crash, Impossible, PathEnded, Unsupported
 from contractc.pyeval.state import InputSlot, Loop, Memo, State
-from contractc.pyeval.values import KEPT, NONE, UNDEFINED, Choice, Error, Ref, Symbolic, Value, has_type, leaves
+from contractc.pyeval.values import (
+    KEPT,
+    NONE,
+    UNDEFINED,
+    Choice,
+    Entries,
+    Error,
+    Ref,
+    Symbolic,
+    Value,
+    has_type,
+    leaves,
+)
 from contractc.rules import const
-from contractc.rules.logic import fresh, names_in
+from contractc.rules.logic import fresh, names_in, uncast
 from contractc.rules.sorts import item_sort
 
 _MOST_WIDENINGS = 5
@@ -121,10 +134,14 @@ def _current(m: Machine, key: Hashable) -> Value:
     def fill(value: Value) -> Value:
         if isinstance(value, Choice):
             return Choice(value.test, fill(value.then), fill(value.otherwise))
-        if value is KEPT and isinstance(original := m.originals.get(key, UNDEFINED), Symbolic):
+        if value is KEPT and isinstance(original, Symbolic):
             return replace(original, expr=m.let(ir.Call("cast", (original.expr,), original.expr.sort)))
-        return m.originals.get(key, UNDEFINED) if value is KEPT else value
+        if isinstance(value, Entries) and value.base and original is not UNDEFINED:
+            # It says what has changed if the input is a dict at all.
+            return merge(is_held_as(uncast(value.base.expr), ["map"]), value, UNDEFINED)
+        return original if value is KEPT else value
 
+    original = m.originals.get(key, UNDEFINED)
     return fill(m.state.slots.get(key, KEPT if isinstance(key, InputSlot) else UNDEFINED))
 
 

@@ -270,6 +270,9 @@ def view(m: Machine, name: str, whole: Value) -> Value:
 
         if isinstance(held, Symbolic) and isinstance(held.type, types.Mapping) and name == "values":
             iterate(m, Symbolic(make("values", held.expr), types.Sequence(list, held.type.value), (whole, None)), visit)
+        elif isinstance(fixed := lift(held), Entries) and constant_of(m, fixed):
+            rows = (entry(Constant(key)) for key in fixed.entries)
+            iterate(m, tuple_of(*rows), visit, {"keys": "key", "values": "item", "items": "entry"}[name])
         else:
             iterate(m, held, lambda key: visit(entry(key)), "key")
 

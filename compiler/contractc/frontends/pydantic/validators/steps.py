@@ -95,6 +95,9 @@ class _Run:
         """End the step with what the type is to check."""
         if isinstance(value, Choice):
             m.branch(value.test, lambda: self.hand_on(m, value.then), lambda: self.hand_on(m, value.otherwise))
+        is_map = make("is_map", VALUE)
+        if value == _SENT and is_altered(m, _SENT) and is_possible(m, is_map):
+            m.branch(negate(is_map), lambda: self.hand_on(m, value))
         wire = Wire(m, self.context, is_lenient=True)
         result = VALUE if value == _SENT and not is_altered(m, _SENT) else wire.json(value, self.target)
         self.own_results += wire.unchecked
