@@ -82,7 +82,7 @@ def _judged(model, text, dumping):
     return [Probe(model.__name__, "input", text, True), sent]
 
 
-def disagreements(result, target, probes, folder):
+def disagreements(result, target, probes, folder, zod="zod"):
     """The probes on which a target's files, run for real, differ from Pydantic, with what they said."""
     names = {
         (definition.source_name, view): definition.name
@@ -93,7 +93,7 @@ def disagreements(result, target, probes, folder):
     files = result.files[target]
     if target == "zod":
         rows = [(name, probe.text, probe.view == "output") for name, probe in asked]
-        answers = run_typescript(write_tree(folder / "zod", files), ZOD_SCRIPT, rows)
+        answers = run_typescript(write_tree(folder / "zod", files), ZOD_SCRIPT, rows, zod)
     elif target == "python":
         write_tree(folder / "checks", files)
         answers = run_python(folder, PYTHON_SCRIPT, [(naming.snake_case(name), probe.text) for name, probe in asked])

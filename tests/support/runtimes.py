@@ -38,11 +38,14 @@ def run_typescript(folder, script, data=None, zod="zod"):
     return json.loads(run("node", "script.cjs", cwd=folder, stdin=json.dumps(data)))
 
 
-def check_typescript(folder, **compiler_options):
+def check_typescript(folder, zod="zod", **compiler_options):
     """Type-check every TypeScript file under `folder`, strictly."""
     link_node_modules(folder)
     options = {"strict": True, "noEmit": True, "skipLibCheck": True, "target": "es2022", "module": "esnext"}
     options |= {"moduleResolution": "bundler", "noUnusedLocals": True, "verbatimModuleSyntax": True, "types": []}
+    if zod != "zod":
+        package = NODE_MODULES / zod
+        options["paths"] = {"zod": [f"{package}/index.d.ts"], "zod/*": [f"{package}/*/index.d.ts"]}
     write_tree(folder, {"tsconfig.json": json.dumps({"compilerOptions": options | compiler_options})})
     run(NODE_MODULES / ".bin" / "tsc", "-p", folder, cwd=folder)
 

@@ -6,6 +6,18 @@ from tests.support.runtimes import run_typescript
 
 STRICTEST = {"noUncheckedIndexedAccess": True, "exactOptionalPropertyTypes": True, "noUnusedParameters": True}
 
+# A package of tests/package.json, and the options for it.
+ZODS = {
+    "3.22": ("zod-3.22", {"dialect": "v3"}),
+    "3.25": ("zod-3.25", {"dialect": "v3"}),
+    "4.0": ("zod-4.0", {}),
+    "4.1": ("zod-4.1", {}),
+    "4.5": ("zod-4.5", {"oldest_zod": "4.5"}),
+    "newest": ("zod", {}),
+    "mini-4.0": ("zod-4.0", {"dialect": "mini"}),
+    "mini": ("zod", {"dialect": "mini", "oldest_zod": "4.6"}),
+}
+
 _PARSE = """
 import * as schemas from "./index";
 console.log(JSON.stringify(input.map(([name, value]) => {

@@ -1,17 +1,24 @@
-"""The `zod` target: TypeScript that imports only Zod 4.
+"""The `zod` target: TypeScript that imports only Zod.
 
 `requests` sets apart the inputs that get no defaults, `plan` decides files and order, `schemas` walks the types with
-the `constructors` of Zod, `rules` prints expressions, `functions` prints statements, and `files` puts it together with
-the helpers from `runtime/` that were used.
+the `constructors` of its `dialects`, `rules` prints expressions, `functions` prints statements, and `files` puts it
+together with the helpers from `runtime/` that were used.
 """
 
+from collections.abc import Mapping
+from pathlib import Path
+
 from contractc.api import Emitter
-from contractc_emitters.zod import kinds, library
+from contractc_emitters.zod import kinds, library, packages, tsconfig
 from contractc_emitters.zod.files import emit
 from contractc_emitters.zod.options import Options
-from contractc_emitters.zod.tsconfig import detect
 
 __all__ = ["EMITTER", "Options"]
+
+
+def _detect(out: Path) -> Mapping[str, object]:
+    return {**tsconfig.detect(out), **packages.declared(out.resolve())}
+
 
 EMITTER = Emitter(
     api_version=2,
@@ -19,6 +26,6 @@ EMITTER = Emitter(
     options=Options,
     emit=emit,
     supports="all",
-    detect=detect,
+    detect=_detect,
     operations=library.OPERATIONS | {"cast", *kinds.TESTS},
 )

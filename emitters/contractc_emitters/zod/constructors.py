@@ -1,17 +1,19 @@
 """How Zod spells each thing. Where no built-in agrees with the backend, a runtime helper stands in."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 from contractc.api import ir, layout, patterns
 from contractc_emitters.zod import syntax
+from contractc_emitters.zod.classes import generic
+from contractc_emitters.zod.defaults import surely_fits
 from contractc_emitters.zod.scope import Scope
 from contractc_emitters.zod.syntax import Doc, call, hugging_call
-
-IMPORT = 'import * as z from "zod";'
+from contractc_emitters.zod.types import Types, both_types
+from contractc_emitters.zod.unions import alternatives
 
 _SAFE = 2**53 - 1
-_OBJECTS = {"ignore": ".object", "forbid": ".strictObject"}
 _PLAIN: Mapping[type, str] = {
     ir.Unknown: "unknown",
     ir.Opaque: "unknown",
@@ -34,12 +36,11 @@ class Schema(NamedTuple):
 
     head: Doc
     links: tuple[Doc, ...] = ()
+    not_null: "Schema | None" = None
+    """What it makes nullable, if that is the last thing it does."""
 
     def then(self, *links: Doc) -> "Schema":
         return Schema(self.head, self.links + links)
-
-    def check(self, *checks: Doc) -> "Schema":
-        return self.then(call(".check", *checks)) if checks else self
 
     @property
     def doc(self) -> Doc:
@@ -52,6 +53,14 @@ class Schema(NamedTuple):
         return layout.group(self.head, *first, layout.indent([[layout.SOFT_LINE, link] for link in rest]))
 
 
+class _Limit(NamedTuple):
+    """One of Zod's checks: a method, except in zod/mini."""
+
+    method: str
+    function: str
+    argument: str
+
+
 def _z(link: Doc) -> Schema:
     return Schema("z", (link,))
 
@@ -60,6 +69,21 @@ def _helper(scope: Scope, name: str, **settings: object) -> Doc:
     """A helper's call, with those of its settings that are set."""
     given = {key: item for key, item in settings.items() if item is not None}
     return hugging_call(scope.helper(name), syntax.value(given)) if given else f"{scope.helper(name)}()"
+
+
+def _limited(scope: Scope, schema: Schema, limits: Sequence[_Limit], *checks: Doc) -> Schema:
+    """A schema with some of Zod's own limits, and then the checks of helpers."""
+    if scope.plan.dialect.is_mini:
+        checks = (*(call(f"z.{limit.function}", limit.argument) for limit in limits), *checks)
+    else:
+        schema = schema.then(*(call(f".{limit.method}", limit.argument) for limit in limits))
+    if checks and scope.plan.dialect.is_v3:
+        return Schema(call(scope.helper("withChecks"), schema.doc, *checks))
+    return schema.then(call(".check", *checks)) if checks else schema
+
+
+def _checked(scope: Scope, schema: Schema, *checks: Doc) -> Schema:
+    return _limited(scope, schema, (), *checks)
 
 
 # Scalars
@@ -73,7 +97,7 @@ def scalar(scope: Scope, node: ir.Type) -> Schema:
             return _integer(scope, node)
         case ir.Number():
             step = node.multiple_of and f"{scope.helper('nearMultipleOf')}({syntax.number(node.multiple_of)})"
-            return _z(".number()").then(*_range(node.min, node.max)).check(*[step] if step else ())
+            return _limited(scope, _z(".number()"), _range(node.min, node.max), *[step] if step else ())
         case ir.Literal():
             return _literal(scope, node)
         case ir.Temporal():
@@ -88,24 +112,26 @@ def scalar(scope: Scope, node: ir.Type) -> Schema:
             if node.max_length is None:
                 return url
             limit = syntax.value({"max": node.max_length})  # Pydantic counts bytes here, not characters.
-            return url.check(hugging_call(scope.helper("byteLength"), '"utf8"', limit))
+            return _checked(scope, url, hugging_call(scope.helper("byteLength"), '"utf8"', limit))
     return _z(f".{_PLAIN[type(node)]}()")
 
 
-def _range(low: ir.Bound[Any] | None, high: ir.Bound[Any] | None) -> list[str]:
-    links = []
+def _range(low: ir.Bound[Any] | None, high: ir.Bound[Any] | None) -> list[_Limit]:
+    limits = []
     for bound, closed, open_ in ((low, "min", "gt"), (high, "max", "lt")):
         if bound:
             # Beyond 2^53, the neighbours of an integer bound are read as the bound itself.
             inclusive = bound.inclusive or (isinstance(bound.value, int) and abs(bound.value) > _SAFE)
-            links.append(f".{closed if inclusive else open_}({syntax.number(bound.value)})")
-    return links
+            names = (closed, f"{open_}e") if inclusive else (open_, open_)
+            limits.append(_Limit(*names, syntax.number(bound.value)))
+    return limits
 
 
-def _lengths(least: int | None, most: int | None) -> list[str]:
+def _lengths(least: int | None, most: int | None) -> list[_Limit]:
     if least is not None and least == most:
-        return [f".length({least})"]
-    return [f".min({least})"] * bool(least) + [f".max({most})"] * (most is not None)
+        return [_Limit("length", "length", str(least))]
+    limits = [_Limit("min", "minLength", str(least))] * bool(least)
+    return limits + [_Limit("max", "maxLength", str(most))] * (most is not None)
 
 
 def _bounds(low: ir.Bound[str] | None, high: ir.Bound[str] | None) -> dict[str, str]:
@@ -114,13 +140,16 @@ def _bounds(low: ir.Bound[str] | None, high: ir.Bound[str] | None) -> dict[str, 
 
 def _integer(scope: Scope, node: ir.Integer) -> Schema:
     reach = max(abs(node.min.value), abs(node.max.value)) if node.min and node.max else _SAFE + 1
-    schema = _z(".int()") if reach <= _SAFE else Schema(_helper(scope, "integer"))
-    schema = schema.then(*_range(node.min, node.max))
+    if scope.plan.dialect.is_v3:
+        schema = _z(".number()").then(".int()")
+    else:
+        schema = _z(".int()") if reach <= _SAFE else Schema(_helper(scope, "integer"))
+    limits = _range(node.min, node.max)
     if not node.multiple_of:
-        return schema
+        return _limited(scope, schema, limits)
     if reach <= 2**32:  # Zod's own check has a relative tolerance, which matters only for large numbers.
-        return schema.then(f".multipleOf({node.multiple_of})")
-    return schema.check(f"{scope.helper('multipleOf')}({node.multiple_of})")
+        return _limited(scope, schema, [*limits, _Limit("multipleOf", "multipleOf", str(node.multiple_of))])
+    return _limited(scope, schema, limits, f"{scope.helper('exactMultipleOf')}({node.multiple_of})")
 
 
 def _decimal(scope: Scope, node: ir.Decimal) -> Schema:
@@ -131,28 +160,34 @@ def _decimal(scope: Scope, node: ir.Decimal) -> Schema:
         checks.append(_helper(scope, "decimalDigits", total=node.max_digits, places=node.decimal_places))
     if node.multiple_of and node.multiple_of.lower().partition("e")[0].strip("+-0."):
         checks.append(call(scope.helper("decimalMultipleOf"), syntax.string(node.multiple_of)))
-    return Schema(_helper(scope, "decimal" if node.numbers else "decimalString")).check(*checks)
+    return _checked(scope, Schema(_helper(scope, "decimal" if node.numbers else "decimalString")), *checks)
 
 
 def _string(scope: Scope, node: ir.String) -> Schema:
     schema = _format(scope, node.format) if node.format else _z(".string()")
-    regexes = [call(".regex", patterns.to_javascript(pattern)) for pattern in node.patterns]
-    if not node.trimmed:
-        return schema.then(*_lengths(node.min_length, node.max_length), *regexes)
-    checks: list[Doc] = [f"z.minLength({node.min_length})"] if node.min_length else []
-    checks += [f"z.maxLength({node.max_length})"] * (node.max_length is not None) + [["z", link] for link in regexes]
-    return schema.check(call(scope.helper("afterTrim"), *checks)) if checks else schema
+    regexes = [patterns.to_javascript(pattern) for pattern in node.patterns]
+    if node.trimmed and (regexes or _size(node)):
+        return _checked(scope, schema, call(scope.helper("afterTrim"), _size(node) or "{}", *regexes))
+    if not scope.plan.dialect.is_exact and ((node.min_length or 0) > 1 or node.max_length):
+        schema = Schema(
+            call(scope.helper("byCodePoint"), schema.doc) if node.format else _helper(scope, "unicodeString")
+        )
+    limits = _lengths(node.min_length, node.max_length) + [_Limit("regex", "regex", regex) for regex in regexes]
+    return _limited(scope, schema, limits)
 
 
 def _format(scope: Scope, name: ir.Format) -> Schema:
     if name == "email":
         return Schema(_helper(scope, "emailAddress"))
+    is_v3 = scope.plan.dialect.is_v3
     if name.startswith("uuid"):
         version = name.removeprefix("uuid")
+        if is_v3:
+            return Schema(f"{scope.helper('versionedUuid')}({version})") if version else _z(".string()").then(".uuid()")
         if version in ("4", "6", "7"):
             return _z(f".uuidv{version}()")
         return _z(f'.uuid({{ version: "v{version}" }})' if version else ".guid()")
-    if name == "ipv4":
+    if name == "ipv4" and not is_v3:
         return _z(".ipv4()")
     family, _, form = name.partition("-")
     return Schema(f"{scope.helper(_IP[form])}({family[3:]})")
@@ -163,11 +198,11 @@ def _bytes(scope: Scope, node: ir.Bytes) -> Schema:
     schema = Schema(f"{scope.helper(helper)}({settings})") if helper else _z(".string()")
     if size := _size(node):
         encoding = syntax.string("base64" if node.encoding.startswith("base64") else node.encoding)
-        return schema.check(hugging_call(scope.helper("byteLength"), encoding, size))
+        return _checked(scope, schema, hugging_call(scope.helper("byteLength"), encoding, size))
     return schema
 
 
-def _size(node: ir.Bytes | ir.Array | ir.Map) -> Doc | None:
+def _size(node: ir.String | ir.Bytes | ir.Array | ir.Map) -> Doc | None:
     limits = {"min": node.min_length or None, "max": node.max_length}
     given = {name: limit for name, limit in limits.items() if limit is not None}
     return syntax.value(given) if given else None
@@ -178,18 +213,23 @@ def _temporal(scope: Scope, node: ir.Temporal) -> Schema:
     checks = [_helper(scope, "timeRange", **bounds)] if (bounds := _bounds(node.min, node.max)) else []
     if node.when:
         checks.append(f'{scope.helper("inThe")}("{node.when}")')
-    return Schema(_helper(scope, _TEMPORAL[node.unit], zone=zone)).check(*checks)
+    return _checked(scope, Schema(_helper(scope, _TEMPORAL[node.unit], zone=zone)), *checks)
 
 
 def _literal(scope: Scope, node: ir.Literal) -> Schema:
     values = [item.value for item in node.values]
     if any(isinstance(item, list | dict) for item in values):
         return Schema(hugging_call(scope.helper("oneOf"), syntax.value(values)))
+    is_v3, is_text = scope.plan.dialect.is_v3, all(type(item) is str for item in values)
     if node.names and all(type(item) in (int, float) for item in values):
-        return _z(hugging_call(".enum", syntax.value(dict(zip(node.names, values, strict=True)))))
+        members = syntax.value(dict(zip(node.names, values, strict=True)))
+        return _z(hugging_call(".nativeEnum", [members, " as const"]) if is_v3 else hugging_call(".enum", members))
+    if is_v3 and not is_text:
+        each = [_z(call(".literal", syntax.value(item))) for item in values]
+        return union(each) if len(each) > 1 else each[0]
     if len(values) == 1 and not node.names:
         return _z(call(".literal", syntax.value(values[0])))
-    return _z(hugging_call(".enum" if all(type(item) is str for item in values) else ".literal", syntax.value(values)))
+    return _z(hugging_call(".enum" if is_text else ".literal", syntax.value(values)))
 
 
 # Containers
@@ -199,21 +239,29 @@ def array(scope: Scope, node: ir.Array, item: Schema, identity: Doc | None) -> S
     """`identity` is a function whose results tell a set's items apart, where their JSON does not."""
     schema = _z(call(".array", item.doc))
     if not node.is_set or ((node.min_length or 0) <= 1 and node.max_length is None):
-        return schema.then(*_lengths(node.min_length, node.max_length))
-    return schema.check(call(scope.helper("distinctCount"), *filter(None, [_size(node), identity])))
+        return _limited(scope, schema, _lengths(node.min_length, node.max_length))
+    return _checked(scope, schema, call(scope.helper("distinctCount"), *filter(None, [_size(node), identity])))
 
 
-def tuple_(items: Sequence[Schema], optional_count: int, rest: Schema | None) -> Schema:
+def tuple_(scope: Scope, node: ir.Tuple, items: Sequence[Schema], rest: Schema | None) -> Schema:
     if rest and not items:
         return _z(call(".array", rest.doc))
-    required = len(items) - optional_count
-    listed = syntax.array((item if index < required else optional(item)).doc for index, item in enumerate(items))
-    return _z(call(".tuple", listed, rest.doc) if rest else hugging_call(".tuple", listed))
+    required = len(items) - node.optional
+    listed = syntax.array((item if index < required else optional(scope, item)).doc for index, item in enumerate(items))
+    if not scope.plan.dialect.is_v3:
+        return _z(call(".tuple", listed, rest.doc) if rest else hugging_call(".tuple", listed))
+    schema = _z(hugging_call(".tuple", listed)).then(*[call(".rest", rest.doc)] if rest else ())
+    return (
+        Schema([generic(scope.helper("shortTuple"), *both_types(scope, node)), call("", schema.doc)])
+        if node.optional
+        else schema
+    )
 
 
 def map_(scope: Scope, node: ir.Map, key: Schema, value: Schema, *, finite: bool) -> Schema:
-    schema = Schema(call(scope.helper("partialRecord" if finite else "record"), key.doc, value.doc))
-    return schema.check(hugging_call(scope.helper("keyCount"), size)) if (size := _size(node)) else schema
+    is_partial = finite and not scope.plan.dialect.is_v3  # There, every record is.
+    schema = Schema(call(scope.helper("partialRecord" if is_partial else "record"), key.doc, value.doc))
+    return _checked(scope, schema, hugging_call(scope.helper("keyCount"), size)) if (size := _size(node)) else schema
 
 
 def integer_key(scope: Scope, bounded: Schema | None) -> Schema:
@@ -221,10 +269,16 @@ def integer_key(scope: Scope, bounded: Schema | None) -> Schema:
 
 
 def object_(scope: Scope, node: ir.Object, lines: Sequence[Doc], extra: Schema | None) -> Schema:
-    if node.extra == "allow":
-        schema = Schema(hugging_call(scope.helper("looseObject"), syntax.block(lines)))
-        return schema.then(call(".catchall", extra.doc)) if extra else schema
-    return _z(hugging_call(_OBJECTS[node.extra], syntax.block(lines)))
+    dialect, shape = scope.plan.dialect, syntax.block(lines)
+    if node.extra == "ignore":
+        return _z(hugging_call(".object", shape))
+    if node.extra == "forbid" and dialect.is_v3:
+        return _z(hugging_call(".object", shape)).then(".strict()")
+    if node.extra == "forbid" and dialect.is_exact:
+        return _z(hugging_call(".strictObject", shape))
+    if extra:
+        return Schema(call(scope.helper("objectWithRest"), shape, extra.doc))
+    return Schema(hugging_call(scope.helper("looseObject" if node.extra == "allow" else "strictObject"), shape))
 
 
 def union(members: Iterable[Schema]) -> Schema:
@@ -233,7 +287,7 @@ def union(members: Iterable[Schema]) -> Schema:
 
 def discriminated_union(scope: Scope, key: str, members: Doc, *, optional: bool) -> Schema:
     """With `optional`, some member has a default for the tag, which must not count here."""
-    if optional:
+    if optional and not scope.plan.dialect.is_v3:
         return _z(call(".discriminatedUnion", syntax.string(key), hugging_call(scope.helper("tagRequired"), members)))
     return _z(hugging_call(".discriminatedUnion", syntax.string(key), members))
 
@@ -241,28 +295,49 @@ def discriminated_union(scope: Scope, key: str, members: Doc, *, optional: bool)
 # Modifiers
 
 
-def nullable(schema: Schema) -> Schema:
-    return schema.then(".nullable()")
+def _wrapped(scope: Scope, schema: Schema, name: str, *arguments: Doc) -> Schema:
+    """A method, except in zod/mini."""
+    if scope.plan.dialect.is_mini:
+        function = "._default" if name == "default" else f".{name}"
+        return _z(call(function, schema.doc, *arguments))
+    return schema.then(hugging_call(f".{name}", *arguments) if arguments else f".{name}()")
 
 
-def optional(schema: Schema) -> Schema:
-    if schema.links[-1:] == (".nullable()",):
-        return Schema(schema.head, (*schema.links[:-1], ".nullish()"))
-    return schema.then(".optional()")
+def nullable(scope: Scope, schema: Schema) -> Schema:
+    return _wrapped(scope, schema, "nullable")._replace(not_null=schema)
 
 
-def default(schema: Schema, data: Any, type_: Callable[[], Doc], *, parse: bool) -> Schema:
+def optional(scope: Scope, schema: Schema) -> Schema:
+    return _wrapped(scope, schema.not_null, "nullish") if schema.not_null else _wrapped(scope, schema, "optional")
+
+
+def trusted_default(scope: Scope, schema: Schema, function: Doc) -> Schema:
+    """A default that does not go through the schema, as Zod 3's own would."""
+    if scope.plan.dialect.is_v3:
+        return Schema(call(scope.helper("withDefault"), schema.doc, function))
+    return _wrapped(scope, schema, "default", function)
+
+
+def default(scope: Scope, schema: Schema, data: Any, node: ir.Type, *, parse: bool) -> Schema:
     """With `parse`, the default goes through the schema, which fills in what it leaves out."""
-    method, value = ".prefault" if parse else ".default", syntax.value(data)
+    dialect, value = scope.plan.dialect, syntax.value(data)
+    method = "prefault" if parse and not dialect.is_v3 else "default"
+    is_trusted = dialect.is_v3 and not parse and not surely_fits(scope.plan.contract, data, node)
+    type_ = partial(Types(scope, parsed=not parse).of, node)
     if not isinstance(data, list | dict):
-        return schema.then(call(method, value))
-    # Zod copies only the top level of a default, so a deeper one needs a function.
+        return (
+            trusted_default(scope, schema, ["() => ", value]) if is_trusted else _wrapped(scope, schema, method, value)
+        )
+    # Zod copies at most the top level of a default, so a deeper one needs a function.
     is_deep = any(isinstance(item, list | dict) for item in (data.values() if isinstance(data, dict) else data))
+    is_shared = is_deep or is_trusted or not (dialect.is_exact or dialect.is_v3)
     if parse:  # It may hold keys that parsing drops, which TypeScript would refuse.
         value = ["() => (", value, ") as ", type_()] if is_deep else [value, " as ", type_()]
-    elif is_deep:  # Without the annotation, TypeScript would not see the tuples in it.
-        value = ["(): ", type_(), " => ", ["(", value, ")"] if isinstance(data, dict) else value]
-    return schema.then(hugging_call(method, value))
+    elif is_shared:  # Without the annotation, TypeScript would not see the tuples in it.
+        has_tuple = any(isinstance(one, ir.Tuple) for one in alternatives(scope.plan.contract, node))
+        head: Doc = ["(): ", type_(), " => "] if data or has_tuple else "() => "
+        value = [head, ["(", value, ")"] if isinstance(data, dict) else value]
+    return trusted_default(scope, schema, value) if is_trusted else _wrapped(scope, schema, method, value)
 
 
 def lazy(schema: Schema, annotation: Doc | None = None) -> Schema:
@@ -271,27 +346,10 @@ def lazy(schema: Schema, annotation: Doc | None = None) -> Schema:
     return _z(layout.group(".lazy(", head, body, layout.SOFT_LINE, ")"))
 
 
-def semantic(schema: Schema, name: str, *, brand: bool) -> Schema:
-    schema = schema.then(hugging_call(".meta", syntax.value({"semanticType": name})))
+def semantic(scope: Scope, schema: Schema, name: str, *, brand: bool) -> Schema:
+    meta = syntax.value({"semanticType": name})
+    if scope.plan.dialect.is_mini:
+        schema = schema.then(".clone()", hugging_call(".register", "z.globalRegistry", meta))
+    elif not scope.plan.dialect.is_v3:
+        schema = schema.then(hugging_call(".meta", meta))
     return schema.then(f".brand<{syntax.string(name)}>()") if brand else schema
-
-
-# Types
-
-
-def inferred(schema_name: str) -> Doc:
-    return _generic("z.infer", f"typeof {schema_name}")
-
-
-def brand_type(name: str) -> str:
-    return f"z.$brand<{syntax.string(name)}>"
-
-
-def class_of(kind: str, *arguments: Doc) -> Doc:
-    """The type of a schema, such as `z.ZodArray<z.ZodString>` for the kind `Array`."""
-    return _generic(f"z.Zod{kind}", *arguments) if arguments else f"z.Zod{kind}"
-
-
-def _generic(name: str, *arguments: Doc) -> Doc:
-    listed = layout.join([",", layout.LINE], arguments)
-    return layout.group(f"{name}<", layout.indent(layout.SOFT_LINE, listed), layout.SOFT_LINE, ">")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from contractc.api import MARKER, Diagnostic, Output, ir, layout
-from contractc_emitters.zod import constructors, runtime, syntax
+from contractc_emitters.zod import classes, runtime, syntax
 from contractc_emitters.zod.options import Options
 from contractc_emitters.zod.paths import INDEX, RUNTIME, TOOL_SCHEMAS, TOOLS
 from contractc_emitters.zod.plan import Plan, schema_name
@@ -36,7 +36,8 @@ def emit(source: ir.Contract, options: Options) -> Output:
         if stem == INDEX:
             blocks += [*_registry(scope, INDEX), *_tool_schemas(scope, source, INDEX)] if contract.tools else []
             private = [_EXPORT.sub("", block) for block in _helper_blocks(plan, scope.helpers)]
-            files[stem] = _file([constructors.IMPORT, *private, *blocks, *_further_exports(plan)])
+            head = [plan.dialect.note, _zod_imports(plan, ["z.", *private])]
+            files[stem] = _file([*head, *private, *blocks, *_further_exports(plan)])
         else:
             files[stem] = _file(["\n".join(_imports(scope, stem)), *blocks])
             helpers |= scope.helpers
@@ -55,11 +56,11 @@ def emit(source: ir.Contract, options: Options) -> Output:
         helpers |= {*scope.helpers, *_TOOL_EXPORTS}
     if helpers:
         blocks = _helper_blocks(plan, helpers)
-        files[RUNTIME] = _file([constructors.IMPORT if any(map(_USES_ZOD.search, blocks)) else "", *blocks])
+        files[RUNTIME] = _file([_zod_imports(plan, blocks), *blocks])
     if INDEX not in files:
         stems = [stem for stem, definitions in plan.files.items() if definitions] + [TOOLS] * bool(contract.tools)
         stars = [f"export * from {_source(plan, stem)};" for stem in sorted(stems)]
-        files[INDEX] = _file(["\n".join(stars) or "export {};", *_further_exports(plan)])
+        files[INDEX] = _file([plan.dialect.note, "\n".join(stars) or "export {};", *_further_exports(plan)])
     return Output({f"{stem}.ts": text for stem, text in sorted(files.items())}, list(dict.fromkeys(losses)))
 
 
@@ -84,7 +85,7 @@ def _declarations(scope: Scope, definition: ir.Definition, known: dict[object, D
     warning = ["/** @deprecated */"] * (definition.notes.deprecated is not None)
     blocks = _functions(scope)
     if definition.id not in plan.spelled_out:
-        inferred = [f"export type {type_name} = ", constructors.inferred(name), ";"]
+        inferred = [f"export type {type_name} = ", classes.inferred(name), ";"]
         return [*blocks, _render(plan, *comment, *lines, *warning, inferred)]
     blocks += [_render(plan, *comment, Types(scope, parsed=True).declaration(type_name, definition))]
     if definition.id in plan.filled:
@@ -132,7 +133,7 @@ def _registry(scope: Scope, here: str) -> list[str]:
             "const toolSpellings: Record<string, tools.Name>",
             offers.spellings(plan.contract),
         ),
-        runtime.registry(),
+        plan.dialect.respelled(runtime.registry()),
     ]
 
 
@@ -161,7 +162,13 @@ def _table(plan: Plan, summary: str, head: str, data: object) -> str:
 
 
 def _helper_blocks(plan: Plan, specifiers: Iterable[str]) -> list[str]:
-    return plan.helpers.select(name.removeprefix("type ") for name in specifiers)
+    blocks = plan.helpers.select(name.removeprefix("type ") for name in specifiers)
+    return list(map(plan.dialect.respelled, blocks))
+
+
+def _zod_imports(plan: Plan, helpers: list[str]) -> str:
+    lines = [plan.dialect.import_] * any(map(_USES_ZOD.search, helpers))
+    return "\n".join(lines + [runtime.CORE_IMPORT] * any("$constructor" in block for block in helpers))
 
 
 def _source(plan: Plan, stem: str, here: str = INDEX) -> str:
@@ -180,7 +187,7 @@ def _imports(scope: Scope, here: str) -> list[str]:
     sources = {stem: names for stem, names in sorted(scope.imports.items()) if stem != here}
     if scope.helpers:
         sources[RUNTIME] = scope.helpers
-    lines = [constructors.IMPORT] * scope.uses_zod
+    lines = [scope.plan.dialect.import_] * scope.uses_zod
     for stem, names in sources.items():
         lines.append(
             _listing(scope.plan, "import", sorted(names, key=lambda name: name.removeprefix("type ")), stem, here)

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from contractc.api import functions, ir, layout, patterns
 from contractc_emitters.zod import syntax
+from contractc_emitters.zod.classes import class_of
 from contractc_emitters.zod.expressions import Expressions
 from contractc_emitters.zod.flow import Body, Exit, Flow, names_read
 from contractc_emitters.zod.hoisting import hoisted
@@ -43,7 +44,9 @@ def declare(scope: Scope, roots: Iterable[ir.Expr], schema_of: Callable[[ir.Type
                     True,
                     f"{(expr.type.inner if isinstance(expr.type, ir.Checked) else expr.type).kind}Schema",
                 )
-                scope.pending.append([f"const {scope.claim(expr.type, wanted)}: z.ZodType = ", schema, ";"])
+                scope.pending.append(
+                    [f"const {scope.claim(expr.type, wanted)}: ", class_of(scope, "Type"), " = ", schema, ";"]
+                )
             used.add(scope.names[expr.type])
         elif isinstance(expr, ir.Matches) and len(literal := patterns.to_javascript(expr.pattern)) > _LONGEST_PATTERN:
             if expr.pattern not in scope.names:

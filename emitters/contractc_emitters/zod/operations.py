@@ -42,7 +42,7 @@ _EXACT_HELPERS = {
 }
 _GENERIC = frozenset({"index", "values", "contains", "distinct", "sorted", "sum", "min", "max"})
 """Those whose helpers infer a type from their first operand."""
-_SELECTIONS = {"sorted": "sorted", "min": "minimum", "max": "maximum"}
+_SELECTIONS = {"sorted": "sorted", "min": "leastOf", "max": "greatestOf"}
 _COMPARERS = {
     "integer": "compareNumbers",
     "number": "compareNumbers",

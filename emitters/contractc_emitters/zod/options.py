@@ -17,3 +17,16 @@ class Options:
     input_defaults: Literal["fill", "omit"] = field(
         default="fill", metadata={"help": "Whether parsing an input fills in defaults, or leaves them to the backend."}
     )
+    dialect: Literal["v4", "v3", "mini"] = field(
+        default="v4", metadata={"help": "Zod 4, Zod 3 or zod/mini. By default, as the nearest package.json declares."}
+    )
+    oldest_zod: str = field(
+        default="",
+        metadata={
+            "help": "The oldest Zod to work with, such as 4.5. By default, as package.json declares.",
+            "pattern": r"^([0-9]{1,9}(\.[0-9]{1,9}){0,2})?$",
+        },
+    )
+    rule_errors: Literal["object", "field"] = field(
+        default="object", metadata={"help": "Whether an object's rule reports on it, or on the last field it reads."}
+    )

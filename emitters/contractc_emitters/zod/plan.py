@@ -5,6 +5,7 @@ from functools import cached_property
 
 from contractc.api import ir, naming
 from contractc_emitters.zod import paths, runtime, syntax
+from contractc_emitters.zod.dialects import Dialect
 from contractc_emitters.zod.options import Options
 
 
@@ -16,11 +17,14 @@ class Plan:
     def __init__(self, contract: ir.Contract, options: Options) -> None:
         self.contract = contract
         self.options = options
+        self.dialect = Dialect(options)
         names = [name for definition in contract.definitions for name in (definition.name, *definition.aliases)]
         self.schema_names = frozenset(map(schema_name, names))
         self.renamed = runtime.renamings({*names, *self.schema_names})
         """The helpers and globals that go by another name, because the contract has theirs."""
-        self.helpers = runtime.helpers(tools=bool(contract.tools), renamed=tuple(self.renamed.items()))
+        self.helpers = runtime.helpers(
+            v3=self.dialect.is_v3, tools=bool(contract.tools), renamed=tuple(self.renamed.items())
+        )
         self.tool_home = paths.tool_homes(contract, options)
         """The stem of each tool's file, by its full name."""
         self.home = paths.definition_homes(contract, options, self.tool_home)
@@ -103,7 +107,7 @@ class Plan:
         ids = frozenset(definition.id for definition in group)
         if len(group) > 1 or group[0].id in self._uses[group[0].id]:
             self.cycle.update(dict.fromkeys(ids, ids))
-            if not all(_is_inferable(definition, ids) for definition in group):
+            if not all(_is_inferable(definition, ids, self.dialect) for definition in group):
                 self.spelled_out |= ids
             # Objects refer to the rest through getters, so they can all go first.
             bare = {d.id: () if ir.object_of(d.type) else self._uses[d.id] for d in group}
@@ -157,15 +161,18 @@ def _holds_steps(type_: ir.Type, stepped: set[str]) -> bool:
     return any(node.id in stepped if isinstance(node, ir.Ref) else ir.steps_of(node) for node in ir.walk(type_))
 
 
-def _is_inferable(definition: ir.Definition, cycle: frozenset[str]) -> bool:
-    """Inference survives recursion only through the getters of a bare `z.object`."""
+def _is_inferable(definition: ir.Definition, cycle: frozenset[str], dialect: Dialect) -> bool:
+    """Inference survives recursion only through the getters of a bare `z.object`, and only in Zod 4."""
     node = definition.type
+    if dialect.is_v3:
+        return False
     if not isinstance(node, ir.Object):
         return not definition.semantic and is_choice_of(node, cycle)
     recursive: Iterable[ir.Type] = (part for f in node.fields if mentions(f.type, cycle) for part in ir.walk(f.type))
     return not (
         definition.semantic
         or needs_own_keys(node)
+        or (node.extra == "allow" and not dialect.is_exact)
         or any(field.lookup for field in node.fields)
         or any(isinstance(part, ir.Checked) for part in recursive)
     )

@@ -1,4 +1,4 @@
-"""A rule as a Zod check, and steps as what runs before a schema."""
+"""A rule as an argument of `withRules`, and steps as what runs before a schema."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -6,6 +6,7 @@ from dataclasses import replace
 from contractc.api import ir, layout
 from contractc_emitters.zod import bounds, functions, integers, syntax
 from contractc_emitters.zod.expressions import Expressions
+from contractc_emitters.zod.plan import has_own_key
 from contractc_emitters.zod.scope import Scope
 from contractc_emitters.zod.sorts import ANY, type_of, variable
 from contractc_emitters.zod.syntax import Doc
@@ -18,7 +19,6 @@ _DEFAULT_MESSAGE = ("Invalid input",)
 
 
 def check(scope: Scope, rule: ir.Rule, type_: ir.Type, schema_of: SchemaOf) -> Doc:
-    """The argument of `.check` for a rule on a type."""
     is_raw = needs_input(scope, rule, type_)
     rule = declared(scope, rule, schema_of, {} if is_raw else bounds.limits_of(scope.plan.contract, type_))
     expressions = _on_data(scope) if is_raw else Expressions(scope, {"value": type_})
@@ -37,10 +37,12 @@ def check(scope: Scope, rule: ir.Rule, type_: ir.Type, schema_of: SchemaOf) -> D
         entries.append(("message", shown if rule.holes else text))
     if rule.at:
         entries.append(("path", syntax.value(rule.at)))
+    elif scope.plan.options.rule_errors == "field" and (last := _last_field(scope, type_, rule.test)) is not None:
+        entries.append(("showAt", syntax.string(last)))
     if rule.continues:
         entries.append(("continues", "true"))
-    helper = scope.helper("inputRule" if is_raw else "rule")
-    return syntax.hugging_call(helper, syntax.record(entries, edge=layout.HARD_LINE))
+    record = syntax.record(entries, edge=layout.HARD_LINE)
+    return syntax.hugging_call(scope.helper("inputRule"), record) if is_raw else record
 
 
 def needs_input(scope: Scope, rule: ir.Rule, type_: ir.Type) -> bool:
@@ -96,6 +98,13 @@ def _on_data(scope: Scope) -> Expressions:
 
 def _fields_read(scope: Scope, type_: ir.Type, test: ir.Expr) -> tuple[str, ...] | None:
     return ir.keys_read(test) if isinstance(scope.plan.contract.resolve(type_), ir.Object) else None
+
+
+def _last_field(scope: Scope, type_: ir.Type, test: ir.Expr) -> str | None:
+    """Of the fields that a test reads, the one that is declared last, and so filled in last."""
+    node, keys = scope.plan.contract.resolve(type_), ir.keys_read(test) or ()
+    fields = node.fields if isinstance(node, ir.Object) else ()
+    return next((field.key for field in reversed(fields) if field.key in keys and has_own_key(field)), None)
 
 
 def _names_schema(*expressions: ir.Expr) -> bool:

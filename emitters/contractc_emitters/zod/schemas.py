@@ -1,18 +1,18 @@
 """The schema for each type of one file."""
 
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 from contractc.api import ir, layout
 from contractc_emitters.zod import constructors, syntax, unions
-from contractc_emitters.zod.constructors import Schema, class_of
+from contractc_emitters.zod.classes import any_class, class_of
+from contractc_emitters.zod.constructors import Schema
 from contractc_emitters.zod.fields import places
 from contractc_emitters.zod.identity import set_identity
 from contractc_emitters.zod.plan import has_own_key, is_choice_of, mentions, needs_own_keys
 from contractc_emitters.zod.scope import Scope
 from contractc_emitters.zod.syntax import Doc, call
-from contractc_emitters.zod.types import Types, has_finite_keys, holder_keys
+from contractc_emitters.zod.types import Types, both_types, has_finite_keys, holder_keys
 
 _CLASSES = {"string": "String", "number": "Number", "boolean": "Boolean", "unknown": "Unknown"}
 
@@ -30,6 +30,8 @@ class Schemas:
         self._field: ir.Field | None = None
         self._deferred = False
         """Whether the code being printed runs after every file has loaded."""
+        self._opaque = False
+        """Whether it must not depend on the inferred types of the cycle, which Zod 3 cannot bear."""
         self._references = 0
 
     def definition(self) -> tuple[Doc | None, Doc]:
@@ -37,10 +39,14 @@ class Schemas:
         node, annotation = self.owner.type, None
         if ir.object_of(node) or is_choice_of(node, self.cycle):
             schema = self.of(node)
+        elif self.plan.dialect.is_v3:
+            schema, annotation = self._anywhere(node), self._spelled_out(ir.Ref(self.owner.id))
         else:
             schema, annotation = constructors.lazy(self._later(node)), self._spelled_out(ir.Ref(self.owner.id))
         if self.owner.semantic:
-            schema = constructors.semantic(schema, self.owner.source_name, brand=self.plan.is_branded(self.owner))
+            schema = constructors.semantic(
+                self.scope, schema, self.owner.source_name, brand=self.plan.is_branded(self.owner)
+            )
         return annotation, schema.doc
 
     def loaded(self, node: ir.Type) -> Schema:
@@ -52,10 +58,12 @@ class Schemas:
             case ir.Ref():
                 self._references += 1
                 schema = Schema(self.scope.schema(node.id))
+                if self._opaque and node.id in self.cycle:
+                    return constructors.lazy(schema, self._spelled_out(node))
                 return schema if self._is_ready(node.id) else constructors.lazy(schema)
             case ir.Union():
                 rest = ir.without_null(node)
-                return constructors.nullable(self.of(rest)) if rest else self._union(node)
+                return constructors.nullable(self.scope, self.of(rest)) if rest else self._union(node)
             case ir.Array() if _counts_distinct(node) and self.plan.holds_steps(node.item):
                 return self._ruled(_counted_as_sent(node))
             case ir.Array():
@@ -65,8 +73,11 @@ class Schemas:
                 finite = has_finite_keys(self.contract, node)
                 return constructors.map_(self.scope, node, self._key(node.key), self.of(node.value), finite=finite)
             case ir.Tuple():
-                items = [self.of(item) for item in node.items]
-                return constructors.tuple_(items, node.optional, self.of(node.rest) if node.rest else None)
+                required = len(node.items) - node.optional
+                items = [self._present(one, self.of(one)) for one in node.items[:required]]
+                items += map(self.of, node.items[required:])
+                more = self.of(node.rest) if node.rest else None
+                return constructors.tuple_(self.scope, node, items, more)
             case ir.Object():
                 return self._object(node, [])
             case ir.Checked():
@@ -85,14 +96,11 @@ class Schemas:
         kept = [rule for rule in node.rules if self._can_run((rule.test, *rule.holes), f"the rule `{rule.code}`")]
         checks = [rules.check(self.scope, rule, node.inner, self.tested) for rule in kept]
         if isinstance(node.inner, ir.Object):
-            schema = self._object(node.inner, checks)
-        elif checks and isinstance(node.inner, ir.Ref | ir.Checked) and self.plan.holds_steps(node.inner):
-            schema = constructors.lazy(self.of(node.inner)).check(*checks)  # Or they would run inside its steps.
-        else:
-            schema = self.of(node.inner).check(*checks)
-        if any(rules.needs_input(self.scope, rule, node.inner) for rule in kept):
-            return Schema(call(self.scope.helper("keepingInput"), schema.doc))
-        return schema
+            return self._object(node.inner, checks)
+        return self._with_rules(self.of(node.inner), checks)
+
+    def _with_rules(self, schema: Schema, rules: list[Doc]) -> Schema:
+        return Schema(call(self.scope.helper("withRules"), schema.doc, *rules)) if rules else schema
 
     def _prepared(self, steps: tuple[ir.Step, ...], schema: Schema) -> Schema:
         from contractc_emitters.zod import rules
@@ -124,9 +132,20 @@ class Schemas:
 
     def _anywhere(self, node: ir.Type) -> Schema:
         """The schema for a place in an object where no getter can stand."""
-        if mentions(node, self.cycle):
+        if not mentions(node, self.cycle):
+            return self.of(node)
+        if not self.plan.dialect.is_v3:
             return constructors.lazy(self._later(node), self._spelled_out(node))
-        return self.of(node)
+        outer, self._opaque = self._opaque, True
+        schema = self.of(node)
+        self._opaque = outer
+        return schema
+
+    def _present(self, node: ir.Type, schema: Schema) -> Schema:
+        """The schema for a place that must not be empty."""
+        if self.plan.dialect.is_exact or not unions.takes_anything(self.contract, node):
+            return schema
+        return Schema(call(self.scope.helper("mustBeSent"), schema.doc))
 
     def _key(self, node: ir.Type) -> Schema:
         if not isinstance(self.contract.resolve(node), ir.Integer):
@@ -144,11 +163,18 @@ class Schemas:
             if unions.first_match_loses_data(self.contract, node, dumps_only="input" not in self.owner.views):
                 return Schema(syntax.hugging_call(self.scope.helper("bestMatch"), listed))
             return constructors.union(members)
-        if found := unions.discriminator(self.contract, node):
+        found = unions.discriminator(self.contract, node)
+        if found and (not self.plan.dialect.is_v3 or self._suits_v3(node, found[0])):
             key, optional = found
             return constructors.discriminated_union(self.scope, key, listed, optional=optional)
         tags = syntax.value([[tag.value for tag in own] for own in node.tag.values])
         return Schema(call(self.scope.helper("taggedUnion"), syntax.value(node.tag.keys), tags, listed))
+
+    def _suits_v3(self, node: ir.Union, key: str) -> bool:
+        """Zod 3 looks for the tags at once, and only in objects."""
+        ids = ir.references(node)
+        is_direct = all(map(self._is_ready, ids)) and not (self._opaque and mentions(node, self.cycle))
+        return is_direct and unions.has_plain_tags(self.contract, node, key)
 
     # Objects
 
@@ -163,7 +189,9 @@ class Schemas:
             self._field = field
             if not has_own_key(field):
                 schema = self._anywhere(field.type)
-                schema = schema if field.required else constructors.optional(schema)
+                schema = (
+                    self._present(field.type, schema) if field.required else constructors.optional(self.scope, schema)
+                )
                 nested.append(syntax.record([("places", syntax.value(places(field))), ("schema", schema.doc)]))
                 continue
             if field.lookup:
@@ -175,7 +203,7 @@ class Schemas:
             lines.append(self._property(field, room))
         self._field = None
         holders = holder_keys(node) if nested else []
-        unknown = constructors.optional(self.of(ir.Unknown())).doc if holders else ""
+        unknown = constructors.optional(self.scope, self.of(ir.Unknown())).doc if holders else ""
         lines += [[syntax.object_key(key), ": ", unknown, ","] for key in holders]
 
         schema = constructors.object_(
@@ -183,7 +211,7 @@ class Schemas:
         )
         if needs_own_keys(node):
             schema = Schema(call(self.scope.helper("ownKeys"), schema.doc))
-        schema = schema.check(*checks)
+        schema = self._with_rules(schema, checks)
         if not wrapped:
             return schema
         # A field that also holds a nested one is listed, so that its key never counts as an extra.
@@ -194,7 +222,9 @@ class Schemas:
 
     def _property(self, field: ir.Field, room: int) -> Doc:
         if mentions(field.type, self.cycle):
-            return self._getter(field)
+            if not self.plan.dialect.is_v3:
+                return self._getter(field)
+            return [syntax.object_key(field.key), ": ", self._presence(field, self._anywhere(field.type)).doc, ","]
         identity = (field.type, field.required, field.default)
         doc = self._known.get(identity)
         if doc is None:
@@ -208,9 +238,9 @@ class Schemas:
 
     def _presence(self, field: ir.Field, schema: Schema) -> Schema:
         if field.required:
-            return schema
+            return self._present(field.type, schema)
         if field.default is None:
-            return constructors.optional(schema)
+            return constructors.optional(self.scope, schema)
         parse = self._needs_parsing(field)
         if not parse and not self._is_parsed(field.default.value, field.type):
             given = [
@@ -218,9 +248,8 @@ class Schemas:
                 " as unknown as ",
                 Types(self.scope, parsed=True).of(field.type),
             ]
-            return schema.then(call(".default", syntax.arrow("", given)))
-        type_ = partial(Types(self.scope, parsed=not parse).of, field.type)
-        return constructors.default(schema, field.default.value, type_, parse=parse)
+            return constructors.trusted_default(self.scope, schema, syntax.arrow("", given))
+        return constructors.default(self.scope, schema, field.default.value, field.type, parse=parse)
 
     def _needs_parsing(self, field: ir.Field) -> bool:
         """A default never goes through steps."""
@@ -279,37 +308,41 @@ class Schemas:
         if field.required:
             return inner
         if field.default is None:
-            return class_of("Optional", inner)
-        return class_of("Prefault" if self._needs_parsing(field) else "Default", inner)
+            return class_of(self.scope, "Optional", inner)
+        return class_of(self.scope, "Prefault" if self._needs_parsing(field) else "Default", inner)
 
     def _spelled_out(self, node: ir.Type) -> Doc:
-        return class_of("Type", *(Types(self.scope, parsed=parsed).of(node) for parsed in (True, False)))
+        return any_class(self.scope, *both_types(self.scope, node))
 
     def _class(self, node: ir.Type) -> Doc:
         """The type of a node's schema, which TypeScript can take in without looking inside the cycle."""
         if isinstance(node, ir.Ref):
             return f"typeof {self.scope.schema(node.id)}"
         if isinstance(node, ir.Union) and (rest := ir.without_null(node)):
-            return class_of("Nullable", self._class(rest))
+            return class_of(self.scope, "Nullable", self._class(rest))
         if not mentions(node, self.cycle):
             is_plain = node.kind in _CLASSES and not (isinstance(node, ir.String) and node.format)
             if is_plain or isinstance(node, ir.Integer):
-                return class_of(_CLASSES.get(node.kind, "Number"))
+                kind = _CLASSES.get(node.kind, "Number")
+                takes_input = self.plan.dialect.is_mini and kind != "Unknown"
+                return class_of(self.scope, kind, *[kind.lower()] * takes_input)
             return self._spelled_out(node)
         match node:
             case ir.Array(item=item) | ir.Tuple(items=(), rest=item) if item:
-                return class_of("Array", self._class(item))
+                return class_of(self.scope, "Array", self._class(item))
             case ir.Map():
                 is_numbered = isinstance(self.contract.resolve(node.key), ir.Integer)
                 key = self._spelled_out(ir.String()) if is_numbered else self._class(node.key)
                 some = " & z.core.$partial" * has_finite_keys(self.contract, node)
-                return class_of("Record", [key, some], self._class(node.value))
+                return class_of(self.scope, "Record", [key, some], self._class(node.value))
             case ir.Tuple():
                 required = len(node.items) - node.optional
                 items = [self._class(item) for item in node.items]
-                items[required:] = [class_of("Optional", item) for item in items[required:]]
-                return class_of("Tuple", syntax.array(items), self._class(node.rest) if node.rest else "null")
-        return class_of("Union", ["readonly ", syntax.array(map(self._class, ir.children(node)))])
+                items[required:] = [class_of(self.scope, "Optional", item) for item in items[required:]]
+                return class_of(
+                    self.scope, "Tuple", syntax.array(items), self._class(node.rest) if node.rest else "null"
+                )
+        return class_of(self.scope, "Union", ["readonly ", syntax.array(map(self._class, ir.children(node)))])
 
 
 def _counted_as_sent(node: ir.Array) -> ir.Checked:

@@ -3,11 +3,11 @@
 from typing import Any
 
 from contractc.api import ir, layout
-from contractc_emitters.zod import constructors, syntax
+from contractc_emitters.zod import classes, syntax
 from contractc_emitters.zod.plan import has_own_key
 from contractc_emitters.zod.scope import Scope
 from contractc_emitters.zod.syntax import Doc
-from contractc_emitters.zod.unions import alternatives
+from contractc_emitters.zod.unions import alternatives, takes_anything
 
 
 def has_finite_keys(contract: ir.Contract, node: ir.Map) -> bool:
@@ -30,7 +30,7 @@ class Types:
     def declaration(self, name: str, definition: ir.Definition) -> Doc:
         parts = self._members(definition.type)
         if self.parsed and self.scope.plan.is_branded(definition):
-            parts = [[self._operand(definition.type), " & ", constructors.brand_type(definition.source_name)]]
+            parts = [[self._operand(definition.type), " & ", classes.brand_type(self.scope, definition.source_name)]]
         if len(parts) == 1:
             return [f"export type {name} = ", parts[0], ";"]
         listed = layout.join([layout.LINE, "| "], parts)
@@ -87,6 +87,8 @@ class Types:
             if self.parsed:
                 lines += syntax.doc_comment(field.notes, self.scope.plan.options.width - 2)
             present = field.required or (self.parsed and field.default is not None)
+            if self.scope.plan.dialect.is_v3 and takes_anything(self.scope.plan.contract, field.type):
+                present = False  # Zod 3 infers that for whatever may be undefined.
             type_ = self.of(field.type)
             lines.append(
                 [syntax.property_name(field.key), *([": ", type_] if present else ["?: ", type_, " | undefined"]), ";"]
@@ -95,6 +97,11 @@ class Types:
         if node.extra_type:
             return [syntax.block(lines), " & { [key: string]: ", self.of(node.extra_type), " }"]
         return syntax.block(lines + ["[key: string]: unknown;"] * (node.extra == "allow"))
+
+
+def both_types(scope: Scope, node: ir.Type) -> list[Doc]:
+    """A type after parsing, and before."""
+    return [Types(scope, parsed=parsed).of(node) for parsed in (True, False)]
 
 
 def _literal(data: Any) -> Doc:

@@ -33,6 +33,10 @@ def has_steps(contract: ir.Contract, type_: ir.Type) -> bool:
     return isinstance(type_, ir.Checked)
 
 
+def takes_anything(contract: ir.Contract, type_: ir.Type) -> bool:
+    return any(isinstance(node, ir.Unknown | ir.Opaque) for node in alternatives(contract, type_))
+
+
 def field_at(node: ir.Type, key: str) -> ir.Field | None:
     return next((field for field in node.fields if field.key == key), None) if isinstance(node, ir.Object) else None
 
@@ -62,6 +66,19 @@ def discriminator(contract: ir.Contract, node: ir.Union) -> tuple[str, bool] | N
         if found != set(tags) or any(tag.text[0] in "[{" for tag in tags):
             return None
     return None if optional and len(node.tag.keys) > 1 else (key, optional)
+
+
+def has_plain_tags(contract: ir.Contract, node: ir.Union, key: str) -> bool:
+    """Whether each member is a bare object with text for its tag, which is all that Zod 3 can tell apart."""
+    for member in node.members:
+        definition = contract.by_id[member.id] if isinstance(member, ir.Ref) else None
+        shape = definition and not definition.semantic and ir.object_of(definition.type)
+        field = field_at(shape, key) if shape else None
+        if not field or not isinstance(field.type, ir.Literal) or not (field.required or field.default):
+            return False
+        if not all(isinstance(tag.value, str) for tag in field.type.values):
+            return False
+    return True
 
 
 def _shows_its_tags(contract: ir.Contract, member: ir.Type) -> bool:

@@ -2,7 +2,7 @@
 
 import * as z from "zod";
 import { LtreePathSchema } from "./semantic";
-import { integer, limitDepth, rule } from "./runtime";
+import { integer, limitDepth, withRules } from "./runtime";
 
 export const TicketKeySchema = z
   .string()
@@ -14,21 +14,20 @@ export const OrderSchema = z.enum(["newest", "oldest"]);
 export type Order = z.infer<typeof OrderSchema>;
 
 /** A range of positions. */
-export const SpanSchema = z
-  .object({
+export const SpanSchema = withRules(
+  z.object({
     kind: z.literal("span"),
     start: integer().min(0),
     end: integer().nullish(),
-  })
-  .check(
-    rule({
-      code: "BAD_SPAN",
-      reads: ["end", "start"],
-      test: (value) => value.end == null || value.start <= value.end,
-      message: "end is before start",
-      path: ["end"],
-    }),
-  );
+  }),
+  {
+    code: "BAD_SPAN",
+    reads: ["end", "start"],
+    test: (value) => value.end == null || value.start <= value.end,
+    message: "end is before start",
+    path: ["end"],
+  },
+);
 export type Span = z.infer<typeof SpanSchema>;
 
 export const TagSchema = z.object({
@@ -45,7 +44,7 @@ export const HitSchema = z.object({
   score: z.number(),
   ticket: TicketKeySchema.optional(),
   get children(): z.ZodDefault<z.ZodArray<typeof HitSchema>> {
-    return z.array(HitSchema).default([]);
+    return z.array(HitSchema).default(() => []);
   },
 });
 limitDepth(HitSchema);

@@ -36,7 +36,7 @@ def test_operations(tmp_path):
     check_typescript(tmp_path, **STRICTEST)
 
 
-@pytest.mark.parametrize(("layout", "zod"), [("module", "zod"), ("single", "zod-oldest"), ("type", "zod")])
+@pytest.mark.parametrize(("layout", "zod"), [("module", "zod"), ("single", "zod-4.0"), ("type", "zod")])
 def test_functions_and_steps(tmp_path, layout, zod):
     assert disagreements(tmp_path, vectors.PROGRAMS, zod, layout=layout) == []
     check_typescript(tmp_path, **STRICTEST)

@@ -119,7 +119,7 @@ def root(tmp_path_factory):
     return folder
 
 
-@pytest.mark.parametrize(("layout", "zod"), [("module", "zod"), ("single", "zod"), ("type", "zod-oldest")])
+@pytest.mark.parametrize(("layout", "zod"), [("module", "zod"), ("single", "zod"), ("type", "zod-4.0")])
 def test_verdicts_agree_and_nothing_is_lost(root, layout, zod):
     by_id = {definition.id: definition for definition in DEFINITIONS}
     for (name, value), result in zip(SAMPLES, parse(root / layout, SAMPLES, zod), strict=True):
@@ -166,8 +166,9 @@ def test_aliases_return_what_the_model_reads_even_when_compiled(tmp_path):
     more = field("tags", ir.Map(TEXT, INT), {}), field("at", ir.Temporal("datetime"), required=False)
     write_tree(tmp_path, emit([define("User", shape(name, city, *more, extra="forbid"))]).files)
     script = """import * as z from "zod"; import { UserSchema } from "./index";
-    const schemas = [UserSchema, z.compile(UserSchema, { strict: true })];
-    console.log(JSON.stringify(schemas.map((schema) => input.map((value) => schema.safeParse(value).data ?? null))));"""
+    const list = z.compile(z.array(UserSchema), { strict: true });
+    const parsers = [(value) => UserSchema.safeParse(value).data, (value) => list.safeParse([value]).data?.[0]];
+    console.log(JSON.stringify(parsers.map((parse) => input.map((value) => parse(value) ?? null))));"""
     values = [
         {"user_name": "a", "address": {"city": "Rome"}},
         {"userName": "a"},

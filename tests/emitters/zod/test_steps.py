@@ -65,7 +65,7 @@ def test_the_result_is_one_that_the_backend_reads_as_it_would_the_input(tmp_path
     check_typescript(tmp_path, **STRICTEST)
 
 
-@pytest.mark.parametrize("zod", ["zod", "zod-oldest"])
+@pytest.mark.parametrize("zod", ["zod", "zod-4.5"])
 def test_a_schema_keeps_its_class_and_leaves_its_input_alone(tmp_path, zod):
     script = """
     import * as z from "zod";

@@ -19,17 +19,22 @@ REGISTRY_HELPERS = frozenset(
 )
 """What `registry` uses."""
 
-_TOPICS = ("checks", "numbers", "text", "network", "time", "structure", "rules")
+CORE_IMPORT = 'import { $constructor } from "zod/v4/core";'
+"""By name, because `z.core.$constructor` would keep every locale in a bundle."""
+
+_TOPICS = ("checks", "numbers", "text", "network", "time", "structure", "unions", "judging", "rules")
 _PROGRAM_TOPICS = ("data", "strings", "arithmetic", "calendar", "parsing", "steps")
 _PROGRAM_GLOBALS = frozenset({"Promise", "RegExp"})
 
 
 @cache
-def helpers(*, tools: bool = False, renamed: tuple[tuple[str, str], ...] = ()) -> Helpers:
+def helpers(*, v3: bool = False, tools: bool = False, renamed: tuple[tuple[str, str], ...] = ()) -> Helpers:
     """Those for tools are apart, so that their names are free in a contract with none."""
-    sources = {topic: _read(topic) for topic in _TOPICS + _PROGRAM_TOPICS + ("tools", "calls") * tools}
+    layer = ("payloads", "v3" if v3 else "v4")
+    sources = {topic: _read(topic) for topic in layer + _TOPICS + _PROGRAM_TOPICS + ("tools", "calls") * tools}
     for old, new in renamed:
-        for topic in (*_PROGRAM_TOPICS, "text" if old in _PROGRAM_GLOBALS else "rules"):
+        # Elsewhere, a name in lower case is that of a variable.
+        for topic in sources if old[0].isupper() else (*_PROGRAM_TOPICS, "rules"):
             sources[topic] = re.sub(rf"(?:(?<![.\w])|(?<=\.\.\.)){old}\b", new, sources[topic])
     return Helpers(*sources.values())
 

@@ -1,5 +1,5 @@
 import { equal, hasKey, isObject } from "./checks";
-import { attempt } from "./rules";
+import { attempt } from "./judging";
 import { type ParseOutcome, refusal } from "./tools";
 
 /** The skeleton of a JSON Schema: which kind of value stands where. */

@@ -1,4 +1,6 @@
 import * as z from "zod";
+import type { RawIssue } from "./payloads";
+import { whenValid } from "./v4";
 
 /** Inclusive limits on a count. */
 export type Size = { min?: number; max?: number };
@@ -6,30 +8,23 @@ export type Size = { min?: number; max?: number };
 /** Limits on a value that travels as text. */
 export type Bounds = { gt?: string; gte?: string; lt?: string; lte?: string };
 
-/** A check on an otherwise valid value. `problem` says what is wrong with it, if anything. */
-export function whenValid<T>(problem: (value: T) => string | undefined): z.core.CheckFn<T> {
-  return ({ value, issues }) => {
-    const message = issues.length === 0 ? problem(value) : undefined;
-    if (message) issues.push({ code: "custom", message, input: value, continue: true });
-  };
+/** The issue for a count that is out of range, if it is. Messages name the `origin`. */
+export function sizeProblem(count: number, { min, max }: Size, origin: string) {
+  return boundsProblem({ gte: min, lte: max }, origin, (bound) => count - bound);
 }
 
-/** Says why a count is out of range, if it is. */
-export function sizeProblem(count: number, { min, max }: Size, unit: string): string | undefined {
-  if (min !== undefined && count < min) return `Too small: expected ${min} or more ${unit}`;
-  if (max !== undefined && count > max) return `Too big: expected ${max} or fewer ${unit}`;
-  return undefined;
-}
-
-/** Says why a value is out of bounds, if it is. `against` compares the value with a bound. */
-export function boundsProblem(
-  { gt, gte, lt, lte }: Bounds,
-  against: (bound: string) => number,
-): string | undefined {
-  if (gt !== undefined && against(gt) <= 0) return `Too small: expected >${gt}`;
-  if (gte !== undefined && against(gte) < 0) return `Too small: expected >=${gte}`;
-  if (lt !== undefined && against(lt) >= 0) return `Too big: expected <${lt}`;
-  if (lte !== undefined && against(lte) > 0) return `Too big: expected <=${lte}`;
+/** The issue for a value that is out of bounds, if it is. `against` compares it with a bound. */
+export function boundsProblem<T>(
+  { gt, gte, lt, lte }: { [side in keyof Bounds]?: T | undefined },
+  origin: string,
+  against: (bound: T) => number,
+): RawIssue | undefined {
+  const low = (minimum: T, inclusive: boolean) => ({ code: "too_small", origin, minimum, inclusive });
+  const high = (maximum: T, inclusive: boolean) => ({ code: "too_big", origin, maximum, inclusive });
+  if (gt !== undefined && against(gt) <= 0) return low(gt, false);
+  if (gte !== undefined && against(gte) < 0) return low(gte, true);
+  if (lt !== undefined && against(lt) >= 0) return high(lt, false);
+  if (lte !== undefined && against(lte) > 0) return high(lte, true);
   return undefined;
 }
 
@@ -79,20 +74,18 @@ export function distinct<T>(items: readonly T[], identity?: (item: T) => unknown
 
 /** Limits the size of a set. Repeats are accepted, and count once. */
 export function distinctCount<T>(size: Size, identity?: (item: T) => unknown) {
-  return whenValid<T[]>((items) =>
-    sizeProblem(distinct(items, identity).length, size, "distinct items"),
-  );
+  return whenValid<T[]>((items) => sizeProblem(distinct(items, identity).length, size, "set"));
 }
 
 /** Limits the number of keys. */
 export function keyCount(size: Size) {
-  return whenValid<object>((value) => sizeProblem(Object.keys(value).length, size, "keys"));
+  return whenValid<object>((value) => sizeProblem(Object.keys(value).length, size, "key count"));
 }
 
 /** One of some JSON values, which may be arrays or objects. */
 export function oneOf<T>(values: T[]) {
   const allowed = new Set(values.map(fingerprint));
   return z.custom<T>((value) => value !== undefined && allowed.has(fingerprint(value)), {
-    error: `Invalid option: expected one of ${JSON.stringify(values)}`,
+    message: `Invalid option: expected one of ${JSON.stringify(values)}`,
   });
 }

@@ -1,5 +1,5 @@
-import * as z from "zod";
 import { trim, utf8Length } from "./text";
+import { formatted } from "./v4";
 
 /** The URL that a text spells, if any. */
 export function parseUrl(text: string): URL | undefined {
@@ -20,7 +20,7 @@ export function absoluteUrl(
     if (!url || (hostRequired && !url.hostname)) return false;
     return !schemes || schemes.includes(url.protocol.slice(0, -1));
   };
-  return z.stringFormat("url", (text) => {
+  return formatted("url", (text) => {
     const [, start, authority = ""] = (multiHost && /^([^:]{1,64}:\/\/)([^/?#]*)/.exec(text)) || [];
     if (!authority.includes(",")) return isValid(text);
     return authority.split(",").every((host) => host !== "" && isValid(start + host));
@@ -44,7 +44,7 @@ export function isMailDomain(name: string): boolean {
 
 /** An email address. Unlike `z.email()`, it may be international, and must be on a public domain. */
 export function emailAddress() {
-  return z.stringFormat("email", (text) => {
+  return formatted("email", (text) => {
     const address = trim(text);
     if (/[\r\n]/.test(text) || utf8Length(address) > 254) return false;
     const [mailbox = "", domain = "", ...more] = address.split("@");
@@ -59,7 +59,7 @@ export function emailAddress() {
 
 /** The 32 bits of an IPv4 address as a string of 0 and 1; empty for any other text. */
 export function ipv4Bits(text: string): string {
-  if (!z.regexes.ipv4.test(text)) return "";
+  if (!/^(?:(?:25[0-5]|(?:2[0-4]|1\d|[1-9])?\d)\.){4}$/.test(`${text}.`)) return "";
   return text.replace(/(\d+)\.?/g, (_, octet) => Number(octet).toString(2).padStart(8, "0"));
 }
 
@@ -95,15 +95,15 @@ export function hostBits(text: string, version?: 4 | 6): string | undefined {
 
 /** An IP address. */
 export function ipAddress(version?: 4 | 6) {
-  return z.stringFormat("IP address", (text) => ipBits(text, version) !== "");
+  return formatted("IP address", (text) => ipBits(text, version) !== "");
 }
 
 /** An IP address with an optional prefix length. */
 export function ipInterface(version?: 4 | 6) {
-  return z.stringFormat("IP interface", (text) => hostBits(text, version) !== undefined);
+  return formatted("IP interface", (text) => hostBits(text, version) !== undefined);
 }
 
 /** An IP network, such as "192.0.2.0/24". No bit after the prefix may be set. */
 export function ipNetwork(version?: 4 | 6) {
-  return z.stringFormat("IP network", (text) => hostBits(text, version)?.includes("1") === false);
+  return formatted("IP network", (text) => hostBits(text, version)?.includes("1") === false);
 }

@@ -1,34 +1,32 @@
 import * as z from "zod";
-import { type Bounds, boundsProblem, whenValid } from "./checks";
-
-/** A whole number of any size. `z.int()` refuses those beyond 2^53, which a backend may send. */
-export function integer() {
-  return z.number().refine(Number.isInteger, "Invalid input: expected an integer");
-}
+import { type Bounds, boundsProblem } from "./checks";
+import type { RawIssue } from "./payloads";
+import { formatted, parsedBy, whenValid } from "./v4";
 
 /** An object key that spells a whole number, which `schema` must accept. */
 export function integerKey(schema?: z.ZodType) {
-  return z.stringFormat(
+  return formatted(
     "integer",
     (key) => /^-?\d+$/.test(key) && (!schema || schema.safeParse(Number(key)).success),
   );
 }
 
+/** The issue for a number that is no multiple, unless it is one. */
+export function multipleProblem(divisor: number, isMultiple: boolean): RawIssue | undefined {
+  return isMultiple ? undefined : { code: "not_multiple_of", origin: "number", divisor };
+}
+
 /** An exact multiple. Beyond 2^53 the last digits are already lost, so any number passes. */
-export function multipleOf(step: number) {
+export function exactMultipleOf(step: number) {
   return whenValid<number>((value) =>
-    Number.isSafeInteger(value) && value % step !== 0
-      ? `Invalid number: must be a multiple of ${step}`
-      : undefined,
+    multipleProblem(step, !Number.isSafeInteger(value) || value % step === 0),
   );
 }
 
 /** A multiple, give or take 1e-9. */
 export function nearMultipleOf(step: number) {
   return whenValid<number>((value) =>
-    Math.abs(value - Math.round(value / step) * step) > 1e-9
-      ? `Invalid number: must be a multiple of ${step}`
-      : undefined,
+    multipleProblem(step, !(Math.abs(value - Math.round(value / step) * step) > 1e-9)),
   );
 }
 
@@ -37,12 +35,24 @@ export type Decimal = string | number;
 
 /** An exact decimal in a string, such as "12.50" or "1E-8". */
 export function decimalString() {
-  return z.stringFormat("decimal", /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d{1,18})?$/);
+  return formatted("decimal", /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d{1,18})?$/);
 }
 
 /** An exact decimal, as a string or a number. */
 export function decimal() {
-  return z.union([decimalString(), z.number()], "Invalid input: expected a decimal");
+  // A union's own issue says only "Invalid input".
+  const plain = (input: unknown) =>
+    typeof input === "string"
+      ? { code: "invalid_format", format: "decimal", input }
+      : { code: "invalid_type", expected: "number", input };
+  return parsedBy(
+    z.union([decimalString(), z.number()]),
+    (input, parse) =>
+      parse(input, (result) =>
+        result.issues.length > 0 ? { value: input, issues: [plain(input)] } : result,
+      ),
+    { beneathChecks: true, inlinable: true },
+  );
 }
 
 /** Reads a decimal as sign × digits × 10^exponent, with no zero at either end of the digits. */
@@ -71,7 +81,7 @@ export function compareDecimals(a: Decimal, b: Decimal): number {
 /** Exact bounds on a decimal. */
 export function decimalRange(bounds: Bounds) {
   return whenValid<Decimal>((value) =>
-    boundsProblem(bounds, (bound) => compareDecimals(value, bound)),
+    boundsProblem(bounds, "number", (bound) => compareDecimals(value, bound)),
   );
 }
 
@@ -81,14 +91,14 @@ export function decimalDigits({ total, places }: { total?: number; places?: numb
     const { digits, exponent } = parseDecimal(value);
     const after = Math.max(0, -exponent);
     const before = Math.max(0, (digits.length || 1) + exponent);
-    if (total !== undefined && before + after > total) {
-      return `Too many digits: expected at most ${total}`;
-    }
-    if (places !== undefined && after > places) {
-      return `Too many digits: expected at most ${places} after the point`;
-    }
+    const tooMany = (most: number, where: string) => ({
+      code: "custom",
+      message: `Too many digits: expected at most ${most}${where}`,
+    });
+    if (total !== undefined && before + after > total) return tooMany(total, "");
+    if (places !== undefined && after > places) return tooMany(places, " after the point");
     if (total !== undefined && places !== undefined && before > Math.max(0, total - places)) {
-      return `Too many digits: expected at most ${Math.max(0, total - places)} before the point`;
+      return tooMany(Math.max(0, total - places), " before the point");
     }
     return undefined;
   });
@@ -106,8 +116,6 @@ export function decimalMultipleOf(step: string) {
     for (const digit of digits + "0".repeat(Math.max(0, zeros))) {
       rest = (rest * BigInt(10) + BigInt(digit)) % divisor;
     }
-    return digits && (zeros < 0 || rest)
-      ? `Invalid number: must be a multiple of ${step}`
-      : undefined;
+    return multipleProblem(Number(step), !digits || (zeros >= 0 && !rest));
   });
 }

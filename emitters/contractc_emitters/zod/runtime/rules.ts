@@ -1,74 +1,8 @@
-import * as z from "zod";
 import { equal, hasKey } from "./checks";
 import { type Decimal, compareDecimals, parseDecimal } from "./numbers";
 import { type Place, findFirst } from "./structure";
 import { trimEnds } from "./text";
 import { durationMicros, microsApart, parseTime } from "./time";
-
-/** A test that a value must pass, and what to say when it does not. */
-export type Rule<T> = {
-  /** Given to the issue as `params.code`. */
-  code: string;
-  /** The fields that the test reads. It then runs even if other fields are invalid. */
-  reads?: string[];
-  test: (value: T) => boolean;
-  /** For when the test fails without a message of its own. */
-  message?: string | ((value: T) => string);
-  path?: (string | number)[];
-  /** Whether later rules on the same value still run when this one fails. */
-  continues?: boolean;
-};
-
-/** The value that each failed rule which `continues` was about, by its issue's `params`. */
-export const continuing = new WeakMap<object, unknown>();
-
-/** The result of `compute`, or `fallback` if it has no answer. */
-export function attempt<T, F>(compute: () => T, fallback: F): T | F {
-  try {
-    return compute();
-  } catch {
-    return fallback;
-  }
-}
-
-/** Thrown to fail a rule or step with this message, and perhaps another code or a longer path. */
-export class Refusal extends Error {
-  readonly code: string | undefined;
-  readonly path: (string | number)[];
-  constructor(message: string, details: { code?: string; path?: (string | number)[] } = {}) {
-    super(message);
-    this.code = details.code;
-    this.path = details.path ?? [];
-  }
-}
-
-/** A refinement that runs only on valid data, and fails where its test has no answer. */
-export function rule<T>({ code, reads, test, message, path = [], continues }: Rule<NoInfer<T>>) {
-  const blocks = (issue: z.core.$ZodRawIssue, value: T) => {
-    if (issue.code === "custom" && continuing.get(issue.params ?? {}) === value) return false;
-    if (!reads) return true;
-    const key = issue.path?.[0];
-    return key === undefined ? issue.code !== "unrecognized_keys" : reads.includes(String(key));
-  };
-  return z.superRefine<T>(
-    (value, context) => {
-      if (context.issues.some((issue) => blocks(issue, value))) return;
-      let own: Refusal | undefined;
-      try {
-        if (test(value)) return;
-      } catch (error) {
-        if (error instanceof Refusal) own = error;
-      }
-      const words = own?.message ?? message ?? "Invalid input";
-      const text = typeof words === "string" ? words : attempt(() => words(value), code);
-      const params = { code: own?.code ?? code };
-      if (continues) continuing.set(params, value);
-      const place = [...path, ...(own?.path ?? [])];
-      context.addIssue({ code: "custom", message: text, path: place, params });
-    },
-    reads && { when: () => true },
-  );
-}
 
 /** The value, which must be there: the rule fails on null. */
 export function need<T>(value: T): NonNullable<T> {
@@ -114,12 +48,12 @@ export function sorted<T>(items: readonly T[], compare: (a: T, b: T) => number):
 }
 
 /** The first of the least items. The rule fails if there are none. */
-export function minimum<T>(items: readonly T[], compare: (a: T, b: T) => number): T {
+export function leastOf<T>(items: readonly T[], compare: (a: T, b: T) => number): T {
   return items.reduce((best, item) => (compare(item, best) < 0 ? item : best));
 }
 
 /** The first of the greatest items. The rule fails if there are none. */
-export function maximum<T>(items: readonly T[], compare: (a: T, b: T) => number): T {
+export function greatestOf<T>(items: readonly T[], compare: (a: T, b: T) => number): T {
   return items.reduce((best, item) => (compare(item, best) > 0 ? item : best));
 }
 

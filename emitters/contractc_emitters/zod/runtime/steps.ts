@@ -1,7 +1,9 @@
-import * as z from "zod";
+import { hasKey, isObject } from "./checks";
 import { type Data, sameData } from "./data";
-import { Refusal, type Rule, attempt, rule } from "./rules";
-import { type Payload, parsePart, uncompiled } from "./structure";
+import { Refusal, type Rule, attempt, failedRules } from "./judging";
+import { type OwnParsing, type Payload, type RawIssue, andThen } from "./payloads";
+import { shapeOf } from "./structure";
+import { type SomeSchema, formatted, parsePart, parsedBy } from "./v4";
 
 /** What runs before a schema, and makes the value that the schema sees. */
 export type Preparation = {
@@ -11,29 +13,6 @@ export type Preparation = {
   path?: (string | number)[];
 };
 
-/** A schema of the same class, whose parsing and checks all happen inside `around`. */
-export function runInside<S extends z.ZodType>(
-  schema: S,
-  around: (
-    payload: Payload,
-    run: (payload: Payload) => Payload | Promise<Payload>,
-    schema: S,
-  ) => Payload | Promise<Payload>,
-): S {
-  const base = schema._zod.constr as unknown as { init(instance: S, definition: object): void };
-  const name = `Generated${schema._zod.traits.size}`;
-  const Subclass = z.core.$constructor<S>(name, (instance, definition) => {
-    base.init(instance, definition);
-    // Zod settles `run` last of all.
-    (instance._zod.deferred ??= []).push(() => {
-      const run = instance._zod.run;
-      instance._zod.run = (payload, context) =>
-        around(payload, (next) => run(next, context), instance);
-    });
-  });
-  return new Subclass(uncompiled(schema)._zod.def);
-}
-
 /** Whether a value holds a number that may have been rounded, or that JSON cannot carry. */
 export function hasUnsafeNumber(value: unknown): boolean {
   if (typeof value === "number") return Math.abs(value) > Number.MAX_SAFE_INTEGER;
@@ -41,16 +20,19 @@ export function hasUnsafeNumber(value: unknown): boolean {
 }
 
 /** The issue for a step that threw, given the result of its schema on the value that it had. */
-export function stepFailed(result: Payload, schema: z.ZodType, { code, path = [] }: Preparation) {
+export function stepFailed(result: Payload, { code, path = [] }: Preparation): RawIssue[] {
   // The type usually says better what is wrong, but its rules were not written for this value.
-  const checked = schema instanceof z.ZodPipe ? schema.out : schema;
-  const checks: unknown[] = checked._zod.def.checks ?? [];
-  const isRule = (issue: z.core.$ZodRawIssue) =>
-    issue.code === "custom" && issue.params?.["code"] && checks.includes(issue.inst);
+  const isRule = ({ params }: RawIssue) => failedRules.get(params ?? {})?.value === result.value;
   const issues = result.issues.filter((issue) => !isRule(issue));
   if (issues.length > 0) return issues;
   const own = { message: "Invalid input", path: [...path], params: { code } };
-  return [{ code: "custom", input: result.value, ...own } as const];
+  return [{ code: "custom", input: result.value, ...own }];
+}
+
+/** The fields of an object that a copy of it lacks or has changed. */
+export function changedFields(original: SomeSchema, copy: SomeSchema): string[] {
+  const [fields = {}, kept = {}] = [shapeOf(original), shapeOf(copy)];
+  return fields === kept ? [] : Object.keys(fields).filter((key) => kept[key] !== fields[key]);
 }
 
 /**
@@ -59,83 +41,71 @@ export function stepFailed(result: Payload, schema: z.ZodType, { code, path = []
  * The backend runs them again on what it receives. So the result is the parsed value only if they
  * leave that as it is, and otherwise the value that was given.
  */
-export function prepared<S extends z.ZodType>(steps: Preparation | Preparation[], schema: S): S {
+export function prepared<S extends SomeSchema>(steps: Preparation | Preparation[], schema: S): S {
   const all = [steps].flat();
-  const isSettled = (value: unknown) =>
-    sameData(value, all.reduce((next, { step }) => step(next), value));
-  return runInside(schema, (payload, run, instance) => {
-    const { value: input, issues } = payload;
-    if (input === undefined) return run(payload);
-    const finish = (value: unknown, result: (inner: Payload) => Payload) => {
-      const inner = run({ value, issues: [] });
-      return inner instanceof Promise ? inner.then(result) : result(inner);
+  return parsedBy(schema, (input, parse, self) => {
+    if (input === undefined) return parse(input);
+    const changed = changedFields(schema, self);
+    const gone = changed.filter((key) => !hasKey(shapeOf(self) ?? {}, key));
+    const apply = (value: unknown, { step }: Preparation) => {
+      const next = step(value) ?? null;
+      if (gone.length === 0 || !isObject(next)) return next;
+      return Object.fromEntries(Object.entries(next).filter(([key]) => !gone.includes(key)));
     };
-    const refuse = (found: z.core.$ZodRawIssue[]) => {
-      for (const issue of found) issues.push(issue);
-      return payload;
-    };
-    let value: unknown = input;
-    for (const one of all) {
-      try {
-        value = one.step(value) ?? null;
-      } catch (error) {
-        if (!(error instanceof Refusal)) {
-          return finish(value, (inner) => refuse(stepFailed(inner, instance, one)));
-        }
-        const { message, code = one.code } = error;
-        const path = [...(one.path ?? []), ...error.path];
-        return refuse([{ code: "custom", message, path, params: { code }, input }]);
-      }
+    const result = parseAfter(all, apply, input, parse);
+    if (changed.length === 0) return result;
+    // Steps were written for the whole object, so they never make a part of it fail.
+    return andThen(result, (done) => (done.issues.length > 0 ? parse(input) : done)) as never;
+  });
+}
+
+/** Parses what steps make of a value. */
+export function parseAfter(
+  steps: Preparation[],
+  apply: (value: unknown, step: Preparation) => unknown,
+  input: unknown,
+  parse: OwnParsing,
+) {
+  const refuse = (issues: RawIssue[]): Payload => ({ value: input, issues, unparsed: true });
+  let value = input;
+  for (const one of steps) {
+    try {
+      value = apply(value, one);
+    } catch (error) {
+      if (!(error instanceof Refusal)) return parse(value, (inner) => refuse(stepFailed(inner, one)));
+      const { message, code = one.code } = error;
+      const path = [...(one.path ?? []), ...error.path];
+      return refuse([{ code: "custom", message, path, params: { code }, input }]);
     }
-    return finish(value, (inner) => {
-      if (inner.issues.length > 0) return refuse(inner.issues);
-      const isExact = () => sameData(value, input) || !hasUnsafeNumber(inner.value);
-      if (attempt(() => isSettled(inner.value) && isExact(), false)) payload.value = inner.value;
-      return payload;
-    });
+  }
+  return parse(value, (inner) => {
+    if (inner.issues.length > 0) return refuse(inner.issues);
+    const isSettled = () => sameData(inner.value, steps.reduce(apply, inner.value));
+    const isExact = () => sameData(value, input) || !hasUnsafeNumber(inner.value);
+    return attempt(() => isSettled() && isExact(), false) ? inner : { value: input, issues: [] };
   });
 }
 
 /** An object key for a schema of integers with steps, which may make one of any text. */
-export function preparedKey(schema: z.ZodType) {
-  return z.stringFormat("integer", (key) =>
+export function preparedKey(schema: SomeSchema) {
+  return formatted("integer", (key) =>
     fitsSchema(schema, /^-?\d+$/.test(key) ? Number(key) : key),
   );
 }
 
 /** A schema of the same class that accepts whatever is there, because its steps cannot run. */
-export function uncheckable<S extends z.ZodType>(schema: S): S {
-  return runInside(schema, (payload, run) =>
-    payload.value === undefined ? run(payload) : payload,
+export function uncheckable<S extends SomeSchema>(schema: S): S {
+  return parsedBy(schema, (input, parse) =>
+    input === undefined ? parse(input) : { value: input, issues: [] },
   );
 }
 
-/** The values that were given to the schemas from `keepingInput` that are now parsing. */
-export const keptInputs: unknown[] = [];
-
-/** Lets a schema's `inputRule` checks see its input. */
-export function keepingInput<S extends z.ZodType>(schema: S): S {
-  return runInside(schema, (payload, run) => {
-    keptInputs.push(payload.value);
-    try {
-      return run(payload);
-    } finally {
-      keptInputs.pop();
-    }
-  });
-}
-
-/** As `rule`, on the value as it was given: parsing may or may not have applied its steps. */
-export function inputRule({ test, message, ...rest }: Rule<Data>) {
-  const input = () => keptInputs[keptInputs.length - 1];
-  return rule<unknown>({
-    ...rest,
-    test: () => test(input()),
-    message: typeof message === "function" ? () => message(input()) : (message ?? "Invalid input"),
-  });
+/** A rule on the value as it was given: parsing may or may not have applied its steps. */
+export function inputRule(rule: Rule<Data>): Rule<unknown> {
+  return { ...rule, seesInput: true };
 }
 
 /** Whether a schema accepts a value. */
-export function fitsSchema(schema: z.core.$ZodType, value: unknown): boolean {
+export function fitsSchema(schema: SomeSchema, value: unknown): boolean {
   return parsePart(schema, value ?? null).issues.length === 0;
 }

@@ -1,116 +1,130 @@
-import * as z from "zod";
 import { hasKey, isObject } from "./checks";
+import { type Parser, type Payload, type RawIssue, withIssues } from "./payloads";
+import {
+  type ParseSettings,
+  type SomeSchema,
+  extraKeysOf,
+  mayBeAbsent,
+  parsePart,
+  parsedBy,
+} from "./v4";
 
-/** A value on its way through a schema, with the issues found so far. */
-export type Payload = z.core.ParsePayload;
-
-/** Replaces a schema's parsing. The original is `parse`. */
-export type Parser<S> = (
-  payload: Payload,
-  context: z.core.ParseContextInternal,
-  parse: (payload: Payload) => Payload,
-  schema: S,
-) => Payload;
-
-/** A schema of the same class, parsed by `parser`, as is any made from it by `.extend` and the like. */
-export function parsedBy<S extends z.ZodType>(schema: S, parser: Parser<S>): S {
-  const base = schema._zod.constr as unknown as { init(instance: S, definition: object): void };
-  // Zod initialises each name once, and the base may be one of these too.
-  const name = `Generated${schema._zod.traits.size}`;
-  const Subclass = z.core.$constructor<S>(name, (instance, definition) => {
-    base.init(instance, definition);
-    const parse = instance._zod.parse;
-    instance._zod.parse = (payload, context) =>
-      parser(payload, context, (next) => parse(next, context) as Payload, instance);
-  });
-  return new Subclass(schema._zod.def);
+/** An object's fields. Any other schema has none. */
+export function shapeOf(schema: SomeSchema): Record<string, SomeSchema> | undefined {
+  return (schema as { shape?: Record<string, SomeSchema> }).shape;
 }
 
-/** Keeps `z.compile` from inlining a schema, which would go round its own parser. */
-export function uncompiled<S extends z.ZodType>(schema: S): S {
-  return schema.refine(() => true, { when: () => false }) as S;
+/** The issue for a value that must be there. */
+export function absence(path: PropertyKey[] = []): RawIssue {
+  return { code: "invalid_type", expected: "nonoptional", input: undefined, path };
 }
 
-/** Parses a value as part of a larger parse. Generated schemas are never asynchronous. */
-export function parsePart(
-  schema: z.core.$ZodType,
-  value: unknown,
-  context: z.core.ParseContextInternal = { async: false },
-): Payload {
-  return schema._zod.run({ value, issues: [] }, context) as Payload;
+/** Makes a schema that takes any value refuse to go without one. */
+export function mustBeSent<S extends SomeSchema>(schema: S): S {
+  return parsedBy(
+    schema,
+    (input, parse) => (input === undefined ? { value: input, issues: [absence()] } : parse(input)),
+    { inlinable: true },
+  );
 }
 
-/** Adds the issues of a part to those of the whole. */
-export function addIssues(whole: Payload, part: Payload, path: readonly PropertyKey[]): void {
-  for (const issue of part.issues) {
-    whole.issues.push({ ...issue, path: [...path, ...(issue.path ?? [])] });
-  }
+/** A copy of an object that lacks some keys, and inherits none. */
+export function withoutKeys(object: object, keys: string[]): object {
+  const entries = Object.entries(object).filter(([key]) => !keys.includes(key));
+  return Object.setPrototypeOf(Object.fromEntries(entries), null);
 }
 
-/** Stores a part under the key `__proto__`, as JSON.parse does: the prototype is not touched. */
-export function keepProto(whole: Payload, part: Payload): void {
-  addIssues(whole, part, ["__proto__"]);
-  if (part.value === undefined) return;
+/** A copy of an object, with its keys in the order that they have in `model`. */
+export function inOrderOf(model: object, object: object): object {
+  const kept = Object.entries(model).filter(([key]) => hasKey(object, key));
+  return Object.fromEntries([...kept, ...Object.entries(object)]);
+}
+
+/** Stores a part as JSON.parse does: under the key `__proto__`, the prototype is not touched. */
+export function withPart(whole: Payload, key: string, part: Payload): Payload {
   const property = { value: part.value, writable: true, enumerable: true, configurable: true };
-  Object.defineProperty(whole.value, "__proto__", property);
+  if (part.value !== undefined) Object.defineProperty(whole.value, key, property);
+  return withIssues(whole, part.issues);
 }
 
-/** Makes a record check and keep a `__proto__` key, which Zod skips. */
-export function withProtoKey<S extends z.ZodType & { keyType: unknown; valueType: unknown }>(
+/** Makes a record check and keep the keys that Zod skips, or that some releases trip over. */
+export function withOddKeys<S extends SomeSchema>(
   schema: S,
+  keys: SomeSchema,
+  values: SomeSchema,
 ): S {
-  return parsedBy(schema, (payload, context, parse, { keyType, valueType }) => {
-    const input = payload.value;
-    const result = parse(payload);
-    if (isObject(input) && hasKey(input, "__proto__") && result.value !== input) {
-      addIssues(result, parsePart(keyType as z.ZodType, "__proto__", context), ["__proto__"]);
-      keepProto(result, parsePart(valueType as z.ZodType, input["__proto__"], context));
-    }
-    return result;
-  });
+  return parsedBy(
+    schema,
+    (input, parse, _self, settings) => {
+      if (!isObject(input)) return parse(input);
+      const odd = ["__proto__", "constructor"].filter((key) => hasKey(input, key));
+      if (odd.length === 0) return parse(input);
+      const add = (whole: Payload, key: string) => {
+        const named = withIssues(whole, parsePart(keys, key, settings, [key]).issues);
+        return withPart(named, key, parsePart(values, input[key], settings, [key]));
+      };
+      return parse(withoutKeys(input, odd), (result) => {
+        const whole = odd.reduce(add, result);
+        return { ...whole, value: inOrderOf(input, whole.value as object) };
+      });
+    },
+    { beneathChecks: true, inlinable: true },
+  );
 }
 
-/** `z.record`, except that `__proto__` is a key like any other. */
-export function record<K extends z.core.$ZodRecordKey, V extends z.core.SomeType>(
-  keys: K,
-  values: V,
-): z.ZodRecord<K, V> {
-  return withProtoKey(z.record(keys, values));
+/** Makes an object treat an undeclared key `__proto__` like any other. */
+export function withExtraProto<S extends SomeSchema>(object: S): S {
+  const key = "__proto__";
+  return parsedBy(
+    object,
+    (input, parse, self, settings) => {
+      if (!isObject(input) || !hasKey(input, key) || hasKey(shapeOf(self) ?? {}, key)) {
+        return parse(input);
+      }
+      const extra = extraKeysOf(self);
+      return parse(withoutKeys(input, [key]), (result) => {
+        if (extra === "drop") return result;
+        if (extra === "refuse") return withIssues(result, unrecognized([key], input));
+        return withPart(result, key, parsePart(extra, input[key], settings, [key]));
+      });
+    },
+    { beneathChecks: true, inlinable: true },
+  );
 }
 
-/** `z.partialRecord`, except that `__proto__` is a key like any other. */
-export function partialRecord<K extends z.core.$ZodRecordKey, V extends z.core.SomeType>(
-  keys: K,
-  values: V,
-): z.ZodRecord<K & z.core.$partial, V> {
-  return withProtoKey(z.partialRecord(keys, values));
-}
-
-/** `z.looseObject`, except that an extra key may be `__proto__`, which Zod skips. */
-export function looseObject<T extends z.core.$ZodLooseShape>(
-  shape: T,
-): z.ZodObject<T, z.core.$loose> {
-  return parsedBy(z.looseObject(shape), (payload, context, parse, { shape, def }) => {
-    const input = payload.value;
-    const result = parse(payload);
-    if (isObject(input) && hasKey(input, "__proto__") && !hasKey(shape, "__proto__")) {
-      if (def.catchall) keepProto(result, parsePart(def.catchall, input["__proto__"], context));
-    }
-    return result;
-  });
+/** The issue for keys that an object does not take, if there are any. */
+export function unrecognized(keys: string[], input: unknown): RawIssue[] {
+  return keys.length > 0 ? [{ code: "unrecognized_keys", keys, input, continue: true }] : [];
 }
 
 /** Makes an object read only its own keys, so that `constructor` and `__proto__` can be fields. */
-export function ownKeys<S extends z.ZodObject>(object: S): S {
-  return parsedBy(uncompiled(object), (payload, context, parse, { shape }) => {
-    if (!isObject(payload.value)) return parse(payload);
-    const input: Record<string, unknown> = Object.assign(Object.create(null), payload.value);
-    payload.value = input;
-    const result = parse(payload);
-    const schema = hasKey(shape, "__proto__") && shape["__proto__"];
-    if (schema) keepProto(result, parsePart(schema, input["__proto__"], context));
-    return result;
+export function ownKeys<S extends SomeSchema>(object: S): S {
+  const key = "__proto__";
+  return parsedBy(object, (input, parse, self, settings) => {
+    if (!isObject(input)) return parse(input);
+    const [own, shape] = [withoutKeys(input, []), shapeOf(self) ?? {}];
+    const field = hasKey(shape, key) && shape[key];
+    if (!field) return parse(own);
+    // Each release of Zod mistreats that field in its own way, so whatever it did is undone.
+    return parse(own, (result) => {
+      const value = { ...(result.value as object) };
+      const issues = result.issues.filter((issue) => issue.path?.[0] !== key);
+      const part = parseField(field, Reflect.get(own, key), settings, [key]);
+      return withPart({ ...result, value, issues }, key, part);
+    });
   });
+}
+
+/** Parses a field on its own, as its object would. */
+export function parseField(
+  schema: SomeSchema,
+  value: unknown,
+  settings: ParseSettings,
+  path: readonly PropertyKey[],
+): Payload {
+  const part = parsePart(schema, value, settings, path);
+  const isMissing = value === undefined && part.issues.length === 0 && !mayBeAbsent(schema);
+  return isMissing ? withIssues(part, [absence([...path])]) : part;
 }
 
 /** A key, or keys and indexes that lead into a value. A negative index counts from the end. */
@@ -138,11 +152,12 @@ export function findFirst(object: unknown, places: readonly Place[]) {
  *
  * `aliases` gives a field's second name, or all of its places in order: the first one present wins.
  * `nested` lists fields that have no key of their own, which are checked where they are.
+ * The result's `out` is the object without them.
  */
-export function aliased<S extends z.ZodObject>(
+export function aliased<S extends SomeSchema>(
   aliases: Record<string, string | Place[]>,
   object: S,
-  nested: { places: [Place, ...Place[]]; schema: z.ZodType }[] = [],
+  nested: { places: [Place, ...Place[]]; schema: SomeSchema }[] = [],
 ) {
   const fields = Object.entries(aliases).map(([key, other]) => ({
     key,
@@ -151,121 +166,31 @@ export function aliased<S extends z.ZodObject>(
   const head = (place: Place) => (typeof place === "string" ? place : place[0]);
   const others = fields.flatMap(({ key, places }) => places.filter((p) => p !== key).map(head));
   const holders = nested.flatMap(({ places }) => places.map(head));
-  const strict = object.def.catchall?._zod.def.type === "never";
-  const schema = z.preprocess((input: z.input<S>, payload) => {
-    if (!isObject(input)) return input;
-    if (nested.length === 0 && !others.some((key) => hasKey(input, key))) return input;
+  const parser: Parser<S> = (input, parse, self, settings) => {
+    if (!isObject(input)) return parse(input);
+    if (nested.length === 0 && !others.some((key) => hasKey(input, key))) return parse(input);
+    const [shape, whole] = [shapeOf(self) ?? {}, shapeOf(object) ?? {}];
     const entries = new Map(Object.entries(input));
     const used = new Set<string>();
     for (const { key, places } of fields) {
-      const found = findFirst(input, places);
+      const found = hasKey(shape, key) && findFirst(input, places);
       if (!found) continue;
       used.add(found.path[0]);
-      if (!hasKey(object.shape, found.path[0])) entries.delete(found.path[0]);
+      if (!hasKey(shape, found.path[0])) entries.delete(found.path[0]);
       entries.set(key, found.value);
     }
-    for (const { places, schema } of nested) {
-      const found = findFirst(input, places);
+    const issues = nested.flatMap(({ places, schema }) => {
+      const kept = places.filter((place) => hasKey(shape, head(place)));
+      const found = findFirst(input, kept);
       if (found) used.add(found.path[0]);
-      addIssues(payload, parsePart(schema, found?.value), found?.path ?? [places[0]].flat());
-    }
-    const declared = strict ? [...Object.keys(aliases), ...holders] : [];
-    const keys = declared.filter((key) => hasKey(input, key) && !used.has(key));
-    if (keys.length > 0) payload.issues.push({ code: "unrecognized_keys", keys, input });
-    return Object.fromEntries(entries);
-  }, object);
-  // This is how z.discriminatedUnion finds a member's tag.
-  Object.defineProperty(schema.in._zod, "propValues", { get: () => object._zod.propValues });
-  return schema as typeof schema & { _zod: { propValues: z.core.util.PropValues } };
-}
-
-/** How many values in `sent` are missing from `parsed`. One that moved to a new key is not. */
-export function countLost(sent: unknown, parsed: unknown): number {
-  if (sent === parsed) return 0;
-  if (Array.isArray(sent) && Array.isArray(parsed)) {
-    return sent.reduce((lost: number, item, index) => lost + countLost(item, parsed[index]), 0);
-  }
-  if (!isObject(sent) || !isObject(parsed)) return 1;
-  const added = Object.keys(parsed).filter((key) => !hasKey(sent, key));
-  return Object.entries(sent).reduce((lost, [key, value]) => {
-    if (hasKey(parsed, key)) return lost + countLost(value, parsed[key]);
-    return lost + Number(!added.some((other) => countLost(value, parsed[other]) === 0));
-  }, 0);
-}
-
-/** A union that picks the member which keeps most of the value. `z.union` picks the first. */
-export function bestMatch<const T extends readonly z.core.SomeType[]>(members: T): z.ZodUnion<T> {
-  return parsedBy(uncompiled(z.union(members)), (payload, context, parse) => {
-    let best: Payload | undefined;
-    let least = Infinity;
-    for (const member of members) {
-      const result = parsePart(member as z.ZodType, payload.value, context);
-      const lost = result.issues.length === 0 ? countLost(payload.value, result.value) : Infinity;
-      if (lost < least) [best, least] = [result, lost];
-      if (least === 0) break;
-    }
-    return best ?? parse(payload);
-  });
-}
-
-/** Members for `z.discriminatedUnion` whose tags must be sent, although they have defaults. */
-export function tagRequired<const T extends readonly z.core.SomeType[]>(members: T): T {
-  const required = (member: z.ZodType) => {
-    const copy = member.clone();
-    copy._zod.run = (payload, context) => member._zod.run(payload, context);
-    // Zod lists `undefined` among the tags of a member that can do without one.
-    const get = () => {
-      const tags = Object.entries(member._zod.propValues ?? {});
-      return Object.fromEntries(
-        tags.map(([key, values]) => [key, new Set([...values].filter((tag) => tag !== undefined))]),
-      );
-    };
-    Object.defineProperty(copy._zod, "propValues", { get });
-    return copy;
+      else if (places.some((place) => shape[head(place)] !== whole[head(place)])) return [];
+      return parseField(schema, found?.value, settings, found?.path ?? [places[0]].flat()).issues;
+    });
+    const value = Object.fromEntries(entries);
+    if (issues.length > 0) return { value, issues, unparsed: true };
+    const declared = extraKeysOf(self) === "refuse" ? [...Object.keys(aliases), ...holders] : [];
+    const unused = declared.filter((k) => hasKey(input, k) && hasKey(shape, k) && !used.has(k));
+    return parse(value, (result) => withIssues(result, unrecognized(unused, input)));
   };
-  return members.map((member) => required(member as z.ZodType)) as unknown as T;
-}
-
-/** A union whose member is picked by the first of `keys` that is present. `tags` go by member. */
-export function taggedUnion<const T extends readonly z.core.SomeType[]>(
-  keys: [string, ...string[]],
-  tags: unknown[][],
-  members: T,
-): z.ZodUnion<T> {
-  const byTag = new Map(tags.flatMap((own, index) => own.map((tag) => [tag, members[index]])));
-  return parsedBy(uncompiled(z.union(members)), (payload, context) => {
-    const input = payload.value;
-    const found = findFirst(input, keys);
-    const member = found && byTag.get(found.value);
-    if (member) return parsePart(member as z.ZodType, input, context);
-    const values = tags.flat() as z.core.util.Primitive[];
-    payload.issues.push(
-      isObject(input)
-        ? { code: "invalid_value", values, input, path: [found?.path[0] ?? keys[0]] }
-        : { code: "invalid_type", expected: "object", input },
-    );
-    return payload;
-  });
-}
-
-/** The values that recursive schemas are now inside, outermost first. */
-export const openValues: unknown[] = [];
-
-/** Makes a recursive schema refuse data that is nested deeply enough to overflow the stack. */
-export function limitDepth(schema: z.ZodType): void {
-  const run = schema._zod.run;
-  schema._zod.run = (payload, context) => {
-    const input = payload.value;
-    if (input === openValues[openValues.length - 1]) return run(payload, context);
-    if (openValues.length >= 300) {
-      payload.issues.push({ code: "custom", message: "Too deeply nested", input });
-      return payload;
-    }
-    openValues.push(input);
-    try {
-      return run(payload, context);
-    } finally {
-      openValues.pop();
-    }
-  };
+  return parsedBy(object, parser, { members: { out: object } }) as S & { out: S };
 }

@@ -1,12 +1,17 @@
-import * as z from "zod";
-import { type Bounds, boundsProblem, whenValid } from "./checks";
+import { type Bounds, boundsProblem } from "./checks";
+import type { RawIssue } from "./payloads";
+import { formatted, hasStockMessages, parsedBy, whenValid } from "./v4";
 
 /** Whether a time must, or must not, have a UTC offset. By default it may. */
 export type ZoneOption = { zone?: "required" | "forbidden" };
 
 /** The pattern of a calendar date from year 1 on. */
 export function datePattern(): string {
-  return `(?!0000)${z.regexes.date.source.slice(1, -1)}`;
+  const fourth = "(?:0[48]|[2468][048]|[13579][26])";
+  const leapDay = `(?:\\d\\d${fourth}|${fourth}00)-02-29`;
+  const day = "(?:0[1-9]|1[0-2])-(?:0[1-9]|1\\d|2[0-8])";
+  const lateDay = "(?:0[13-9]|1[0-2])-(?:29|30)|(?:0[13578]|1[02])-31";
+  return `(?!0000)(?:\\d{4}-(?:${day}|${lateDay})|${leapDay})`;
 }
 
 /** The pattern of a time of day, with optional seconds. */
@@ -16,26 +21,40 @@ export function timePattern({ zone }: ZoneOption): string {
   return `${clock}(?::[0-5]\\d(?:\\.\\d+)?)?${offset}`;
 }
 
+/** A format for a field that people fill in. If they leave it blank, it asks for `what`. */
+export function filledIn(format: string, what: string, pattern: string) {
+  return parsedBy(
+    formatted(format, new RegExp(`^${pattern}$`)),
+    (input, parse, _self, settings) => {
+      if (input !== "" || !hasStockMessages(settings)) return parse(input);
+      const asking = (issue: RawIssue) =>
+        issue["format"] === format ? { ...issue, message: `Enter ${what}` } : issue;
+      return parse(input, (result) => ({ ...result, issues: result.issues.map(asking) }));
+    },
+    { inlinable: true },
+  );
+}
+
 /** An ISO 8601 date, such as "2024-05-01". */
 export function isoDate() {
-  return z.stringFormat("date", new RegExp(`^${datePattern()}$`));
+  return filledIn("date", "a date", datePattern());
 }
 
 /** An ISO 8601 time, such as "09:30" or "09:30:00+02:00". */
 export function isoTime(options: ZoneOption = {}) {
-  return z.stringFormat("time", new RegExp(`^${timePattern(options)}$`));
+  return filledIn("time", "a time", timePattern(options));
 }
 
 /** An ISO 8601 date and time, such as "2024-05-01T09:30:00Z". */
 export function isoDateTime(options: ZoneOption = {}) {
-  return z.stringFormat("datetime", new RegExp(`^${datePattern()}T${timePattern(options)}$`));
+  return filledIn("datetime", "a date and time", `${datePattern()}T${timePattern(options)}`);
 }
 
 /** An ISO 8601 duration, such as "P1DT2.5S" or "-PT15M", of under a billion days. */
 export function isoDuration() {
   const parts = (units: string) => units.replace(/./g, "(?:\\d{1,10}(?:\\.\\d+(?=.$))?$&)?");
   const pattern = new RegExp(`^[+-]?P(?!$)${parts("YMWD")}(?:T(?!$)${parts("HMS")})?$`);
-  return z.stringFormat(
+  return formatted(
     "duration",
     (text) => pattern.test(text) && Math.abs(Number(durationMicros(text))) < 864e17,
   );
@@ -76,9 +95,10 @@ export function microsApart(a: string, b: string): bigint {
 
 /** Bounds on a date, time or duration, exact to the microsecond. */
 export function timeRange(bounds: Bounds) {
-  return whenValid<string>((value) =>
-    boundsProblem(bounds, (bound) => Number(microsApart(value, bound))),
-  );
+  return whenValid<string>((value) => {
+    const origin = value.includes("P") ? "duration" : /^\d{4}/.test(value) ? "date" : "time";
+    return boundsProblem(bounds, origin, (bound) => Number(microsApart(value, bound)));
+  });
 }
 
 /** Requires a date or datetime to be past or future. One with no zone is in local time. */
@@ -88,6 +108,7 @@ export function inThe(side: "past" | "future") {
     const local = new Date(now.getTime() - now.getTimezoneOffset() * 60_000).toISOString();
     const present = parseTime(value).offset === undefined ? local : now.toISOString();
     const ahead = microsApart(value, value.includes("T") ? present : present.slice(0, 10));
-    return (side === "past" ? ahead < 0 : ahead > 0) ? undefined : `Must be in the ${side}`;
+    const issue = { code: "custom", message: `Must be in the ${side}` };
+    return (side === "past" ? ahead < 0 : ahead > 0) ? undefined : issue;
   });
 }

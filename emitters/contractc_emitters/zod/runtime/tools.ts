@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { isObject } from "./checks";
-import { attempt } from "./rules";
+import { attempt } from "./judging";
+import { shapeOf } from "./structure";
 
 /** A clause or limit that a call has broken. */
 export type Violation = { code: string; message: string };
@@ -129,7 +130,7 @@ export function defineTool<
     result,
     context: readFacts(facts, context ?? {}) as z.output<Facts>,
     get wholeContext() {
-      return z.parse(facts ?? z.never(), context ?? {});
+      return (facts ?? z.never()).parse(context ?? {}) as z.output<Facts>;
     },
     ask: (predicate: string, ...values: unknown[]) => askHost(context, predicate, values),
   });
@@ -166,17 +167,17 @@ export function violationsOf<Call>(clauses: Clause<Call>[], call: Call): Violati
 
 /** The context, parsed. Reading a fact that is missing or invalid throws. */
 export function readFacts(schema: z.ZodType | undefined, context: unknown): unknown {
-  const whole = attempt(() => schema?.safeParse(context), undefined);
-  if (!schema || whole?.success) return whole?.data;
+  if (!schema) return undefined;
+  const whole = attempt(() => schema.safeParse(context), undefined);
+  if (whole?.success) return whole.data;
   const spoilt = new Set<unknown>(whole?.error.issues.map((issue) => issue.path[0]));
-  const { shape } = ("out" in schema ? schema.out : schema) as z.ZodObject;
   const facts = {};
-  for (const [key, fact] of Object.entries(shape)) {
+  for (const [key, fact] of Object.entries(shapeOf(schema) ?? {})) {
     const get = () => {
       if (!isObject(context) || spoilt.has(key) || spoilt.has(undefined)) {
         throw new RangeError("No answer");
       }
-      return z.parse(fact, suppliedAs(context, key));
+      return (fact as z.ZodType).parse(suppliedAs(context, key));
     };
     Object.defineProperty(facts, key, { get, enumerable: true });
   }
@@ -298,5 +299,10 @@ export function unknownTool(name: string): ParseOutcome<never> {
 }
 
 export function describeIssue({ path, message }: ValidationIssue): string {
-  return path.length > 0 ? `${z.core.toDotPath(path)}: ${message}` : message;
+  const steps = path.map((step, index) =>
+    typeof step === "number" || /[^\w$]/.test(step)
+      ? `[${JSON.stringify(step)}]`
+      : `${index > 0 ? "." : ""}${step}`,
+  );
+  return steps.length > 0 ? `${steps.join("")}: ${message}` : message;
 }

@@ -2,9 +2,9 @@
 
 import * as z from "zod";
 import { LtreePathSchema } from "../semantic";
-import { defineTool } from "../runtime";
+import { defineTool, strictObject } from "../runtime";
 
-export const KgReindexArgsSchema = z.strictObject({
+export const KgReindexArgsSchema = strictObject({
   root: LtreePathSchema,
 });
 export type KgReindexArgs = z.infer<typeof KgReindexArgsSchema>;

@@ -3,9 +3,9 @@
 import * as z from "zod";
 import { FilterSchema, HitSchema, OrderSchema } from "../graph";
 import { LtreePathSchema } from "../semantic";
-import { defineTool } from "../runtime";
+import { defineTool, strictObject } from "../runtime";
 
-export const KgSearchArgsSchema = z.strictObject({
+export const KgSearchArgsSchema = strictObject({
   /** Where to start. */
   root: LtreePathSchema,
   filter: FilterSchema.optional(),

@@ -10,10 +10,10 @@ import {
   isoDate,
   isoDateTime,
   looseObject,
-  rule,
   strip,
   subtractTimes,
   wholeDays,
+  withRules,
 } from "./runtime";
 
 export const CaseKeySchema = z.string().regex(/^CASE-[0-9]{4}$/);
@@ -84,35 +84,35 @@ export const CaseListInputSchema = looseObject({
 export type CaseListInput = z.infer<typeof CaseListInputSchema>;
 
 /** An analyst's decision to hand a case to the review board. */
-export const EscalationSchema = z
-  .object({
+export const EscalationSchema = withRules(
+  z.object({
     /** What the board should look at. */
-    reason: z.string().check(
-      rule({
+    reason: withRules(
+      z.string(),
+      {
         code: "says_enough",
         test: (value) => [...strip(value)].length >= 10,
         message: "Give the board at least 10 characters to go on",
-      }),
+      },
     ),
     review_from: isoDate(),
     review_until: isoDate(),
-  })
-  .check(
-    rule({
-      code: "fits_review",
-      reads: ["review_until", "review_from"],
-      test: (value) => value.review_until >= value.review_from,
-      message: "The review cannot end before it starts",
-      path: ["review_until"],
-    }),
-    rule({
-      code: "fits_review",
-      reads: ["review_until", "review_from"],
-      test: (value) => wholeDays(subtractTimes(value.review_until, value.review_from)) <= 30,
-      message: "A review takes at most 30 days",
-      path: ["review_until"],
-    }),
-  );
+  }),
+  {
+    code: "fits_review",
+    reads: ["review_until", "review_from"],
+    test: (value) => value.review_until >= value.review_from,
+    message: "The review cannot end before it starts",
+    path: ["review_until"],
+  },
+  {
+    code: "fits_review",
+    reads: ["review_until", "review_from"],
+    test: (value) => wholeDays(subtractTimes(value.review_until, value.review_from)) <= 30,
+    message: "A review takes at most 30 days",
+    path: ["review_until"],
+  },
+);
 export type Escalation = z.infer<typeof EscalationSchema>;
 
 /** What the analyst sees while the tool waits. */

@@ -1,0 +1,198 @@
+// All that depends on how Zod 3 works inside. It stands in for v4.ts.
+
+import * as z from "zod";
+import type { Parser, ParserOptions, Payload, Problem, RawIssue } from "./payloads";
+import { andThen, withIssues } from "./payloads";
+import { withExtraProto, withOddKeys } from "./structure";
+
+/** Any schema. */
+export type SomeSchema = z.ZodTypeAny;
+
+/** The settings of one parse, and the place that it has reached. */
+export type ParseSettings = Pick<z.ParseContext, "common" | "path">;
+
+/** Puts a parser around a schema and its checks, in place. Copies do not get it. */
+export function intercept<S extends SomeSchema>(schema: S, parser: Parser<S>): void {
+  const run = schema._parse.bind(schema);
+  schema._parse = (input) => {
+    const context = schema._getOrReturnCtx(input);
+    const parse = (value: unknown, next = (result: Payload) => result) =>
+      andThen(runApart(run, value, context), next);
+    return andThen(parser(input.data, parse, schema, context), ({ value, issues }) => {
+      for (const issue of issues) reportIssue(context, issue);
+      const status = issues.every((issue) => issue.continue) ? "dirty" : "aborted";
+      return { status: issues.length === 0 ? "valid" : status, value };
+    });
+  };
+}
+
+/** Parses a value, and keeps its issues out of the larger parse. */
+export function runApart(
+  run: SomeSchema["_parse"],
+  data: unknown,
+  { common, path }: ParseSettings,
+  below: readonly PropertyKey[] = [],
+) {
+  const found: z.ZodIssue[] = [];
+  const parent = { common: { ...common, issues: found } } as z.ParseContext;
+  const result = run({ data, path: [...path, ...below] as z.ParsePath, parent });
+  return andThen(result, (done): Payload => {
+    const unparsed = done.status === "aborted";
+    const issues = found.map((issue) => ({
+      ...issue,
+      path: issue.path.slice(path.length),
+      continue: !unparsed,
+    }));
+    return { value: "value" in done ? done.value : data, issues, unparsed };
+  });
+}
+
+/** Adds an issue to a parse, in the terms of Zod 3. */
+export function reportIssue(context: z.ParseContext, { input, continue: _, ...issue }: RawIssue) {
+  const { code, path = [], origin, format, expected } = issue;
+  if (issue.message !== undefined) {
+    context.common.issues.push({ ...issue, path: [...context.path, ...path] } as z.ZodIssue);
+    return;
+  }
+  // Zod 3 has words for the bounds of only some things.
+  const isKnown = origin === "string" || origin === "number";
+  const spellings: Record<string, object> = {
+    too_small: { type: isKnown ? origin : "value" },
+    too_big: { type: isKnown ? origin : "value" },
+    invalid_format: { code: "invalid_string", validation: format },
+    invalid_type: { expected, received: z.getParsedType(input) },
+    invalid_value: { code: "invalid_enum_value", options: issue["values"], received: input },
+    not_multiple_of: { multipleOf: issue["divisor"] },
+  };
+  const [side, sign] = code === "too_small" ? ["small", ">"] : ["big", "<"];
+  const limit = `${sign}${issue["inclusive"] ? "=" : ""}${issue["minimum"] ?? issue["maximum"]}`;
+  const words = `Too ${side}: expected ${origin} to be ${limit}`;
+  const schemaErrorMap: z.ZodErrorMap = (_issue, { defaultError }) => ({
+    message: origin && defaultError === "Invalid input" ? words : defaultError,
+  });
+  const spelled = { ...issue, ...spellings[code] } as z.IssueData;
+  z.addIssueToContext({ ...context, data: input, schemaErrorMap }, spelled);
+}
+
+/** A schema of the same class that is parsed by `parser`, as is any made from it by `.pick` and the like. */
+export function parsedBy<S extends SomeSchema>(
+  schema: S,
+  parser: Parser<S>,
+  { members }: ParserOptions = {},
+): S {
+  const base = schema.constructor;
+  // A wrapper's methods give what it wraps. These classes' give changed copies.
+  const hasCopies = /^Zod(Object|String|Number|Array|Tuple)$/.test(schema._def.typeName);
+  const methods = Object.entries(hasCopies ? Object.getOwnPropertyDescriptors(base.prototype) : {})
+    .filter(([name, { value }]) => value && value !== base && !name.startsWith("_"))
+    .map(([name]) => name);
+  const adopted = new WeakSet<object>();
+  const adopt = (copy: S) => {
+    if (!(copy instanceof base) || adopted.has(copy)) return copy;
+    adopted.add(copy);
+    intercept(copy, parser);
+    for (const name of ["describe", ...methods]) {
+      const method = Reflect.get(copy, name) as (...given: unknown[]) => S;
+      Reflect.set(copy, name, (...given: unknown[]) => adopt(method.apply(copy, given)));
+    }
+    return Object.assign(copy, members);
+  };
+  return adopt(schema.describe(schema.description as string));
+}
+
+/** Parses what is at `path` in a larger value. Generated schemas are never asynchronous. */
+export function parsePart(
+  schema: SomeSchema,
+  value: unknown,
+  settings: ParseSettings = { common: { issues: [], async: false }, path: [] },
+  path: readonly PropertyKey[] = [],
+): Payload {
+  const atOnce = { common: { ...settings.common, async: false }, path: settings.path };
+  return runApart((input) => schema._parseSync(input), value, atOnce, path) as Payload;
+}
+
+/** Whether an object may lack the key that has this schema. */
+export function mayBeAbsent(schema: SomeSchema): boolean {
+  return schema instanceof z.ZodOptional || schema instanceof z.ZodDefault;
+}
+
+/** What an object does with undeclared keys: refuses them, drops them or parses them. */
+export function extraKeysOf(object: SomeSchema): "refuse" | "drop" | SomeSchema {
+  const { catchall, unknownKeys } = (object as z.AnyZodObject)._def;
+  if (!(catchall instanceof z.ZodNever)) return catchall;
+  if (unknownKeys === "passthrough") return z.unknown();
+  return unknownKeys === "strict" ? "refuse" : "drop";
+}
+
+/** The least length that a string's checks allow. */
+export function leastLength(schema: SomeSchema): number {
+  const { checks } = (schema as z.ZodString)._def;
+  const limits = checks.map((one) => (one.kind === "min" || one.kind === "length" ? one.value : 0));
+  return Math.max(0, ...limits);
+}
+
+/** Whether nobody has chosen the words of issues, by an error map. */
+export function hasStockMessages({ common }: ParseSettings): boolean {
+  return !common.contextualErrorMap && z.getErrorMap() === z.defaultErrorMap;
+}
+
+/** A schema of the same class, with checks on an otherwise valid value. */
+export function withChecks<S extends SomeSchema>(schema: S, ...checks: Problem<z.output<S>>[]): S {
+  return parsedBy(schema, (input, parse) =>
+    parse(input, (result) => {
+      for (const check of result.issues.length === 0 ? checks : []) {
+        const issue = check(result.value);
+        if (issue) return withIssues(result, [{ ...issue, input: result.value, continue: true }]);
+      }
+      return result;
+    }),
+  );
+}
+
+/** A string of some format. */
+export function formatted(format: string, test: RegExp | ((text: string) => boolean)) {
+  const fits = test instanceof RegExp ? (text: string) => test.test(text) : test;
+  return withChecks(z.string(), (text) =>
+    fits(text) ? undefined : { code: "invalid_format", format },
+  );
+}
+
+/** A check on an otherwise valid value, for `withChecks`. */
+export function whenValid<T>(problem: Problem<T>): Problem<T> {
+  return problem;
+}
+
+/** `z.record`, except that `__proto__` is a key like any other. */
+export function record<K extends z.KeySchema, V extends SomeSchema>(keys: K, values: V) {
+  return withOddKeys(z.record(keys, values), keys, values);
+}
+
+/** An object that keeps extra keys, even `__proto__`. */
+export function looseObject<T extends z.ZodRawShape>(shape: T) {
+  return withExtraProto(z.object(shape).passthrough());
+}
+
+/** An object whose extra keys, even `__proto__`, have values of one type. */
+export function objectWithRest<T extends z.ZodRawShape, R extends SomeSchema>(shape: T, rest: R) {
+  return withExtraProto(z.object(shape).catchall(rest));
+}
+
+/** A default that is given as it is. Zod's own goes through the schema, which may refuse it. */
+export function withDefault<S extends SomeSchema>(schema: S, make: () => z.output<S>) {
+  return parsedBy(schema.default(make), (input, parse) =>
+    input === undefined ? { value: make(), issues: [] } : parse(input),
+  );
+}
+
+/** A tuple whose last items, which are optional, may be left out. */
+export function shortTuple<Output, Input = Output>(tuple: z.AnyZodTuple) {
+  const least = tuple.items.filter((item) => !mayBeAbsent(item)).length;
+  return parsedBy(tuple, (input, parse) => {
+    if (!Array.isArray(input) || input.length < least) return parse(input);
+    const absent = tuple.items.slice(input.length).map(() => undefined);
+    return parse([...input, ...absent], (result) => ({
+      ...result,
+      value: (result.value as unknown[]).slice(0, input.length),
+    }));
+  }) as unknown as z.ZodType<Output, z.ZodTypeDef, Input>;
+}
