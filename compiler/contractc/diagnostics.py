@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import Literal
 
-from contractc.ir import Definition, Span, Tool
+from contractc.ir.contract import Definition, Owner, Tool
+from contractc.ir.values import Span
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,9 +47,12 @@ class UnreadableType(CompileError):
     """Pydantic can build no schema for a type that is not a model."""
 
 
-def subject_of(owner: Definition | Tool, member: str | None = None) -> str:
-    """What diagnostics call a type, a tool, or a member of one. A type that was made for a tool goes by the tool."""
-    name = owner.full_name if isinstance(owner, Tool) else owner.tool or owner.source_name
+def subject_of(owner: Owner, member: str | None = None) -> str:
+    """What diagnostics call a type, a tool, a route, or a member of one. A part goes by its tool or route."""
+    if isinstance(owner, Definition):
+        name = owner.tool or owner.route or owner.source_name
+    else:
+        name = owner.full_name if isinstance(owner, Tool) else owner.name
     return f"{name}.{member}" if member else name
 
 

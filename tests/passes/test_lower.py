@@ -11,7 +11,7 @@ from contractc.rules.operations import OPERATIONS
 from contractc.testing import sample_contract
 from contractc.testing.samples import SAMPLES
 
-FEATURES = set(get_args(Feature))
+FEATURES = set(get_args(Feature)) - {"routes"}  # Those are tested with their front-end.
 CHOICES = [set(), *({feature} for feature in sorted(FEATURES)), *(FEATURES - {feature} for feature in sorted(FEATURES))]
 CORE = (ir.Unknown, ir.Opaque, ir.Never, ir.Null, ir.Boolean, ir.Integer, ir.Number, ir.String, ir.Literal)
 CORE += (ir.Array, ir.Map, ir.Object, ir.Union, ir.Ref)
@@ -46,7 +46,7 @@ def features_of(contract):
 
 def test_the_sample_has_every_kind_of_node_and_its_values_are_labelled_rightly():
     contract = sample_contract(2)
-    assert {type(node) for d in contract.definitions for node in ir.walk(d.type)} == set(get_args(ir.Type))
+    assert {type(node) for d in contract.definitions for node in ir.walk(d.type)} == set(get_args(ir.Type)) - {ir.File}
     assert features_of(contract) == FEATURES
     for sample in SAMPLES:
         for valid in (True, False):

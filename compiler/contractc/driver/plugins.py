@@ -60,10 +60,7 @@ class Job:
     options: object
 
     def run(self, contract: ir.Contract) -> Output:
-        features, losses = supported(self.emitter), list[Diagnostic]()
-        operations = printed(self.emitter)
-        if features != FEATURES[API_VERSION] or operations != OPERATIONS.keys():
-            contract, losses = lower(contract, features, operations)
+        contract, losses = lower(contract, supported(self.emitter), printed(self.emitter))
         with self.origin.running("failed", "failed"):
             output = self.emitter.emit(contract, self.options)
         if reason := _output_fault(output):

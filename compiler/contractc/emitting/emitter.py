@@ -14,7 +14,7 @@ API_VERSION = 2
 
 Feature: TypeAlias = Literal[
     "constraints", "patterns", "formats", "tuples", "sets", "tagged-unions", "lookups", "rules", "tools",
-    "functions", "steps", "fits",
+    "functions", "steps", "fits", "routes",
 ]  # fmt: skip
 """A part of the IR that an emitter sees only if it asks to. Whatever a later release adds will be one too."""
 
@@ -58,7 +58,7 @@ class Emitter(Generic[Options]):
 def loss(
     kind: str,
     message: str,
-    owner: ir.Definition | ir.Tool,
+    owner: ir.Definition | ir.Tool | ir.Route,
     field: ir.Field | None = None,
     *,
     rule: ir.Rule | None = None,

@@ -15,6 +15,7 @@ from contractc.frontends.pydantic.frontend import PydanticFrontend
 from contractc.frontends.pydantic.source_types import Original
 from contractc.frontends.python.importing import importable
 from contractc.frontends.python.modules import Modules
+from contractc.frontends.routes.frontend import RoutesFrontend, app_hint
 from contractc.frontends.sources import Source, expand
 from contractc.ir.drafts import Drafts
 from contractc.paths import PYTHON
@@ -38,34 +39,32 @@ def load(settings: Settings) -> Loaded:
     reader.findings.validation_context = settings.validation_context
     modules, collector = Modules(reader.outlines), ToolCollector(reader, settings)
     functions = FunctionsFrontend(modules, collector, all_functions=settings.functions)
+    routes = RoutesFrontend(modules, reader, settings)
     # Each may build on those before it.
     frontends: list[Frontend] = [
         PydanticFrontend(modules, reader, is_data),
         functions,
         ContractFrontend(settings, reader, collector),
+        routes,
     ]
     warnings = compat.version_warnings()
     with importable(settings.root, Path.cwd()):
         # All are imported before any is read, because one module may add tools to another's server.
         sources = {text: _imported(expand(text, settings.root), modules) for text in settings.sources}
         _check_public_values(settings)
-        held = {
-            text
-            for text, group in sources.items()
-            for source in group
-            for frontend in frontends
-            if frontend.suffix == source.suffix and frontend.read(source)
-        }
+        held = {text for text, group in sources.items() for source in group if _read(source, frontends)}
         for text, group in sources.items():
             if text not in held and not any(map(functions.has_tools_from, group)):
-                raise modules.refusals.get(text) or CompileError(*warnings, *modules.skipped, _empty(group, settings))
+                raise modules.refusals.get(text) or CompileError(
+                    *warnings, *modules.skipped, _empty(group, modules, settings)
+                )
         reader.types = mapped_types(settings)
         for frontend in reversed(frontends):
             frontend.prepare()
         drafts = Drafts((), frozenset())
         for frontend in frontends:
             drafts = frontend.finish(drafts)
-    return Loaded(drafts, warnings + modules.skipped, reader.originals, collector.signatures)
+    return Loaded(drafts, warnings + modules.skipped + routes.losses, reader.originals, collector.signatures)
 
 
 def _imported(sources: list[Source], modules: Modules) -> list[Source]:
@@ -75,9 +74,18 @@ def _imported(sources: list[Source], modules: Modules) -> list[Source]:
     return sources
 
 
-def _empty(sources: list[Source], settings: Settings) -> Diagnostic:
-    could_have = not settings.functions and any(source.suffix == PYTHON for source in sources)
-    hint = " `--functions` takes its functions as tools." if could_have else ""
+def _read(source: Source, frontends: list[Frontend]) -> bool:
+    """Each takes its share of a module. A name goes to the most particular one that knows what it is."""
+    offered = [frontend for frontend in frontends if frontend.suffix == source.suffix]
+    if source.name:
+        return any(frontend.read(source) for frontend in reversed(offered))
+    return sum(frontend.read(source) for frontend in offered) > 0
+
+
+def _empty(sources: list[Source], modules: Modules, settings: Settings) -> Diagnostic:
+    python = [modules.imported(source) for source in sources if source.suffix == PYTHON]
+    hint = " `--functions` takes its functions as tools." if python and not settings.functions else ""
+    hint = next(filter(None, map(app_hint, python)), hint)
     message = f"`{sources[0].text}` has no public models, enums, type aliases or tools.{hint}"
     return Diagnostic("source/empty", message, "error")
 

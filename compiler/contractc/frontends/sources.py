@@ -16,6 +16,8 @@ class Source:
     place: Path | str
     """A file, or a dotted module name."""
     name: str | None = None
+    is_called: bool = False
+    """Whether the name is a factory's, which is written with `()`."""
 
     @property
     def suffix(self) -> str:
@@ -24,25 +26,26 @@ class Source:
 
 def expand(text: str, root: Path) -> list[Source]:
     """One source, or one for each file of a folder."""
-    place, colon, name = text.rpartition(":")
+    place, colon, name = text.removesuffix("()").rpartition(":")
     # A colon also follows a Windows drive.
     if not (colon and all(part.isidentifier() for part in name.split("."))) or os.path.exists(root / text):  # noqa: PTH110
         place, name = text, ""
+    is_called = bool(name) and text.endswith("()")
     path = Path(os.path.realpath(root / place))
     is_module = all(part.isidentifier() for part in place.split(".")) and not place.endswith(SOURCE_SUFFIXES)
     if os.path.isdir(path) and place:  # noqa: PTH112
         if name:
-            return [Source(text, place if is_module else path / "__init__.py", name)]
+            return [Source(text, place if is_module else path / "__init__.py", name, is_called)]
         return [Source(text, file) for file in _files(path)] or _nothing_in(text)
     if is_module and not (path.suffix and os.path.isfile(path)):  # noqa: PTH113
-        return [Source(text, place, name or None)]
+        return [Source(text, place, name or None, is_called)]
     if not os.path.isfile(path):  # noqa: PTH113
         beside = filter(os.path.exists, path.parent.glob("*") if os.path.isdir(path.parent) else ())  # noqa: PTH112
         hint = suggestion(path.name, [file.name for file in beside])
         raise error("source/missing", f"There is no file or folder `{place}`.{hint}")
     if path.suffix not in SOURCE_SUFFIXES:
         raise error("source/kind", f"`{place}` is neither a {' file nor a '.join(SOURCE_SUFFIXES)} file.")
-    return [Source(text, path, name or None)]
+    return [Source(text, path, name or None, is_called)]
 
 
 def _nothing_in(text: str) -> list[Source]:

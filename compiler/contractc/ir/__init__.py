@@ -1,6 +1,17 @@
 """The language-neutral form that front-ends write and emitters read: frozen data, with no live Python objects."""
 
-from contractc.ir.contract import Contract, Definition, Fingerprint, Gap, HostPredicate, Limits, Tool
+from contractc.ir.contract import (
+    Content,
+    Contract,
+    Definition,
+    Fingerprint,
+    Gap,
+    HostPredicate,
+    Limits,
+    Reply,
+    Route,
+    Tool,
+)
 from contractc.ir.expressions import (
     bodies,
     evaluated,
@@ -47,12 +58,15 @@ from contractc.ir.trees import (
     children,
     has_steps,
     references,
+    route_references,
+    route_types,
     tool_references,
     tool_types,
     transform,
     transform_all,
     walk,
     with_children,
+    with_route_types,
 )
 from contractc.ir.types import (
     Array,
@@ -62,6 +76,7 @@ from contractc.ir.types import (
     Checked,
     Decimal,
     Field,
+    File,
     Format,
     Integer,
     Literal,
@@ -101,12 +116,14 @@ __all__ = [
     "Call",
     "Checked",
     "Const",
+    "Content",
     "Contract",
     "Decimal",
     "Definition",
     "Each",
     "Expr",
     "Field",
+    "File",
     "Fingerprint",
     "Fits",
     "For",
@@ -137,7 +154,9 @@ __all__ = [
     "Ref",
     "Refuse",
     "Regex",
+    "Reply",
     "Return",
+    "Route",
     "Rule",
     "Sort",
     "SortKind",
@@ -170,6 +189,8 @@ __all__ = [
     "reachable",
     "rebuild",
     "references",
+    "route_references",
+    "route_types",
     "statements",
     "steps_of",
     "subexpressions",
@@ -182,5 +203,6 @@ __all__ = [
     "with_bodies",
     "with_children",
     "with_expressions",
+    "with_route_types",
     "without_null",
 ]

@@ -6,7 +6,7 @@ from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from contractc.ir.contract import Contract
-from contractc.ir.trees import references, tool_references
+from contractc.ir.trees import references, route_references, tool_references
 from contractc.ir.types import Type
 
 if TYPE_CHECKING:
@@ -62,7 +62,9 @@ def _plain(value: Any) -> Any:
 
 def _check_references(contract: Contract) -> None:
     ids = [id_ for definition in contract.definitions for id_ in references(definition.type)]
-    for id_ in ids + [id_ for tool in contract.tools for id_ in tool_references(tool)]:
+    ids += [id_ for tool in contract.tools for id_ in tool_references(tool)]
+    ids += [id_ for route in contract.routes for id_ in route_references(route)]
+    for id_ in ids:
         if id_ not in contract.by_id:
             raise UnreadableIr(f"is damaged: it refers to `{id_}`, which it does not define")
 

@@ -1,11 +1,12 @@
-"""Named definitions, tools, and the contract that holds them."""
+"""Named definitions, tools, routes, and the contract that holds them."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Literal
 
 from contractc.ir.rules import Rule
-from contractc.ir.types import Checked, Field, Ref, Type
+from contractc.ir.types import Checked, Field, Ref, Type, Unknown
 from contractc.ir.values import NO_NOTES, Json, Notes, Span, View
 
 
@@ -63,6 +64,13 @@ class Definition:
     reads_fields_set: bool = False
     """Whether its validators ask which fields were set, at any depth, so that a default differs from absence."""
     fingerprints: tuple[Fingerprint, ...] = ()
+    route: str | None = None
+    """The route that this was made for, by name."""
+
+    @property
+    def is_part(self) -> bool:
+        """Whether it was made for a tool or a route, rather than named by the user."""
+        return self.tool is not None or self.route is not None
 
 
 @dataclass(frozen=True, slots=True)
@@ -120,12 +128,74 @@ class Tool:
         return f"{self.cluster}.{self.name}" if self.cluster else self.name
 
 
+@dataclass(frozen=True, slots=True)
+class Content:
+    """What an HTTP message carries."""
+
+    encoding: Literal["json", "form", "multipart", "json-lines", "events", "text", "binary", "stream", "empty", "any"]
+    """`json-lines` and `events` (server-sent) are sequences of JSON values. `stream` is bytes to read as they come.
+    With `any`, only the message's own content type tells."""
+    type: Type = Unknown()  # noqa: RUF009 (it is frozen)
+    """Of the JSON, of each value in a sequence, or of a form's fields as an object."""
+    media_type: str = ""
+    """Empty where it is the encoding's usual one, or is not known."""
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    status: str
+    """A code such as `404`, a range such as `4XX`, or `default`."""
+    content: Content
+    notes: Notes = NO_NOTES
+
+
+@dataclass(frozen=True, slots=True)
+class Route:
+    """One method of one HTTP path. What is sent to it is in input views, and its replies are in output views.
+
+    Each group of parameters leads to an `Object`, whose keys are the names on the wire; those of headers are in lower
+    case. Parameters and a form's fields travel as text: a list repeats its key, and null is left out.
+    """
+
+    name: str
+    """An identifier in camel case, unique among the routes."""
+    method: str
+    """In capitals."""
+    path: str
+    """With `{name}` for each of `path_params`."""
+    module: str
+    reply: Reply
+    """On success. The server may choose another status of 2XX."""
+    others: tuple[Reply, ...] = ()
+    """Nothing holds the server to these, so a reply that does not fit one is still an HTTP reply."""
+    path_params: Ref | None = None
+    query: Ref | None = None
+    headers: Ref | None = None
+    cookies: Ref | None = None
+    body: Content | None = None
+    body_required: bool = False
+    slashed: tuple[str, ...] = ()
+    """The path parameters whose values may hold `/`."""
+    tags: tuple[str, ...] = ()
+    notes: Notes = NO_NOTES
+    gaps: tuple[Gap, ...] = ()
+    span: Span | None = field(default=None, compare=False)
+
+
+Owner = Definition | Tool | Route
+"""Whatever has gaps, and can be the subject of a loss."""
+
+
 @dataclass(frozen=True)
 class Contract:
-    """Everything that was compiled. Definitions are ordered by module, then as in the source; tools by full name."""
+    """Everything that was compiled.
+
+    Definitions are ordered by module, then as in the source; tools by full name; and routes as the server lists them.
+    """
 
     definitions: tuple[Definition, ...] = ()
     tools: tuple[Tool, ...] = ()
+    routes: tuple[Route, ...] = ()
 
     @cached_property
     def by_id(self) -> Mapping[str, Definition]:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from contractc.ir.contract import Definition, Tool
+from contractc.ir.contract import Definition, Route, Tool
 from contractc.ir.values import Span
 
 
@@ -25,3 +25,4 @@ class Drafts:
     tools: tuple[Tool, ...] = ()
     depends_at: Mapping[tuple[str, str], Span] = field(default_factory=dict)
     """Where a tool names a dependency, by their full names."""
+    routes: tuple[Route, ...] = ()

@@ -5,7 +5,7 @@ from dataclasses import replace
 from operator import is_not
 from typing import Any
 
-from contractc.ir.contract import Definition, Tool
+from contractc.ir.contract import Definition, Reply, Route, Tool
 from contractc.ir.expressions import reachable, rewrite
 from contractc.ir.rules import Expr, Fits
 from contractc.ir.types import Array, Checked, Map, Object, Ref, Tuple, Type, Union
@@ -150,3 +150,26 @@ def with_tool_types(tool: Tool, change: Callable[[Type], Type]) -> Tool:
         for one in tool.predicates
     )
     return replace(tool, **parts, predicates=tuple(predicates))
+
+
+PARAMETER_GROUPS = ("path_params", "query", "headers", "cookies")
+
+
+def route_types(route: Route) -> dict[str, Type]:
+    """The types that a route has: by attribute name, and those of its other replies by status."""
+    types: dict[str, Type] = {group: ref for group in PARAMETER_GROUPS if (ref := getattr(route, group))}
+    types |= {"body": route.body.type} if route.body else {}
+    return types | {"reply": route.reply.content.type} | {reply.status: reply.content.type for reply in route.others}
+
+
+def route_references(route: Route) -> list[str]:
+    return list({id_: None for type_ in route_types(route).values() for id_ in references(type_)})
+
+
+def with_route_types(route: Route, change: Callable[[Type], Type]) -> Route:
+    def changed(reply: Reply) -> Reply:
+        return replace(reply, content=replace(reply.content, type=change(reply.content.type)))
+
+    groups: dict[str, Any] = {group: change(ref) for group in PARAMETER_GROUPS if (ref := getattr(route, group))}
+    body = route.body and replace(route.body, type=change(route.body.type))
+    return replace(route, **groups, body=body, reply=changed(route.reply), others=tuple(map(changed, route.others)))

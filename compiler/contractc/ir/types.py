@@ -136,6 +136,13 @@ class Bytes:
 
 
 @dataclass(frozen=True, slots=True)
+class File:
+    """An upload, in a route's multipart body. No JSON value is one."""
+
+    kind: typing.Literal["file"] = "file"
+
+
+@dataclass(frozen=True, slots=True)
 class Temporal:
     """An ISO 8601 string, as are its bounds. They compare instants, or wall clocks when either side has no zone."""
 
@@ -267,7 +274,7 @@ class Checked:
 
 Type: TypeAlias = (
     Unknown | Opaque | Never | Null | Boolean | Integer | Number | Decimal | String | Url | Bytes | Temporal
-    | Literal | Array | Tuple | Map | Object | Union | Ref | Checked
+    | Literal | Array | Tuple | Map | Object | Union | Ref | Checked | File
 )  # fmt: skip
 
 

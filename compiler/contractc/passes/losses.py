@@ -6,17 +6,18 @@ from dataclasses import replace
 
 from contractc import ir
 from contractc.diagnostics import Diagnostic, subject_of
+from contractc.ir.contract import Owner
 from contractc.settings import AcceptedLoss
 
 
 def gaps_as_losses(contract: ir.Contract) -> Iterator[Diagnostic]:
-    owners: list[ir.Definition | ir.Tool] = [*contract.definitions, *contract.tools]
+    owners: list[Owner] = [*contract.definitions, *contract.tools, *contract.routes]
     for owner in owners:
         for gap in owner.gaps:
             yield gap_as_loss(owner, gap)
 
 
-def gap_as_loss(owner: ir.Definition | ir.Tool, gap: ir.Gap) -> Diagnostic:
+def gap_as_loss(owner: Owner, gap: ir.Gap) -> Diagnostic:
     return Diagnostic(gap.code, gap.message, subject=subject_of(owner, gap.member), span=gap.span)
 
 

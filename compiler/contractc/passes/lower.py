@@ -10,12 +10,14 @@ from typing import Any
 
 from contractc import ir
 from contractc.diagnostics import Diagnostic
-from contractc.emitting.emitter import FEATURES, Feature, loss
+from contractc.emitting.emitter import API_VERSION, FEATURES, Feature, loss
 from contractc.emitting.steps import lost_steps, rules_without_steps
+from contractc.ir.contract import Owner
 from contractc.ir.graph import reachable
 from contractc.ir.trees import with_tool_types
 from contractc.passes.lower_rules import Expressions, Unsupported
 from contractc.rules import describe
+from contractc.rules.operations import OPERATIONS
 from contractc.rules.splitting import as_rules
 
 _WAY_OUT = "Check it where the data is used, or list it under `accept`."
@@ -25,8 +27,10 @@ def lower(
     contract: ir.Contract, supported: Collection[Feature], operations: Collection[str] = ()
 ) -> tuple[ir.Contract, list[Diagnostic]]:
     """`operations` are those that the emitter prints beyond the core ones."""
+    contract, losses = (contract, []) if "routes" in supported else without_routes(contract)
+    if {*supported, "routes"}.issuperset(FEATURES[API_VERSION]) and OPERATIONS.keys() <= set(operations):
+        return contract, losses
     target = _Target(contract, supported, operations)
-    losses: list[Diagnostic] = []
     definitions, tools = [], []
     for definition in contract.definitions:
         if "tools" in supported or not definition.tool:
@@ -42,7 +46,23 @@ def lower(
             tools.append(replace(tool, **parts, requires=requires, ensures=ensures, predicates=predicates))
         else:
             lowering.lose("tool", "This target has no tools, so it leaves this one out.")
-    return ir.Contract(tuple(definitions), tuple(tools)), list(dict.fromkeys(losses))
+    routes = tuple(ir.with_route_types(route, _Lowering(target, losses, route).whole) for route in contract.routes)
+    return ir.Contract(tuple(definitions), tuple(tools), routes), list(dict.fromkeys(losses))
+
+
+def without_routes(contract: ir.Contract) -> tuple[ir.Contract, list[Diagnostic]]:
+    """The types that routes reach stay. To leave the routes themselves out changes no verdict, so it is no loss."""
+    if not contract.routes:
+        return contract, []
+    definitions, losses = [], []
+    for definition in (each for each in contract.definitions if each.route is None):
+        type_ = ir.transform(definition.type, lambda node: ir.Opaque("File") if isinstance(node, ir.File) else node)
+        if type_ is not definition.type:
+            losses.append(
+                loss("type", f"This target has no uploads, so it takes anything for one. {_WAY_OUT}", definition)
+            )
+        definitions.append(replace(definition, type=type_))
+    return ir.Contract(tuple(definitions), contract.tools), losses
 
 
 class _Target:
@@ -69,9 +89,7 @@ class _Target:
 class _Lowering:
     """Within one definition or tool, and perhaps one field of it."""
 
-    def __init__(
-        self, target: _Target, losses: list[Diagnostic], owner: ir.Definition | ir.Tool, field: ir.Field | None = None
-    ) -> None:
+    def __init__(self, target: _Target, losses: list[Diagnostic], owner: Owner, field: ir.Field | None = None) -> None:
         self.target, self.losses, self.owner, self.field = target, losses, owner, field
         self.contract, self.supported = target.contract, target.supported
 

@@ -17,7 +17,7 @@ from contractc.settings import Settings
 RESERVED = (
     "ValidationError", "ValidationIssue", "Violation", "ContractError", "TOOLS", "tools",
     "isToolName", "isInterruptName", "parseToolArgs", "parseToolInterrupt", "parseToolResult",
-    "findToolName", "parsePartialToolArgs", "restoreCall", "toolSchemas",
+    "findToolName", "parsePartialToolArgs", "restoreCall", "toolSchemas", "routes", "createClient",
 )  # fmt: skip
 """What the generated runtimes export. Only a class's name is reserved in other letter cases too."""
 
@@ -43,7 +43,7 @@ def choose_names(groups: list[list[Draft]], roots: frozenset[str], settings: Set
     def priority(key: str) -> tuple[object, ...]:
         draft = leads[key][0]
         definition = draft.definition
-        generated = definition.tool is not None or definition.name != definition.source_name
+        generated = definition.is_part or definition.name != definition.source_name
         return (definition.origin not in renamed, generated, key not in roots, draft.user, definition.origin)
 
     order = sorted(families, key=priority)
@@ -67,7 +67,9 @@ def choose_names(groups: list[list[Draft]], roots: frozenset[str], settings: Set
                 name.name = registry.claim(_longer(wanted))
                 name.id = registry.claim_id(f"{leads[key][1].id}@{view}", name.name)
             elif (
-                view == "input" != views[0] and name.name == stems[key] and not (name.aliases or draft.definition.tool)
+                view == "input" != views[0]
+                and name.name == stems[key]
+                and not (name.aliases or draft.definition.is_part)
             ):
                 name.aliases = (registry.claim(_longer(wanted)),)
     return names

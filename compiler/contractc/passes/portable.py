@@ -28,4 +28,4 @@ def portable(contract: ir.Contract, root: Path) -> ir.Contract:
             return type(value)(*(visit(getattr(value, field.name)) for field in dataclasses.fields(value)))
         return value
 
-    return ir.Contract(visit(contract.definitions), visit(contract.tools))
+    return ir.Contract(visit(contract.definitions), visit(contract.tools), visit(contract.routes))

@@ -2,6 +2,7 @@
 
 import re
 import sys
+from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
 
@@ -24,6 +25,12 @@ class Texts:
         """Among the project's modules, and those of the installed package that `home` is in."""
         groups = dict.fromkeys((_group(str(home.names.get("__name__")), home.file), ""))
         return [module for group in groups for module in self._by_word(group).get(word, ())]
+
+    def files_near(self, modules: Iterable[str]) -> list[str]:
+        """Those of some modules, and then of the rest of their installed packages and of the project."""
+        own = {name: file for name in modules if isinstance(file := member(sys.modules.get(name), ["__file__"]), str)}
+        groups = dict.fromkeys((*(_group(name, file) for name, file in own.items()), ""))
+        return [*own.values(), *(file for group in groups for _, file in self._files.get(group, ()))]
 
     def _by_word(self, group: str) -> dict[str, list[str]]:
         if group not in self._words:

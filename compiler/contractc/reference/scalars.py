@@ -42,7 +42,7 @@ def _alike(a: Any, b: Any) -> tuple[Any, Any]:
     return a, b
 
 
-def _never(node: ir.Never, value: Any) -> Faults:
+def _never(node: ir.Never | ir.File, value: Any) -> Faults:
     yield expected("no value")
 
 
@@ -163,6 +163,7 @@ def _literal(node: ir.Literal, value: Any) -> Faults:
 
 CHECKS: Mapping[type, Callable[[Any, Any], Faults]] = {
     ir.Never: _never,
+    ir.File: _never,
     ir.Null: _null,
     ir.Boolean: _boolean,
     ir.Integer: _integer,

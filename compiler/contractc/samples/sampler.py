@@ -287,7 +287,7 @@ class Sampler:
             case ir.Array() | ir.Map():
                 parts = ir.children(node) if node.min_length else ()
             case _:
-                return math.inf if isinstance(node, ir.Never) else 0
+                return math.inf if isinstance(node, ir.Never | ir.File) else 0
         return 1 + max(map(self._height, parts), default=0)
 
     def _measure(self, root: str) -> None:

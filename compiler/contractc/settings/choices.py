@@ -35,6 +35,17 @@ class AcceptedLoss:
         return texts(self.target)
 
 
+@dataclass(frozen=True)
+class RouteChoice:
+    """Which of an app's routes to compile. An entry is a tag; or a path, which starts with `/` and may hold `*`."""
+
+    include: tuple[str, ...] = ()
+    """Empty for all."""
+    exclude: tuple[str, ...] = ()
+    hidden: bool = False
+    """Whether to take those with `include_in_schema=False`."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class Choices:
     """The keys of a config table that need no interpreting."""
@@ -52,6 +63,7 @@ class Choices:
     """Whether every public function of a module is a tool."""
     tools: Mapping[str, ToolSettings] = field(default_factory=dict)
     """By a tool's name or its `module:function`, either of which may hold `*`."""
+    routes: RouteChoice = RouteChoice()
     types: Mapping[Any, Any] = field(default_factory=dict)
     """Real types for classes that have no JSON form. Each side is a type, or `module:Name`."""
     validation_context: Mapping[str, Any] | None = None

@@ -1,6 +1,9 @@
 """The `jsonschema` target: draft 2020-12 schemas that accept all that the contract does, and say where more."""
 
+from typing import get_args
+
 from contractc import api
+from contractc.api import Feature
 from contractc_emitters.jsonschema.documents import Options, emit, schema_for
 
 # It is given every rule whole, because it has keywords for parts of some, and words for all.
@@ -9,7 +12,7 @@ EMITTER = api.Emitter(
     summary="JSON Schema, draft 2020-12",
     options=Options,
     emit=emit,
-    supports="all",
+    supports=[feature for feature in get_args(Feature) if feature != "routes"],
     operations="all",
 )
 

@@ -71,6 +71,8 @@ def translate(node: ir.Type, context: Context) -> Schema:
             return {"x-opaque": node.name}
         case ir.Never():
             return NEVER
+        case ir.File():
+            return {"type": "string", "contentMediaType": "application/octet-stream"}
         case _:
             assert_never(node)
 

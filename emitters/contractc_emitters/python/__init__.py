@@ -6,8 +6,9 @@ same rules and steps (`rules`), which are made of `functions`, `operations` and 
 """
 
 from dataclasses import dataclass, field
+from typing import get_args
 
-from contractc.api import MARKER, Emitter, Output, ir
+from contractc.api import MARKER, Emitter, Feature, Output, ir
 from contractc_emitters.python.fields import Templates
 from contractc_emitters.python.files import index_file, module_file, registry_file, runtime_file
 from contractc_emitters.python.names import TOOLS
@@ -43,6 +44,6 @@ EMITTER = Emitter(
     summary="Typed Python validators that need only the standard library.",
     options=Options,
     emit=emit,
-    supports="all",
+    supports=[feature for feature in get_args(Feature) if feature != "routes"],
     operations=OPERATIONS,
 )

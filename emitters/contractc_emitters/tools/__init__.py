@@ -6,7 +6,10 @@ providers   the others: a schema goes through `subset` and `sizes`, and the `nam
 calls       the way back from a model's call to the tool and its arguments
 """
 
+from typing import get_args
+
 from contractc import api
+from contractc.api import Feature
 from contractc_emitters.tools.calls import restore_call
 from contractc_emitters.tools.documents import Options, emit
 
@@ -15,7 +18,7 @@ EMITTER = api.Emitter(
     summary="Tool definitions for MCP and model providers",
     options=Options,
     emit=emit,
-    supports="all",
+    supports=[feature for feature in get_args(Feature) if feature != "routes"],
     operations="all",
 )
 

@@ -7,8 +7,9 @@ together with the helpers from `runtime/` that were used.
 
 from collections.abc import Mapping
 from pathlib import Path
+from typing import get_args
 
-from contractc.api import Emitter
+from contractc.api import Emitter, Feature
 from contractc_emitters.zod import kinds, library, packages, tsconfig
 from contractc_emitters.zod.files import emit
 from contractc_emitters.zod.options import Options
@@ -25,7 +26,7 @@ EMITTER = Emitter(
     summary="Zod schemas and TypeScript types",
     options=Options,
     emit=emit,
-    supports="all",
+    supports=[feature for feature in get_args(Feature) if feature != "routes"],
     detect=_detect,
     operations=library.OPERATIONS | {"cast", *kinds.TESTS},
 )

@@ -58,7 +58,7 @@ def get(folder):
 def test_the_contracts_use_every_type_and_operation(get):
     nodes = [node for name in ("types", "rules") for d in get(name)[0].contract.definitions for node in ir.walk(d.type)]
     tests = [e for node in nodes for rule in getattr(node, "rules", ()) for e in ir.subexpressions(rule.test)]
-    assert {type(node) for node in nodes} == set(get_args(ir.Type)) - {ir.Opaque}
+    assert {type(node) for node in nodes} == set(get_args(ir.Type)) - {ir.Opaque, ir.File}
     assert {type(expr) for expr in tests} == set(get_args(ir.Expr)) - {ir.Predicate, ir.Apply, ir.Fits, ir.Regex}
     assert {expr.op for expr in tests if isinstance(expr, ir.Call)} == set(get_args(ir.Op))
 

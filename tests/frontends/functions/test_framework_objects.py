@@ -10,9 +10,8 @@ def search(phrase: str) -> list[str]:
     """Search the stock."""
 '''
 OBJECTS = {
-    "fastapi app": "from fastapi import FastAPI\nthing = FastAPI()\nthing.get('/')(search)",
-    "fastapi router": "from fastapi import APIRouter\nthing = APIRouter()",
-    "subclass": "from fastapi import FastAPI\nclass App(FastAPI): ...\nthing = App()",
+    "starlette app": "from starlette.applications import Starlette\nthing = Starlette()",
+    "subclass": "from starlette.applications import Starlette\nclass App(Starlette): ...\nthing = App()",
     "only callable": "from starlette.middleware.gzip import GZipMiddleware\nthing = GZipMiddleware(None)",
     "tool node": "from langgraph.prebuilt import ToolNode\nthing = ToolNode([search])",
     "graph": "from langgraph.graph import MessagesState, StateGraph\n"
@@ -53,7 +52,7 @@ def test_the_class_that_the_message_offers_works(project):
 
 def test_a_subclass_gives_only_what_the_user_wrote(project):
     project.write("base.py", "class Stock:\n    def count(self) -> int: ...")
-    code = "import base, fastapi\nclass App(base.Stock, fastapi.FastAPI):\n    def sell(self): ...\nthing = App()"
+    code = "import base, httpx\nclass App(base.Stock, httpx.Client):\n    def sell(self): ...\nthing = App()"
     assert tools(project, code) == ["count", "sell"]
 
 

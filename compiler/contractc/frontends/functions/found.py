@@ -8,7 +8,7 @@ from pydantic import AliasChoices, AliasPath
 
 from contractc.decorator import EMPTY_SETTINGS, ToolSettings
 from contractc.frontends.functions.signature import Parameter
-from contractc.frontends.pydantic.reader import Sender
+from contractc.frontends.pydantic.transports import Transport
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,7 +28,7 @@ class CallingConvention:
     """The return value as it is; under `result`; not as JSON at all; through `json.dumps`; or its second item."""
     result_model: Any = None
     """What it validates the return value with, if anything."""
-    sender: Sender | None = None
+    transport: Transport | None = None
     loss: str = ""
     """What it declares of the arguments that cannot be read."""
     offered: frozenset[str] | None = None

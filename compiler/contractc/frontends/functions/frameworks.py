@@ -8,7 +8,7 @@ from contractc.decorator import EMPTY_SETTINGS, ToolSettings, declared
 from contractc.frontends.functions import mcp_compat
 from contractc.frontends.functions.found import CallingConvention, DiscoveredTool
 from contractc.frontends.functions.injection import lineage
-from contractc.frontends.pydantic.reader import Sender
+from contractc.frontends.pydantic.transports import Transport
 
 _LANGCHAIN_TOOL = ("langchain_core", "BaseTool")
 _MCP_SERVERS = {("mcp", "MCPServer"), ("mcp", "FastMCP")}
@@ -85,7 +85,7 @@ def _mcp(tool: Any) -> DiscoveredTool:
         hidden=frozenset(filter(None, (tool.context_kwarg, *getattr(tool, "resolved_params", ())))),
         result="unstructured" if not structured else "wrapped" if about.wrap_output else "bare",
         result_model=about.output_model if structured else None,
-        sender=Sender("Mcp", by_alias=True),
+        transport=Transport("Mcp", by_alias=True),
     )
     return _served(tool, tool.fn, wire)
 
@@ -95,11 +95,11 @@ def _fastmcp(tool: Any) -> DiscoveredTool:
     wire = CallingConvention(
         "fastmcp",
         result="unstructured" if schema is None else "wrapped" if schema.get("x-fastmcp-wrap-result") else "bare",
-        sender=Sender("Fastmcp", by_alias=None),
+        transport=Transport("Fastmcp", by_alias=None),
     )
     if mcp_compat.is_fastmcp_2(tool):  # Which keeps `exclude_args` nowhere but in the schema.
         offered = frozenset(tool.parameters.get("properties", ()))
-        wire = replace(wire, sender=Sender("Fastmcp", by_alias=True), offered=offered)
+        wire = replace(wire, transport=Transport("Fastmcp", by_alias=True), offered=offered)
     source = mcp_compat.unmounted(tool)
     if ("fastmcp", "FunctionTool") in lineage(source):
         return _served(tool, source.fn, wire)

@@ -18,10 +18,11 @@ from contractc.frontends.pydantic.annotations import annotation_key
 from contractc.frontends.pydantic.constraints import loosened
 from contractc.frontends.pydantic.defaults import plain_json
 from contractc.frontends.pydantic.identity import Identity
-from contractc.frontends.pydantic.reader import Reader, Sender
+from contractc.frontends.pydantic.reader import Reader
 from contractc.frontends.pydantic.schemas import RECORDS, class_node, fields_of, followed
 from contractc.frontends.pydantic.scope import Scope
 from contractc.frontends.pydantic.skipping import is_skipped
+from contractc.frontends.pydantic.transports import Transport
 from contractc.frontends.pydantic.withholding import WAY_OUT
 from contractc.frontends.python.exports import Export
 from contractc.ir.tools import pascal_case
@@ -187,11 +188,11 @@ class ToolLowering:
             return holder if wire.result_model else loosened(holder)  # Nothing else checks what a function returns.
 
         if wire.result == "wrapped":
-            return self._made("result", "output", build, wire.sender)
+            return self._made("result", "output", build, wire.transport)
         module = self._signature.module
-        key = (annotation_key(returned.annotation, module), module, wire.sender, wire.result_model is None)
+        key = (annotation_key(returned.annotation, module), module, wire.transport, wire.result_model is None)
         if key not in self._results:
-            self._results[key] = self._made("result", "output", build, wire.sender)
+            self._results[key] = self._made("result", "output", build, wire.transport)
         ref = self._results[key]
         self.holders["result"] = (ref.id, returned.span)
         return ref
@@ -205,12 +206,12 @@ class ToolLowering:
         return ref
 
     def _made(
-        self, part: str, view: ir.View, build: Callable[[Scope], ir.Type], sender: Sender | None = None
+        self, part: str, view: ir.View, build: Callable[[Scope], ir.Type], transport: Transport | None = None
     ) -> ir.Ref:
         name = pascal_case(f"{self._name}_{part}")
         module = self._signature.module
         who = Identity(f"{module}:{name}[{self._name}]", name, name, module, ir.NO_NOTES, self._signature.span)
-        return self._reader.made_for(self._name, who, view, build, sender)
+        return self._reader.made_for(self._name, who, view, build, transport)
 
     def _imported(self, part: str, given: Any) -> Any:
         return imported(given, f"`{part}` of the tool `{self._name}`", self._signature.span)

@@ -98,7 +98,7 @@ def read_signature(function: Any, hints: Hints, owner: type | None = None, *, un
     names = getattr(core, "__globals__", None) or getattr(sys.modules.get(module), "__dict__", {})
     local = _local_names(core, owner)
     docs = docstrings.read_docstring(_docstring(chain, owner))
-    span, spans = _places(core)
+    span, spans = places(core)
 
     def read(name: str, annotation: Any, default: Any, text: str) -> Parameter:
         called, place = "result" if name == "->" else name, spans.get(name, span)
@@ -244,7 +244,7 @@ def _keys(
         yield replace(parameter(name, annotation, EMPTY, texts.get(name, ""), span, (keys, name)), required=required)
 
 
-def _places(function: Any) -> tuple[ir.Span | None, dict[str, ir.Span]]:
+def places(function: Any) -> tuple[ir.Span | None, dict[str, ir.Span]]:
     """Of the `def`, each parameter and the `->`. Searching those lines is far quicker than parsing the file."""
     code = getattr(function, "__code__", None)
     if not inspect.iscode(code):

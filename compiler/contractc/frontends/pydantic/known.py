@@ -67,6 +67,11 @@ def is_transparent(function: Any) -> bool:
     return library_name(function) in _TRANSPARENT
 
 
+def is_upload(function: Any) -> bool:
+    """Whether it validates FastAPI's `UploadFile`."""
+    return getattr(function, "__module__", "") == "fastapi.datastructures"
+
+
 def format_of(function: Any) -> ir.Format | None:
     return cast(ir.Format | None, _FORMATS.get(library_name(function) or ""))
 

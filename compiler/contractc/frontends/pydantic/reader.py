@@ -33,6 +33,7 @@ from contractc.frontends.pydantic.scope import DUMP_VARIANTS, Dumping, Findings,
 from contractc.frontends.pydantic.serializers import serialized
 from contractc.frontends.pydantic.source_types import Original
 from contractc.frontends.pydantic.translator import validators
+from contractc.frontends.pydantic.transports import Transport, refusal
 from contractc.frontends.python.exports import Export, is_declaration
 from contractc.frontends.python.outline import Outlines
 from contractc.ir.drafts import Draft, Drafts
@@ -53,15 +54,6 @@ _REACHING = (
 
 
 @dataclass(frozen=True, slots=True)
-class Sender:
-    """A framework that dumps values in its own way, whatever the settings say."""
-
-    name: str
-    by_alias: bool | None
-    """None leaves it to each model's `serialize_by_alias`."""
-
-
-@dataclass(frozen=True, slots=True)
 class _Family:
     """One reading of a named type."""
 
@@ -71,7 +63,7 @@ class _Family:
     config: Mapping[str, Any]
     shared: Mapping[str, Node]
     user: str
-    sender: Sender | None = None
+    transport: Transport | None = None
     tool: str | None = None
     serializes_by_alias: bool = False
     semantic: bool = False
@@ -97,7 +89,9 @@ class Reader:
         self._plain_aliases: dict[str, Export] = {}
         self._aliases: dict[str, _Family] = {}
         self._alias_bodies: dict[ir.Ref, ir.Type | None] = {}
-        self._sender: Sender | None = None  # Of the family being lowered, which hands it on to those that it reaches.
+        self._transport: Transport | None = (
+            None  # Of the family being lowered, which hands it on to those that it reaches.
+        )
 
     def add_root(self, found: Export, *, only_data: bool = False) -> bool:
         """Compile a type in its own right. With `only_data`, decline an alias of a callable or of some other class."""
@@ -114,13 +108,17 @@ class Reader:
         return self._reach(family, view)
 
     def made_for(
-        self, tool: str, who: Identity, view: ir.View, build: Callable[[Scope], ir.Type], sender: Sender | None = None
+        self,
+        tool: str | None,
+        who: Identity,
+        view: ir.View,
+        build: Callable[[Scope], ir.Type],
+        transport: Transport | None = None,
     ) -> ir.Ref:
-        """A definition that is made for a tool, in one view. `build` runs during `finish`."""
-        excludes = self._dumping.exclude_none or self._dumping.exclude_unset
-        if sender and sender.by_alias and self._dumping.by_alias and not excludes:
-            sender = None  # It agrees with the settings, so its types are the ordinary ones.
-        family = _Family(str(len(self._families)), who, build, {}, {}, "", sender, tool)
+        """A definition that no class stands behind, in one view. `build` runs during `finish`."""
+        if transport and transport.by_alias is not None and transport.dumping(self._dumping) == self._dumping:
+            transport = None  # It agrees with the settings, so its types are the ordinary ones.
+        family = _Family(str(len(self._families)), who, build, {}, {}, "", transport, tool)
         self._families[family.key] = family
         self._pending.append((family, view))
         return ir.Ref(f"{family.key}@{view}")
@@ -139,17 +137,18 @@ class Reader:
         return self._plain_alias(found, node, shared)
 
     def finish(self) -> Drafts:
-        drafts = []
+        drafts, partial_dumps = [], set()
         while self._pending:
-            drafts.append(self._draft(*self._pending.popleft()))
+            family, view = self._pending.popleft()
+            drafts.append(self._draft(family, view))
+            if view == "output" and self._dumping_of(family).exclude_unset:
+                partial_dumps.add(drafts[-1].definition.id)
         settled = resolve.settle(drafts, self._plain_aliases, self.findings)
-        return Drafts(
-            unset.without_reliance(settled) if self._dumping.exclude_unset else settled, frozenset(self._roots)
-        )
+        return Drafts(unset.without_reliance(settled, partial_dumps), frozenset(self._roots))
 
     def _draft(self, family: _Family, view: ir.View) -> Draft:
         who = family.identity
-        self._sender = family.sender
+        self._transport = family.transport
         dumping = self._dumping_of(family)
         scope = Scope(
             view, dumping, self.outlines, self._memo.lower, self._alias_body, who.name, who.module, family.config,
@@ -160,7 +159,7 @@ class Reader:
             type_ = family.build(scope)
         except RecursionError:
             raise too_deep(who.source_name, scope.span) from None
-        self._sender = None
+        self._transport = None
         top = self.originals[family.key].node if family.key in self.originals else scope.record
         type_, notes = extras.of_record(top, type_, who.notes, scope) if top else (type_, who.notes)
         definition = ir.Definition(
@@ -174,18 +173,19 @@ class Reader:
     def _alias_body(self, ref: ir.Ref) -> ir.Type | None:
         key, _, view = ref.id.partition("@")
         if key in self._aliases and ref not in self._alias_bodies:
-            self._alias_bodies[ref], sender = None, self._sender  # Until it is known, since it may hold itself.
+            self._alias_bodies[ref], transport = None, self._transport  # Until it is known, since it may hold itself.
             self._alias_bodies[ref] = self._draft(self._aliases[key], cast(ir.View, view)).definition.type
-            self._sender = sender
+            self._transport = transport
         return self._alias_bodies.get(ref)
 
     def _dumping_of(self, family: _Family) -> Dumping:
-        if family.sender is None:
+        if family.transport is None:
             return self._dumping
-        by_alias = family.sender.by_alias or family.serializes_by_alias
-        return replace(self._dumping, by_alias=by_alias, exclude_none=False, exclude_unset=False)
+        return family.transport.dumping(self._dumping, serializes_by_alias=family.serializes_by_alias)
 
     def _lower(self, node: Node, scope: Scope) -> ir.Type:
+        if scope.dumping.reads != "json" and (sendable := refusal(node, scope)):
+            return sendable
         if marked(node) and (family := self._family(node, scope.config, scope.shared, scope.name, scope.module)):
             return self._reach(family, scope.view)
         if node["type"] == "definition-ref":
@@ -256,7 +256,7 @@ class Reader:
             tuple_like = owner["type"] != "enum"
             config = {name: value for name, value in config.items() if tuple_like and name.startswith(_REACHING)}
             key = (owner["cls"], id(node) if tuple_like else None, *config.items())
-        key = (key, self._sender)
+        key = (key, self._transport)
         if key in self._families:
             return self._families[key]
 
@@ -287,9 +287,11 @@ class Reader:
         if mark:
             build = partial(_alias, who, self._lower, mark.node)
             family = self._families[key] = replace(family, build=build, semantic=True)
-        if sender := self._sender:
+        if transport := self._transport:
             by_alias = bool(owner and owner.get("config", {}).get("serialize_by_alias"))
-            family = replace(family, user=family.user or sender.name, sender=sender, serializes_by_alias=by_alias)
+            family = replace(
+                family, user=family.user or transport.name, transport=transport, serializes_by_alias=by_alias
+            )
             self._families[key] = family
         elif owner or mark or "ref" in node:  # Any other node is of our own making, such as a NamedTuple's object form.
             self.originals[family.key] = Original(node, shared, config)

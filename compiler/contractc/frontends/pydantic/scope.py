@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Protocol, TypeAlias, TypeVar
+from typing import Any, Literal, Protocol, TypeAlias, TypeVar
 
 from contractc import ir
 from contractc.frontends.python.outline import Outlines
@@ -24,13 +24,16 @@ DUMP_VARIANTS = (DUCK_TYPED, ALTERED, DROPS_NONE)
 
 @dataclass(frozen=True, slots=True)
 class Dumping:
-    """How the backend serialises, which shapes the output view."""
+    """How the backend serialises, which shapes the output view; and what its validators are handed."""
 
     by_alias: bool = True
     exclude_none: bool = False
     non_finite_floats: bool = False
     """Whether any float may be infinite or NaN, rather than only those whose model says so."""
     exclude_unset: bool = False
+    exclude_defaults: bool = False
+    reads: Literal["json", "python", "text"] = "json"
+    """JSON text, JSON that was already parsed, or strings as in a query."""
 
 
 class Fingerprinter(Protocol):
@@ -44,6 +47,8 @@ class Findings:
     """What one compilation has worked out, and keeps for the rest of it."""
 
     validation_context: Mapping[str, Any] | None = None
+    has_uploads: bool = False
+    """Whether there are routes, and so a place for a file."""
     by_node: dict[Hashable, Any] = field(default_factory=dict)
     recursive: set[Hashable] = field(default_factory=set)
     """The keys in `by_node` that were asked for again, as they are while a recursive type is being worked out."""

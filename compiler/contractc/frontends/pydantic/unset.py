@@ -1,6 +1,6 @@
 """Dumps under `exclude_unset`, from which any field of a model that has a default may be missing."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 from contractc import ir
@@ -14,11 +14,13 @@ from contractc.ir.types import unchecked
 def may_be_unset(schema: Node, scope: Scope) -> bool:
     """Only a model knows which of its fields were set."""
     is_model = scope.record is not None and scope.record["type"] == "model"
-    return scope.dumping.exclude_unset and is_model and has_default(schema)
+    return (scope.dumping.exclude_defaults or (scope.dumping.exclude_unset and is_model)) and has_default(schema)
 
 
-def without_reliance(drafts: Sequence[Draft]) -> tuple[Draft, ...]:
-    """The output views without the tags and rules that count on such a field."""
+def without_reliance(drafts: tuple[Draft, ...], ids: Collection[str]) -> tuple[Draft, ...]:
+    """Some output views, by id, without the tags and rules that count on such a field."""
+    if not ids:
+        return drafts
     outputs = ir.Contract(tuple(draft.definition for draft in drafts if "output" in draft.definition.views))
     unions = (node for d in outputs.definitions for node in ir.walk(d.type) if isinstance(node, ir.Union))
     rivals = (objects for union in unions if len(objects := list(_objects(union, outputs))) > 1)
@@ -51,9 +53,7 @@ def without_reliance(drafts: Sequence[Draft]) -> tuple[Draft, ...]:
             record = replace(record, fields=tuple(fields))
         return replace(definition, type=ir.checked(record, rules, ir.steps_of(definition.type)))
 
-    return tuple(
-        replace(d, definition=changed(d.definition)) if d.definition.id in outputs.by_id else d for d in drafts
-    )
+    return tuple(replace(d, definition=changed(d.definition)) if d.definition.id in ids else d for d in drafts)
 
 
 def _objects(union: ir.Union, contract: ir.Contract) -> Iterator[ir.Object]:

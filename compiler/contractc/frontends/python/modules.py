@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import reduce
 from pathlib import Path
-from types import ModuleType
+from types import ModuleType, SimpleNamespace
 
 from contractc.diagnostics import CompileError, Diagnostic, TooLarge, UnreadableType, error, suggestion
 from contractc.frontends.python.exports import names_in
@@ -19,6 +19,7 @@ class Modules:
         """By source: why its first model was skipped, which is the error if it holds nothing else."""
         self.outlines = outlines
         self._modules: dict[Source, ModuleType] = {}
+        self._made: dict[tuple[Path | str, str], object] = {}
         self._failed: set[tuple[Source, str]] = set()
 
     def imported(self, source: Source) -> ModuleType:
@@ -28,16 +29,24 @@ class Modules:
         return self._modules[source]
 
     def member(self, source: Source, name: str) -> tuple[object, str, object]:
-        """What holds a dotted name, the name's last part, and its value."""
+        """What holds a dotted name, the name's last part, and its value. A factory stands for what it makes."""
         module = self.imported(source)
         *outer, last = name.split(".")
         with running(source.text):
             try:
                 holder: object = reduce(getattr, outer, module)
-                return holder, last, getattr(holder, last)
+                value = getattr(holder, last)
             except AttributeError:
                 message = f"`{module.__name__}` has no `{name}`.{suggestion(name, dir(module))}"
                 raise error("source/missing", message) from None
+        if not source.is_called:
+            return holder, last, value
+        if not callable(value):
+            raise error("source/kind", f"`{name}` is a {type(value).__name__}, which cannot be called. Leave out `()`.")
+        if (key := (source.place, name)) not in self._made:
+            with running(source.text, "Calling"):
+                self._made[key] = value()
+        return SimpleNamespace(**{last: self._made[key]}), last, self._made[key]
 
     def scan(self, source: Source, take: Callable[[ModuleType, str, bool], bool]) -> bool:
         """Offer each name to `take`, with whether `__all__` lists it. Returns whether any was taken.
