@@ -2,6 +2,8 @@
 PYTHON ?= python3
 BIN := $(CURDIR)/.venv/bin
 export PATH := $(BIN):$(PATH)
+# Without bytecode, each process that a test starts would compile Pydantic and the compiler anew.
+unexport PYTHONDONTWRITEBYTECODE
 EXAMPLE := examples/workbench
 IN_PARALLEL := --numprocesses auto --dist loadfile
 

@@ -12,6 +12,7 @@ from contractc.ir.types import Array, Checked, Map, Object, Ref, Tuple, Type, Un
 
 _PARENTS = frozenset({Array, Checked, Map, Object, Tuple, Union})
 """The nodes that have children. Most do not, and looking here is quicker than asking."""
+_LINKING = _PARENTS | {Ref}
 
 
 def children(node: Type) -> tuple[Type, ...]:
@@ -128,6 +129,17 @@ def transform_all(root: Type, change: Callable[[Type], Type]) -> Type:
         return change(node)
 
     return transform(root, visit)
+
+
+def relinked(node: Type, new_id: Callable[[str], str]) -> Type:
+    """With another id in each reference, those in steps and rules too."""
+    if type(node) is Ref:
+        return Ref(new_id(node.id))
+    if type(node) is Checked:
+        return transform_all(node, lambda part: Ref(new_id(part.id)) if type(part) is Ref else part)
+    old = children(node)
+    new = tuple([relinked(child, new_id) if type(child) in _LINKING else child for child in old])
+    return with_children(node, new) if any(map(is_not, old, new)) else node
 
 
 def tool_types(tool: Tool) -> dict[str, Type]:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from contractc import ir
 from contractc.ir.drafts import Drafts
-from contractc.ir.trees import transform_all, with_tool_types
+from contractc.ir.trees import relinked, with_tool_types
 from contractc.passes.dependencies import check_dependencies
 from contractc.passes.merge import merge
 from contractc.passes.names import choose_names
@@ -21,8 +21,8 @@ def link(drafts: Drafts, settings: Settings) -> tuple[ir.Contract, dict[str, dic
     names = choose_names(groups, drafts.roots, settings)
     ids = {draft.definition.id: name.id for group, name in zip(groups, names, strict=True) for draft in group}
 
-    def relinked(type_: ir.Type) -> ir.Type:
-        return transform_all(type_, lambda node: ir.Ref(ids[node.id]) if isinstance(node, ir.Ref) else node)
+    def renamed(type_: ir.Type) -> ir.Type:
+        return relinked(type_, ids.__getitem__)
 
     definitions = []
     for group, name in zip(groups, names, strict=True):
@@ -33,7 +33,7 @@ def link(drafts: Drafts, settings: Settings) -> tuple[ir.Contract, dict[str, dic
                 id=name.id,
                 name=name.name,
                 aliases=name.aliases,
-                type=relinked(first.type),
+                type=renamed(first.type),
                 views=tuple(sorted({draft.definition.views[0] for draft in group})),
                 gaps=tuple(dict.fromkeys(gap for draft in group for gap in draft.definition.gaps)),
                 fingerprints=tuple(dict.fromkeys(each for draft in group for each in draft.definition.fingerprints)),
@@ -41,7 +41,7 @@ def link(drafts: Drafts, settings: Settings) -> tuple[ir.Contract, dict[str, dic
             )
         )
     definitions.sort(key=lambda d: (d.module, d.span.line if d.span else 0, d.name))
-    tools = [with_tool_types(tool, relinked) for tool in sorted(drafts.tools, key=lambda tool: tool.full_name)]
+    tools = [with_tool_types(tool, renamed) for tool in sorted(drafts.tools, key=lambda tool: tool.full_name)]
     families: dict[str, dict[ir.View, str]] = {}
     for draft in drafts.drafts:
         families.setdefault(draft.family, {})[draft.definition.views[0]] = ids[draft.definition.id]

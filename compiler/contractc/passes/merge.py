@@ -5,9 +5,7 @@ from collections.abc import Sequence
 
 from contractc import ir
 from contractc.ir.drafts import Draft
-from contractc.ir.trees import transform_all
-
-_SOME_REF = ir.Ref("")
+from contractc.ir.trees import relinked
 
 
 def merge(drafts: Sequence[Draft]) -> list[list[Draft]]:
@@ -46,10 +44,8 @@ def merge(drafts: Sequence[Draft]) -> list[list[Draft]]:
 def _without_references(type_: ir.Type) -> tuple[ir.Type, list[str]]:
     ids: list[str] = []
 
-    def blank(node: ir.Type) -> ir.Type:
-        if isinstance(node, ir.Ref):
-            ids.append(node.id)
-            return _SOME_REF
-        return node
+    def blank(id_: str) -> str:
+        ids.append(id_)
+        return ""
 
-    return transform_all(type_, blank), ids
+    return relinked(type_, blank), ids

@@ -10,6 +10,8 @@ from contractc.provenance.declarations import SCHEMA_HOOK, Declared
 from contractc.provenance.scopes import ABSENT, Import, Scope
 from contractc.provenance.search import Search
 
+_BARE = Declared()
+
 
 class PlainFields:
     """Of the classes at the top of one module."""
@@ -23,7 +25,7 @@ class PlainFields:
         fields: list[Any] = [each for each in body if type(each) is ast.AnnAssign and type(each.target) is ast.Name]
         names = [each.target.id for each in fields]
         for each in body:
-            if isinstance(each, ast.AnnAssign):
+            if type(each) is ast.AnnAssign:
                 continue
             if isinstance(each, ast.FunctionDef | ast.ClassDef):
                 names.append(each.name)
@@ -37,7 +39,7 @@ class PlainFields:
         found = {}
         for each in fields:
             if self._is_type(each.annotation, own) and (defaults := self._defaults(each.value, own)) is not None:
-                found[each.target.id] = Declared(written={"default": defaults} if defaults else {})
+                found[each.target.id] = Declared(written={"default": defaults}) if defaults else _BARE
         return found
 
     def _is_type(self, node: Any, own: set[str]) -> bool:
@@ -67,7 +69,7 @@ class PlainFields:
                 return None
             if each.arg == "default":
                 defaults.append(each.value)
-        return defaults if all(type(each) is ast.Constant for each in defaults) else None
+        return defaults if not node.args or all(type(each) is ast.Constant for each in node.args) else None
 
     def _meaning(self, node: Any, own: set[str]) -> str | None:
         """The library's own name for a name; empty for a class that brings no values; and otherwise None."""

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 import contractc
-from contractc.provenance import values
+from contractc.provenance import scopes, values
 
 PLAIN = """
 from typing import Annotated
@@ -60,6 +60,13 @@ def test_plain_models_do_not_load_the_translator(tmp_path):
 def test_the_project_cannot_shadow_what_the_translator_imports(tmp_path):
     (tmp_path / "logging.py").write_text("raise SystemExit('shadowed')")
     assert loaded(tmp_path, PLAIN + VALIDATED) >= TRANSLATOR
+
+
+def test_the_source_of_an_imported_alias_is_not_read(project, monkeypatch):
+    read, tree = [], scopes.python_tree
+    monkeypatch.setattr(scopes, "python_tree", lambda source: read.append(source.name) or tree(source))
+    project.compile("from typing import List\nfrom pydantic import PositiveInt\n" + PLAIN)
+    assert read == ["models.py"]
 
 
 FACTORY = """

@@ -19,6 +19,8 @@ from contractc.frontends.python.ownership import is_library, package_of
 
 # What a class inherits from these is no tool of its own.
 _FOUNDATIONS = ("builtins", "abc", "typing", "enum", "collections", "pydantic", "langchain_core")
+_DATA = frozenset({str, bool, int, dict, set, tuple, type(None)})
+"""Most of what a model's class holds."""
 _METHODS = (staticmethod, classmethod, functools.partialmethod, functools.singledispatchmethod)
 
 
@@ -125,7 +127,7 @@ def _declared_in(value: Any, name: str, *, functions: bool) -> Iterator[Discover
         if declared(value):
             yield from method_tools(value)
         else:
-            members = vars(value).items()
+            members = [(key, raw) for key, raw in vars(value).items() if type(raw) not in _DATA]
             yield from (_method(value, key, raw) for key, raw in members if _is_method(raw) and _is_declared(raw))
     elif declared(value) or (_is_function(value) and (functions or _is_declared(value))):
         yield from tools_in(value, name)

@@ -62,8 +62,8 @@ def generic_parts(value: object) -> tuple[type | None, tuple[Any, ...]]:
 
 def json_schema_keywords(node: Mapping[str, Any]) -> tuple[Mapping[str, Any], Any]:
     """Those that a field's settings give, and its `json_schema_extra` or None."""
-    metadata = node.get("metadata", {})
-    return metadata.get("pydantic_js_updates", {}), metadata.get("pydantic_js_extra")
+    metadata = node.get("metadata")
+    return (metadata.get("pydantic_js_updates", {}), metadata.get("pydantic_js_extra")) if metadata else ({}, None)
 
 
 def with_json_schema_keywords(node: Mapping[str, Any], written: Mapping[str, Any], extra: Any) -> dict[str, Any]:

@@ -5,6 +5,7 @@ import enum
 import json
 import warnings
 from collections.abc import Collection, Iterator, Mapping
+from functools import partial
 from typing import Any
 
 import pydantic_core
@@ -16,6 +17,7 @@ from contractc.frontends.pydantic.schemas import WRAPPERS, fields_of, followed
 from contractc.frontends.pydantic.scope import Node, Scope
 
 UNKNOWN: Any = object()
+_SCALARS = frozenset({str, int, bool, type(None)})
 
 
 def field_of(record: Node, name: str, scope: Scope) -> Node:
@@ -29,13 +31,14 @@ def all_fields(record: Node, scope: Scope) -> Iterator[tuple[str, Node]]:
 
 
 def _public(record: Node, name: str, field: Node, scope: Scope) -> Node:
-    def work() -> tuple[ir.View, Node]:
-        return scope.view, withholding.public_field(field, record.get("cls"), name, scope)
-
-    view, public = scope.findings.once(("field", id(field)), field, work)
+    known = scope.findings.public_fields
+    if id(field) not in known:
+        known[id(field)] = field, scope.view, withholding.public_field(field, record.get("cls"), name, scope)
+    _, view, public = known[id(field)]
     if view == scope.view or "default_factory" not in public["schema"]:  # Views differ only in a withheld default.
         return public
-    return scope.findings.once((id(field), scope.view), field, work)[1]
+    again = partial(withholding.public_field, field, record.get("cls"), name, scope)
+    return scope.findings.once((id(field), scope.view), field, again)
 
 
 def has_default(schema: Node) -> bool:
@@ -65,8 +68,7 @@ def python_default(schema: Node) -> Any:
 
 def default_of(schema: Node, scope: Scope) -> ir.Json | None:
     """The default as this view spells it, once the field has been lowered. `resolve` checks that it fits."""
-    value = python_default(schema)
-    if value is UNKNOWN:
+    if "default" not in schema or (value := python_default(schema)) is UNKNOWN:
         return None
     serializer = schema.get("serialization") if scope.view == "output" else None
     if serializer and not (value is None and "unless-none" in serializer.get("when_used", "")):
@@ -74,7 +76,7 @@ def default_of(schema: Node, scope: Scope) -> ir.Json | None:
     # This also keeps a secret's default out of generated files.
     if scope.respelled and not (value is None or (type(value) in (list, dict, tuple) and not value)):
         return None
-    if type(value) in (str, int, bool, type(None)) or (type(value) in (list, dict) and not value):
+    if type(value) in _SCALARS or (type(value) in (list, dict) and not value):
         return ir.Json.of(value)
     instances = list(_instances_in(value))
     declared = set(_records_in(schema, scope, set())) if instances else None

@@ -43,7 +43,8 @@ def of_record(top: Node, type_: ir.Type, notes: ir.Notes, scope: Scope) -> tuple
         computed = {field["property_name"]: field for field in body_of(record).get("computed_fields", ())}
         nodes = fields_of(record) | computed
         noted = scope.findings.once(("noted", id(record)), record, lambda: _noted(nodes, scope))
-        fields = tuple(_of_member(f, nodes[f.name], cls, scope) if f.name in noted else f for f in fields)
+        if noted:
+            fields = tuple(_of_member(f, nodes[f.name], cls, scope) if f.name in noted else f for f in fields)
     scope.member, scope.span = None, None
 
     if (extra := _class_extra(record, scope)) is not None:

@@ -56,10 +56,12 @@ def _nodes(top: Node, owner: Node) -> Iterator[Node]:
             pending += part if isinstance(part, (list, tuple)) else ()
         elif not isinstance(part.get("type"), str):
             pending += part.values()
+        elif part["type"] == "model-field":
+            pending.append(part["schema"])
         elif not is_plain(part):
             yield part
             if part is top or part is owner or not ("ref" in part and class_node(part)):
-                pending += [value for key, value in part.items() if key not in _NOT_VALIDATION]
+                pending += map(part.get, part.keys() - _NOT_VALIDATION)
 
 
 def _is_own(function: FunctionType, module: str) -> bool:

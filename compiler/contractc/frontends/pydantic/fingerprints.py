@@ -28,6 +28,7 @@ NO_SETTINGS = frozenset({
     "python_schema", "lax_schema", "json_schema_input_schema", "from_attributes", "field_name", "strict", "schema_ref",
     "custom_error_type", "custom_error_message", "custom_error_context", "microseconds_precision",
 })  # fmt: skip
+_AROUND_FUNCTIONS = frozenset({*WRAPPERS, "chain", "model", "dataclass"})
 _HOOKS = ("__init__", "model_post_init", "__post_init__", "model_dump_json")
 
 
@@ -72,8 +73,8 @@ def _may_be_refused(default: Node, scope: Scope) -> bool:
 
 
 def inner_nodes(node: Node) -> Iterator[Node]:
-    for key in _INNER:
-        held = node.get(key, ())
+    for key in filter(node.__contains__, _INNER):
+        held = node[key]
         if isinstance(held, dict):
             held = held.values() if key == "choices" else [held]
         yield from (each[0] if isinstance(each, tuple) else each for each in held)
@@ -92,6 +93,6 @@ def _functions(node: Node) -> Iterator[Any]:
     if node["type"] in RECORDS:
         bases = [base for base in getattr(node.get("cls"), "__mro__", ())[:-1] if base is not BaseModel]
         yield from (inspect.unwrap(vars(base)[name]) for base in bases for name in _HOOKS if name in vars(base))
-    if node["type"] in (*WRAPPERS, "chain", "model", "dataclass"):
+    if node["type"] in _AROUND_FUNCTIONS:
         for inner in inner_nodes(node):
             yield from _functions(inner) if inner["type"].startswith("function") and "ref" not in inner else ()

@@ -18,6 +18,7 @@ from contractc.frontends.python.outline import Outlines
 
 _ADDRESS = re.compile(r":(?:\d+|str-(?=\w))| at 0x[0-9a-fA-F]+")
 _QUALIFIER = re.compile(r"(?:\w+\.|<locals>\.)+(?=[^\W\d])")
+_DESCRIPTION = frozenset({"description"})
 _TOKEN = re.compile(r"\w+|[\[\](),|]")
 
 
@@ -89,7 +90,7 @@ def notes(written: Mapping[str, Any], extra: object = None) -> ir.Notes:
 
 def field_notes(field: Node, docstring: str, cls: object, name: str) -> ir.Notes:
     written, extra = compat.json_schema_keywords(field)
-    if written.keys() <= {"description"} and extra is None:
+    if extra is None and _DESCRIPTION.issuperset(written):
         description = written.get("description", docstring)
         return _described(str(description)) if description else ir.NO_NOTES
     info = compat.field_infos(cls, computed="property_name" in field).get(name)

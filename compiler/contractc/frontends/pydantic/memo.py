@@ -20,22 +20,33 @@ _NOT_PLAIN = frozenset({"ref", "serialization", "metadata"})
 class Memo:
     def __init__(self, lower: Callable[[Node, Scope], ir.Type]) -> None:
         self._lower = lower
-        self._types: dict[tuple[bytes, Dumping], ir.Type] = {}
+        self._keys: dict[int, tuple[Node, bytes | None]] = {}  # Each node is kept, so that its `id` stays its own.
+        self._tables: dict[tuple[bytes | None, ir.View, Dumping], dict[bytes, ir.Type]] = {}
+        self._settings: object = None
+        self._table: dict[bytes, ir.Type] | None = None
 
     def lower(self, node: Node, scope: Scope) -> ir.Type:
-        if not is_plain(node):
+        if (known := self._keys.get(id(node))) is None:
+            known = self._keys[id(node)] = node, _key(node) if is_plain(node) else None
+        if (key := known[1]) is None:
             return self._lower(node, scope)
-        try:
-            # Unlike `==`, this keeps `1`, `True` and `1.0` apart. Version 2 takes no notice of objects' identity.
-            key = marshal.dumps((node, scope.config, scope.view), 2), scope.dumping  # type: ignore[arg-type]
-        except ValueError:  # It holds more than built-in data, such as an enum's member.
-            return self._lower(node, scope)
-        type_ = self._types.get(key)
-        if type_ is None:
+        if (settings := (scope.config, scope.view, scope.dumping)) != self._settings:
+            config, self._settings = _key(scope.config), settings
+            self._table = self._tables.setdefault((config, scope.view, scope.dumping), {}) if config else None
+        table = self._table
+        if table is None or (type_ := table.get(key)) is None:
             type_ = self._lower(node, scope)
-            if not (scope.gaps or scope.fingerprints):  # Each must be recorded at every use.
-                self._types[key] = type_
+            if table is not None and not (scope.gaps or scope.fingerprints):  # Each must be recorded at every use.
+                table[key] = type_
         return type_
+
+
+def _key(data: Node) -> bytes | None:
+    """Unlike `==`, this keeps `1`, `True` and `1.0` apart. Version 2 takes no notice of objects' identity."""
+    try:
+        return marshal.dumps(data, 2)  # type: ignore[arg-type]
+    except ValueError:  # It holds more than built-in data, such as an enum's member.
+        return None
 
 
 def is_plain(node: Node) -> bool:

@@ -107,20 +107,19 @@ def _with_fitting_defaults(
     is_input = "input" in definition.views
 
     def fitted(field: ir.Field) -> ir.Field:
-        if field.default is None:
-            return field
+        assert field.default
         is_validated = (definition.module, definition.name, field.name) in findings.validated_defaults
         if is_input and (definition.source_name, field.name) in unfilled:
             fits = not is_validated or accepts(field.type, field.default.value, definitions)
             return replace(field, default=None, required=not fits)
         if field.default.text == "null" and ir.without_null(field.type):
             return field
-        if accepts(field.type, field.default.value, definitions):
-            is_kept = not is_input or is_validated or _is_left_alone(field.type, field.default.value, definitions)
+        value = field.default.value
+        if accepts(field.type, value, definitions):
+            is_kept = not is_input or is_validated or _is_left_alone(field.type, value, definitions)
             return field if is_kept else replace(field, default=None)
         if is_input:
             return replace(field, default=None, required=is_validated and _is_surely_refused(field, definitions))
-        value = field.default.value
         if not isinstance(value, list | dict):
             return replace(field, type=ir.union(field.type, ir.literal(field.default)))
         shape = loosened(field.type)
@@ -130,7 +129,7 @@ def _with_fitting_defaults(
     record, rules = unchecked(definition.type)
     if not isinstance(record, ir.Object):
         return definition
-    fields = tuple(map(fitted, record.fields))
+    fields = tuple([fitted(field) if field.default else field for field in record.fields])
     if fields == record.fields:
         return definition
     return replace(definition, type=ir.checked(replace(record, fields=fields), rules, ir.steps_of(definition.type)))

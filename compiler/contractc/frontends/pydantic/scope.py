@@ -56,6 +56,8 @@ class Findings:
     """For each key of which a rule may ask whether it was sent: the classes and fields that have that key."""
     classes: dict[str, type] = field(default_factory=dict)
     """The class of each model, dataclass or enum, by the id of its output view."""
+    public_fields: dict[int, tuple[Node, ir.View, Node]] = field(default_factory=dict)
+    """By the `id` of a field's node: that node, the first view to read it, and what may be written of it."""
     validated_defaults: set[tuple[str, str, str]] = field(default_factory=set)
     """The fields, by module, type and name, whose defaults Pydantic validates."""
 

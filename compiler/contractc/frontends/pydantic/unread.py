@@ -1,7 +1,5 @@
 """The keys of a core schema that we know, so that any other is reported rather than ignored."""
 
-from collections.abc import Iterator
-
 from contractc.frontends.pydantic.schemas import RECORDS, body_of, fields_of
 from contractc.frontends.pydantic.scope import DUMP_VARIANTS, Node, Scope
 
@@ -83,19 +81,20 @@ def report_unread(node: Node, scope: Scope) -> None:
         _report(node.get("config", {}), _KNOWN_OF_CONFIG, scope)
     member = scope.member
     for name, part in _parts(node):
-        scope.member = name or member
-        _report(part, _KNOWN.get(part.get("type", "")), scope)
+        if (known := _KNOWN.get(part.get("type", ""))) and not known.issuperset(part):
+            scope.member = name or member
+            _report(part, known, scope)
     scope.member = member
 
 
-def _parts(node: Node) -> Iterator[tuple[str | None, Node]]:
+def _parts(node: Node) -> list[tuple[str | None, Node]]:
     if node["type"] == "named-tuple":
-        yield from ((None, field) for field in node["fields"])
-    elif node["type"] in RECORDS and not node.get("root_model"):
-        if (body := body_of(node)) is not node:
-            yield None, body
-        yield from fields_of(node).items()
-        yield from ((field["property_name"], field) for field in body.get("computed_fields", ()))
+        return [(None, field) for field in node["fields"]]
+    if node["type"] not in RECORDS or node.get("root_model"):
+        return []
+    body = body_of(node)
+    computed = [(field["property_name"], field) for field in body.get("computed_fields", ())]
+    return [*([] if body is node else [(None, body)]), *fields_of(node).items(), *computed]
 
 
 def _report(part: Node, known: frozenset[str] | None, scope: Scope) -> None:

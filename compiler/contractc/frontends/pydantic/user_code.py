@@ -4,6 +4,8 @@ import inspect
 from collections.abc import Iterator
 from typing import Any
 
+from pydantic import BaseModel
+
 from contractc.frontends.pydantic import known
 from contractc.frontends.pydantic.schemas import WRAPPERS, fields_of, function_of
 from contractc.frontends.pydantic.scope import Node, Scope
@@ -21,7 +23,8 @@ def wrappers(node: Node) -> Iterator[Node]:
 
 def own_methods(cls: Any, name: str) -> list[Any]:
     """The user's own definitions of a method, the nearest first. Pydantic adds a `model_post_init` of its own."""
-    methods = (inspect.unwrap(vars(base)[name]) for base in getattr(cls, "__mro__", ())[:-1] if name in vars(base))
+    bases = [base for base in getattr(cls, "__mro__", ())[:-1] if base is not BaseModel and name in vars(base)]
+    methods = (inspect.unwrap(vars(base)[name]) for base in bases)
     return [each for each in methods if inspect.isfunction(each) and not known.library_name(each)]
 
 
@@ -35,8 +38,8 @@ def has_hooks(record: Node) -> bool:
 
 def takes_info(record: Node) -> bool:
     """Whether a validator of one of its fields is given `info`, through which it may reach the others."""
-    nodes = (node for field in fields_of(record).values() for node in wrappers(field["schema"]))
-    return any(node["function"]["type"] == "with-info" for node in nodes)
+    layered = [field["schema"] for field in fields_of(record).values() if field["schema"]["type"] in _LAYERS]
+    return any(node["function"]["type"] == "with-info" for schema in layered for node in wrappers(schema))
 
 
 def runs_first(scope: Scope) -> bool:

@@ -107,7 +107,6 @@ def _has_default(schema: Node) -> bool:
 def _with_public_default(schema: Node, declared: Declared, scope: Scope) -> Node:
     """A factory that gives a constant is replaced by its result, and any other default by a factory."""
     factory, value = schema.get("default_factory"), schema.get("default")
-    bare = {key: each for key, each in schema.items() if key not in _DEFAULT_KEYS}
     is_empty = factory in _EMPTY if factory else value is None or (type(value) in _EMPTY and not value)
     doubt = declared.doubts.get("default") if is_empty else declared.doubt("default", ... if factory else value)
     if compat.is_missing(value) or not (doubt or schema.get("default_factory_takes_data")):
@@ -116,10 +115,15 @@ def _with_public_default(schema: Node, declared: Declared, scope: Scope) -> Node
         except (Exception, SystemExit):
             return schema
         if not secret_in(value):
-            return {**bare, "default": value} if factory else schema
+            return {**_without_default(schema), "default": value} if factory else schema
+    bare = _without_default(schema)
     if scope.view == "output" and declared.may_be_none:
         bare["schema"] = {"type": "nullable", "schema": schema["schema"]}
     return {**bare, "default_factory": object}
+
+
+def _without_default(schema: Node) -> dict[str, Any]:
+    return {key: each for key, each in schema.items() if key not in _DEFAULT_KEYS}
 
 
 def _public_type(node: Node, declared: Declared, scope: Scope) -> tuple[Node, list[tuple[str, bool]]]:

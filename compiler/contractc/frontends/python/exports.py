@@ -4,7 +4,7 @@ import dataclasses
 import enum
 import sys
 import typing
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from types import ModuleType
 
@@ -42,14 +42,22 @@ def is_type(value: object) -> bool:
 
 
 def export(module: ModuleType, name: str, value: object, outlines: Outlines) -> Export:
-    if getattr(value, "__name__", None) == name.rpartition(".")[2] and typing.get_origin(value) is None:
+    if _knows_home(name, value):
         return Export(name, value, getattr(value, "__module__", None) or module.__name__)
-    # A plain alias does not know its home: that is the module which assigns it.
-    for candidate in (module, *sys.modules.copy().values()):
-        holds_it = type(candidate) is ModuleType and vars(candidate).get(name) is value
-        if holds_it and outlines.find(candidate.__name__, name):
-            return Export(name, value, candidate.__name__)
-    return Export(name, value, module.__name__ if name in (getattr(module, "__all__", None) or ()) else "")
+    home = _assigner((module, *sys.modules.copy().values()), name, value, outlines)
+    return Export(name, value, home or (module.__name__ if name in (getattr(module, "__all__", None) or ()) else ""))
+
+
+def _knows_home(name: str, value: object) -> bool:
+    return getattr(value, "__name__", None) == name.rpartition(".")[2] and typing.get_origin(value) is None
+
+
+def _assigner(modules: Iterable[object], name: str, value: object, outlines: Outlines) -> str | None:
+    """A plain alias does not know its home: that is the module which assigns it."""
+    for module in modules:
+        if type(module) is ModuleType and vars(module).get(name) is value and outlines.find(module.__name__, name):
+            return module.__name__
+    return None
 
 
 def names_in(module: ModuleType) -> dict[str, bool]:
@@ -63,8 +71,18 @@ def public_export(
     module: ModuleType, name: str, wanted: Callable[[object], bool], outlines: Outlines, *, listed: bool
 ) -> Export | None:
     """For a name that `__all__` lists, or a public one that the module or its own submodules define."""
-    if name.isidentifier() and (listed or not name.startswith("_")) and wanted(value := getattr(module, name, None)):
-        found = export(module, name, value, outlines)
-        if listed or f"{found.module}.".startswith(f"{module.__name__}."):
-            return found
-    return None
+    if not name.isidentifier() or (name.startswith("_") and not listed):
+        return None
+    value, inside = getattr(module, name, None), f"{module.__name__}."
+    if listed:
+        return export(module, name, value, outlines) if wanted(value) else None
+    # Most of a module's names are imports. Neither their members nor their modules' source need be read.
+    is_class = issubclass(type(value), type) and _knows_home(name, value)
+    if (is_class and not f"{value.__module__}.".startswith(inside)) or not wanted(value):
+        return None
+    if not _knows_home(name, value):
+        submodules = [each for key, each in sys.modules.copy().items() if key.startswith(inside)]
+        if not _assigner((module, *submodules), name, value, outlines):
+            return None
+    found = export(module, name, value, outlines)
+    return found if f"{found.module}.".startswith(inside) else None
