@@ -45,5 +45,5 @@ def link(drafts: Drafts, settings: Settings) -> tuple[ir.Contract, dict[str, dic
     families: dict[str, dict[ir.View, str]] = {}
     for draft in drafts.drafts:
         families.setdefault(draft.family, {})[draft.definition.views[0]] = ids[draft.definition.id]
-    routes = tuple(ir.with_route_types(route, relinked) for route in drafts.routes)
+    routes = tuple(ir.with_route_types(route, renamed) for route in drafts.routes)
     return ir.Contract(tuple(definitions), tuple(tools), routes), families
