@@ -19,7 +19,7 @@ def blocks(page, *languages):
 def follow(page, project):
     """Write each sample that opens with its file's name, and run each command."""
     link_node_modules(project.root)
-    for language, text in blocks(page, "python", "toml", "ts", "sh"):
+    for language, text in blocks(page, "python", "toml", "ts", "tsx", "sh"):
         if name := re.match(r"(?:#|//) (\S+\.\w+)\n", text):
             project.write(name[1], text)
         for line in text.splitlines() if language == "sh" else ():

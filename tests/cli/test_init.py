@@ -39,7 +39,7 @@ def test_a_backend_and_a_ui_get_a_config_that_works(project):
     )
     assert config == {
         "sources": ["src/shop/base.py", "src/shop/orders.py", "src/shop/rush.py"],
-        "emit": {"zod": {"out": "web/src/contracts-generated", "input_defaults": "omit"}},
+        "emit": {"zod": {"out": "web/src/contracts-generated", "input_defaults": "omit", "rule_errors": "field"}},
     }
     assert project.run("compile").status == project.run("check").status == 0
 

@@ -10,6 +10,8 @@ STRICTEST = {"noUncheckedIndexedAccess": True, "exactOptionalPropertyTypes": Tru
 ZODS = {
     "3.22": ("zod-3.22", {"dialect": "v3"}),
     "3.25": ("zod-3.25", {"dialect": "v3"}),
+    "3-in-4": ("zod", {"dialect": "v3", "oldest_zod": "4.6"}),
+    "4-in-3": ("zod-3.25", {"oldest_zod": "3.25"}),
     "4.0": ("zod-4.0", {}),
     "4.1": ("zod-4.1", {}),
     "4.5": ("zod-4.5", {"oldest_zod": "4.5"}),

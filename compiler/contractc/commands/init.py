@@ -17,7 +17,12 @@ _ELSEWHERE = frozenset(
 _MODELS = ("pydantic.BaseModel", "pydantic.RootModel", "pydantic.main.BaseModel", "sqlmodel.SQLModel")
 _DECLARERS = ("pydantic.dataclasses.dataclass", "contractc.tool", "langchain.tools.tool", "langchain_core.tools.tool")
 _TOOL_CLASSES = ("BaseTool", "StructuredTool", "Tool")
-_ADVISED = {"zod": ['input_defaults = "omit"  # A parsed request holds only the fields that its caller set.']}
+_ADVISED = {
+    "zod": [
+        'input_defaults = "omit"  # A parsed request holds only the fields that its caller set.',
+        'rule_errors = "field"  # A form shows the message of a rule under the last field that it reads.',
+    ]
+}
 """Better options than the defaults, which stay as they are for the projects that rely on them."""
 _SERVERS = ("FastMCP", "MCPServer")
 

@@ -6,9 +6,7 @@ from contractc_emitters.zod.options import Options
 
 Version = tuple[int, int]
 
-FIRST_V3: Version = (3, 22)
-FIRST_WITH_BOTH: Version = (3, 25)
-"""From here on, the package holds both majors, under `zod/v3` and `zod/v4`."""
+_FIRST_V3: Version = (3, 22)
 FIRST_V4: Version = (4, 0)
 _FIRST_EXACT: Version = (4, 5)
 
@@ -18,11 +16,11 @@ _CLASS = re.compile(r"(?<![\w.])z\.Zod(?=[A-Z])")
 class Dialect:
     def __init__(self, options: Options) -> None:
         self.is_v3, self.is_mini = options.dialect == "v3", options.dialect == "mini"
-        first = FIRST_V3 if self.is_v3 else FIRST_V4
         major, minor, *_ = f"{options.oldest_zod}.0".split(".")
-        oldest = (int(major), int(minor)) if major else first
+        oldest = (int(major), int(minor)) if major else _FIRST_V3 if self.is_v3 else FIRST_V4
         self.is_exact = not self.is_v3 and oldest >= _FIRST_EXACT
         """Whether Zod itself counts code points, copies defaults, and misses no key that is absent or `__proto__`."""
+        # From 3.25 on, the package holds the other major too, under a path of its own.
         is_guest = self.is_v3 == (oldest >= FIRST_V4)
         module = {
             "v3": "zod/v3" if is_guest else "zod",
@@ -30,8 +28,11 @@ class Dialect:
             "mini": "zod/v4-mini" if is_guest else "zod/mini",
         }[options.dialect]
         self.import_ = f'import * as z from "{module}";'
-        least = _FIRST_EXACT if self.is_exact else FIRST_WITH_BOTH if is_guest else first
-        self.note = "" if least == FIRST_V4 else f"// For zod {'>=' if is_guest else '^'}{least[0]}.{least[1]}."
+        if is_guest:  # Earlier releases of 3.25 hold an unfinished Zod 4.
+            releases = ">=3.25" if self.is_v3 else ">=3.25.76"
+        else:
+            releases = "^3.22" if self.is_v3 else "^4.5" if self.is_exact else ""
+        self.note = releases and f"// For zod {releases}."
         """Names the releases that the output is right on, unless that is any Zod 4. `verify` reads it."""
 
     def respelled(self, source: str) -> str:

@@ -7,8 +7,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from contractc_emitters.zod.dialects import FIRST_V4, FIRST_WITH_BOTH, Version
+from contractc_emitters.zod.dialects import FIRST_V4, Version
 
+_FIRST_WITH_BOTH = (3, 25)
 _ENDLESS = (10**9, 0)
 _SECTIONS = ("dependencies", "peerDependencies", "optionalDependencies", "devDependencies")
 _COMPARATOR = re.compile(r"(\^|~|[<>]=?|=)?\s*v?(\d{1,9})(?:\.(\d{1,9}))?(?:\.(\d{1,9}))?\S*")
@@ -29,7 +30,7 @@ def declared(out: Path) -> Mapping[str, object]:
 def _options_for(spans: list[tuple[Version, Version]]) -> Mapping[str, object]:
     oldest = min(low for low, _ in spans)
     is_v3 = all(high < FIRST_V4 for _, high in spans)
-    if not is_v3 and oldest < FIRST_WITH_BOTH:  # No output suits them all, and installing takes the newest.
+    if not is_v3 and oldest < _FIRST_WITH_BOTH:  # No output suits them all, and installing takes the newest.
         oldest = max(FIRST_V4, min(low for low, high in spans if high >= FIRST_V4))
     return {"dialect": "v3" if is_v3 else "v4", "oldest_zod": f"{oldest[0]}.{oldest[1]}"}
 

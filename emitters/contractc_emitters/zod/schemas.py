@@ -15,6 +15,8 @@ from contractc_emitters.zod.syntax import Doc, call
 from contractc_emitters.zod.types import Types, both_types, has_finite_keys, holder_keys
 
 _CLASSES = {"string": "String", "number": "Number", "boolean": "Boolean", "unknown": "Unknown"}
+_SHORT = 40
+"""A schema of fewer characters shares its line with the opening of its only rule."""
 
 
 class Schemas:
@@ -100,7 +102,10 @@ class Schemas:
         return self._with_rules(self.of(node.inner), checks)
 
     def _with_rules(self, schema: Schema, rules: list[Doc]) -> Schema:
-        return Schema(call(self.scope.helper("withRules"), schema.doc, *rules)) if rules else schema
+        if not rules:
+            return schema
+        is_short = len(rules) == 1 and len(layout.flat(schema.doc) or " " * _SHORT) < _SHORT
+        return Schema((syntax.hugging_call if is_short else call)(self.scope.helper("withRules"), schema.doc, *rules))
 
     def _prepared(self, steps: tuple[ir.Step, ...], schema: Schema) -> Schema:
         from contractc_emitters.zod import rules

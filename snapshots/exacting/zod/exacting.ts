@@ -14,14 +14,11 @@ import {
 
 export const BookingSchema = withRules(
   strictObject({
-    guest: withRules(
-      z.string(),
-      {
-        code: "not_blank",
-        test: (value) => strip(value) !== "",
-        message: "Who is coming?",
-      },
-    ),
+    guest: withRules(z.string(), {
+      code: "not_blank",
+      test: (value) => strip(value) !== "",
+      message: "Who is coming?",
+    }),
     arrival: isoDate(),
     departure: isoDate(),
     nights: integer(),
@@ -39,14 +36,11 @@ export const BookingInputSchema = aliased(
   { guest: "name" },
   withRules(
     strictObject({
-      guest: withRules(
-        z.string(),
-        {
-          code: "not_blank",
-          test: (value) => strip(value) !== "",
-          message: "Who is coming?",
-        },
-      ),
+      guest: withRules(z.string(), {
+        code: "not_blank",
+        test: (value) => strip(value) !== "",
+        message: "Who is coming?",
+      }),
       arrival: isoDate(),
       departure: isoDate(),
       deposit: decimal().check(decimalRange({ gte: "0" })),

@@ -47,12 +47,16 @@ export declare namespace tools {
   type Result<N> = N extends Name ? z.output<(typeof tools)[N]["result"]> : unknown;
   /** What the UI sees while a tool waits: its `interruptArgs`, or else its arguments. */
   type Interrupt<N> = N extends Name
-    ? (typeof tools)[N]["interruptArgs"] extends null
-      ? Args<N>
-      : z.output<(typeof tools)[N]["interruptArgs"]>
+    ? (typeof tools)[N]["interruptArgs"] extends infer S extends z.ZodType
+      ? z.output<S>
+      : Args<N>
     : unknown;
   /** The person's answer, before parsing. */
-  type Resume<N> = N extends Name ? z.input<(typeof tools)[N]["resume"]> : unknown;
+  type Resume<N> = N extends Name
+    ? (typeof tools)[N]["resume"] extends infer S extends z.ZodType
+      ? z.input<S>
+      : unknown
+    : unknown;
   /** The facts and predicates that the host supplies. */
   type Context<N extends Name> = NonNullable<Parameters<(typeof tools)[N]["checkRequires"]>[1]>;
   type Parsed<T> = ParseOutcome<T>;

@@ -199,7 +199,8 @@ export function limitDepth(schema: SomeSchema): void {
   intercept(schema, (input, parse) => {
     if (input === openValues[openValues.length - 1]) return parse(input);
     if (openValues.length >= 300) {
-      return { value: input, issues: [{ code: "custom", message: "Too deeply nested", input }] };
+      const issue = { code: "custom", message: "Too deeply nested", params: { code: "too_deep" } };
+      return { value: input, issues: [{ ...issue, input }] };
     }
     openValues.push(input);
     try {

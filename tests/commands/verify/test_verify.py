@@ -246,6 +246,26 @@ def test_the_projects_own_packages_are_used(project, monkeypatch, packages, stat
     assert (run.status, complaint in run.stderr) == (status, True)
 
 
+@pytest.mark.parametrize(
+    ("declared", "installed", "complaint"),
+    [
+        ("^4.6.0", "zod-4.1", "for zod ^4.5, but zod 4.1.13 is installed"),
+        ("latest", "zod-3.25", "for zod ^4.0, but zod 3.25.76 is installed"),
+        ("^3.23.8", "zod-4.1", "for zod ^3.22, but zod 4.1.13 is installed"),
+        ("^3.25 || ^4", "zod-3.22", "for zod >=3.25.76, but zod 3.22.4 is installed"),
+        ("^3.25 || ^4", "zod-3.25", None),
+        ("^3.22.4", "zod-3.22", None),
+    ],
+)
+def test_a_zod_that_does_not_fit_is_named(project, declared, installed, complaint):
+    project.write("package.json", json.dumps({"dependencies": {"zod": declared}}))
+    (project.root / "node_modules").mkdir()
+    (project.root / "node_modules" / "zod").symlink_to(NODE_MODULES / installed, target_is_directory=True)
+    run = generate(project, "zod")()
+    assert run.status == (2 if complaint else 0)
+    assert [complaint in found["message"] for found in coded(run, "tool")] == [True] * bool(complaint)
+
+
 def test_a_missing_node_is_named(project, monkeypatch):
     verify = generate(project, "zod")
     monkeypatch.setenv("PATH", str(project.root))

@@ -1,16 +1,18 @@
 """The hard cases and everyday validators give Pydantic's verdicts, and pass tsc, on each real Zod."""
 
+import gzip
 from types import SimpleNamespace
 
 import pytest
 
 import contractc
 from contractc import ir, reference
+from tests.emitters.enforcement import test_registries
 from tests.emitters.zod import test_programs, test_schemas
 from tests.rules import vectors
 from tests.support.agreement import CASES, disagreements, probes_of, samples_of
-from tests.support.runtimes import check_typescript, write_tree
-from tests.support.zod import EMITTER, STRICTEST, ZODS, emit, parse
+from tests.support.runtimes import NODE_MODULES, check_typescript, link_node_modules, run, run_typescript, write_tree
+from tests.support.zod import EMITTER, STRICTEST, ZODS, define, emit, field, parse, shape
 
 pytestmark = pytest.mark.slow
 
@@ -53,3 +55,30 @@ def test_functions_and_steps(version, tmp_path):
     zod, options = ZODS[version]
     assert test_programs.disagreements(tmp_path, vectors.PROGRAMS, zod, layout="single", **options) == []
     check_typescript(tmp_path, zod, **STRICTEST)
+
+
+@pytest.mark.parametrize("version", ZODS)
+def test_tools(version, tmp_path):
+    zod, options = ZODS[version]
+    contract = contractc.compile([CASES / "graph.contract", CASES / "enforcement.contract"]).contract
+    write_tree(tmp_path / "generated", EMITTER.emit(contract, EMITTER.options(**options)).files)
+    write_tree(tmp_path, {"typed.ts": test_registries.TYPED_TYPESCRIPT})
+    check_typescript(tmp_path, zod, **STRICTEST)
+    script = """import { parseToolArgs, tools } from "./generated";
+    const copy = tools["files.copy"];
+    const host = { exists: (path) => path === "a", owns: () => true, team: "x" };
+    const codes = (context) => copy.checkRequires(copy.args.parse(input), context).map(({ code }) => code);
+    const paths = parseToolArgs("files.copy", { ...input, target: 1 }).issues.map(({ path }) => path);
+    console.log(JSON.stringify([codes({ ...host, user: "ada" }), codes({ ...host, user: 1 }), paths]));"""
+    found = run_typescript(tmp_path, script, {"source": {"path": "a", "size": 1}, "target": "b"}, zod)
+    assert found == [[], ["NOT_YOURS"], [["target"]]]
+
+
+@pytest.mark.parametrize(("dialect", "most"), [("v4", 30_000), ("mini", 10_000)])
+def test_a_dict_keeps_a_bundle_small(dialect, most, tmp_path):
+    write_tree(
+        tmp_path, emit([define("Labels", shape(field("by", ir.Map(ir.String(), ir.String()))))], dialect=dialect).files
+    )
+    link_node_modules(tmp_path)
+    bundle = run(NODE_MODULES / ".bin" / "esbuild", "index.ts", "--bundle", "--minify", "--format=esm", cwd=tmp_path)
+    assert len(gzip.compress(bundle.encode())) < most

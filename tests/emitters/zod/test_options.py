@@ -82,3 +82,64 @@ def test_check_needs_no_node_modules(project, base, settings, source):
 )
 def test_what_is_committed_decides_while_a_base_is_missing(tmp_path, files, extension):
     assert EMITTER.detect(write_tree(tmp_path, files) / "out") == {"import_extension": extension}
+
+
+def declaring(version, section="dependencies"):
+    return json.dumps({section: {"zod": version}})
+
+
+@pytest.mark.parametrize(
+    ("version", "dialect", "oldest"),
+    [
+        ("^3.22.4", "v3", "3.22"),
+        ("3.x", "v3", "3.0"),
+        (">=3.23 <4", "v3", "3.23"),
+        ("3.22.0 - 3.25.76", "v3", "3.22"),
+        ("npm:zod@~3.24.1", "v3", "3.24"),
+        ("^3.25.76 || ^4.1.8", "v4", "3.25"),
+        (">=3.22", "v4", "4.0"),
+        (">3", "v4", "4.0"),
+        ("^4.0.0-beta.1", "v4", "4.0"),
+        ("4.6.7", "v4", "4.6"),
+    ],
+)
+def test_the_dialect_follows_the_declared_range(tmp_path, version, dialect, oldest):
+    out = write_tree(tmp_path, {"package.json": declaring(version)}) / "src" / "generated"
+    assert EMITTER.detect(out) == {"dialect": dialect, "oldest_zod": oldest}
+
+
+@pytest.mark.parametrize(
+    ("files", "dialect"),
+    [
+        ({"package.json": declaring("^4"), "web/package.json": declaring("^3", "peerDependencies")}, "v3"),
+        ({"package.json": declaring("^3", "devDependencies"), "web/package.json": '{"type": "module"}'}, "v3"),
+        ({"web/package.json": "\ufeff" + declaring("^3")}, "v3"),
+        (
+            {"web/package.json": declaring("catalog:"), "pnpm-workspace.yaml": "catalog:\r\n  zod: ^3.24 # old\r\n"},
+            "v3",
+        ),
+        ({"web/package.json": declaring("catalog:a"), "package.json": '{"catalogs": {"a": {"zod": "3"}}}'}, "v3"),
+        ({"web/package.json": declaring("*"), "web/node_modules/zod/package.json": '{"version": "3.22.4"}'}, None),
+        ({"web/package.json": declaring("file:../zod-3.22.4.tgz"), "package.json": declaring("^3")}, None),
+        ({"web/package.json": "[not JSON"}, None),
+    ],
+)
+def test_only_the_nearest_declaration_counts(tmp_path, files, dialect):
+    assert EMITTER.detect(write_tree(tmp_path, files) / "web" / "out").get("dialect") == dialect
+
+
+@pytest.mark.parametrize(
+    ("version", "flags", "module"),
+    [
+        ("^3.22", [], "zod"),
+        ("^3.25.76", ["--set=zod.dialect=v4"], "zod/v4"),
+        ("^3.25.76", ["--set=zod.dialect=mini"], "zod/v4-mini"),
+        ("^4.1", ["--set=zod.dialect=v3"], "zod/v3"),
+        ("^4.1", ["--set=zod.dialect=mini"], "zod/mini"),
+    ],
+)
+def test_a_chosen_dialect_is_imported_from_where_the_declared_zod_has_it(project, version, flags, module):
+    project.write("shop.contract", "type Name = string")
+    project.write("package.json", declaring(version))
+    assert project.run("compile", "shop.contract", "--emit", "zod=out", *flags).status == 0
+    assert f'import * as z from "{module}";' in (project.root / "out/shop.ts").read_text()

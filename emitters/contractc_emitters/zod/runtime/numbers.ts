@@ -94,6 +94,7 @@ export function decimalDigits({ total, places }: { total?: number; places?: numb
     const tooMany = (most: number, where: string) => ({
       code: "custom",
       message: `Too many digits: expected at most ${most}${where}`,
+      params: { code: "decimal_digits" },
     });
     if (total !== undefined && before + after > total) return tooMany(total, "");
     if (places !== undefined && after > places) return tooMany(places, " after the point");

@@ -108,7 +108,8 @@ export function inThe(side: "past" | "future") {
     const local = new Date(now.getTime() - now.getTimezoneOffset() * 60_000).toISOString();
     const present = parseTime(value).offset === undefined ? local : now.toISOString();
     const ahead = microsApart(value, value.includes("T") ? present : present.slice(0, 10));
-    const issue = { code: "custom", message: `Must be in the ${side}` };
+    const params = { code: `in_the_${side}` };
+    const issue = { code: "custom", message: `Must be in the ${side}`, params };
     return (side === "past" ? ahead < 0 : ahead > 0) ? undefined : issue;
   });
 }

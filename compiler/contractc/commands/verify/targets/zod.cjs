@@ -72,6 +72,22 @@ function compiledBy(tsc) {
   }
 }
 
+/** Refuses a Zod other than those that the index names. If it names none, any Zod 4 will do. */
+function checkZod() {
+  const [, sign = "^", least = "4.0"] = /^\/\/ For zod (\^|>=)([\d.]*\d)\.\r?$/m.exec(fs.readFileSync(entry, "utf8")) ?? [];
+  const manifest = locate("zod/package.json");
+  if (!manifest) return;
+  const { version } = require(manifest);
+  const isOlder = version.localeCompare(least, "en", { numeric: true }) < 0;
+  if (isOlder || (sign === "^" && parseInt(version) !== parseInt(least))) {
+    throw new Missing(
+      `The generated files are for zod ${sign}${least}, but zod ${version} is installed in ${path.dirname(manifest)}. ` +
+        "Install the version that package.json declares, or declare this one there and compile again. " +
+        "The options `dialect` and `oldest_zod` override package.json.",
+    );
+  }
+}
+
 async function load() {
   if (!locate("zod")) {
     throw new Missing(
@@ -79,6 +95,7 @@ async function load() {
         "or set NODE_PATH to a node_modules folder that has it.",
     );
   }
+  checkZod();
   const strip = findStripper();
   const loaded = new Map();
   const once = (key, make) => loaded.get(key) ?? loaded.set(key, make()).get(key);

@@ -87,14 +87,11 @@ export type CaseListInput = z.infer<typeof CaseListInputSchema>;
 export const EscalationSchema = withRules(
   z.object({
     /** What the board should look at. */
-    reason: withRules(
-      z.string(),
-      {
-        code: "says_enough",
-        test: (value) => [...strip(value)].length >= 10,
-        message: "Give the board at least 10 characters to go on",
-      },
-    ),
+    reason: withRules(z.string(), {
+      code: "says_enough",
+      test: (value) => [...strip(value)].length >= 10,
+      message: "Give the board at least 10 characters to go on",
+    }),
     review_from: isoDate(),
     review_until: isoDate(),
   }),

@@ -338,6 +338,7 @@ export function decimalDigits({ total, places }: { total?: number; places?: numb
     const tooMany = (most: number, where: string) => ({
       code: "custom",
       message: `Too many digits: expected at most ${most}${where}`,
+      params: { code: "decimal_digits" },
     });
     if (total !== undefined && before + after > total) return tooMany(total, "");
     if (places !== undefined && after > places) return tooMany(places, " after the point");
@@ -531,7 +532,8 @@ export function limitDepth(schema: SomeSchema): void {
   intercept(schema, (input, parse) => {
     if (input === openValues[openValues.length - 1]) return parse(input);
     if (openValues.length >= 300) {
-      return { value: input, issues: [{ code: "custom", message: "Too deeply nested", input }] };
+      const issue = { code: "custom", message: "Too deeply nested", params: { code: "too_deep" } };
+      return { value: input, issues: [{ ...issue, input }] };
     }
     openValues.push(input);
     try {
