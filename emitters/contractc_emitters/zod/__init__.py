@@ -2,7 +2,8 @@
 
 `requests` sets apart the inputs that get no defaults, `plan` decides files and order, `schemas` walks the types with
 the `constructors` of its `dialects`, `rules` prints expressions, `functions` prints statements, and `files` puts it
-together with the helpers from `runtime/` that were used.
+together with the helpers from `runtime/` that were used. `views` finds the fields that need not be repeated, and
+`descriptions` has the words for a language model.
 """
 
 from collections.abc import Mapping

@@ -173,7 +173,20 @@ def _string(scope: Scope, node: ir.String) -> Schema:
             call(scope.helper("byCodePoint"), schema.doc) if node.format else _helper(scope, "unicodeString")
         )
     limits = _lengths(node.min_length, node.max_length) + [_Limit("regex", "regex", regex) for regex in regexes]
-    return _limited(scope, schema, limits)
+    schema = _limited(scope, schema, limits)
+    if not any(map(ignores_case, node.patterns)):
+        return schema
+    return _shown(scope, schema, "{ pattern: undefined, allOf: undefined }")
+
+
+def ignores_case(pattern: ir.Pattern) -> bool:
+    """Whether it has the flag that a pattern of JSON Schema cannot have, and that Zod would silently drop."""
+    return "i" in patterns.to_javascript(pattern).rpartition("/")[2]
+
+
+def _shown(scope: Scope, schema: Schema, keywords: str) -> Schema:
+    """Corrects what `z.toJSONSchema` makes of one of Zod's own schemas."""
+    return schema if scope.plan.dialect.is_v3 else Schema(call(scope.helper("shownWith"), schema.doc, keywords))
 
 
 def _format(scope: Scope, name: ir.Format) -> Schema:
@@ -246,6 +259,8 @@ def array(scope: Scope, node: ir.Array, item: Schema, identity: Doc | None) -> S
 def tuple_(scope: Scope, node: ir.Tuple, items: Sequence[Schema], rest: Schema | None) -> Schema:
     if rest and not items:
         return _z(call(".array", rest.doc))
+    if not items:  # JSON Schema has no empty list of items.
+        return _shown(scope, _z(".tuple([])"), "{ prefixItems: undefined, items: false }")
     required = len(items) - node.optional
     listed = syntax.array((item if index < required else optional(scope, item)).doc for index, item in enumerate(items))
     if not scope.plan.dialect.is_v3:
@@ -268,17 +283,17 @@ def integer_key(scope: Scope, bounded: Schema | None) -> Schema:
     return Schema(call(scope.helper("integerKey"), *[bounded.doc] if bounded else ()))
 
 
-def object_(scope: Scope, node: ir.Object, lines: Sequence[Doc], extra: Schema | None) -> Schema:
-    dialect, shape = scope.plan.dialect, syntax.block(lines)
+def object_(scope: Scope, node: ir.Object, shape: Doc, extra: Schema | None, *, is_literal: bool) -> Schema:
+    dialect, around = scope.plan.dialect, hugging_call if is_literal else call
     if node.extra == "ignore":
-        return _z(hugging_call(".object", shape))
+        return _z(around(".object", shape))
     if node.extra == "forbid" and dialect.is_v3:
-        return _z(hugging_call(".object", shape)).then(".strict()")
+        return _z(around(".object", shape)).then(".strict()")
     if node.extra == "forbid" and dialect.is_exact:
-        return _z(hugging_call(".strictObject", shape))
+        return _z(around(".strictObject", shape))
     if extra:
         return Schema(call(scope.helper("objectWithRest"), shape, extra.doc))
-    return Schema(hugging_call(scope.helper("looseObject" if node.extra == "allow" else "strictObject"), shape))
+    return Schema(around(scope.helper("looseObject" if node.extra == "allow" else "strictObject"), shape))
 
 
 def union(members: Iterable[Schema]) -> Schema:
@@ -288,7 +303,13 @@ def union(members: Iterable[Schema]) -> Schema:
 def discriminated_union(scope: Scope, key: str, members: Doc, *, optional: bool) -> Schema:
     """With `optional`, some member has a default for the tag, which must not count here."""
     if optional and not scope.plan.dialect.is_v3:
-        return _z(call(".discriminatedUnion", syntax.string(key), hugging_call(scope.helper("tagRequired"), members)))
+        return _z(
+            call(
+                ".discriminatedUnion",
+                syntax.string(key),
+                hugging_call(scope.helper("tagRequired"), syntax.string(key), members),
+            )
+        )
     return _z(hugging_call(".discriminatedUnion", syntax.string(key), members))
 
 
@@ -344,6 +365,14 @@ def lazy(schema: Schema, annotation: Doc | None = None) -> Schema:
     head: Doc = ["(): ", annotation, " =>"] if annotation else "() =>"
     body = layout.indent(layout.LINE, schema.doc, layout.if_broken(","))
     return _z(layout.group(".lazy(", head, body, layout.SOFT_LINE, ")"))
+
+
+def described(scope: Scope, schema: Schema, text: str) -> Schema:
+    if not text:
+        return schema
+    if scope.plan.dialect.is_mini:
+        return Schema(call(scope.helper("described"), schema.doc, syntax.prose(text)))
+    return schema.then(call(".describe", syntax.prose(text)))
 
 
 def semantic(scope: Scope, schema: Schema, name: str, *, brand: bool) -> Schema:

@@ -13,6 +13,7 @@ from contractc_emitters.zod.schemas import Schemas
 from contractc_emitters.zod.scope import Scope
 from contractc_emitters.zod.syntax import Doc
 from contractc_emitters.zod.types import Types
+from contractc_emitters.zod.views import Views
 
 _USES_ZOD = re.compile(r"(?<![\w`])z\.")
 _EXPORT = re.compile("^export ", re.M)
@@ -31,7 +32,8 @@ def emit(source: ir.Contract, options: Options) -> Output:
     for stem, definitions in plan.files.items():
         scope = Scope(plan)
         known: dict[object, Doc] = {}
-        blocks = [block for definition in definitions for block in _declarations(scope, definition, known)]
+        views = Views(scope)
+        blocks = [block for definition in definitions for block in _declarations(scope, definition, known, views)]
         blocks += [block for tool in tools_in.get(stem, ()) for block in _entry(scope, tool)]
         if stem == INDEX:
             blocks += [*_registry(scope, INDEX), *_tool_schemas(scope, source, INDEX)] if contract.tools else []
@@ -72,12 +74,12 @@ def _render(plan: Plan, *lines: Doc) -> str:
     return layout.render(layout.join(layout.HARD_LINE, lines), plan.options.width, 2)
 
 
-def _declarations(scope: Scope, definition: ir.Definition, known: dict[object, Doc]) -> list[str]:
+def _declarations(scope: Scope, definition: ir.Definition, known: dict[object, Doc], views: Views) -> list[str]:
     plan = scope.plan
     name, type_name = schema_name(definition.name), plan.type_name(definition.name)
     scope.uses_zod = True
-    comment = syntax.doc_comment(definition.notes, plan.options.width)
-    annotation, value = Schemas(scope, definition, known).definition()
+    comment = syntax.doc_comment(views.notes(definition), plan.options.width)
+    annotation, value = Schemas(scope, definition, known, views).definition()
     lines: list[Doc] = [[f"export const {name}", [": ", annotation] if annotation else "", " = ", value, ";"]]
     if definition.id in plan.cycle:
         lines.append(f"{scope.helper('limitDepth')}({name});")

@@ -27,6 +27,9 @@ class Options:
             "pattern": r"^([0-9]{1,9}(\.[0-9]{1,9}){0,2})?$",
         },
     )
+    descriptions: Literal["tools", "all", "none"] = field(
+        default="tools", metadata={"help": "Which schemas carry their descriptions at run time, for a model to read."}
+    )
     rule_errors: Literal["object", "field"] = field(
         default="object", metadata={"help": "Whether an object's rule reports on it, or on the last field it reads."}
     )

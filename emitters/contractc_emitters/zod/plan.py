@@ -87,6 +87,17 @@ class Plan:
                 found.update(group)
         return found
 
+    @cached_property
+    def described(self) -> set[str]:
+        """The definitions whose schemas carry descriptions."""
+        if self.options.descriptions != "tools":
+            return set(self.contract.by_id if self.options.descriptions == "all" else ())
+        return used_by(self.contract, (part for tool in self.contract.tools for part in (tool.args, tool.result)))
+
+    @cached_property
+    def tool_descriptions(self) -> set[str]:
+        return {tool.notes.description for tool in self.contract.tools}
+
     def is_taken(self, name: str) -> bool:
         """Whether a name may already mean something at the top of a file."""
         return name in self._taken

@@ -13,6 +13,7 @@ from contractc_emitters.zod.plan import has_own_key, is_choice_of, mentions, nee
 from contractc_emitters.zod.scope import Scope
 from contractc_emitters.zod.syntax import Doc, call
 from contractc_emitters.zod.types import Types, both_types, has_finite_keys, holder_keys
+from contractc_emitters.zod.views import Member, Views
 
 _CLASSES = {"string": "String", "number": "Number", "boolean": "Boolean", "unknown": "Unknown"}
 _SHORT = 40
@@ -22,19 +23,23 @@ _SHORT = 40
 class Schemas:
     """Prints one definition. `known` holds the file's fields that print the same wherever they stand."""
 
-    def __init__(self, scope: Scope, owner: ir.Definition, known: dict[object, Doc]) -> None:
+    def __init__(
+        self, scope: Scope, owner: ir.Definition, known: dict[object, Doc], views: Views | None = None
+    ) -> None:
         self.scope = scope
         self.plan = scope.plan
         self.contract = scope.plan.contract
         self.owner = owner
         self.cycle = self.plan.cycle.get(owner.id, frozenset())
         self._known = known
+        self._views = views
         self._field: ir.Field | None = None
         self._deferred = False
         """Whether the code being printed runs after every file has loaded."""
         self._opaque = False
         """Whether it must not depend on the inferred types of the cycle, which Zod 3 cannot bear."""
         self._references = 0
+        self._describes = owner.id in self.plan.described
 
     def definition(self) -> tuple[Doc | None, Doc]:
         """The constant's type annotation, if it needs one, and its value."""
@@ -45,15 +50,21 @@ class Schemas:
             schema, annotation = self._anywhere(node), self._spelled_out(ir.Ref(self.owner.id))
         else:
             schema, annotation = constructors.lazy(self._later(node)), self._spelled_out(ir.Ref(self.owner.id))
+        if self._describes:
+            from contractc_emitters.zod import descriptions  # Here, because it loads the `jsonschema` target.
+
+            schema = constructors.described(self.scope, schema, descriptions.of_definition(self.plan, self.owner))
         if self.owner.semantic:
             schema = constructors.semantic(
                 self.scope, schema, self.owner.source_name, brand=self.plan.is_branded(self.owner)
             )
         return annotation, schema.doc
 
-    def loaded(self, node: ir.Type) -> Schema:
-        """The schema for a place that comes after every definition that it uses."""
-        return self._later(node)
+    def loaded(self, node: ir.Type, notes: ir.Notes | None) -> Schema:
+        """The schema for a part of a tool, which comes after every definition that it uses."""
+        # A named type stays the very schema that is exported.
+        self._describes = notes is not None and self.plan.options.descriptions != "none" and node.kind != "ref"
+        return self._described(self._later(node), node, notes or ir.NO_NOTES)
 
     def of(self, node: ir.Type) -> Schema:
         match node:
@@ -70,15 +81,15 @@ class Schemas:
                 return self._ruled(_counted_as_sent(node))
             case ir.Array():
                 identity = set_identity(self.scope, node.item) if _counts_distinct(node) else None
-                return constructors.array(self.scope, node, self.of(node.item), identity)
+                return constructors.array(self.scope, node, self._part(node.item), identity)
             case ir.Map():
                 finite = has_finite_keys(self.contract, node)
-                return constructors.map_(self.scope, node, self._key(node.key), self.of(node.value), finite=finite)
+                return constructors.map_(self.scope, node, self._key(node.key), self._part(node.value), finite=finite)
             case ir.Tuple():
                 required = len(node.items) - node.optional
-                items = [self._present(one, self.of(one)) for one in node.items[:required]]
-                items += map(self.of, node.items[required:])
-                more = self.of(node.rest) if node.rest else None
+                items = [self._present(one, self._part(one)) for one in node.items[:required]]
+                items += map(self._part, node.items[required:])
+                more = self._part(node.rest) if node.rest else None
                 return constructors.tuple_(self.scope, node, items, more)
             case ir.Object():
                 return self._object(node, [])
@@ -91,6 +102,19 @@ class Schemas:
     def tested(self, node: ir.Type) -> Doc:
         """The schema of a type that a rule tests for, which stands above the definitions that it may use."""
         return (constructors.lazy(self._later(node)) if ir.references(node) else self.of(node)).doc
+
+    def _part(self, node: ir.Type) -> Schema:
+        return self._described(self.of(node), node, ir.NO_NOTES)
+
+    def _described(self, schema: Schema, node: ir.Type, notes: ir.Notes) -> Schema:
+        return constructors.described(self.scope, schema, self._description(node, notes))
+
+    def _description(self, node: ir.Type, notes: ir.Notes) -> str:
+        if not self._describes:
+            return ""
+        from contractc_emitters.zod import descriptions
+
+        return descriptions.of_part(self.plan, node, notes)
 
     def _ruled(self, node: ir.Checked) -> Schema:
         from contractc_emitters.zod import rules  # The printers of rules are loaded only for a type that has some.
@@ -162,7 +186,7 @@ class Schemas:
     # Unions
 
     def _union(self, node: ir.Union) -> Schema:
-        members = [self.of(member) for member in node.members]
+        members = [self._part(member) for member in node.members]
         listed = syntax.array(member.doc for member in members)
         if node.tag is None:
             if unions.first_match_loses_data(self.contract, node, dumps_only="input" not in self.owner.views):
@@ -184,7 +208,7 @@ class Schemas:
     # Objects
 
     def _object(self, node: ir.Object, checks: list[Doc]) -> Schema:
-        lines: list[Doc] = []
+        members: dict[str, Member] = {}
         nested: list[Doc] = []
         aliases: dict[str, object] = {}
         wrapped = any(field.lookup for field in node.fields)
@@ -203,17 +227,18 @@ class Schemas:
                 first, *others = places(field)
                 is_second_name = first == field.key and len(others) == 1 and isinstance(others[0], str)
                 aliases[field.key] = others[0] if is_second_name else [first, *others]
-            if field.notes is not ir.NO_NOTES and self.owner.id not in self.plan.spelled_out:
-                lines += syntax.doc_comment(field.notes, room)
-            lines.append(self._property(field, room))
+            has_comment = field.notes is not ir.NO_NOTES and self.owner.id not in self.plan.spelled_out
+            comment = syntax.doc_comment(field.notes, room) if has_comment else []
+            members[field.key] = Member(comment, self._property(field, room))
         self._field = None
         holders = holder_keys(node) if nested else []
         unknown = constructors.optional(self.scope, self.of(ir.Unknown())).doc if holders else ""
-        lines += [[syntax.object_key(key), ": ", unknown, ","] for key in holders]
+        members |= {key: Member([], [syntax.object_key(key), ": ", unknown, ","]) for key in holders}
 
-        schema = constructors.object_(
-            self.scope, node, lines, self._anywhere(node.extra_type) if node.extra_type else None
-        )
+        extra = self._anywhere(node.extra_type) if node.extra_type else None
+        shared = self._views and self._views.shape(self.owner, members)
+        shape = shared or syntax.block([line for comment, code in members.values() for line in (*comment, code)])
+        schema = constructors.object_(self.scope, node, shape, extra, is_literal=not shared)
         if needs_own_keys(node):
             schema = Schema(call(self.scope.helper("ownKeys"), schema.doc))
         schema = self._with_rules(schema, checks)
@@ -229,17 +254,20 @@ class Schemas:
         if mentions(field.type, self.cycle):
             if not self.plan.dialect.is_v3:
                 return self._getter(field)
-            return [syntax.object_key(field.key), ": ", self._presence(field, self._anywhere(field.type)).doc, ","]
-        identity = (field.type, field.required, field.default)
+            return [syntax.object_key(field.key), ": ", self._whole(field, self._anywhere(field.type)), ","]
+        identity = (field.type, field.required, field.default, self._describes and field.notes)
         doc = self._known.get(identity)
         if doc is None:
             before = self._references, len(self.scope.losses)
-            doc = self._presence(field, self.of(field.type)).doc
+            doc = self._whole(field, self.of(field.type))
             if before == (self._references, len(self.scope.losses)):
                 self._known[identity] = doc
         key, text = syntax.object_key(field.key), layout.flat(doc)
         # Most fields fit, and a plain string is far quicker to lay out.
         return f"{key}: {text}," if text and len(key) + len(text) + 3 <= room else [f"{key}: ", doc, ","]
+
+    def _whole(self, field: ir.Field, schema: Schema) -> Doc:
+        return self._described(self._presence(field, schema), field.type, field.notes).doc
 
     def _presence(self, field: ir.Field, schema: Schema) -> Schema:
         if field.required:
@@ -298,15 +326,26 @@ class Schemas:
     # Recursion
 
     def _getter(self, field: ir.Field) -> Doc:
-        annotation = self._getter_type(field)
-        body = self._presence(field, self._later(field.type)).doc
+        annotation, schema = self._getter_type(field), self._later(field.type)
+        if (
+            annotation
+            and field.required
+            and isinstance(field.type, ir.Ref)
+            and self._description(field.type, field.notes)
+        ):
+            # Describing makes a copy, which would not limit the depth.
+            schema = constructors.lazy(schema)
+            annotation = (
+                annotation if self.owner.id in self.plan.spelled_out else class_of(self.scope, "Lazy", annotation)
+            )
+        body = self._whole(field, schema)
         head = [f"get {syntax.property_name(field.key)}()", *([": ", annotation] if annotation else []), " "]
         return [*head, syntax.block([["return ", body, ";"]]), ","]
 
     def _getter_type(self, field: ir.Field) -> Doc | None:
         if self.owner.id in self.plan.spelled_out:
             inner = self._spelled_out(field.type)
-        elif field.default is None and _infers(field.type):
+        elif field.default is None and _infers(field.type) and not self._description(field.type, field.notes):
             return None
         else:
             inner = self._class(field.type)

@@ -51,6 +51,12 @@ def string(text: str) -> str:
     return quoted
 
 
+def prose(text: str) -> Doc:
+    """A line of code for each of its lines, so that a small change gives a small diff."""
+    lines = text.split("\n")
+    return string(text) if len(lines) == 1 else [value(lines), r'.join("\n")']
+
+
 def template_text(text: str) -> str:
     """Text to stand between backticks."""
     return _visible(_encode(text))[1:-1].replace('\\"', '"').replace("`", "\\`").replace("${", "\\${")

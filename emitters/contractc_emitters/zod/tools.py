@@ -19,7 +19,10 @@ def entry(scope: Scope, tool: ir.Tool) -> Doc:
     """Whatever has its default value is left out."""
     owner = _stand_in(tool)
     printer = Schemas(scope, owner, {})
-    schemas = {part: printer.loaded(type_).doc for part, type_ in ir.tool_types(tool).items()}
+    schemas = {
+        part: printer.loaded(type_, tool.result_notes if part == "result" else None).doc
+        for part, type_ in ir.tool_types(tool).items()
+    }
     scope.uses_zod |= any(_ZOD.search(_STRING.sub("", layout.render(doc, 0, 0))) for doc in schemas.values())
     keys = ir.predicate_keys(scope.plan.contract, tool)
     variables = {name: type_ for name, type_ in ir.tool_types(tool).items() if name in ("args", "result", "context")}
@@ -39,7 +42,7 @@ def entry(scope: Scope, tool: ir.Tool) -> Doc:
     members = {
         "name": syntax.string(tool.full_name),
         "cluster": _given(tool.cluster),
-        "description": _description(tool.notes.description),
+        "description": syntax.prose(tool.notes.description) if tool.notes.description else None,
         "args": schemas["args"],
         "result": schemas["result"],
         "isInterrupt": _given(tool.is_interrupt),
@@ -66,12 +69,6 @@ def _stand_in(tool: ir.Tool) -> ir.Definition:
 
 def _given(value: object) -> Doc | None:
     return syntax.value(value) if value else None
-
-
-def _description(text: str) -> Doc | None:
-    """A line of code for each of its lines, so that a small change gives a small diff."""
-    lines = text.split("\n")
-    return _given(text) if len(lines) == 1 else [syntax.value(lines), r'.join("\n")']
 
 
 def _can_check(scope: Scope, rule: ir.Rule, owner: ir.Definition) -> bool:

@@ -168,24 +168,45 @@ export function hasStockMessages(settings: ParseSettings): boolean {
   return !settings.error && !customError && (!sample || sample === "Invalid ISO date");
 }
 
-/** A string of some format. */
-export function formatted(format: string, test: RegExp | ((text: string) => boolean)) {
-  return z.stringFormat(format, test);
-}
-
-/** A check on an otherwise valid value. */
-export function whenValid<T>(problem: Problem<T>): z.core.CheckFn<T> {
-  return ({ value, issues }) => {
+/** A check on an otherwise valid value. `z.toJSONSchema` shows it as `keywords`, in copies too. */
+export function whenValid<T>(problem: Problem<T>, keywords?: Record<string, unknown>) {
+  const check = z.check<T>(({ value, issues }) => {
     const issue = issues.length === 0 ? problem(value) : undefined;
     if (issue) (issues as RawIssue[]).push({ ...issue, input: value, continue: true });
-  };
+  });
+  check._zod.onattach.push((schema) => {
+    if (keywords) z.globalRegistry.add(schema, { ...z.globalRegistry.get(schema), ...keywords });
+  });
+  return check;
+}
+
+/** A schema of the same class, to whose JSON Schema `z.toJSONSchema` adds `keywords`. */
+export function shownWith<S extends z.ZodType>(schema: S, keywords: Record<string, unknown>): S {
+  return schema.check(whenValid(() => undefined, keywords));
+}
+
+/** A string of some format. If its test is a function, JSON Schema may get a looser `pattern`. */
+export function formatted(
+  format: string,
+  test: RegExp | ((text: string) => boolean),
+  pattern?: RegExp,
+) {
+  const schema = z.stringFormat(format, test, (pattern && { pattern }) as {});
+  if (format === "date" || format === "uuid") return schema;
+  // JSON Schema lacks the other formats, or means less by them.
+  const shown = shownWith(schema, { format: undefined });
+  // z.compile would put Zod's own test in place of these.
+  return /^(url|base64)$/.test(format) ? parsedBy(shown, (input, parse) => parse(input)) : shown;
 }
 
 /** A whole number of any size. `z.int()` refuses those beyond 2^53, which a backend may send. */
 export function integer() {
-  return z.number().check(({ value: input, issues }) => {
+  const whole = z.check<number>(({ value: input, issues }) => {
     if (!Number.isInteger(input)) issues.push({ code: "invalid_type", expected: "int", input });
   });
+  // This is how `z.toJSONSchema` knows an integer.
+  whole._zod.onattach.push((schema) => (schema._zod.bag["format"] = "int"));
+  return z.number().check(whole);
 }
 
 /** `z.strictObject`, which in some releases lets the key `__proto__` pass. */
@@ -273,8 +294,16 @@ export function compareDecimals(a: Decimal, b: Decimal): number {
 
 /** Exact bounds on a decimal. */
 export function decimalRange(bounds: Bounds) {
-  return whenValid<Decimal>((value) =>
-    boundsProblem(bounds, "number", (bound) => compareDecimals(value, bound)),
+  const exactly = (bound?: string) =>
+    bound && compareDecimals(Number(bound), bound) === 0 ? Number(bound) : undefined;
+  return whenValid<Decimal>(
+    (value) => boundsProblem(bounds, "number", (bound) => compareDecimals(value, bound)),
+    {
+      exclusiveMinimum: exactly(bounds.gt),
+      minimum: exactly(bounds.gte),
+      exclusiveMaximum: exactly(bounds.lt),
+      maximum: exactly(bounds.lte),
+    },
   );
 }
 
@@ -292,7 +321,9 @@ export function datePattern(): string {
   const leapDay = `(?:\\d\\d${fourth}|${fourth}00)-02-29`;
   const day = "(?:0[1-9]|1[0-2])-(?:0[1-9]|1\\d|2[0-8])";
   const lateDay = "(?:0[13-9]|1[0-2])-(?:29|30)|(?:0[13578]|1[02])-31";
-  return `(?!0000)(?:\\d{4}-(?:${day}|${lateDay})|${leapDay})`;
+  // With no lookahead, which providers refuse in a tool's schema.
+  const year = "(?:[1-9]\\d{3}|0[1-9]\\d\\d|00[1-9]\\d|000[1-9])";
+  return `(?:${year}-(?:${day}|${lateDay})|${leapDay})`;
 }
 
 /** A format for a field that people fill in. If they leave it blank, it asks for `what`. */

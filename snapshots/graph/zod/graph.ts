@@ -27,6 +27,8 @@ export const SpanSchema = withRules(
     message: "end is before start",
     path: ["end"],
   },
+).describe(
+  "A range of positions. Rule: `end == null or start <= end` (otherwise: end is before start).",
 );
 export type Span = z.infer<typeof SpanSchema>;
 

@@ -160,9 +160,12 @@ export function extraKeysOf(object: SomeSchema): "refuse" | "drop" | SomeSchema 
 
 /** A whole number of any size. `z.int()` refuses those beyond 2^53, which a backend may send. */
 export function integer() {
-  return z.number().check(({ value: input, issues }) => {
+  const whole = z.check<number>(({ value: input, issues }) => {
     if (!Number.isInteger(input)) issues.push({ code: "invalid_type", expected: "int", input });
   });
+  // This is how `z.toJSONSchema` knows an integer.
+  whole._zod.onattach.push((schema) => (schema._zod.bag["format"] = "int"));
+  return z.number().check(whole);
 }
 
 /** `z.strictObject`, which in some releases lets the key `__proto__` pass. */

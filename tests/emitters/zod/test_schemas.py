@@ -208,3 +208,14 @@ def test_a_pattern_that_javascript_lacks_is_a_loss():
     output = emit([define("Code", shape(field("text", ir.String(patterns=(pattern,)))))])
     assert [(loss.code, loss.subject) for loss in output.diagnostics] == [("loss/pattern", "Code.text")]
     assert "text: z.string()," in output.files["models.ts"]
+
+
+def test_compiling_keeps_our_own_test_of_a_format(tmp_path):
+    formats = [define("Site", ir.Url(schemes=("https",))), define("Blob", ir.Bytes("base64"))]
+    script = """
+    import * as z from "zod";
+    import { BlobSchema, SiteSchema } from "./index";
+    const verdict = (schema, value) => z.compile(schema).safeParse(value).success;
+    console.log(JSON.stringify([verdict(SiteSchema, "ftp://a.example"), verdict(BlobSchema, "QR==")]));
+    """
+    assert run_typescript(write_tree(tmp_path, emit(formats).files), script) == [False, False]

@@ -6,10 +6,10 @@ from importlib.resources import files
 
 from contractc.api import Helpers
 
-GLOBAL_TYPES = frozenset({"NoInfer", "NonNullable", "PropertyKey", "Record", "URL"})
+GLOBAL_TYPES = frozenset({"NoInfer", "NonNullable", "PropertyKey", "Record", "ReturnType", "URL"})
 """The built-in types that the helpers name, which nothing beside them may hide."""
 REGISTRY_NAMES = frozenset(
-    {"Iterable", "Parameters", "Pick", "Promise", "PromiseLike", "ReturnType", "Set"}
+    {"Iterable", "Parameters", "Pick", "Promise", "PromiseLike", "Set"}
     | {"ToolParts", "parseToolPart", "toolCalled", "toolShapes", "toolSpellings"}
 )
 """The same for tools, and what `registry` declares for itself."""

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import type { RawIssue } from "./payloads";
-import { whenValid } from "./v4";
+import { parsedBy, shownWith, whenValid } from "./v4";
 
 /** Inclusive limits on a count. */
 export type Size = { min?: number; max?: number };
@@ -74,18 +74,27 @@ export function distinct<T>(items: readonly T[], identity?: (item: T) => unknown
 
 /** Limits the size of a set. Repeats are accepted, and count once. */
 export function distinctCount<T>(size: Size, identity?: (item: T) => unknown) {
-  return whenValid<T[]>((items) => sizeProblem(distinct(items, identity).length, size, "set"));
+  return whenValid<T[]>((items) => sizeProblem(distinct(items, identity).length, size, "set"), {
+    minItems: size.min,
+  });
 }
 
 /** Limits the number of keys. */
 export function keyCount(size: Size) {
-  return whenValid<object>((value) => sizeProblem(Object.keys(value).length, size, "key count"));
+  return whenValid<object>((value) => sizeProblem(Object.keys(value).length, size, "key count"), {
+    minProperties: size.min,
+    maxProperties: size.max,
+  });
 }
 
 /** One of some JSON values, which may be arrays or objects. */
 export function oneOf<T>(values: T[]) {
   const allowed = new Set(values.map(fingerprint));
-  return z.custom<T>((value) => value !== undefined && allowed.has(fingerprint(value)), {
-    message: `Invalid option: expected one of ${JSON.stringify(values)}`,
-  });
+  const message = `Invalid option: expected one of ${JSON.stringify(values)}`;
+  // `z.custom` would make `z.toJSONSchema` throw.
+  return parsedBy(shownWith(z.unknown(), { enum: values }), (input, parse) =>
+    input !== undefined && allowed.has(fingerprint(input))
+      ? parse(input)
+      : { value: input, issues: [{ code: "custom", message, input }] },
+  ) as unknown as ReturnType<typeof z.custom<T>>;
 }

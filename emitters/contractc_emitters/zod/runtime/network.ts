@@ -20,11 +20,12 @@ export function absoluteUrl(
     if (!url || (hostRequired && !url.hostname)) return false;
     return !schemes || schemes.includes(url.protocol.slice(0, -1));
   };
-  return formatted("url", (text) => {
+  const isWhole = (text: string) => {
     const [, start, authority = ""] = (multiHost && /^([^:]{1,64}:\/\/)([^/?#]*)/.exec(text)) || [];
     if (!authority.includes(",")) return isValid(text);
     return authority.split(",").every((host) => host !== "" && isValid(start + host));
-  });
+  };
+  return formatted("url", isWhole, /^\s*[A-Za-z][A-Za-z\d+.-]*:/);
 }
 
 /** Whether a name can receive mail from the public internet. */
@@ -44,7 +45,7 @@ export function isMailDomain(name: string): boolean {
 
 /** An email address. Unlike `z.email()`, it may be international, and must be on a public domain. */
 export function emailAddress() {
-  return formatted("email", (text) => {
+  const isValid = (text: string) => {
     const address = trim(text);
     if (/[\r\n]/.test(text) || utf8Length(address) > 254) return false;
     const [mailbox = "", domain = "", ...more] = address.split("@");
@@ -54,7 +55,8 @@ export function emailAddress() {
       !mailbox.split(".").includes("") &&
       isMailDomain(domain)
     );
-  });
+  };
+  return formatted("email", isValid, /^[^@]+@[^@]+\.[^@]+$/);
 }
 
 /** The 32 bits of an IPv4 address as a string of 0 and 1; empty for any other text. */

@@ -8,6 +8,7 @@ export function integerKey(schema?: z.ZodType) {
   return formatted(
     "integer",
     (key) => /^-?\d+$/.test(key) && (!schema || schema.safeParse(Number(key)).success),
+    /^-?\d+$/,
   );
 }
 
@@ -18,15 +19,18 @@ export function multipleProblem(divisor: number, isMultiple: boolean): RawIssue 
 
 /** An exact multiple. Beyond 2^53 the last digits are already lost, so any number passes. */
 export function exactMultipleOf(step: number) {
-  return whenValid<number>((value) =>
-    multipleProblem(step, !Number.isSafeInteger(value) || value % step === 0),
+  return whenValid<number>(
+    (value) => multipleProblem(step, !Number.isSafeInteger(value) || value % step === 0),
+    { multipleOf: step },
   );
 }
 
 /** A multiple, give or take 1e-9. */
 export function nearMultipleOf(step: number) {
-  return whenValid<number>((value) =>
-    multipleProblem(step, !(Math.abs(value - Math.round(value / step) * step) > 1e-9)),
+  return whenValid<number>(
+    (value) => multipleProblem(step, !(Math.abs(value - Math.round(value / step) * step) > 1e-9)),
+    // Validators would refuse 19.99 for a step such as 0.01, which binary cannot spell.
+    Number.isInteger(step * 1024) ? { multipleOf: step } : undefined,
   );
 }
 
@@ -80,8 +84,16 @@ export function compareDecimals(a: Decimal, b: Decimal): number {
 
 /** Exact bounds on a decimal. */
 export function decimalRange(bounds: Bounds) {
-  return whenValid<Decimal>((value) =>
-    boundsProblem(bounds, "number", (bound) => compareDecimals(value, bound)),
+  const exactly = (bound?: string) =>
+    bound && compareDecimals(Number(bound), bound) === 0 ? Number(bound) : undefined;
+  return whenValid<Decimal>(
+    (value) => boundsProblem(bounds, "number", (bound) => compareDecimals(value, bound)),
+    {
+      exclusiveMinimum: exactly(bounds.gt),
+      minimum: exactly(bounds.gte),
+      exclusiveMaximum: exactly(bounds.lt),
+      maximum: exactly(bounds.lte),
+    },
   );
 }
 

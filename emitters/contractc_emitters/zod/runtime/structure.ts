@@ -14,6 +14,20 @@ export function shapeOf(schema: SomeSchema): Record<string, SomeSchema> | undefi
   return (schema as { shape?: Record<string, SomeSchema> }).shape;
 }
 
+/** The fields of another view of a type, with some replaced. `null` leaves one out. */
+export function fieldsOf<Shape extends object, Changes extends object>(
+  view: { shape: Shape },
+  changes: Changes,
+) {
+  const fields = Object.entries({ ...view.shape, ...changes }).filter(([, field]) => field);
+  // Unlike a spread, a mapped type keeps the comments of the fields that are replaced.
+  return Object.fromEntries(fields) as {
+    [K in keyof Shape as Changes extends Record<K, null> ? never : K]: K extends keyof Changes
+      ? Changes[K]
+      : Shape[K];
+  };
+}
+
 /** The issue for a value that must be there. */
 export function absence(path: PropertyKey[] = []): RawIssue {
   return { code: "invalid_type", expected: "nonoptional", input: undefined, path };

@@ -18,12 +18,13 @@ export function trim(text: string): string {
 
 /** Checks the length and the patterns of the trimmed text, and leaves the value as it is. */
 export function afterTrim(size: Size, ...patterns: RegExp[]) {
-  return whenValid<string>((value) => {
+  const problem = (value: string) => {
     const text = trim(value);
     const unmet = patterns.find((pattern) => !pattern.test(text));
     const issue = unmet && { code: "invalid_format", format: "regex", pattern: String(unmet) };
     return sizeProblem([...text].length, size, "string") ?? issue;
-  });
+  };
+  return whenValid(problem, { minLength: size.min });
 }
 
 /** Makes a string's length checks count an emoji once, as Zod itself does from 4.5. */
@@ -72,7 +73,8 @@ export function byteLength(encoding: "utf8" | "hex" | "base64", size: Size) {
 
 /** Bytes as pairs of hexadecimal digits. */
 export function hexBytes() {
-  return formatted("hex", (text) => text.length % 2 === 0 && !/[^\da-f]/i.test(text));
+  const digits = /^[\da-fA-F]*$/;
+  return formatted("hex", (text) => text.length % 2 === 0 && digits.test(text), digits);
 }
 
 /** Base64 in either alphabet, with optional padding and no stray bits in its last character. */

@@ -11,7 +11,9 @@ export function datePattern(): string {
   const leapDay = `(?:\\d\\d${fourth}|${fourth}00)-02-29`;
   const day = "(?:0[1-9]|1[0-2])-(?:0[1-9]|1\\d|2[0-8])";
   const lateDay = "(?:0[13-9]|1[0-2])-(?:29|30)|(?:0[13578]|1[02])-31";
-  return `(?!0000)(?:\\d{4}-(?:${day}|${lateDay})|${leapDay})`;
+  // With no lookahead, which providers refuse in a tool's schema.
+  const year = "(?:[1-9]\\d{3}|0[1-9]\\d\\d|00[1-9]\\d|000[1-9])";
+  return `(?:${year}-(?:${day}|${lateDay})|${leapDay})`;
 }
 
 /** The pattern of a time of day, with optional seconds. */
@@ -57,6 +59,7 @@ export function isoDuration() {
   return formatted(
     "duration",
     (text) => pattern.test(text) && Math.abs(Number(durationMicros(text))) < 864e17,
+    /^[+-]?P[\d.YMWD]*(?:T[\d.HMS]+)?$/,
   );
 }
 

@@ -2,7 +2,8 @@ import * as z from "zod";
 import { hasKey, isObject } from "./checks";
 import type { Payload } from "./payloads";
 import { findFirst } from "./structure";
-import { type ParseSettings, type SomeSchema, intercept, parsePart, parsedBy } from "./v4";
+import type { ParseSettings, SomeSchema } from "./v4";
+import { intercept, parsePart, parsedBy, shownTagged } from "./v4";
 
 /** How many values in `sent` are missing from `parsed`. One that moved to a new key is not. */
 export function countLost(sent: unknown, parsed: unknown): number {
@@ -47,7 +48,8 @@ export function taggedUnion<const T extends readonly [SomeSchema, ...SomeSchema[
   members: T,
 ): z.ZodUnion<T> {
   const byTag = new Map(tags.flatMap((own, index) => own.map((tag) => [tag, members[index]])));
-  return pickedBy(unionOf(members), (input, settings) => {
+  const shown = members.map((member) => shownTagged(keys, member)) as unknown as T;
+  return pickedBy(unionOf(shown), (input, settings) => {
     const found = findFirst(input, keys);
     const member = found && byTag.get(found.value);
     if (member) return parsePart(member, input, settings);

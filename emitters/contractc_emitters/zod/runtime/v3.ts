@@ -150,7 +150,11 @@ export function withChecks<S extends SomeSchema>(schema: S, ...checks: Problem<z
 }
 
 /** A string of some format. */
-export function formatted(format: string, test: RegExp | ((text: string) => boolean)) {
+export function formatted(
+  format: string,
+  test: RegExp | ((text: string) => boolean),
+  _pattern?: RegExp,
+) {
   const fits = test instanceof RegExp ? (text: string) => test.test(text) : test;
   return withChecks(z.string(), (text) =>
     fits(text) ? undefined : { code: "invalid_format", format },
@@ -158,8 +162,18 @@ export function formatted(format: string, test: RegExp | ((text: string) => bool
 }
 
 /** A check on an otherwise valid value, for `withChecks`. */
-export function whenValid<T>(problem: Problem<T>): Problem<T> {
+export function whenValid<T>(problem: Problem<T>, _keywords?: object): Problem<T> {
   return problem;
+}
+
+/** Zod 3 has no place for keywords of JSON Schema. */
+export function shownWith<S extends SomeSchema>(schema: S, _keywords: object): S {
+  return schema;
+}
+
+/** Nor can it show that a tag with a default is required. */
+export function shownTagged(_keys: string[], member: SomeSchema): SomeSchema {
+  return member;
 }
 
 /** `z.record`, except that `__proto__` is a key like any other. */

@@ -4,7 +4,7 @@ import * as z from "zod";
 import { $constructor } from "zod/v4/core";
 import type { Parser, ParserOptions, Payload, Problem, RawIssue } from "./payloads";
 import { andThen } from "./payloads";
-import { withExtraProto, withOddKeys } from "./structure";
+import { shapeOf, withExtraProto, withOddKeys } from "./structure";
 
 /** Any schema. Asking no more of it lets TypeScript infer recursive types. */
 export type SomeSchema = z.core.SomeType;
@@ -128,24 +128,52 @@ export function hasStockMessages(settings: ParseSettings): boolean {
   return !settings.error && !customError && (!sample || sample === "Invalid ISO date");
 }
 
-/** A string of some format. */
-export function formatted(format: string, test: RegExp | ((text: string) => boolean)) {
-  return z.stringFormat(format, test);
-}
-
-/** A check on an otherwise valid value. */
-export function whenValid<T>(problem: Problem<T>): z.core.CheckFn<T> {
-  return ({ value, issues }) => {
+/** A check on an otherwise valid value. `z.toJSONSchema` shows it as `keywords`, in copies too. */
+export function whenValid<T>(problem: Problem<T>, keywords?: Record<string, unknown>) {
+  const check = z.check<T>(({ value, issues }) => {
     const issue = issues.length === 0 ? problem(value) : undefined;
     if (issue) (issues as RawIssue[]).push({ ...issue, input: value, continue: true });
-  };
+  });
+  check._zod.onattach.push((schema) => {
+    if (keywords) z.globalRegistry.add(schema, { ...z.globalRegistry.get(schema), ...keywords });
+  });
+  return check;
+}
+
+/** A schema of the same class, to whose JSON Schema `z.toJSONSchema` adds `keywords`. */
+export function shownWith<S extends z.ZodType>(schema: S, keywords: Record<string, unknown>): S {
+  return schema.check(whenValid(() => undefined, keywords));
+}
+
+/** A copy of a schema, with a description. */
+export function described<S extends SomeSchema>(schema: S, description: string): S {
+  const copy = (schema as SomeSchema as z.ZodType).clone();
+  z.globalRegistry.add(copy, { description });
+  return copy as never;
+}
+
+/** A string of some format. If its test is a function, JSON Schema may get a looser `pattern`. */
+export function formatted(
+  format: string,
+  test: RegExp | ((text: string) => boolean),
+  pattern?: RegExp,
+) {
+  const schema = z.stringFormat(format, test, (pattern && { pattern }) as {});
+  if (format === "date" || format === "uuid") return schema;
+  // JSON Schema lacks the other formats, or means less by them.
+  const shown = shownWith(schema, { format: undefined });
+  // z.compile would put Zod's own test in place of these.
+  return /^(url|base64)$/.test(format) ? parsedBy(shown, (input, parse) => parse(input)) : shown;
 }
 
 /** A whole number of any size. `z.int()` refuses those beyond 2^53, which a backend may send. */
 export function integer() {
-  return z.number().check(({ value: input, issues }) => {
+  const whole = z.check<number>(({ value: input, issues }) => {
     if (!Number.isInteger(input)) issues.push({ code: "invalid_type", expected: "int", input });
   });
+  // This is how `z.toJSONSchema` knows an integer.
+  whole._zod.onattach.push((schema) => (schema._zod.bag["format"] = "int"));
+  return z.number().check(whole);
 }
 
 /** `z.record`, except that `__proto__` and `constructor` are keys like any other. */
@@ -189,10 +217,25 @@ export function strictObject<T extends z.core.$ZodLooseShape>(
   return withExtraProto(z.strictObject(shape));
 }
 
+/** A copy of a union's member, whose JSON Schema requires the tag under one of its `keys`. */
+export function shownTagged(keys: string[], member: SomeSchema): z.ZodType {
+  const copy = (member as z.ZodType).clone();
+  z.globalRegistry.add(copy, {
+    get required() {
+      const shape = shapeOf(member);
+      if (!shape) return keys.length === 1 ? keys : undefined;
+      const isNeeded = ([key, field]: [string, SomeSchema]) =>
+        keys.includes(key) || !mayBeAbsent(field);
+      return Object.entries(shape).filter(isNeeded).map(([key]) => key);
+    },
+  });
+  return copy;
+}
+
 /** Members for `z.discriminatedUnion` whose tags must be sent, although they have defaults. */
-export function tagRequired<const T extends readonly SomeSchema[]>(members: T): T {
+export function tagRequired<const T extends readonly SomeSchema[]>(tag: string, members: T): T {
   const required = (member: z.ZodType) => {
-    const copy = member.clone();
+    const copy = shownTagged([tag], member);
     copy._zod.run = (payload, settings) => member._zod.run(payload, settings);
     // Zod lists `undefined` among the tags of a member that can do without one.
     const get = () => {

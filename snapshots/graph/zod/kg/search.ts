@@ -7,7 +7,9 @@ import { defineTool, strictObject } from "../runtime";
 
 export const KgSearchArgsSchema = strictObject({
   /** Where to start. */
-  root: LtreePathSchema,
+  root: LtreePathSchema.describe(
+    "Where to start. Labels of ASCII letters, digits, `_` and `-`, joined by dots, as in PostgreSQL's ltree.",
+  ),
   filter: FilterSchema.optional(),
   order: OrderSchema.default("newest"),
   limit: z.int().min(1).max(100).default(20),

@@ -6,6 +6,7 @@ import {
   decimalDigits,
   decimalRange,
   decimalString,
+  fieldsOf,
   integer,
   isoDate,
   isoDateTime,
@@ -26,39 +27,44 @@ export const StatusSchema = z.enum(["open", "escalated", "closed"]);
 export type Status = z.infer<typeof StatusSchema>;
 
 /** An investigation into a group of payments. */
-export const CaseSchema = z.object({
-  key: CaseKeySchema,
-  title: z.string().min(1).max(120),
-  severity: SeveritySchema.default("medium"),
-  status: StatusSchema.default("open"),
-  opened_at: isoDateTime({ zone: "required" }),
-  /** The sum at risk, in euros. */
-  exposure: decimalString().check(decimalRange({ gte: "0" }), decimalDigits({ places: 2 })),
-  team: z.string().nullable().default(null),
-  tags: z.array(z.string()).default([]),
-});
+export const CaseSchema = z
+  .object({
+    key: CaseKeySchema,
+    title: z.string().min(1).max(120),
+    severity: SeveritySchema.default("medium"),
+    status: StatusSchema.default("open"),
+    opened_at: isoDateTime({ zone: "required" }).describe(
+      "A date and time with a time zone, such as 2024-02-29T09:30:00Z.",
+    ),
+    /** The sum at risk, in euros. */
+    exposure: decimalString()
+      .check(decimalRange({ gte: "0" }), decimalDigits({ places: 2 }))
+      .describe(
+        "The sum at risk, in euros. A decimal in a string, such as 12.50 or 1E-8. At least 0. At most 2 decimal places.",
+      ),
+    team: z.string().nullable().default(null),
+    tags: z.array(z.string()).default([]),
+  })
+  .describe("An investigation into a group of payments.");
 export type Case = z.infer<typeof CaseSchema>;
 
 /** One page of a longer list. */
-export const PageOfCaseSchema = z.object({
-  items: z.array(CaseSchema),
-  total: integer().min(0),
-  next_cursor: z.string().nullable().default(null),
-});
+export const PageOfCaseSchema = z
+  .object({
+    items: z.array(CaseSchema),
+    total: integer().min(0),
+    next_cursor: z.string().nullable().default(null),
+  })
+  .describe("One page of a longer list.");
 export type PageOfCase = z.infer<typeof PageOfCaseSchema>;
 
 /** An investigation into a group of payments. */
-export const CaseInputSchema = z.object({
-  key: CaseKeySchema,
-  title: z.string().min(1).max(120),
-  severity: SeveritySchema.default("medium"),
-  status: StatusSchema.default("open"),
-  opened_at: isoDateTime({ zone: "required" }),
-  /** The sum at risk, in euros. */
-  exposure: decimal().check(decimalRange({ gte: "0" }), decimalDigits({ places: 2 })),
-  team: z.string().nullable().default(null),
-  tags: z.array(z.string()).default([]),
-});
+export const CaseInputSchema = z.object(
+  fieldsOf(CaseSchema, {
+    opened_at: isoDateTime({ zone: "required" }),
+    exposure: decimal().check(decimalRange({ gte: "0" }), decimalDigits({ places: 2 })),
+  }),
+);
 export type CaseInput = z.infer<typeof CaseInputSchema>;
 
 /** One page of a longer list. */
@@ -71,7 +77,7 @@ export type PageOfCaseInput = z.infer<typeof PageOfCaseInputSchema>;
 
 export const CaseListSchema = looseObject({
   /** One sentence for the chat transcript. */
-  summary: z.string(),
+  summary: z.string().describe("One sentence for the chat transcript."),
   page: PageOfCaseSchema,
 });
 export type CaseList = z.infer<typeof CaseListSchema>;
@@ -91,7 +97,9 @@ export const EscalationSchema = withRules(
       code: "says_enough",
       test: (value) => [...strip(value)].length >= 10,
       message: "Give the board at least 10 characters to go on",
-    }),
+    }).describe(
+      "What the board should look at. Rule: `len(strip(value)) >= 10` (otherwise: Give the board at least 10 characters to go on).",
+    ),
     review_from: isoDate(),
     review_until: isoDate(),
   }),
@@ -109,6 +117,8 @@ export const EscalationSchema = withRules(
     message: "A review takes at most 30 days",
     path: ["review_until"],
   },
+).describe(
+  "An analyst's decision to hand a case to the review board. Rule: `review_until >= review_from` (otherwise: The review cannot end before it starts). Rule: `days(review_until - review_from) <= 30` (otherwise: A review takes at most 30 days).",
 );
 export type Escalation = z.infer<typeof EscalationSchema>;
 
@@ -130,7 +140,7 @@ export type EscalationRequestInput = z.infer<typeof EscalationRequestInputSchema
 
 export const EscalatedSchema = looseObject({
   /** One sentence for the chat transcript. */
-  summary: z.string(),
+  summary: z.string().describe("One sentence for the chat transcript."),
   case: CaseSchema,
   escalation: EscalationSchema,
 });

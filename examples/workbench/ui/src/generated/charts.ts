@@ -18,21 +18,24 @@ export type BarChart = z.infer<typeof BarChartSchema>;
 export const LineChartSchema = z.object({
   kind: z.literal("line").default("line"),
   /** A day and its value, oldest first. */
-  points: z.array(z.tuple([isoDate(), z.number()])).min(2),
+  points: z
+    .array(z.tuple([isoDate(), z.number()]))
+    .min(2)
+    .describe("A day and its value, oldest first."),
 });
 export type LineChart = z.infer<typeof LineChartSchema>;
 
 export const ChartSchema = z.discriminatedUnion(
   "kind",
-  tagRequired([BarChartSchema, LineChartSchema]),
+  tagRequired("kind", [BarChartSchema, LineChartSchema]),
 );
 export type Chart = z.infer<typeof ChartSchema>;
 
 /** A chart of sums in euros. */
 export const ChartResultSchema = looseObject({
   /** One sentence for the chat transcript. */
-  summary: z.string(),
+  summary: z.string().describe("One sentence for the chat transcript."),
   title: z.string(),
   chart: ChartSchema,
-});
+}).describe("A chart of sums in euros.");
 export type ChartResult = z.infer<typeof ChartResultSchema>;

@@ -6,7 +6,9 @@ import { limitDepth, looseObject, record } from "./runtime";
 
 export const EntitySchema = z.object({
   /** Its place in the graph, such as `eu.nl.tulip_trading`. */
-  path: LtreePathSchema,
+  path: LtreePathSchema.describe(
+    "Its place in the graph, such as `eu.nl.tulip_trading`. Labels of ASCII letters, digits, `_` and `-`, joined by dots, as in PostgreSQL's ltree.",
+  ),
   name: z.string(),
   kind: z.enum(["person", "company", "account"]),
   facts: record(z.string(), z.string()).default({}),
@@ -20,20 +22,22 @@ export const HitSchema = z.object({
 export type Hit = z.infer<typeof HitSchema>;
 
 /** An owner, and those who own it in turn. */
-export const HoldingSchema = z.object({
-  owner: EntitySchema,
-  /** In percent. */
-  share: z.number().gt(0).max(100),
-  get owned_by(): z.ZodDefault<z.ZodArray<typeof HoldingSchema>> {
-    return z.array(HoldingSchema).default([]);
-  },
-});
+export const HoldingSchema = z
+  .object({
+    owner: EntitySchema,
+    /** In percent. */
+    share: z.number().gt(0).max(100).describe("In percent."),
+    get owned_by(): z.ZodDefault<z.ZodArray<typeof HoldingSchema>> {
+      return z.array(HoldingSchema).default([]);
+    },
+  })
+  .describe("An owner, and those who own it in turn.");
 limitDepth(HoldingSchema);
 export type Holding = z.infer<typeof HoldingSchema>;
 
 export const OwnershipSchema = looseObject({
   /** One sentence for the chat transcript. */
-  summary: z.string(),
+  summary: z.string().describe("One sentence for the chat transcript."),
   company: EntitySchema,
   holdings: z.array(HoldingSchema),
 });

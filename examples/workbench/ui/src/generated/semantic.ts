@@ -6,5 +6,8 @@ import * as z from "zod";
 export const LtreePathSchema = z
   .string()
   .regex(/^[A-Za-z0-9_-]+(\.[A-Za-z0-9_-]+)*$/)
+  .describe(
+    "Labels of ASCII letters, digits, `_` and `-`, joined by dots, as in PostgreSQL's ltree.",
+  )
   .meta({ semanticType: "LtreePath" });
 export type LtreePath = z.infer<typeof LtreePathSchema>;

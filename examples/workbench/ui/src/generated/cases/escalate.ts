@@ -12,7 +12,7 @@ import { defineTool, hostPredicates } from "../runtime";
 
 export const CasesEscalateArgsSchema = z.object({
   /** The case to hand over, such as CASE-1042. */
-  key: CaseKeySchema,
+  key: CaseKeySchema.describe("The case to hand over, such as CASE-1042."),
 });
 export type CasesEscalateArgs = z.infer<typeof CasesEscalateArgsSchema>;
 

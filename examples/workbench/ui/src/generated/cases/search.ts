@@ -6,9 +6,9 @@ import { defineTool } from "../runtime";
 
 export const CasesSearchArgsSchema = z.object({
   /** Keep only the cases at this stage. */
-  status: StatusSchema.nullable().default(null),
+  status: StatusSchema.nullable().default(null).describe("Keep only the cases at this stage."),
   /** The most cases to give back. */
-  limit: z.int().min(1).max(50).default(10),
+  limit: z.int().min(1).max(50).default(10).describe("The most cases to give back."),
 });
 export type CasesSearchArgs = z.infer<typeof CasesSearchArgsSchema>;
 

@@ -7,7 +7,7 @@ import { defineTool, hostPredicates } from "../runtime";
 
 export const ChartsPaymentsArgsSchema = z.object({
   /** The case to plot, such as CASE-1042. */
-  key: CaseKeySchema,
+  key: CaseKeySchema.describe("The case to plot, such as CASE-1042."),
 });
 export type ChartsPaymentsArgs = z.infer<typeof ChartsPaymentsArgsSchema>;
 

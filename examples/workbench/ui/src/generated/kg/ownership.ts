@@ -13,7 +13,9 @@ export type KgOwnershipContext = z.infer<typeof KgOwnershipContextSchema>;
 
 export const KgOwnershipArgsSchema = z.object({
   /** Its path in the graph, as a search gives it. */
-  company: LtreePathSchema,
+  company: LtreePathSchema.describe(
+    "Its path in the graph, as a search gives it. Labels of ASCII letters, digits, `_` and `-`, joined by dots, as in PostgreSQL's ltree.",
+  ),
 });
 export type KgOwnershipArgs = z.infer<typeof KgOwnershipArgsSchema>;
 

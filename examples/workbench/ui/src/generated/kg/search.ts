@@ -6,9 +6,9 @@ import { defineTool } from "../runtime";
 
 export const KgSearchArgsSchema = z.object({
   /** A name, or part of one. */
-  query: z.string().min(2),
+  query: z.string().min(2).describe("A name, or part of one."),
   /** The most hits to give back. */
-  limit: z.int().min(1).max(50).default(5),
+  limit: z.int().min(1).max(50).default(5).describe("The most hits to give back."),
 });
 export type KgSearchArgs = z.infer<typeof KgSearchArgsSchema>;
 
