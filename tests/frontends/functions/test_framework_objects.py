@@ -13,9 +13,6 @@ OBJECTS = {
     "starlette app": "from starlette.applications import Starlette\nthing = Starlette()",
     "subclass": "from starlette.applications import Starlette\nclass App(Starlette): ...\nthing = App()",
     "only callable": "from starlette.middleware.gzip import GZipMiddleware\nthing = GZipMiddleware(None)",
-    "tool node": "from langgraph.prebuilt import ToolNode\nthing = ToolNode([search])",
-    "graph": "from langgraph.graph import MessagesState, StateGraph\n"
-    "thing = StateGraph(MessagesState).add_node(search).set_entry_point('search').compile()",
     "runnable": "from langchain_core.runnables import RunnableLambda\nthing = RunnableLambda(search)",
     "low-level server": "from mcp.server import Server\nthing = Server('shop')",
     "pydantic-ai agent": "from pydantic_ai import Agent\nthing = Agent(tools=[search])",

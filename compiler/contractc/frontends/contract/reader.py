@@ -144,7 +144,8 @@ def _function(name: syntax.Name, scope: Scope) -> DiscoveredTool:
         for part in outer:
             holder = getattr(holder, part, None)
         exists = hasattr(holder, last)
-        found = list(member_tools(holder, last, symbol.module.__name__)) if exists else []
+        members = member_tools(holder, last, symbol.module.__name__) if exists else ()
+        found = [replace(each, home=symbol.module.__name__) for each in members if isinstance(each, DiscoveredTool)]
     if not exists:
         raise problem("unknown", f"There is no `{name.text}`.{suggestion(last, dir(holder))}", name.span)
     if len(found) != 1 or is_type(getattr(holder, last)):

@@ -8,11 +8,11 @@ from contractc import ir
 from contractc.decorator import EMPTY_SETTINGS, ToolSettings
 from contractc.diagnostics import CompileError, error
 from contractc.frontends.functions.configuring import ToolTables, full_name
-from contractc.frontends.functions.discovery import core_of
+from contractc.frontends.functions.discovery import core_of, signature_of
 from contractc.frontends.functions.found import DiscoveredTool
 from contractc.frontends.functions.hints import Hints
 from contractc.frontends.functions.lowering import Results, ToolLowering
-from contractc.frontends.functions.signature import Signature, read_signature
+from contractc.frontends.functions.signature import Signature
 from contractc.frontends.pydantic import Reader
 from contractc.ir.drafts import Drafts
 from contractc.settings import Settings, validated
@@ -75,7 +75,7 @@ class ToolCollector:
         return replace(drafts, drafts=remaining, tools=(*drafts.tools, *tools))
 
     def _build(self, found: DiscoveredTool, binding: ToolSettings) -> str:
-        signature = read_signature(found.function, self._hints, found.owner, unbound=found.unbound)
+        signature = signature_of(found, self._hints)
         own = _checked(found, signature) | binding
         settings, may_lack = self._tables.applied(own, found.name, _origin(found, signature))
         name = full_name(found.name, settings)

@@ -3,16 +3,17 @@
 import functools
 import inspect
 import sys
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 from types import ModuleType
 from typing import Any
 
 from contractc.decorator import EMPTY_SETTINGS, ToolSettings, declared
 from contractc.diagnostics import error
-from contractc.frontends.functions.found import DiscoveredTool
-from contractc.frontends.functions.frameworks import framework_tools, is_framework_tool, is_server, is_toolkit
-from contractc.frontends.functions.signature import layers
+from contractc.frontends.functions.found import DiscoveredTool, Found, Unlisted, no_function
+from contractc.frontends.functions.frameworks import framework_tools, is_framework_object, is_framework_tool, is_holder
+from contractc.frontends.functions.hints import Hints
+from contractc.frontends.functions.signature import Signature, layers, read_signature
 from contractc.frontends.python.exports import public_export
 from contractc.frontends.python.outline import Outlines
 from contractc.frontends.python.ownership import is_library, package_of
@@ -24,24 +25,20 @@ _DATA = frozenset({str, bool, int, dict, set, tuple, type(None)})
 _METHODS = (staticmethod, classmethod, functools.partialmethod, functools.singledispatchmethod)
 
 
-def tools_in(value: Any, name: str, source: str | None = None) -> Iterator[DiscoveredTool]:
-    """A function; the methods of a class or an instance; the items of a list or dict; or a server's tools.
+def tools_in(value: Any, name: str, source: str | None = None) -> Iterator[Found]:
+    """A function; the methods of a class or an instance; the items of a list or dict; or a framework's tools.
 
     With `source`, the module that the user named, a library's object is refused.
     """
-    if is_server(value) or is_framework_tool(value):
-        own = EMPTY_SETTINGS if isinstance(value, type) else declared(value) or EMPTY_SETTINGS
-        for found in framework_tools(value):
-            inner = _decorated(found.function)
-            # On a server, the decorator gives defaults; on a tool, it is the outermost word.
-            yield replace(found, settings=found.settings | (own | inner if is_server(value) else inner | own))
-    elif is_toolkit(value):
-        yield from tools_in(list(value.get_tools()), name, source)
+    if is_framework_object(value):
+        yield from (each if isinstance(each, Unlisted) else _with_decorators(each) for each in framework_tools(value))
     elif isinstance(value, Mapping):
         for key, item in value.items():
             named = isinstance(key, str) and _is_one_tool(item)
             for found in _tools_in_item(item, source):
-                yield replace(found, name=key, registered=True) if named and not found.registered else found
+                if named and isinstance(found, DiscoveredTool) and not found.registered:
+                    found = replace(found, name=key, registered=True)
+                yield found
     elif isinstance(value, list | tuple):
         for item in value:
             yield from _tools_in_item(item, source)
@@ -79,12 +76,13 @@ def _instance_tools(value: Any, name: str, source: str | None) -> list[Discovere
 def single_tool(function: Any) -> DiscoveredTool:
     """Raises TypeError for anything but one function, method or framework's tool."""
     found = list(_tools_in_item(function))
-    if len(found) != 1 or (isinstance(function, type) and not is_framework_tool(function)):
+    is_class = isinstance(function, type) and not is_framework_tool(function)
+    if len(found) != 1 or is_class or isinstance(found[0], Unlisted):
         raise TypeError(f"Expected a function, not {function!r}.")
     return found[0]
 
 
-def member_tools(holder: Any, name: str, source: str | None = None) -> Iterator[DiscoveredTool]:
+def member_tools(holder: Any, name: str, source: str | None = None) -> Iterator[Found]:
     """The tools that an attribute of a module, class or instance stands for."""
     value = getattr(holder, name)
     if isinstance(holder, type) and _is_method(raw := inspect.getattr_static(holder, name, None)):
@@ -94,17 +92,17 @@ def member_tools(holder: Any, name: str, source: str | None = None) -> Iterator[
 
 def declared_tools(
     module: ModuleType, name: str, outlines: Outlines, *, listed: bool, functions: bool
-) -> Iterator[DiscoveredTool]:
+) -> Iterator[Found]:
     """Under one name of a module: decorated functions and methods, frameworks' tools and, if asked, any function."""
 
     def wanted(value: Any) -> bool:
-        return is_server(value) or any(True for _ in _declared_in(value, "", functions=functions))
+        return is_holder(value) or any(True for _ in _declared_in(value, "", functions=functions))
 
     if own := public_export(module, name, wanted, outlines, listed=listed):
         yield from _declared_in(own.value, name, functions=functions)
-    # A private function can be declared too, and a module can add its tools to another's server.
-    elif is_server(value := vars(module).get(name)) or name.startswith("_"):
-        found = _declared_in(value, name, functions=False)
+    # A private function can be declared too, and a module can add its tools to another's server or agent.
+    elif is_holder(value := vars(module).get(name)) or name.startswith("_"):
+        found = _listed(_declared_in(value, name, functions=False))
         yield from (tool for tool in found if getattr(core_of(tool), "__module__", None) == module.__name__)
 
 
@@ -116,9 +114,36 @@ def core_of(found: DiscoveredTool) -> Any:
     return layer
 
 
-def _declared_in(value: Any, name: str, *, functions: bool) -> Iterator[DiscoveredTool]:
+def signature_of(found: DiscoveredTool, hints: Hints) -> Signature:
+    """As a caller sees it."""
+    signature = read_signature(found.function, hints, found.owner, unbound=found.unbound)
+    if found.function is no_function:
+        rest = signature.var_keyword and replace(signature.var_keyword, span=None)
+        result = replace(signature.result, span=None)
+        signature = replace(
+            signature, module=found.home or signature.module, var_keyword=rest, result=result, span=None
+        )
+    return found.wire.reshape(signature) if found.wire.reshape else signature
+
+
+def _with_decorators(found: DiscoveredTool) -> DiscoveredTool:
+    """On a holder, the decorator gives defaults; on a tool, it is the outermost word."""
+    said = [
+        (is_framework_tool(each), declared(each) or EMPTY_SETTINGS) for each in found.path if not isinstance(each, type)
+    ]
+    defaults = [settings for is_tool, settings in said if not is_tool]
+    own = [settings for is_tool, settings in reversed(said) if is_tool]
+    ordered = (*defaults, _decorated(found.function), *own)
+    return replace(found, settings=functools.reduce(ToolSettings.__or__, ordered, found.settings))
+
+
+def _listed(found: Iterable[Found]) -> Iterator[DiscoveredTool]:
+    return (each for each in found if isinstance(each, DiscoveredTool))
+
+
+def _declared_in(value: Any, name: str, *, functions: bool) -> Iterator[Found]:
     kind = type(value)
-    if is_server(value) or is_framework_tool(value):
+    if is_holder(value) or is_framework_tool(value):
         yield from tools_in(value, name)
     elif kind in (list, tuple, dict):
         for item in filter(is_framework_tool, value.values() if kind is dict else value):
@@ -133,7 +158,7 @@ def _declared_in(value: Any, name: str, *, functions: bool) -> Iterator[Discover
         yield from tools_in(value, name)
 
 
-def _tools_in_item(item: Any, source: str | None = None) -> Iterator[DiscoveredTool]:
+def _tools_in_item(item: Any, source: str | None = None) -> Iterator[Found]:
     names = (getattr(layer, "__name__", None) for layer in layers(item))
     return tools_in(item, next(filter(None, names), type(item).__name__), source)
 
@@ -204,7 +229,7 @@ def method_tools(holder: Any, without: Collection[type] = ()) -> Iterator[Discov
             members.update(vars(base))
     for name, raw in members.items():
         if is_framework_tool(raw):
-            yield from (replace(found, settings=_of_class(cls) | found.settings) for found in tools_in(raw, name))
+            yield from (replace(each, settings=_of_class(cls) | each.settings) for each in _listed(tools_in(raw, name)))
         elif _is_method(raw) and (not name.startswith("_") or _is_declared(raw)):
             yield _method(cls, name, raw)
 

@@ -1,14 +1,26 @@
 """A tool as it was found, before any settings."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, Never
 
-from pydantic import AliasChoices, AliasPath
-
+from contractc import ir
 from contractc.decorator import EMPTY_SETTINGS, ToolSettings
-from contractc.frontends.functions.signature import Parameter
 from contractc.frontends.pydantic.transports import Transport
+
+if TYPE_CHECKING:
+    from contractc.frontends.functions.signature import Signature
+
+
+@dataclass(frozen=True, slots=True)
+class Sent:
+    """What reaches the caller of a tool, as annotations."""
+
+    bare: Any = Never
+    """What is sent as it is."""
+    wrapped: Any = Never
+    """What is sent as `{"result": ...}`."""
+    loss: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,21 +36,27 @@ class CallingConvention:
     """If it ignores aliases, the parameters that it calls something other than their name."""
     fills_rest: bool = True
     """Whether those other arguments reach a `**` parameter."""
-    result: Literal["bare", "wrapped", "unstructured", "message", "artifact"] = "bare"
-    """The return value as it is; under `result`; not as JSON at all; through `json.dumps`; or its second item."""
+    reshape: "Callable[[Signature], Signature] | None" = None
+    """For any other difference between the function's parameters and those that a caller gives."""
+    flattened: str | None = None
+    """The parameter whose fields are the arguments."""
+    alias_loss: str = ""
+    """For each field of a hand-written model that can be given only by its alias."""
+    args_schema: Mapping[str, Any] | None = None
+    """A JSON Schema of the arguments, where the framework goes by that and not by the function."""
+    result: Callable[[Any], Sent] = Sent
+    """From the return annotation, once that is out of any envelope."""
     result_model: Any = None
     """What it validates the return value with, if anything."""
+    result_schema: Mapping[str, Any] | None = None
+    """A JSON Schema of all that is sent, wrapping included, where that was not made from the return annotation."""
     transport: Transport | None = None
-    loss: str = ""
-    """What it declares of the arguments that cannot be read."""
-    offered: frozenset[str] | None = None
-    """The keys that it shows a model, where nothing else tells which parameters it hides."""
+    gaps: tuple[ir.Gap, ...] = ()
+    """What it does at run time that cannot be read."""
 
-    def leaves_out(self, parameter: Parameter) -> bool:
-        alias = parameter.field and parameter.field.validation_alias
-        if self.offered is None or isinstance(alias, AliasPath | AliasChoices):
-            return False
-        return self.offered.isdisjoint((parameter.name, alias))
+
+def no_function(**arguments):  # type: ignore[no-untyped-def]
+    pass  # Stands in where a framework has only a schema. A docstring or an annotation here would become the tool's.
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -55,3 +73,21 @@ class DiscoveredTool:
     """The framework's, with the decorator's on top."""
     title: str = ""
     wire: CallingConvention = CallingConvention()
+    path: tuple[object, ...] = ()
+    """The framework's objects that led to it, from the outside in."""
+    home: str = ""
+    """The module that it was found in."""
+    is_scanned: bool = False
+    """Whether it was met in a module, and not named."""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Unlisted:
+    """A part of an agent or a toolset whose tools are not known before it runs."""
+
+    part: object
+    reason: str
+    """Follows the name of the part's class. It quotes nothing of the part, which may hold an address or a key."""
+
+
+Found = DiscoveredTool | Unlisted

@@ -1,12 +1,13 @@
 """The front-end for the functions, classes and servers of Python sources that are tools."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from types import ModuleType
 
-from contractc.diagnostics import error
+from contractc.diagnostics import Diagnostic, error
 from contractc.frontends.functions.collector import ToolCollector
 from contractc.frontends.functions.discovery import declared_tools, member_tools
-from contractc.frontends.functions.found import DiscoveredTool
+from contractc.frontends.functions.found import Found, Unlisted
 from contractc.frontends.functions.frameworks import is_framework_tool
 from contractc.frontends.python.exports import is_type
 from contractc.frontends.python.importing import running
@@ -29,6 +30,8 @@ class FunctionsFrontend:
         self._collector = collector
         self._all_functions = all_functions
         self._homes: set[str | None] = set()
+        self._unlisted: dict[int, tuple[object, Diagnostic]] = {}
+        self._listed: set[int] = set()
 
     def read(self, source: Source) -> bool:
         if not source.name:
@@ -38,7 +41,11 @@ class FunctionsFrontend:
             if is_data(value):
                 return False
         with running(source.text, "Listing the tools of"):
-            if not self._add(member_tools(holder, name, self._modules.imported(source).__name__)):
+            home = self._modules.imported(source).__name__
+            found = list(member_tools(holder, name, home))
+            if not self._add(found, home, source.name, is_scanned=False):
+                if found:
+                    raise error("source/kind", " ".join(dict.fromkeys(_why(each, name) for each in _unlisted(found))))
                 kind = "class with no public methods" if isinstance(value, type) else type(value).__name__
                 raise error("source/kind", f"`{source.text}` is a {kind}, which is no type and has no tools.")
         return True
@@ -49,15 +56,34 @@ class FunctionsFrontend:
 
     def prepare(self) -> None:
         self._collector.close()
+        self._modules.skipped += dict.fromkeys(
+            why for key, (_, why) in self._unlisted.items() if key not in self._listed
+        )
 
     def finish(self, drafts: Drafts) -> Drafts:
         return self._collector.finish(drafts)
 
     def _take(self, module: ModuleType, name: str, listed: bool) -> bool:
         outlines = self._modules.outlines
-        return self._add(list(declared_tools(module, name, outlines, listed=listed, functions=self._all_functions)))
+        found = list(declared_tools(module, name, outlines, listed=listed, functions=self._all_functions))
+        return self._add(found, module.__name__, name, is_scanned=True)
 
-    def _add(self, tools: Iterable[DiscoveredTool]) -> bool:
-        added = [self._collector.add(tool).found for tool in tools]
-        self._homes.update(getattr(tool.function, "__module__", None) for tool in added)
-        return bool(added)
+    def _add(self, found: list[Found], home: str, name: str, *, is_scanned: bool) -> bool:
+        for each in _unlisted(found):
+            entry = self._modules.outlines.find(home, name)
+            why = Diagnostic("source/skipped", f"Skipped. {_why(each, name)}", subject=name, span=entry and entry.span)
+            self._unlisted.setdefault(id(each.part), (each.part, why))
+        tools = [replace(each, home=home, is_scanned=is_scanned) for each in found if not isinstance(each, Unlisted)]
+        for tool in tools:
+            self._collector.add(tool)
+            self._homes.add(getattr(tool.function, "__module__", None))
+            self._listed.update(map(id, tool.path))
+        return bool(tools)
+
+
+def _unlisted(found: Iterable[Found]) -> list[Unlisted]:
+    return [each for each in found if isinstance(each, Unlisted)]
+
+
+def _why(unlisted: Unlisted, name: str) -> str:
+    return f"The `{type(unlisted.part).__name__}` in `{name}` {unlisted.reason}."

@@ -2,16 +2,16 @@
 
 from collections.abc import Callable, Collection, Hashable, Mapping
 from dataclasses import replace
-from typing import Any, cast
+from typing import Any, Never, cast
 
 from contractc import ir
 from contractc.decorator import ToolSettings
 from contractc.diagnostics import CompileError, error, suggestion
 from contractc.frontends.functions.configuring import full_name, imported
-from contractc.frontends.functions.found import DiscoveredTool
+from contractc.frontends.functions.found import DiscoveredTool, Sent, no_function
 from contractc.frontends.functions.injection import is_injected
 from contractc.frontends.functions.objects import bare_type, lower_model_without, lower_parameters
-from contractc.frontends.functions.results import sent_as_text, sent_result
+from contractc.frontends.functions.results import retyped, sent_result
 from contractc.frontends.functions.signature import Parameter, Signature, layers, parameter
 from contractc.frontends.pydantic import compat
 from contractc.frontends.pydantic.annotations import annotation_key
@@ -24,6 +24,7 @@ from contractc.frontends.pydantic.scope import Scope
 from contractc.frontends.pydantic.skipping import is_skipped
 from contractc.frontends.pydantic.transports import Transport
 from contractc.frontends.pydantic.withholding import WAY_OUT
+from contractc.frontends.python.classes import unadorned
 from contractc.frontends.python.exports import Export
 from contractc.ir.tools import pascal_case
 
@@ -48,6 +49,7 @@ class ToolLowering:
         self._wire = found.wire
         self._name = full_name(found.name, settings)
         self._gaps: list[ir.Gap] = []
+        self._wrapped: ir.Ref | None = None
         self._withhold()
 
     def _withhold(self) -> None:
@@ -76,8 +78,10 @@ class ToolLowering:
     def tool(self, may_lack: Collection[str] = ()) -> ir.Tool:
         """`may_lack` holds the hidden parameters that were not named for this tool in particular."""
         settings, signature = self._settings, self._signature
-        returned = replace(sent_result(signature.result, self._wire), origin=signature.result.origin)
-        args, result = self._args(may_lack), self._result(returned)
+        sent = sent_result(signature.result, self._wire)
+        returned = retyped(signature.result, sent.bare if sent.wrapped is Never else sent.wrapped)
+        self._gaps += (replace(gap, span=signature.span) for gap in self._wire.gaps)
+        args, result = self._args(may_lack), self._result(sent)
         interrupt_args = self._given("interrupt_args", settings.interrupt_args, "output")
         resume = self._given("resume", settings.resume, "input")
         waits = interrupt_args is not None or resume is not None
@@ -110,7 +114,7 @@ class ToolLowering:
         for part, (id_, span) in self.holders.items():
             holder = definitions[id_]
             [field] = cast(ir.Object, holder.type).fields
-            types[part] = field.type
+            types[part] = ir.union(field.type, self._wrapped) if part == "result" and self._wrapped else field.type
             gaps += (replace(gap, span=span) if gap.span == field.span else gap for gap in holder.gaps)
         return replace(tool, **types, gaps=tuple(gaps))
 
@@ -124,12 +128,16 @@ class ToolLowering:
     def _args(self, may_lack: Collection[str]) -> ir.Ref:
         signature, wire = self._signature, self._wire
         hidden = {*(self._settings.hidden or ()), *wire.hidden, *(p.name for p in signature.parameters if p.injected)}
-        hidden |= {each.name for each in signature.parameters if wire.leaves_out(each)}
         if self._settings.args is not None:
-            return self._hand_written(hidden, may_lack)
+            return self._hand_written(self._imported("args", self._settings.args), hidden, may_lack)
+        if sole := next((each for each in signature.parameters if each.name == wire.flattened), None):
+            return self._hand_written(unadorned(sole.annotation), set(self._settings.hidden or ()), may_lack)
         self._check_hidden((), may_lack)
-        if wire.loss:
-            self._gaps.append(ir.Gap("loss/arguments", wire.loss, span=signature.span))
+        if wire.args_schema is not None:
+            is_open = self._found.function is no_function
+            message = "Its arguments are given as a JSON Schema, which is not read, so "
+            message += "any are accepted. " if is_open else "the function's parameters stand for it. "
+            self._gaps.append(ir.Gap("loss/arguments", message + "Name a model as its `args`.", span=signature.span))
         if (many := signature.var_positional) and many.name not in hidden:
             message = f"`*{many.name}` cannot be given by name, so it is left out. Take a list, or hide it."
             self._gaps.append(ir.Gap("loss/arguments", message, many.name, span=many.span))
@@ -146,8 +154,7 @@ class ToolLowering:
     def _is_skipped(self, each: Parameter) -> bool:
         return is_skipped(*self._reader.annotations.schema(bare_type(each), self._signature.module, each.span))
 
-    def _hand_written(self, hidden: set[str], may_lack: Collection[str]) -> ir.Ref:
-        model = self._imported("args", self._settings.args)
+    def _hand_written(self, model: Any, hidden: set[str], may_lack: Collection[str]) -> ir.Ref:
         node, shared = self._reader.annotations.schema(model, self._signature.module, self._signature.span)
         record = class_node(followed(node, shared))
         if not record or record["type"] not in RECORDS or record.get("root_model"):
@@ -158,11 +165,8 @@ class ToolLowering:
         for name, info in compat.field_infos(model).items():
             if is_injected(info.rebuild_annotation(), info.default):
                 hidden.add(name)
-            elif self._wire.framework == "langchain" and name not in hidden and not _takes_name(model, name, info):
-                message = "LangChain shows a language model this field's name, but reads only its alias. "
-                self._gaps.append(
-                    ir.Gap("loss/key", message + "Set `validate_by_name`.", name, span=self._signature.span)
-                )
+            elif self._wire.alias_loss and name not in hidden and not _takes_name(model, name, info):
+                self._gaps.append(ir.Gap("loss/key", self._wire.alias_loss, name, span=self._signature.span))
         if hidden.isdisjoint(fields):
             cls = record["cls"]
             return self._reader.reference(Export(model.__name__, model, cls.__module__), "input")
@@ -176,23 +180,26 @@ class ToolLowering:
             if name not in known and name not in may_lack:
                 raise self._error("tool/parameter", f"has no parameter `{name}` to hide.{suggestion(name, known)}")
 
-    def _result(self, returned: Parameter) -> ir.Type:
-        wire = self._wire
-        if wire.result == "message" and (cls := sent_as_text(returned.annotation)):
-            message = f"LangChain sends a result that holds `{cls.__name__}` as its `str()`, not as JSON. "
-            message += 'Return plain JSON data, or use `response_format="content_and_artifact"`.'
-            self._gaps.append(ir.Gap("loss/result", message, "result", span=returned.span))
+    def _result(self, sent: Sent) -> ir.Type:
+        wire, returned = self._wire, self._signature.result
+        if sent.loss:
+            self._gaps.append(ir.Gap("loss/result", sent.loss, "result", span=returned.span))
 
-        def build(scope: Scope) -> ir.Type:
-            holder = lower_parameters([returned], self._reader.annotations, scope)
-            return holder if wire.result_model else loosened(holder)  # Nothing else checks what a function returns.
+        def made(annotation: Any) -> ir.Ref:
+            def build(scope: Scope) -> ir.Type:
+                holder = lower_parameters([retyped(returned, annotation)], self._reader.annotations, scope)
+                return holder if wire.result_model else loosened(holder)  # Nothing else checks what it returns.
 
-        if wire.result == "wrapped":
             return self._made("result", "output", build, wire.transport)
+
+        if sent.wrapped is not Never:
+            self._wrapped = made(sent.wrapped)
+            if sent.bare is Never:
+                return self._wrapped
         module = self._signature.module
-        key = (annotation_key(returned.annotation, module), module, wire.transport, wire.result_model is None)
+        key = (annotation_key(sent.bare, module), module, wire.transport, wire.result_model is None)
         if key not in self._results:
-            self._results[key] = self._made("result", "output", build, wire.transport)
+            self._results[key] = made(sent.bare)
         ref = self._results[key]
         self.holders["result"] = (ref.id, returned.span)
         return ref

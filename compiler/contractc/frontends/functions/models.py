@@ -9,10 +9,10 @@ from pydantic import BaseModel, ConfigDict, Field, create_model
 
 from contractc.diagnostics import suggestion
 from contractc.frontends.functions.configuring import imported
-from contractc.frontends.functions.discovery import method_tools, single_tool
+from contractc.frontends.functions.discovery import method_tools, signature_of, single_tool
 from contractc.frontends.functions.found import DiscoveredTool
 from contractc.frontends.functions.hints import Hints
-from contractc.frontends.functions.signature import EMPTY, Parameter, read_signature
+from contractc.frontends.functions.signature import EMPTY, Parameter
 from contractc.frontends.pydantic.annotations import Annotations, with_parts
 from contractc.frontends.pydantic.withholding import ORIGINS
 from contractc.ir.tools import pascal_case
@@ -57,7 +57,7 @@ class _Models:
         settings = found.settings
         if settings.args is not None:
             return typing.cast(Model, imported(settings.args, "`args`", None))
-        signature = read_signature(found.function, self._hints, found.owner, unbound=found.unbound)
+        signature = signature_of(found, self._hints)
         hidden = {*(settings.hidden or ()), *found.wire.hidden}
         names = {each.name for each in signature.parameters}
         fields: dict[str, Any] = {}

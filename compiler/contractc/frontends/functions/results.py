@@ -1,74 +1,43 @@
 """What reaches the caller of a tool, given what the function returns and the framework between them."""
 
-import collections.abc
-import functools
-import operator
-import types
 import typing
 from typing import Annotated, Any
 
-from typing_extensions import is_typeddict
-
-from contractc.frontends.functions.found import CallingConvention
-from contractc.frontends.functions.injection import alternatives, lineage
+from contractc.frontends.functions.found import CallingConvention, Sent
+from contractc.frontends.functions.frameworks import FRAMEWORKS
 from contractc.frontends.functions.signature import EMPTY, Parameter, parameter
-from contractc.frontends.python.exports import is_declaration
+from contractc.frontends.python.classes import alternatives, lineage, unadorned, union_of
 
-# These carry a result, or stand in for one, and say nothing of its type.
-_ENVELOPES = {
-    ("langchain_core", "ToolOutputMixin"),
-    ("fastmcp", "ToolResult"),
-    *((package, "CallToolResult") for package in ("mcp", "mcp_types")),
-}
-_QUESTIONS = {(package, "InputRequiredResult") for package in ("mcp", "mcp_types")}
-_JSON_CLASSES = (str, int, float, list, tuple, dict, type(None))
+_ENVELOPES = {cls: kind for framework in FRAMEWORKS for cls, kind in framework.envelopes.items()}
 
 
-def sent_result(returned: Parameter, wire: CallingConvention) -> Parameter:
-    annotation = _sent(returned.annotation, wire)
+def sent_result(returned: Parameter, wire: CallingConvention) -> Sent:
+    return wire.result(_opened(returned.annotation, is_checked=wire.result_model is not None))
+
+
+def retyped(returned: Parameter, annotation: Any) -> Parameter:
     if annotation is returned.annotation:
         return returned
-    return parameter(returned.name, annotation, EMPTY, returned.description, returned.span)
+    return parameter(returned.name, annotation, EMPTY, returned.description, returned.span, returned.origin)
 
 
-def _sent(annotation: Any, wire: CallingConvention) -> Any:
-    if wire.result == "unstructured":
-        return Any
+def _opened(annotation: Any, *, is_checked: bool) -> Any:
+    """What the envelopes in an annotation carry."""
+    members = [(member, _envelope(member)) for member in alternatives(annotation)]
+    if not any(kind for _, kind in members):
+        return annotation
+    answers = [_carried(member, kind, is_checked) for member, kind in members if kind != "question"]
+    return Any if not answers or any(each is Any for each in answers) else union_of(answers)
+
+
+def _envelope(annotation: Any) -> str | None:
+    return next((_ENVELOPES[cls] for cls in sorted(lineage(unadorned(annotation)) & _ENVELOPES.keys())), None)
+
+
+def _carried(annotation: Any, kind: str | None, is_checked: bool) -> Any:
     arguments = typing.get_args(annotation)
-    if wire.result == "artifact":
-        return arguments[1] if typing.get_origin(annotation) is tuple and len(arguments) == 2 else Any
-    if typing.get_origin(annotation) is Annotated and lineage(arguments[0]) & _ENVELOPES:
-        return arguments[1] if wire.result_model else Any  # mcp's way to type a `CallToolResult`.
-    members = list(alternatives(annotation))
-    answers = [member for member in members if not lineage(member) & _QUESTIONS]
-    if not answers or any(lineage(typing.get_origin(member) or member) & _ENVELOPES for member in answers):
-        return Any
-    if len(answers) < len(members):
-        annotation = functools.reduce(operator.or_, answers)
-    if wire.result == "bare" and wire.result_model and isinstance(annotation, type) and not is_declaration(annotation):
-        return wire.result_model  # mcp makes a model of a plain class's annotations.
-    return annotation
-
-
-def sent_as_text(annotation: Any, seen: tuple[type, ...] = ()) -> type | None:
-    """A class in the annotation that `json.dumps` refuses, which makes LangChain send the `str()` of the whole."""
-    origin, arguments = typing.get_origin(annotation), typing.get_args(annotation)
-    parts: collections.abc.Iterable[Any] = arguments[:1] if origin is Annotated else arguments
-    if origin is typing.Literal:
-        parts = map(type, arguments)
-    elif type(annotation).__name__ == "TypeAliasType" and annotation not in seen:
-        parts, seen = [annotation.__value__], (*seen, annotation)
-    elif is_typeddict(annotation) and annotation not in seen:
-        parts, seen = _hints(annotation), (*seen, annotation)
-    elif isinstance(cls := origin or annotation, type) and cls not in (Any, EMPTY, Annotated, types.UnionType, object):
-        is_abstract = cls.__module__ == "collections.abc"  # It may well be a list or a dict.
-        if not (is_abstract or issubclass(cls, _JSON_CLASSES)):
-            return cls
-    return next(filter(None, (sent_as_text(part, seen) for part in parts)), None)
-
-
-def _hints(keys: type) -> collections.abc.Iterable[Any]:
-    try:
-        return typing.get_type_hints(keys).values()
-    except NameError:  # The reader reports it.
-        return ()
+    if kind is None:
+        return annotation
+    if typing.get_origin(annotation) is Annotated:  # The type that the framework checks its content with.
+        return arguments[1] if is_checked else _carried(arguments[0], kind, is_checked)
+    return arguments[0] if kind == "generic" and arguments else Any

@@ -5,9 +5,9 @@ import typing
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from contractc.frontends.functions.injection import alternatives, lineage
 from contractc.frontends.functions.signature import EMPTY
 from contractc.frontends.pydantic.transports import Transport
+from contractc.frontends.python.classes import alternatives, lineage
 from contractc.frontends.python.deferred import signature_of
 from contractc.frontends.routes.endpoints import Endpoint, Input, Output, Place
 

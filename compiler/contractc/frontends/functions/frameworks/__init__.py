@@ -1,0 +1,55 @@
+"""The agent frameworks, a file each. Their objects are recognised by lineage, so none is imported.
+
+To add one, write a `Framework` and list it here. Its file is the only place that uses its attributes.
+"""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import Any
+
+from contractc.frontends.functions.found import Found, Unlisted
+from contractc.frontends.functions.frameworks import fastmcp, langchain, mcp
+from contractc.frontends.python.classes import lineage
+
+FRAMEWORKS = (langchain.FRAMEWORK, mcp.FRAMEWORK, fastmcp.FRAMEWORK)
+
+_TOOLS = frozenset(cls for framework in FRAMEWORKS for cls in framework.tools)
+_TOOL_CLASSES = frozenset(cls for framework in FRAMEWORKS for cls in framework.tool_classes)
+_HOLDERS = frozenset(cls for framework in FRAMEWORKS for cls in framework.holders)
+_MAKERS = frozenset(cls for framework in FRAMEWORKS for cls in framework.makers)
+
+
+def is_framework_tool(value: object) -> bool:
+    return not lineage(value).isdisjoint(_TOOL_CLASSES if issubclass(type(value), type) else _TOOLS)
+
+
+def is_holder(value: object) -> bool:
+    return not issubclass(type(value), type) and not lineage(value).isdisjoint(_HOLDERS)
+
+
+def is_framework_object(value: object) -> bool:
+    is_maker = not issubclass(type(value), type) and not lineage(value).isdisjoint(_MAKERS)
+    return is_maker or is_holder(value) or is_framework_tool(value)
+
+
+def framework_tools(value: Any) -> Iterator[Found]:
+    return _read(value, ())
+
+
+def _read(value: Any, path: tuple[object, ...]) -> Iterator[Found]:
+    path = (*path, value)
+
+    def within(parts: Iterable[Any]) -> Iterator[Found]:
+        for part in parts:
+            if any(part is outer for outer in path):
+                continue  # Agents hand over to each other.
+            if is_framework_tool(part) or is_holder(part):
+                yield from _read(part, path)
+            elif is_framework_object(part):
+                yield Unlisted(part, "makes its tools at run time. Name it as a source to have them listed")
+            else:
+                yield Unlisted(part, "has no function or schema to read")
+
+    framework = next(each for each in FRAMEWORKS if lineage(value) & (each.tools | each.holders | each.makers))
+    for found in framework.read(value, within):
+        yield found if isinstance(found, Unlisted) or found.path else replace(found, path=path)
