@@ -106,7 +106,7 @@ def _probes(model, samples, crashes):
     """Where a validator crashes there is no verdict, so a target may give either, but must not crash itself."""
     probes = []
     for text, sample in {json.dumps(sample, ensure_ascii=False): sample for sample in samples}.items():
-        lax, strict = (_outcome(model, text, strict=strict) for strict in (False, True))
+        lax, strict = (_outcome(model, text, strict=strict) for strict in (None, True))
         is_valid = isinstance(lax, model)
         # The coercion of what is sent is not reproduced, though that of a validator's result is.
         if is_valid == isinstance(strict, model) or not isinstance(sample, Odd):

@@ -340,3 +340,5 @@ class Step:
     at: Path = ()
     """Where a refusal is reported, below the value."""
     span: Span | None = field(default=None, compare=False)
+    keeps_input: bool = False
+    """Whether the source may read a result otherwise than the value it was made from, so that none may be sent on."""

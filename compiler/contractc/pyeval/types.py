@@ -108,7 +108,7 @@ class Fixed:
     """One object, so nothing need be held."""
 
     value: Any = field(compare=False)
-    identity: int
+    identity: int | str
 
 
 @dataclass(frozen=True, slots=True)
@@ -142,7 +142,8 @@ Type: TypeAlias = Scalar | Sequence | Row | Mapping | Record | Union | Json | De
 
 
 def singleton(value: object) -> Fixed:
-    return Fixed(value, id(value))
+    # Each operation on a NaN makes a new one, and a loop must see that it is the same.
+    return Fixed(value, repr(value) if isinstance(value, float | Decimal) else id(value))
 
 
 @cache

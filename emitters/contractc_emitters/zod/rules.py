@@ -77,7 +77,8 @@ def preparations(scope: Scope, steps: Sequence[ir.Step], schema_of: SchemaOf) ->
                 returns = type_of(scope, ANY) if _names_schema(result) else ""
                 run = syntax.arrow(_parameter(result), or_null(_on_data(scope).value(result)).doc, returns)
         place = [("path", syntax.value(step.at))] if step.at else []
-        docs.append(syntax.record([("code", syntax.string(step.code)), ("step", run), *place]))
+        keeps = [("keepsInput", "true")] if step.keeps_input else []
+        docs.append(syntax.record([("code", syntax.string(step.code)), ("step", run), *place, *keeps]))
     return docs[0] if len(docs) == 1 else syntax.array(docs)
 
 

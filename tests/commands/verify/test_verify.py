@@ -398,3 +398,15 @@ def test_coercion_behind_an_init_is_no_verdict(project):
                 super().__init__(**{"high": data.get("low"), **data})
     """
     assert generate(project, "python", source=source)().status == 0
+
+
+def test_text_that_a_validator_reads_as_infinite_has_no_verdict(project):
+    source = """
+from typing import Annotated
+from pydantic import BaseModel, Field, PlainSerializer, PlainValidator
+
+class Quota(BaseModel):
+    size: Annotated[float, PlainValidator(lambda v: float(v)), PlainSerializer(float, float)] = Field(examples=["inf"])
+
+"""
+    assert coded(generate(project, "python", source=source)(), "mismatch") == []

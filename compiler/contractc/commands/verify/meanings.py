@@ -1,5 +1,6 @@
 """Whether a request means the same once a target has parsed it."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import is_dataclass
 from typing import Any
@@ -9,6 +10,9 @@ from pydantic import BaseModel
 from contractc import ir
 from contractc.commands.verify.visits import Visit
 from contractc.reference.interpreter import ABSENT
+
+_DEEPEST = 20
+"""A validator may make an object hold itself."""
 
 
 def filled_in(reached: list[Visit], parsed: Any) -> dict[ir.Path, list[Visit]]:
@@ -71,6 +75,12 @@ def changed_part(first: Any, parsed: Any, again: Any) -> ir.Path | None:
         if (below := changed_part(before[key], after[key], control[key])) is not None:
             return (key, *below)
     return None
+
+
+def holds_non_finite(value: Any, depth: int = 0) -> bool:
+    if isinstance(value, float):
+        return not math.isfinite(value)
+    return depth < _DEEPEST and any(holds_non_finite(part, depth + 1) for part in (_parts(value) or {}).values())
 
 
 def _parts(value: Any) -> dict[Any, Any] | None:

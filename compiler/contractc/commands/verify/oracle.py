@@ -1,6 +1,7 @@
 """What the source itself makes of a value."""
 
 import json
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, is_dataclass
 from typing import Any, Protocol
@@ -9,7 +10,7 @@ from pydantic import BaseModel
 from pydantic_core import SchemaSerializer, SchemaValidator, ValidationError
 
 from contractc import ir
-from contractc.commands.verify.meanings import changed_part
+from contractc.commands.verify.meanings import changed_part, holds_non_finite
 from contractc.frontends.pydantic.schemas import class_node, every_node, is_model
 from contractc.frontends.pydantic.source_types import Original
 from contractc.reference import issues
@@ -17,6 +18,7 @@ from contractc.settings import Settings
 
 _NO_JSON_FORM = ("is_instance_of", "needs_python_object")
 """Pydantic reads no JSON at all as such a class, so its refusal says nothing about the value."""
+_SPELLS_NON_FINITE = re.compile(r"(?i)inf|nan|e\+?[0-9]{3}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,6 +84,8 @@ class PydanticOracle:
             dump = self._dump(instance)
         except Exception:
             return None
+        if _SPELLS_NON_FINITE.search(text) and holds_non_finite(instance):
+            return None  # A validator has read `"inf"` as a float, which JSON cannot send back.
         try:
             _exhaust(self._validate(text, strict=True))
         except Exception:

@@ -20,7 +20,7 @@ from contractc.frontends.pydantic.constraints import loosened
 from contractc.frontends.pydantic.defaults import droppable
 from contractc.frontends.pydantic.schemas import body_of, fields_of
 from contractc.frontends.pydantic.scope import ALTERED, DROPS_NONE, DUCK_TYPED, Node, Scope
-from contractc.frontends.pydantic.translator import effects, fields, mutation, signals, validators
+from contractc.frontends.pydantic.translator import effects, fields, filling, mutation, signals, validators
 
 
 def record(node: Node, scope: Scope) -> ir.Type:
@@ -137,9 +137,13 @@ def _input_field(name: str, field: Node, scope: Scope) -> ir.Field:
     type_ = scope.lower(schema, scope)
     key, lookup = keys.input_place(name, field, scope.config)
     required = field.get("required", True) and not defaults.has_default(schema)
+    default = defaults.default_of(schema, scope)
     if not required and scope.setting(schema, "validate_default"):
         scope.findings.validated_defaults.add((scope.module, scope.name, name))
-    return ir.Field(name, key, type_, required, defaults.default_of(schema, scope), lookup, notes, scope.span)
+    elif default and user_code.runs_in(schema, scope) and not functions.is_unvalidated(scope):
+        is_kept = filling.is_left_alone(defaults.python_default(schema), schema, validators.context_of(scope))
+        default = default if is_kept else None
+    return ir.Field(name, key, type_, required, default, lookup, notes, scope.span)
 
 
 def _output_field(name: str, field: Node, scope: Scope) -> ir.Field:

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 from contractc.lazy import LazyModule
 
 __all__ = [
-    "checks", "decoders", "dumps", "effects", "fields", "mutation", "plain_validators", "results", "running", "signals",
-    "validators",
+    "checks", "decoders", "dumps", "effects", "fields", "filling", "mutation", "plain_validators", "results", "running",
+    "signals", "validators",
 ]  # fmt: skip
 
 if TYPE_CHECKING:
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
         decoders,
         dumps,
         fields,
+        filling,
         plain_validators,
         results,
         running,
@@ -30,6 +31,7 @@ else:
     dumps = LazyModule(f"{__package__}.validators.dumps")
     effects = LazyModule(f"{__package__}.effects")
     fields = LazyModule(f"{__package__}.validators.fields")
+    filling = LazyModule(f"{__package__}.validators.filling")
     mutation = LazyModule("contractc.pyeval.mutation")
     plain_validators = LazyModule(f"{__package__}.validators.plain_validators")
     results = LazyModule(f"{__package__}.validators.results")

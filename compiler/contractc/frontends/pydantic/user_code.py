@@ -7,10 +7,12 @@ from typing import Any
 from pydantic import BaseModel
 
 from contractc.frontends.pydantic import known
-from contractc.frontends.pydantic.schemas import WRAPPERS, fields_of, function_of
+from contractc.frontends.pydantic.memo import is_plain
+from contractc.frontends.pydantic.schemas import WRAPPERS, choices_of, class_node, fields_of, followed, function_of
 from contractc.frontends.pydantic.scope import Node, Scope
 
 _LAYERS = frozenset({*WRAPPERS, "default"})
+_PARTS = ("schema", "items_schema", "keys_schema", "values_schema", "json_schema", "steps")
 
 
 def wrappers(node: Node) -> Iterator[Node]:
@@ -19,6 +21,21 @@ def wrappers(node: Node) -> Iterator[Node]:
         if node["type"] != "default" and not known.is_transparent(function_of(node)):
             yield node
         node = node["schema"]
+
+
+def runs_in(node: Node, scope: Scope) -> bool:
+    """Whether a node has a validator of the user's, other than inside a class."""
+    pending, seen = [] if is_plain(node) else [node], set[int]()
+    while pending:
+        if id(node := followed(pending.pop(), scope.shared)) in seen or class_node(node):
+            continue
+        seen.add(id(node))
+        if node["type"] in WRAPPERS and not known.library_name(function_of(node)):
+            return True
+        pending += choices_of(node) if node["type"] == "union" else ()
+        for part in (node[key] for key in _PARTS if key in node):
+            pending += part if isinstance(part, list) else [part]
+    return False
 
 
 def own_methods(cls: Any, name: str) -> list[Any]:

@@ -50,6 +50,17 @@ def format_value(m: Machine, value: Value, conversion: str = "s", spec: str = ""
     return result
 
 
+def numeral_in(m: Machine, written: Value) -> ir.Expr | None:
+    """For `str(value)` of any JSON, as given to `Decimal`: that text, or `""` where it is no numeral."""
+    match written:
+        case Symbolic(shown=(raw,)) if not isinstance(raw, str) and raw.sort.kind == "any":
+            is_string, whole = make("is_string", raw), _as_string(raw)
+            if m.why_unknown(written.expr) and ir.operands(m.definition(written.expr))[:2] == (is_string, whole):
+                digits = _digits(ir.Call("cast", (raw,), types.REAL.sort), Real)
+                return either(is_string, whole, either(make("is_number", raw), digits, const("")))
+    return None
+
+
 def _as_string(expr: ir.Expr) -> ir.Expr:
     return ir.Call("cast", (expr,), types.STR.sort)
 

@@ -12,6 +12,7 @@ from contractc.pyeval.memory import cases, class_of
 from contractc.pyeval.methods import function, method, special_method
 from contractc.pyeval.primitives.comparisons import order
 from contractc.pyeval.primitives.folding import constant_fold
+from contractc.pyeval.primitives.formatting import numeral_in
 from contractc.pyeval.primitives.operators import binary, unary
 from contractc.pyeval.primitives.scalars import number, scalar
 from contractc.pyeval.signals import Crash, Unsupported
@@ -42,8 +43,8 @@ def _convert(
         if expr := number(held):
             return Symbolic(from_number(expr), type_)
         if (found := scalar(held)) and found[1].base in (str, bytes):
-            return from_text(m.let(found[0]))
-        raise Unsupported if (found and not found[1].base) or cls is Decimal else Crash
+            return from_text(m.let(numeral_in(m, held) or found[0], "_text"))
+        raise Unsupported if (found and not found[1].base) or (cls is Decimal and class_of(held) is tuple) else Crash
 
     return cases(m, value, one)
 

@@ -11,6 +11,8 @@ export type Preparation = {
   code: string;
   step: (value: Data) => unknown;
   path?: (string | number)[];
+  /** What it makes of a value is good for checking it, but not for sending in its place. */
+  keepsInput?: boolean;
 };
 
 /** Whether a value holds a number that may have been rounded, or that JSON cannot carry. */
@@ -80,6 +82,7 @@ export function parseAfter(
   }
   return parse(value, (inner) => {
     if (inner.issues.length > 0) return refuse(inner.issues);
+    if (value !== input && steps.some((one) => one.keepsInput)) return { value: input, issues: [] };
     const isSettled = () => sameData(inner.value, steps.reduce(apply, inner.value));
     const isExact = () => sameData(value, input) || !hasUnsafeNumber(inner.value);
     return attempt(() => isSettled() && isExact(), false) ? inner : { value: input, issues: [] };

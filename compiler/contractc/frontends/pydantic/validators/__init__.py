@@ -9,12 +9,15 @@ decoding a value replays whatever has changed it.
 | `context`, `running`, `arguments` | Memoize results, run the interpreter, and build what Pydantic passes in. |
 | `decoders`, `function_decoders`, `decoded`, `fields`, `unions` | Go from JSON to Python's values. |
 | `wire`, `results` | Go back: from a value to JSON for a type to check, and from a Python type to that of its dump. |
+| `coercion`, `strictness`, `instances` | Say what Pydantic makes of Python's objects that it would not of JSON. |
 | `checks`, `steps`, `plain_validators`, `dumps` | Translate each kind of validator, and serializers. |
+| `filling` | Tell whether validators would leave a default alone, if a client sent it. |
 | `kinds` | Tell which kinds of JSON a node accepts. |
 | `primitives` | Teach the interpreter Pydantic's own classes, on import. |
 """
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 from contractc import ir
 from contractc.frontends.pydantic.schemas import fields_of
@@ -71,7 +74,9 @@ class _Context(Context):
 
     def preparation(self, node: Node) -> Preparation:
         own = self if "ref" not in node and node["type"] != "enum" else replace(self, record=None, member=None)
-        return own.memoize("preparation", node, lambda: steps.preparation(node, own), Preparation(doubtful=None))
+        is_lax = steps.must_coerce(node, own)
+        work = partial(steps.preparation, node, own, is_lax=is_lax)
+        return own.memoize(("preparation", is_lax), node, work, Preparation(doubtful=None))
 
 
 def context_of(scope: Scope) -> Context:

@@ -48,6 +48,8 @@ class Preparation:
     """The keys whose values the type may get otherwise than the step says; None for the whole value."""
     own_results: types.Type = types.NEVER
     """Of what it returns that the type does not go on to check."""
+    leaves_coercion: bool = False
+    """Whether it hands a scalar that it has made on to another step."""
     is_whole: bool = False
     """Whether the step is all of a `wrap` validator, and not only its first half."""
     lost: Reason | None = None

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
+from contractc import ir
 from contractc.frontends.pydantic import known
 from contractc.frontends.pydantic.defaults import plain_json
 from contractc.frontends.pydantic.schemas import choices_of, followed, function_of
@@ -58,13 +59,17 @@ def kinds_of(node: Node, context: Context) -> frozenset[str]:
     return frozenset().union(*(_own_kinds(each, context) for each in alternatives(node, context)))
 
 
+def kind_of(spelled: ir.Json) -> str:
+    return _BY_CLASS[type(spelled.value)]
+
+
 def _own_kinds(node: Node, context: Context) -> Iterable[str]:
     kind = node["type"]
     if kind in ("model", "dataclass"):
         return kinds_of(node["schema"], context)
     if kind == "literal" or (kind == "enum" and node["cls"]._missing_.__module__ == "enum"):
         spelled = map(plain_json, node.get("expected") or node["members"])
-        return {_BY_CLASS[type(each.value)] for each in spelled if each}
+        return {kind_of(each) for each in spelled if each}
     if kind == "function-plain" and known.format_of(function_of(node)):
         return ("string",)
     return _BY_TYPE[kind].split() if kind in _BY_TYPE else KINDS

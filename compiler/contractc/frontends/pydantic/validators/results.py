@@ -1,22 +1,13 @@
 """The JSON that Pydantic sends for a Python value when it goes by the value and not by a declared type."""
 
-from datetime import date, datetime, time, timedelta
-from decimal import Decimal
 from enum import Enum
-from numbers import Real
-from uuid import UUID
 
 from contractc import ir
 from contractc.frontends.pydantic.defaults import plain_json
 from contractc.frontends.pydantic.schemas import schema_of
 from contractc.frontends.pydantic.scope import Scope
+from contractc.frontends.pydantic.validators.coercion import NODES
 from contractc.pyeval import types
-
-_NODES: dict[type, str] = {
-    bool: "bool", int: "int", float: "float", Real: "float", Decimal: "decimal", str: "str", bytes: "bytes",
-    date: "date", time: "time", datetime: "datetime", timedelta: "timedelta", UUID: "uuid",
-}  # fmt: skip
-
 
 _CONTAINERS: dict[type, types.Type] = {**dict.fromkeys((list, tuple, set), types.JSON_LIST), dict: types.JSON_DICT}
 
@@ -35,7 +26,7 @@ def sent_type(type_: types.Type, scope: Scope, unknown: ir.Type) -> ir.Type:
             node, shared = schema_of(cls, cls.__name__, cls.__module__, None)
             scope.shared = {**scope.shared, **shared}
             return scope.lower(node, scope)
-        case types.Scalar() if kind := _NODES.get(type_.base or type_.cls):
+        case types.Scalar() if kind := NODES.get(type_.base or type_.cls):
             return scope.lower({"type": kind}, scope)
         case types.Scalar() if type_.sort.kind == "string":
             return ir.String()

@@ -6,12 +6,14 @@ from functools import partial
 from pydantic import ValidationError
 
 from contractc import ir
-from contractc.frontends.pydantic.schemas import RECORDS, class_node, function_of
+from contractc.frontends.pydantic.schemas import RECORDS, class_node, fields_of, function_of
 from contractc.frontends.pydantic.scope import Node
 from contractc.frontends.pydantic.user_code import own_methods, wrappers
 from contractc.frontends.pydantic.validators.arguments import arguments
+from contractc.frontends.pydantic.validators.coercion import NODES
 from contractc.frontends.pydantic.validators.context import RECORD, Context, Preparation
-from contractc.frontends.pydantic.validators.kinds import KINDS, holds_objects, json_type, kinds_of
+from contractc.frontends.pydantic.validators.fields import field_node, opening_steps
+from contractc.frontends.pydantic.validators.kinds import KINDS, alternatives, holds_objects, json_type, kinds_of
 from contractc.frontends.pydantic.validators.running import (
     ACCEPT,
     INVALID,
@@ -24,17 +26,18 @@ from contractc.frontends.pydantic.validators.running import (
     reads_record,
     with_messages,
 )
+from contractc.frontends.pydantic.validators.strictness import Strictness, has_strict_part
 from contractc.frontends.pydantic.validators.wire import Wire
 from contractc.pyeval import types
 from contractc.pyeval.calls import REST
-from contractc.pyeval.encoding import type_of
+from contractc.pyeval.encoding import coerce, type_of
 from contractc.pyeval.machine import Machine
-from contractc.pyeval.memory import is_altered, is_held_as, is_possible
+from contractc.pyeval.memory import class_of, is_altered, is_held_as, is_possible
 from contractc.pyeval.primitives.comparisons import equal
 from contractc.pyeval.signals import PathEnded, Reason
 from contractc.pyeval.values import Bound, Choice, Constant, Error, Instance, Symbolic, Value, narrow
 from contractc.rules import conjoin, negate, passes
-from contractc.rules.logic import make, uncast
+from contractc.rules.logic import ZERO, either, make, uncast
 from contractc.rules.sorts import ANY
 
 VALUE = ir.Var("value", ANY)
@@ -51,12 +54,17 @@ class _Run:
 
     node: Node
     context: Context
+    is_lax: bool
     only_objects: bool = False
     tests_always: bool = False
     doubtful: set[str] | None = field(default_factory=set)
     own_results: list[types.Type] = field(default_factory=list)
     lost: Reason | None = None
     has_tests: bool = False
+    keeps_input: bool = False
+    makes_value: bool = False
+    """Whether it hands on anything of its own, even if only for the type to refuse."""
+    leaves_coercion: bool = False
     changes_others: bool = False
     """Whether it may change a value that is not an object."""
 
@@ -91,27 +99,52 @@ class _Run:
         inner: Node = self.node.get("schema") or {"type": "any"}
         return inner
 
-    def hand_on(self, m: Machine, value: Value) -> None:
+    def hand_on(self, m: Machine, value: Value, *, is_checked: bool = True) -> None:
         """End the step with what the type is to check."""
+        again = partial(self.hand_on, m, is_checked=is_checked)
         if isinstance(value, Choice):
-            m.branch(value.test, lambda: self.hand_on(m, value.then), lambda: self.hand_on(m, value.otherwise))
+            m.branch(value.test, partial(again, value.then), partial(again, value.otherwise))
         is_map = make("is_map", VALUE)
         if value == _SENT and is_altered(m, _SENT) and is_possible(m, is_map):
-            m.branch(negate(is_map), lambda: self.hand_on(m, value))
-        wire = Wire(m, self.context, is_lenient=True)
-        result = VALUE if value == _SENT and not is_altered(m, _SENT) else wire.json(value, self.target)
-        self.own_results += wire.unchecked
+            m.branch(negate(is_map), partial(again, value))
+        wire = Wire(m, self.context, is_lenient=True, is_lax=self.is_lax and is_checked, is_checked=is_checked)
+        result = self.json(wire, value)
+        self.own_results += wire.notes.unchecked
+        if m.why_unknown(result) and (other := self.stand_in(m, value)):
+            result, self.doubtful, self.keeps_input = other, None, True  # Only a later validator could mind.
         if why := m.why_unknown(result):
             self.lost, result = self.lost or why, VALUE
             if is_possible(m, is_held_as(VALUE, kinds_of(self.target, self.context))):
                 self.doubtful = None
-        elif wire.doubtful:
-            self.lost = self.lost or next(iter(wire.doubtful.values()))
-            self.doubtful = None if self.doubtful is None else self.doubtful | wire.doubtful.keys()
+        elif wire.notes.doubtful:
+            self.lost = self.lost or next(iter(wire.notes.doubtful.values()))
+            self.doubtful = None if self.doubtful is None else self.doubtful | wire.notes.doubtful.keys()
         result = VALUE if uncast(result) == VALUE else result
         self.changes_others |= (result != VALUE or bool(why)) and is_possible(m, negate(make("is_map", VALUE)))
         m.block.append(ir.Return(result))
         raise PathEnded
+
+    def stand_in(self, m: Machine, value: Value) -> ir.Expr | None:
+        """What does as well as a result of which only the class is known, if the type takes any of that class."""
+        bare = {node["type"] for node in alternatives(self.target, self.context) if len(node) == 1}
+        is_number = make("is_number", VALUE)
+        if NODES.get(class_of(value) or object) in bare & {"float", "decimal"} and is_possible(m, is_number):
+            return either(m.simplify(is_number), VALUE, coerce(ZERO, ANY), ANY)
+        return VALUE if "any" in bare and "schema" in self.node else None
+
+    def json(self, wire: Wire, value: Value) -> ir.Expr:
+        is_python = bool(self.node.get("is_init"))
+        if value == _SENT and not (wire.is_lax or is_altered(wire.m, _SENT)):
+            if wire.is_checked:
+                Strictness(wire.m, is_python).check(value, self.target, self.context)
+            return VALUE
+        is_sent = isinstance(value, Symbolic) and types.is_json(value.type) and uncast(value.expr) == VALUE
+        self.makes_value |= not is_sent
+        result = wire.validated(value, self.target, is_python=is_python)
+        self.keeps_input |= wire.notes.is_ambiguous
+        self.leaves_coercion |= wire.notes.leaves_coercion
+        self.doubtful = None if wire.notes.has_subclass else self.doubtful
+        return result
 
     def handler(self, m: Machine, value: Value, outer_location: Value | None = None) -> Value:
         if not (self.tests_always or m.catches(ValidationError)):
@@ -120,11 +153,9 @@ class _Run:
             m.may_raise("it catches the errors of its own model")
             return m.unknown("it catches the errors of its own model")
         self.has_tests = True
-        sent = m.let(
-            VALUE if value == _SENT and not is_altered(m, _SENT) else Wire(m, self.context).json(value, self.target),
-            "_sent",
-        )
-
+        # Only a scalar is coerced here. Pydantic may still take a list or an object that is given up on.
+        self.keeps_input |= not kinds_of(self.target, self.context).isdisjoint(("list", "map"))
+        sent = m.let(self.json(Wire(m, self.context, is_lax=True), value), "_sent")
         misfit = Error(ValidationError, (INVALID,))
         m.branch(negate(self.fits(m, sent)), lambda: m.throw(misfit))
         return Symbolic(sent, self.handler_type)
@@ -170,7 +201,7 @@ class _Run:
             self.own_results.append(json_type(kinds, None, self.context))
         else:
             self.own_results.append(type_of(m, result))
-        self.hand_on(m, result)
+        self.hand_on(m, result, is_checked=False)
 
     def pick(self, m: Machine, tag: Value) -> None:
         """End the step of a callable discriminator."""
@@ -186,21 +217,36 @@ class _Run:
         m.throw(Error(ValueError, (self.node.get("custom_error_message") or "matches none of the expected tags",)))
 
 
-def preparation(node: Node, context: Context) -> Preparation:
-    run = _Run(node, context, only_objects=bool(node.get("is_init")))
+def must_coerce(node: Node, context: Context) -> bool:
+    """Whether a field's step may be given a scalar that an earlier one has made, and counts on Pydantic to coerce."""
+    record, name = context.record, context.member
+    if not (record and name is not None and name in fields_of(record)):
+        return False
+    own = [each for each in wrappers(field_node(record, name, context)["schema"]) if each["type"] != "function-after"]
+    at = next((at for at, each in enumerate(own) if each is node), None)
+    if at is None:
+        return False
+    earlier = [(each, replace(context, member=None)) for each in opening_steps(record, context)]
+    earlier += [(each, context) for each in own[:at]]
+    return any(where.preparation(each).leaves_coercion for each, where in earlier)
+
+
+def preparation(node: Node, context: Context, *, is_lax: bool) -> Preparation:
+    run = _Run(node, context, is_lax, only_objects=bool(node.get("is_init")))
     program, _ = interpret(context, lambda m: _noting_tests(run, m), _UNCHANGED)
     if run.tests_always:
-        run = _Run(node, context, tests_always=True)
+        run = _Run(node, context, is_lax, tests_always=True)
         program, _ = interpret(context, run.path, _UNCHANGED)
     elif not (run.only_objects or run.changes_others or _is_idle(program)) and kinds_of(run.target, context) == {"map"}:
         # The type refuses whatever else is sent, so the step need not say what Python does with it.
-        run = _Run(node, context, only_objects=True)
+        run = _Run(node, context, is_lax, only_objects=True)
         program, _ = interpret(context, run.path, _UNCHANGED)
     lost_result = run.lost or program.lost_result
     found = Preparation(
         reads_record=reads_record(program.body),
         doubtful=None if program.lost_result or run.doubtful is None else frozenset(run.doubtful),
         own_results=types.join(*run.own_results),
+        leaves_coercion=run.leaves_coercion,
         is_whole=run.has_tests,
         lost=program.lost_refusal or lost_result,
         respells=bool(lost_result),
@@ -208,13 +254,14 @@ def preparation(node: Node, context: Context) -> Preparation:
     if _is_idle(program):
         return found
     returns = {each for each in ir.statements(program.body) if isinstance(each, ir.Return)}
-    only_checks = returns <= {_UNCHANGED} and not (found.reads_record or lost_result)
+    only_checks = returns <= {_UNCHANGED} and not (found.reads_record or lost_result or run.makes_value)
     is_before = node["type"] == "function-before"
     if is_before and only_checks and (rules := _as_rules(node, context, is_lossy=bool(found.lost))) is not None:
         return replace(found, rules=rules)
     name = _step_name(node)
     inputs = {VALUE: parameter_of(node) if "function" in node and not node.get("is_init") else "data", RECORD: "data"}
-    return replace(found, step=ir.Step(passes.to_expression(with_messages(program.body), name, inputs, ANY), name))
+    result = passes.to_expression(with_messages(program.body), name, inputs, ANY)
+    return replace(found, step=ir.Step(result, name, keeps_input=run.keeps_input))
 
 
 def _step_name(node: Node) -> str:
@@ -238,7 +285,7 @@ def _is_idle(program: Program) -> bool:
 
 def _as_rules(node: Node, context: Context, *, is_lossy: bool) -> tuple[ir.Rule, ...] | None:
     """A `before` validator that only checks, as rules on the values that its type takes. A parser may alter objects."""
-    if holds_objects(node["schema"], context):
+    if holds_objects(node["schema"], context) or has_strict_part(node["schema"], context):
         return None
     given = json_type(kinds_of(node["schema"], context), node["schema"], context)
     value = ir.Var("value", types.sort_of(given))

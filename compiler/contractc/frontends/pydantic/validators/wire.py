@@ -1,22 +1,23 @@
 """A Python value as JSON that a type takes just when Pydantic would take the value."""
 
 from dataclasses import dataclass, field, replace
-from datetime import date, datetime, timedelta
 from decimal import Decimal
 from enum import Enum
 from functools import partial
-from numbers import Real
-from uuid import UUID
+
+from pydantic import ValidationError
 
 from contractc import ir
 from contractc.frontends.pydantic import keys
 from contractc.frontends.pydantic.defaults import plain_json
 from contractc.frontends.pydantic.schemas import RECORDS, WRAPPERS, body_of, fields_of
 from contractc.frontends.pydantic.scope import Node
+from contractc.frontends.pydantic.validators import coercion, instances
 from contractc.frontends.pydantic.validators.context import Context
 from contractc.frontends.pydantic.validators.kinds import LISTS, alternatives, kinds_of
+from contractc.frontends.pydantic.validators.strictness import Strictness
 from contractc.pyeval import types
-from contractc.pyeval.encoding import coerce, guarded_list, key_text, pack, with_entry
+from contractc.pyeval.encoding import coerce, guarded_list, key_text, list_of, pack, with_entry
 from contractc.pyeval.loops import iterate
 from contractc.pyeval.machine import Machine
 from contractc.pyeval.memory import class_of, contents, is_altered, is_sure, lift, new
@@ -26,12 +27,13 @@ from contractc.pyeval.primitives import mappings
 from contractc.pyeval.primitives.containers import gather
 from contractc.pyeval.primitives.scalars import scalar
 from contractc.pyeval.primitives.sequences import collect
-from contractc.pyeval.signals import Reason
+from contractc.pyeval.signals import Reason, Unsupported
 from contractc.pyeval.values import (
     ABSENT,
     Choice,
     Constant,
     Entries,
+    Error,
     Instance,
     Items,
     Symbolic,
@@ -40,15 +42,14 @@ from contractc.pyeval.values import (
     is_none,
     narrow,
 )
-from contractc.rules import const
-from contractc.rules.logic import FALSE, NULL, either, is_null, make
+from contractc.rules import const, negate
+from contractc.rules.logic import FALSE, NULL, is_call, is_path, make, names_in, uncast
 from contractc.rules.sorts import ANY
 
 _ANYTHING: Node = {"type": "any"}
 _LIST, _MAP = ir.Sort("list", ANY), ir.Sort("map", ANY)
-_OWN_NODES = {Decimal: "decimal", date: "date", datetime: "datetime", timedelta: "timedelta", UUID: "uuid"}
-_COERCED = (("is_number", types.REAL, "number"), ("is_string", types.STR, "string"))
-_WORDS = {True: ["1", "on", "t", "true", "y", "yes"], False: ["0", "off", "f", "false", "n", "no"]}
+_SPELLED = ("date", "time", "datetime", "timedelta", "uuid")
+_SCALARS = (("is_boolean", types.BOOL), ("is_number", types.REAL), ("is_string", types.STR))
 
 
 class Dump(types.Decoded):
@@ -62,17 +63,37 @@ class Unvalidated:
 
 
 @dataclass
+class Notes:
+    """What the JSON for a value leaves unsaid."""
+
+    doubtful: dict[str, Reason] = field(default_factory=dict)
+    """The keys that keep the value that was sent, each with the reason why its new one is not known."""
+    unchecked: list[types.Type] = field(default_factory=list)
+    """The types of any results that Pydantic would take without a look."""
+    has_subclass: bool = False
+    is_ambiguous: bool = False
+    """Whether Pydantic would read that JSON as something other than the value."""
+    leaves_coercion: bool = False
+    """Whether it hands a scalar on to another step, which must then coerce it."""
+
+
+@dataclass
 class Wire:
     m: Machine
     context: Context
     is_lenient: bool = False
     """Whether an object keeps the value that was sent for a key whose new one is not known."""
     is_lax: bool = False
-    """Whether the code itself validates the value, so that it may rely on coercions of what was sent."""
-    doubtful: dict[str, Reason] = field(default_factory=dict)
-    """Those keys, each with its reason."""
-    unchecked: list[types.Type] = field(default_factory=list)
-    """The types of any results that Pydantic would take without a look."""
+    """Whether the code relies on the coercion of what was sent, as it does when it acts on a failure to validate."""
+    is_checked: bool = True
+    """Whether Pydantic validates the value, as it does not the result of a `wrap` validator."""
+    notes: Notes = field(default_factory=Notes)
+
+    def validated(self, value: Value, target: Node, *, is_python: bool = False) -> ir.Expr:
+        """As `json`, once the value has passed what only Python's objects can."""
+        if self.is_checked:
+            Strictness(self.m, is_python).check(value, target, self.context)
+        return self.json(value, target)
 
     def json(self, value: Value, target: Node) -> ir.Expr:
         if isinstance(value, Choice):
@@ -87,21 +108,27 @@ class Wire:
             return self._as_sent(value.expr, target)
         if isinstance(value, Symbolic) and isinstance(value.type, Dump):
             return coerce(value.expr, ANY)
-        return flatten(
-            contents(self.m, value, lambda held: Symbolic(coerce(self._held(held, target), ANY), types.JSON)), ANY
-        )
+        given = value.expr if isinstance(value, Symbolic) and isinstance(value.type, instances.Built) else None
+
+        def spelled(held: Value) -> Value:
+            return Symbolic(coerce(self._held(held, target, given), ANY), types.JSON)
+
+        return flatten(contents(self.m, value, spelled), ANY)
 
     def _as_sent(self, sent: ir.Expr, target: Node) -> ir.Expr:
-        kinds, result = kinds_of(target, self.context) - {"null"}, sent
-        if self.is_lax and kinds == {"number"}:
-            count = either(make("truthy", sent), const(1), const(0))
-            result = either(self.m.simplify(make("is_boolean", sent)), coerce(count, ANY), result, ANY)
-        for test, type_, kind in _COERCED if self.is_lax and kinds <= {"number", "string", "boolean"} else ():
-            if kind not in kinds:
-                held, wanted = narrow(sent, type_).expr, list(alternatives(target, self.context))
-                read = partial(self._coerce_scalar, held, type_, wanted)
+        wanted, result = list(alternatives(target, self.context)), sent
+        for test, type_ in _SCALARS if self.is_lax else ():
+            # No client sends a time of day as a number.
+            nodes = [node for node in wanted if type_ != types.REAL or node["type"] != "time"]
+            if type_ == types.REAL and "number" in kinds_of(target, self.context):
+                continue
+            if any(coercion.conversion(type_, node, self.context) for node in nodes) or self._has_step(nodes):
+                read = partial(self._coerce_scalar, narrow(sent, type_).expr, type_, nodes)
                 result = flatten(self.m.branch(make(test, sent), read, partial(Symbolic, result, types.JSON)), ANY)
         return result
+
+    def _has_step(self, wanted: list[Node]) -> bool:
+        return any(node["type"] in ("function-before", "function-wrap") for node in wanted)
 
     def _coerce_scalar(self, expr: ir.Expr, type_: types.Scalar, wanted: list[Node]) -> Value:
         return Symbolic(coerce(self._scalar(expr, type_, wanted), ANY), types.JSON)
@@ -109,7 +136,7 @@ class Wire:
     def _unknown(self, why: str = "a rule cannot make such a value") -> ir.Expr:
         return self.m.unknown(why, types.JSON).expr
 
-    def _held(self, value: Value, target: Node) -> ir.Expr:
+    def _held(self, value: Value, target: Node, given: ir.Expr | None = None) -> ir.Expr:
         wanted = list(alternatives(target, self.context))
         if is_none(value):
             return NULL
@@ -129,11 +156,15 @@ class Wire:
                 )
             case Entries():
                 return self._entries(value, wanted)
-            case Symbolic(expr, types.Record()) | Instance(base=Symbolic(expr)):
-                return self._unknown("it alters a model that it hands on") if assigned_names(self.m, value) else expr
+            case Symbolic(expr, types.Record() as record) | Instance(base=Symbolic(expr, types.Record() as record)):
+                if assigned_names(self.m, value):
+                    return self._unknown("it alters a model that it hands on")
+                return self._instance(record, expr, given, wanted) if self.is_checked else expr
             case Instance() if value.cls is Unvalidated:
-                self.unchecked.append(types.Opaque(Unvalidated))
+                self.notes.unchecked.append(types.Opaque(Unvalidated))
                 return self._unknown("`model_construct` takes anything")
+            case Symbolic(expr, types.Sequence(item=item)) if len(row := _row(wanted)) > 1:
+                return inner._as_row(value, item, row)
             case Symbolic(expr, types.Sequence(item=item)):
                 if inner._is_as_it_is(item, _item(wanted, 0)):
                     return expr
@@ -141,17 +172,53 @@ class Wire:
                     gather(self.m, value, list, lambda each: Symbolic(inner.json(each, _item(wanted, 0)), types.JSON))
                 )
             case Symbolic(expr, types.Mapping(value=item)):
-                return expr if inner._is_as_it_is(item, _ANYTHING) else inner._rebuilt(value, wanted)
+                return expr if inner._is_as_it_is(item, self._field(wanted, None)) else inner._rebuilt(value, wanted)
             case Symbolic(expr) if why := self.m.why_unknown(expr):
                 return self.m.unknown(why, types.JSON).expr
+            case Constant(float() | Decimal()) if self.is_checked and not any(n["type"] == "any" for n in wanted):
+                self.m.throw(Error(ValidationError, ("must be finite",)))  # As JSON's numbers are.
             case Constant() if hasattr(type(value.value), "__pydantic_fields__") and (
                 spelled := plain_json(value.value)
             ):
                 return ir.Const(spelled, ANY)
         return self._unknown()
 
+    def _as_row(self, value: Symbolic, item: types.Type, row: list[Node]) -> ir.Expr:
+        """A list of unknown length, for a tuple that has a type for each position."""
+        if all(self._is_as_it_is(item, node) for node in row):
+            return value.expr
+        whole = self.m.let(value.expr, "_items")
+
+        def spelled() -> Value:
+            items = [self.json(narrow(make("index", whole, const(at)), item), node) for at, node in enumerate(row)]
+            return Symbolic(coerce(list_of(items, _LIST), ANY), types.JSON)
+
+        fits = make("eq", make("len", whole), const(len(row)))
+        return flatten(self.m.branch(fits, spelled, lambda: Symbolic(coerce(whole, ANY), types.JSON)), ANY)
+
+    def _instance(self, record: types.Record, held: ir.Expr, given: ir.Expr | None, wanted: list[Node]) -> ir.Expr:
+        try:
+            found = instances.spelling(self.m, record, held, given, wanted, self.context)
+        except Unsupported as cause:
+            return self._unknown(str(cause))
+        self.notes.has_subclass |= found.is_subclass
+        self.notes.is_ambiguous |= found.is_subclass or found.is_ambiguous
+        return found.json
+
     def _is_as_it_is(self, type_: types.Type, target: Node) -> bool:
-        return types.is_json(type_) and (type_ != types.STR or "string" in kinds_of(target, self.context))
+        """Whether the values of a type are JSON already, and none of them is a scalar for the target to convert."""
+        wanted = list(alternatives(target, self.context))
+        match type_:
+            case types.Union():
+                return types.is_json(type_) and all(self._is_as_it_is(each, target) for each in type_.members)
+            case types.Sequence():
+                return types.is_json(type_) and self._is_as_it_is(type_.item, _item(wanted, 0))
+            case types.Mapping():
+                return types.is_json(type_) and self._is_as_it_is(type_.value, self._field(wanted, None))
+            case types.Scalar():
+                self.notes.leaves_coercion |= self._has_step(wanted)
+                return types.is_json(type_) and not coercion.converts(type_, wanted, self.context)
+        return types.is_json(type_)
 
     def _under(self, test: ir.Expr, value: Value, target: Node) -> ir.Expr:
         both = self.m.branch(test, lambda: Symbolic(self.json(value, target), types.JSON), lambda: ABSENT)
@@ -170,7 +237,7 @@ class Wire:
             kept = prune(item, lambda leaf: not is_mark(leaf))
             held = inner._under(is_set, kept, self._field(wanted, str(getattr(key, "value", key)))) if kept else None
             if self.is_lenient and value.base and (why := self.m.why_unknown(is_set, is_absent, held or NULL)):
-                self.doubtful[str(key)] = why
+                self.notes.doubtful[str(key)] = why
             else:
                 whole = with_entry(self.m, whole, key_text(found[0]), held, is_set, is_absent if value.base else FALSE)
         return whole
@@ -218,64 +285,42 @@ class Wire:
         return _ANYTHING
 
     def _scalar(self, expr: ir.Expr, type_: types.Scalar, wanted: list[Node]) -> ir.Expr:
-        """With the coercions that the code may rely on, as from the strings that it has split off to numbers."""
-        names = {node["type"] for node in wanted}
-        kinds = frozenset().union(*(kinds_of(node, self.context) for node in wanted))
-        is_lax = not any(self.context.setting(node, "strict") for node in wanted)
-        base, is_open = type_.base, bool(names & {"any", "function-before", "function-wrap", "function-plain"})
-        if issubclass(type_.cls, Enum) or (is_open and base in (str, int, float, Real, bool)):
+        m, context, cls = self.m, self.context, coercion.class_in(type_)
+        is_json, is_open = cls in coercion.JSON_CLASSES, any(node["type"] in coercion.OPEN for node in wanted)
+        self.notes.leaves_coercion |= self._has_step(wanted)
+        if issubclass(type_.cls, Enum) or (is_open and is_json):
             return expr
-        if base is str:
-            return _from_text(self.m, expr, names) if is_lax and "string" not in kinds else expr
-        if base is bool:
-            is_number = is_lax and "boolean" not in kinds and names & {"int", "float"}
-            return either(expr, const(1), const(0)) if is_number else expr
-        if base in (int, float, Real):
-            return _from_number(self.m, expr, names) if is_lax and "number" not in kinds else expr
-        has_length_limit = any(node.keys() & {"min_length", "max_length"} for node in wanted)
-        if base is bytes and "bytes" in names and not has_length_limit:
-            return expr
-        if base is bytes and "str" in names and is_lax:
-            return self.m.unwrap(make("decode_utf8", expr), "not UTF-8 text")
-        own_node = _OWN_NODES.get(base or type_.cls, getattr(base, "__name__", ""))
-        if own_node in names or (base is None and "string" in kinds):
-            return expr
-        if base is date and "datetime" in names and is_lax:
-            return make("combine", expr, const("00:00:00", ir.Sort("time")))
-        if base is Decimal and "float" in names and is_lax:
-            return make("to_number", expr)
-        return self._unknown("Pydantic would convert its result")
+        is_own = any(coercion.is_own(type_, node, context) for node in wanted)
+        if cls is str and not self.is_lax and _is_as_sent(m, expr):
+            # The looser spellings of a date or a UUID are refused without a step, too.
+            wanted = [node for node in wanted if node["type"] not in _SPELLED]
+        arms = coercion.coerced(m, expr, type_, wanted, context)
+        # The type refuses other JSON in its own words, but it could mistake a whole float for an integer.
+        is_misread = cls is float and any(node["type"] == "int" and context.setting(node, "strict") for node in wanted)
+        if is_own or (is_json and not (is_misread and self.is_checked)):
+            return coercion.first_of(arms, expr)
+        if is_open or not self.is_checked or cls not in coercion.NODES or (cls is bytes and not arms):
+            return coercion.first_of(arms, self._unknown("Pydantic would convert its result"))
+        error = Error(ValidationError, (f"must not be such a {cls.__name__}",))
+        m.branch(negate(coercion.is_converted(arms)), lambda: m.throw(error))
+        return coercion.first_of(arms[:-1], arms[-1][1])
+
+
+def _is_as_sent(m: Machine, text: ir.Expr) -> bool:
+    """Whether a string is a part of the input, at most without its padding."""
+    text = uncast(m.definition(text))
+    if is_call(text, "strip"):
+        return _is_as_sent(m, ir.operands(text)[0])
+    return is_path(text) and names_in(text) == {"value"}
+
+
+def _row(wanted: list[Node]) -> list[Node]:
+    """What reads the items of the one list among some nodes: a node for each position of a tuple, or one for all."""
+    lists = [node for node in wanted if node["type"] in LISTS]
+    items: Node | list[Node] = lists[0].get("items_schema", _ANYTHING) if len(lists) == 1 else _ANYTHING
+    return (items or [_ANYTHING]) if isinstance(items, list) else [items]
 
 
 def _item(wanted: list[Node], at: int) -> Node:
-    lists = [node for node in wanted if node["type"] in LISTS]
-    items: Node | list[Node] = lists[0].get("items_schema", _ANYTHING) if len(lists) == 1 else _ANYTHING
-    if not isinstance(items, list):
-        return items
-    return items[min(at, len(items) - 1)] if items else _ANYTHING
-
-
-def _from_text(m: Machine, text: ir.Expr, names: set[str]) -> ir.Expr:
-    text = m.let(text, "_text")
-    if names & {"int", "float"}:
-        number = m.let(
-            make("parse_number", text) if "float" in names else make("parse_integer", text, const(10)), "_number"
-        )
-        return either(is_null(number), coerce(text, ANY), coerce(number, ANY), ANY)
-    result = coerce(text, ANY)
-    for meaning, words in _WORDS.items() if "bool" in names else ():
-        result = either(make("contains", const(words), make("lower", text)), coerce(const(meaning), ANY), result, ANY)
-    return result
-
-
-def _from_number(m: Machine, number: ir.Expr, names: set[str]) -> ir.Expr:
-    if "timedelta" in names:
-        return make("make_duration", number)
-    number = m.let(number, "_number")
-    if "datetime" not in names and "bool" in names:
-        is_bit = make("contains", const([0, 1]), number)
-        return either(is_bit, coerce(make("eq", number, const(1)), ANY), coerce(number, ANY), ANY)
-    if "datetime" not in names:
-        return number
-    seconds = either(make("gt", make("abs", number), const(2 * 10**10)), make("div", number, const(1000)), number)
-    return make("shift", const("1970-01-01T00:00:00Z", ir.Sort("datetime")), make("make_duration", seconds))
+    row = _row(wanted)
+    return row[min(at, len(row) - 1)]

@@ -11,10 +11,12 @@ from pydantic.fields import FieldInfo
 
 from contractc import ir
 from contractc.frontends.pydantic import compat
-from contractc.frontends.pydantic.schemas import fields_of, schema_of
+from contractc.frontends.pydantic.schemas import class_node, fields_of, followed, schema_of
 from contractc.frontends.pydantic.scope import Node
 from contractc.frontends.pydantic.validators import fields
 from contractc.frontends.pydantic.validators.context import Context
+from contractc.frontends.pydantic.validators.decoded import Changed
+from contractc.frontends.pydantic.validators.instances import Built
 from contractc.frontends.pydantic.validators.wire import Unvalidated, Wire
 from contractc.pyeval import objects, types
 from contractc.pyeval.calls import REST
@@ -84,11 +86,14 @@ def validate(m: Machine, schema: tuple[Node, dict[str, Node]], value: Value, nam
     context = replace(
         context_in(m).as_input, shared={**context_in(m).shared, **shared}, config={}, record=None, member=None
     )
-    sent = m.let(Wire(m, context, is_lax=True).json(value, node), "_sent")
+    sent = m.let(Wire(m, context, is_lax=True).validated(value, node, is_python=True), "_sent")
     m.branch(
         negate(ir.Fits(sent, context.lower(node))), lambda: m.throw(Error(ValidationError, (f"not a valid {name}",)))
     )
-    return narrow(sent, context.decoder(node))
+    type_ = found = context.decoder(node)
+    if isinstance(found, Changed) and class_node(followed(node, context.shared)):
+        type_ = context.memoize("built", node, partial(Built, found.sort, found.read, found.members))
+    return narrow(sent, type_)
 
 
 def _schema(cls: Any) -> tuple[Node, dict[str, Node]]:
@@ -104,7 +109,14 @@ def _schema(cls: Any) -> tuple[Node, dict[str, Node]]:
 def _construct(m: Machine, cls: Constant, /, *root: Value, **data: Value) -> Value:
     if issubclass(cls.value, RootModel) and (root or "root" in data):
         return _validate(m, cls, root[0] if root else data["root"])
-    return _validate(m, cls, m.call(Constant(dict), [data.pop(REST)] if REST in data else [], data))
+    rest = data.pop(REST, None)
+
+    def build(*spread: Value) -> Value:
+        if spread and class_of(spread[0]) in (list, str):  # Which `dict` would go through.
+            raise Crash(TypeError)
+        return m.call(Constant(dict), spread, data)
+
+    return _validate(m, cls, cases(m, rest, build) if rest else build())
 
 
 @member("classmethod", BaseModel, "model_validate")
