@@ -35,6 +35,8 @@ export type Parser<S> = (
 ) => Payload | Promise<Payload>;
 
 export type ParserOptions = {
+  /** Which inputs need the parser. The rest go straight to Zod, which is quicker. */
+  onlyIf?: (input: unknown) => boolean;
   /** Whether checks that are added to the schema see the parser's result. If not, it sees theirs. */
   beneathChecks?: boolean;
   /** Whether `z.compile` may go round the parser. */
@@ -59,15 +61,17 @@ export type SomeSchema = z.core.SomeType;
 /** The settings of one parse. */
 export type ParseSettings = z.core.ParseContextInternal;
 
-/** Puts a parser around a schema, in place. To `run` is to `parse` and then to check. */
+/** Puts a parser around a schema, in place. */
 export function intercept<S extends SomeSchema>(
   schema: S,
   parser: Parser<S>,
-  stage: "run" | "parse" = "run",
+  { onlyIf, beneathChecks }: ParserOptions = {},
 ): void {
+  const stage = beneathChecks ? "parse" : "run"; // To run is to parse and then to check.
   const internals = (schema as SomeSchema as z.core.$ZodType)._zod;
   const run = internals[stage];
   internals[stage] = (payload, settings) => {
+    if (onlyIf && !onlyIf(payload.value)) return run(payload, settings);
     const parse = (value: unknown, next = (result: Payload) => result) =>
       andThen(run({ value, issues: [] }, settings) as Payload | Promise<Payload>, next);
     return andThen(parser(payload.value, parse, schema, settings), (result) => {
@@ -88,11 +92,11 @@ export function subclassOf(base: z.core.$constructor<z.ZodType>) {
     subclasses.get(base) ??
     $constructor<z.ZodType>("Generated", (schema, definition) => {
       base.init(schema, definition);
-      for (const { parser, members, beneathChecks } of (definition as Additions).parsers ?? []) {
-        Object.assign(schema, members);
-        if (beneathChecks) intercept(schema, parser, "parse");
+      for (const { parser, ...options } of (definition as Additions).parsers ?? []) {
+        Object.assign(schema, options.members);
+        if (options.beneathChecks) intercept(schema, parser, options);
         // Zod settles how a schema runs last of all.
-        else (schema._zod.deferred ??= []).push(() => intercept(schema, parser));
+        else (schema._zod.deferred ??= []).push(() => intercept(schema, parser, options));
       }
     });
   subclasses.set(base, subclass).set(subclass, subclass);
@@ -331,12 +335,12 @@ export function filledIn(format: string, what: string, pattern: string) {
   return parsedBy(
     formatted(format, new RegExp(`^${pattern}$`)),
     (input, parse, _self, settings) => {
-      if (input !== "" || !hasStockMessages(settings)) return parse(input);
+      if (!hasStockMessages(settings)) return parse(input);
       const asking = (issue: RawIssue) =>
         issue["format"] === format ? { ...issue, message: `Enter ${what}` } : issue;
       return parse(input, (result) => ({ ...result, issues: result.issues.map(asking) }));
     },
-    { inlinable: true },
+    { onlyIf: (input) => input === "", inlinable: true },
   );
 }
 
@@ -353,6 +357,11 @@ export function shapeOf(schema: SomeSchema): Record<string, SomeSchema> | undefi
 /** The issue for a value that must be there. */
 export function absence(path: PropertyKey[] = []): RawIssue {
   return { code: "invalid_type", expected: "nonoptional", input: undefined, path };
+}
+
+/** Tests for an object that has any of some keys. */
+export function holding(keys: string[]) {
+  return (value: unknown) => isObject(value) && keys.some((key) => hasKey(value, key));
 }
 
 /** A copy of an object that lacks some keys, and inherits none. */
@@ -374,9 +383,7 @@ export function withExtraProto<S extends SomeSchema>(object: S): S {
   return parsedBy(
     object,
     (input, parse, self, settings) => {
-      if (!isObject(input) || !hasKey(input, key) || hasKey(shapeOf(self) ?? {}, key)) {
-        return parse(input);
-      }
+      if (!isObject(input) || hasKey(shapeOf(self) ?? {}, key)) return parse(input);
       const extra = extraKeysOf(self);
       return parse(withoutKeys(input, [key]), (result) => {
         if (extra === "drop") return result;
@@ -384,7 +391,7 @@ export function withExtraProto<S extends SomeSchema>(object: S): S {
         return withPart(result, key, parsePart(extra, input[key], settings, [key]));
       });
     },
-    { beneathChecks: true, inlinable: true },
+    { onlyIf: holding([key]), beneathChecks: true, inlinable: true },
   );
 }
 
@@ -446,7 +453,6 @@ export function aliased<S extends SomeSchema>(
   const holders = nested.flatMap(({ places }) => places.map(head));
   const parser: Parser<S> = (input, parse, self, settings) => {
     if (!isObject(input)) return parse(input);
-    if (nested.length === 0 && !others.some((key) => hasKey(input, key))) return parse(input);
     const [shape, whole] = [shapeOf(self) ?? {}, shapeOf(object) ?? {}];
     const entries = new Map(Object.entries(input));
     const used = new Set<string>();
@@ -470,7 +476,8 @@ export function aliased<S extends SomeSchema>(
     const unused = declared.filter((k) => hasKey(input, k) && hasKey(shape, k) && !used.has(k));
     return parse(value, (result) => withIssues(result, unrecognized(unused, input)));
   };
-  return parsedBy(object, parser, { members: { out: object } }) as S & { out: S };
+  const onlyIf = nested.length > 0 ? isObject : holding(others);
+  return parsedBy(object, parser, { onlyIf, members: { out: object } }) as S & { out: S };
 }
 
 /** A test that a value must pass, and what to say when it does not. */

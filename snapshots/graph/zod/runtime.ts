@@ -32,6 +32,8 @@ export type Parser<S> = (
 ) => Payload | Promise<Payload>;
 
 export type ParserOptions = {
+  /** Which inputs need the parser. The rest go straight to Zod, which is quicker. */
+  onlyIf?: (input: unknown) => boolean;
   /** Whether checks that are added to the schema see the parser's result. If not, it sees theirs. */
   beneathChecks?: boolean;
   /** Whether `z.compile` may go round the parser. */
@@ -56,15 +58,17 @@ export type SomeSchema = z.core.SomeType;
 /** The settings of one parse. */
 export type ParseSettings = z.core.ParseContextInternal;
 
-/** Puts a parser around a schema, in place. To `run` is to `parse` and then to check. */
+/** Puts a parser around a schema, in place. */
 export function intercept<S extends SomeSchema>(
   schema: S,
   parser: Parser<S>,
-  stage: "run" | "parse" = "run",
+  { onlyIf, beneathChecks }: ParserOptions = {},
 ): void {
+  const stage = beneathChecks ? "parse" : "run"; // To run is to parse and then to check.
   const internals = (schema as SomeSchema as z.core.$ZodType)._zod;
   const run = internals[stage];
   internals[stage] = (payload, settings) => {
+    if (onlyIf && !onlyIf(payload.value)) return run(payload, settings);
     const parse = (value: unknown, next = (result: Payload) => result) =>
       andThen(run({ value, issues: [] }, settings) as Payload | Promise<Payload>, next);
     return andThen(parser(payload.value, parse, schema, settings), (result) => {
@@ -85,11 +89,11 @@ export function subclassOf(base: z.core.$constructor<z.ZodType>) {
     subclasses.get(base) ??
     $constructor<z.ZodType>("Generated", (schema, definition) => {
       base.init(schema, definition);
-      for (const { parser, members, beneathChecks } of (definition as Additions).parsers ?? []) {
-        Object.assign(schema, members);
-        if (beneathChecks) intercept(schema, parser, "parse");
+      for (const { parser, ...options } of (definition as Additions).parsers ?? []) {
+        Object.assign(schema, options.members);
+        if (options.beneathChecks) intercept(schema, parser, options);
         // Zod settles how a schema runs last of all.
-        else (schema._zod.deferred ??= []).push(() => intercept(schema, parser));
+        else (schema._zod.deferred ??= []).push(() => intercept(schema, parser, options));
       }
     });
   subclasses.set(base, subclass).set(subclass, subclass);
@@ -220,6 +224,11 @@ export function absence(path: PropertyKey[] = []): RawIssue {
   return { code: "invalid_type", expected: "nonoptional", input: undefined, path };
 }
 
+/** Tests for an object that has any of some keys. */
+export function holding(keys: string[]) {
+  return (value: unknown) => isObject(value) && keys.some((key) => hasKey(value, key));
+}
+
 /** A copy of an object that lacks some keys, and inherits none. */
 export function withoutKeys(object: object, keys: string[]): object {
   const entries = Object.entries(object).filter(([key]) => !keys.includes(key));
@@ -239,9 +248,7 @@ export function withExtraProto<S extends SomeSchema>(object: S): S {
   return parsedBy(
     object,
     (input, parse, self, settings) => {
-      if (!isObject(input) || !hasKey(input, key) || hasKey(shapeOf(self) ?? {}, key)) {
-        return parse(input);
-      }
+      if (!isObject(input) || hasKey(shapeOf(self) ?? {}, key)) return parse(input);
       const extra = extraKeysOf(self);
       return parse(withoutKeys(input, [key]), (result) => {
         if (extra === "drop") return result;
@@ -249,7 +256,7 @@ export function withExtraProto<S extends SomeSchema>(object: S): S {
         return withPart(result, key, parsePart(extra, input[key], settings, [key]));
       });
     },
-    { beneathChecks: true, inlinable: true },
+    { onlyIf: holding([key]), beneathChecks: true, inlinable: true },
   );
 }
 

@@ -34,6 +34,8 @@ export type Parser<S> = (
 ) => Payload | Promise<Payload>;
 
 export type ParserOptions = {
+  /** Which inputs need the parser. The rest go straight to Zod, which is quicker. */
+  onlyIf?: (input: unknown) => boolean;
   /** Whether checks that are added to the schema see the parser's result. If not, it sees theirs. */
   beneathChecks?: boolean;
   /** Whether `z.compile` may go round the parser. */

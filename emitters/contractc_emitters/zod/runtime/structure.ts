@@ -35,11 +35,15 @@ export function absence(path: PropertyKey[] = []): RawIssue {
 
 /** Makes a schema that takes any value refuse to go without one. */
 export function mustBeSent<S extends SomeSchema>(schema: S): S {
-  return parsedBy(
-    schema,
-    (input, parse) => (input === undefined ? { value: input, issues: [absence()] } : parse(input)),
-    { inlinable: true },
-  );
+  return parsedBy(schema, (value) => ({ value, issues: [absence()] }), {
+    onlyIf: (input) => input === undefined,
+    inlinable: true,
+  });
+}
+
+/** Tests for an object that has any of some keys. */
+export function holding(keys: string[]) {
+  return (value: unknown) => isObject(value) && keys.some((key) => hasKey(value, key));
 }
 
 /** A copy of an object that lacks some keys, and inherits none. */
@@ -67,12 +71,12 @@ export function withOddKeys<S extends SomeSchema>(
   keys: SomeSchema,
   values: SomeSchema,
 ): S {
+  const oddKeys = ["__proto__", "constructor"];
   return parsedBy(
     schema,
-    (input, parse, _self, settings) => {
-      if (!isObject(input)) return parse(input);
-      const odd = ["__proto__", "constructor"].filter((key) => hasKey(input, key));
-      if (odd.length === 0) return parse(input);
+    (sent, parse, _self, settings) => {
+      const input = sent as Record<string, unknown>;
+      const odd = oddKeys.filter((key) => hasKey(input, key));
       const add = (whole: Payload, key: string) => {
         const named = withIssues(whole, parsePart(keys, key, settings, [key]).issues);
         return withPart(named, key, parsePart(values, input[key], settings, [key]));
@@ -82,7 +86,7 @@ export function withOddKeys<S extends SomeSchema>(
         return { ...whole, value: inOrderOf(input, whole.value as object) };
       });
     },
-    { beneathChecks: true, inlinable: true },
+    { onlyIf: holding(oddKeys), beneathChecks: true, inlinable: true },
   );
 }
 
@@ -92,9 +96,7 @@ export function withExtraProto<S extends SomeSchema>(object: S): S {
   return parsedBy(
     object,
     (input, parse, self, settings) => {
-      if (!isObject(input) || !hasKey(input, key) || hasKey(shapeOf(self) ?? {}, key)) {
-        return parse(input);
-      }
+      if (!isObject(input) || hasKey(shapeOf(self) ?? {}, key)) return parse(input);
       const extra = extraKeysOf(self);
       return parse(withoutKeys(input, [key]), (result) => {
         if (extra === "drop") return result;
@@ -102,7 +104,7 @@ export function withExtraProto<S extends SomeSchema>(object: S): S {
         return withPart(result, key, parsePart(extra, input[key], settings, [key]));
       });
     },
-    { beneathChecks: true, inlinable: true },
+    { onlyIf: holding([key]), beneathChecks: true, inlinable: true },
   );
 }
 
@@ -182,7 +184,6 @@ export function aliased<S extends SomeSchema>(
   const holders = nested.flatMap(({ places }) => places.map(head));
   const parser: Parser<S> = (input, parse, self, settings) => {
     if (!isObject(input)) return parse(input);
-    if (nested.length === 0 && !others.some((key) => hasKey(input, key))) return parse(input);
     const [shape, whole] = [shapeOf(self) ?? {}, shapeOf(object) ?? {}];
     const entries = new Map(Object.entries(input));
     const used = new Set<string>();
@@ -206,5 +207,6 @@ export function aliased<S extends SomeSchema>(
     const unused = declared.filter((k) => hasKey(input, k) && hasKey(shape, k) && !used.has(k));
     return parse(value, (result) => withIssues(result, unrecognized(unused, input)));
   };
-  return parsedBy(object, parser, { members: { out: object } }) as S & { out: S };
+  const onlyIf = nested.length > 0 ? isObject : holding(others);
+  return parsedBy(object, parser, { onlyIf, members: { out: object } }) as S & { out: S };
 }

@@ -33,15 +33,17 @@ export function byCodePoint<S extends SomeSchema>(schema: S): S {
     schema,
     (input, parse, self) =>
       parse(input, (result) => {
-        if (typeof result.value !== "string" || !/[\ud800-\udbff]/.test(result.value)) return result;
-        const length = [...result.value].length;
+        const length = [...String(result.value)].length;
         const holds = ({ code, maximum }: RawIssue) => code !== "too_big" || length > Number(maximum);
         const issues = result.issues.filter(holds);
         const isKnown = issues.some(({ code }) => code === "too_small");
         const short = !isKnown && sizeProblem(length, { min: leastLength(self) }, "string");
         return withIssues({ ...result, issues }, short ? [{ ...short, input, continue: true }] : []);
       }),
-    { inlinable: true },
+    {
+      onlyIf: (input) => typeof input === "string" && /[\ud800-\udbff]/.test(input),
+      inlinable: true,
+    },
   );
 }
 

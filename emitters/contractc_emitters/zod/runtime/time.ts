@@ -28,12 +28,12 @@ export function filledIn(format: string, what: string, pattern: string) {
   return parsedBy(
     formatted(format, new RegExp(`^${pattern}$`)),
     (input, parse, _self, settings) => {
-      if (input !== "" || !hasStockMessages(settings)) return parse(input);
+      if (!hasStockMessages(settings)) return parse(input);
       const asking = (issue: RawIssue) =>
         issue["format"] === format ? { ...issue, message: `Enter ${what}` } : issue;
       return parse(input, (result) => ({ ...result, issues: result.issues.map(asking) }));
     },
-    { inlinable: true },
+    { onlyIf: (input) => input === "", inlinable: true },
   );
 }
 

@@ -12,9 +12,14 @@ export type SomeSchema = z.ZodTypeAny;
 export type ParseSettings = Pick<z.ParseContext, "common" | "path">;
 
 /** Puts a parser around a schema and its checks, in place. Copies do not get it. */
-export function intercept<S extends SomeSchema>(schema: S, parser: Parser<S>): void {
+export function intercept<S extends SomeSchema>(
+  schema: S,
+  parser: Parser<S>,
+  { onlyIf }: ParserOptions = {},
+): void {
   const run = schema._parse.bind(schema);
   schema._parse = (input) => {
+    if (onlyIf && !onlyIf(input.data)) return run(input);
     const context = schema._getOrReturnCtx(input);
     const parse = (value: unknown, next = (result: Payload) => result) =>
       andThen(runApart(run, value, context), next);
@@ -78,7 +83,7 @@ export function reportIssue(context: z.ParseContext, { input, continue: _, ...is
 export function parsedBy<S extends SomeSchema>(
   schema: S,
   parser: Parser<S>,
-  { members }: ParserOptions = {},
+  options: ParserOptions = {},
 ): S {
   const base = schema.constructor;
   // A wrapper's methods give what it wraps. These classes' give changed copies.
@@ -90,12 +95,12 @@ export function parsedBy<S extends SomeSchema>(
   const adopt = (copy: S) => {
     if (!(copy instanceof base) || adopted.has(copy)) return copy;
     adopted.add(copy);
-    intercept(copy, parser);
+    intercept(copy, parser, options);
     for (const name of ["describe", ...methods]) {
       const method = Reflect.get(copy, name) as (...given: unknown[]) => S;
       Reflect.set(copy, name, (...given: unknown[]) => adopt(method.apply(copy, given)));
     }
-    return Object.assign(copy, members);
+    return Object.assign(copy, options.members);
   };
   return adopt(schema.describe(schema.description as string));
 }

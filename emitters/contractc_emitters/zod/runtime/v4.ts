@@ -12,15 +12,17 @@ export type SomeSchema = z.core.SomeType;
 /** The settings of one parse. */
 export type ParseSettings = z.core.ParseContextInternal;
 
-/** Puts a parser around a schema, in place. To `run` is to `parse` and then to check. */
+/** Puts a parser around a schema, in place. */
 export function intercept<S extends SomeSchema>(
   schema: S,
   parser: Parser<S>,
-  stage: "run" | "parse" = "run",
+  { onlyIf, beneathChecks }: ParserOptions = {},
 ): void {
+  const stage = beneathChecks ? "parse" : "run"; // To run is to parse and then to check.
   const internals = (schema as SomeSchema as z.core.$ZodType)._zod;
   const run = internals[stage];
   internals[stage] = (payload, settings) => {
+    if (onlyIf && !onlyIf(payload.value)) return run(payload, settings);
     const parse = (value: unknown, next = (result: Payload) => result) =>
       andThen(run({ value, issues: [] }, settings) as Payload | Promise<Payload>, next);
     return andThen(parser(payload.value, parse, schema, settings), (result) => {
@@ -41,11 +43,11 @@ export function subclassOf(base: z.core.$constructor<z.ZodType>) {
     subclasses.get(base) ??
     $constructor<z.ZodType>("Generated", (schema, definition) => {
       base.init(schema, definition);
-      for (const { parser, members, beneathChecks } of (definition as Additions).parsers ?? []) {
-        Object.assign(schema, members);
-        if (beneathChecks) intercept(schema, parser, "parse");
+      for (const { parser, ...options } of (definition as Additions).parsers ?? []) {
+        Object.assign(schema, options.members);
+        if (options.beneathChecks) intercept(schema, parser, options);
         // Zod settles how a schema runs last of all.
-        else (schema._zod.deferred ??= []).push(() => intercept(schema, parser));
+        else (schema._zod.deferred ??= []).push(() => intercept(schema, parser, options));
       }
     });
   subclasses.set(base, subclass).set(subclass, subclass);

@@ -35,6 +35,8 @@ export type Parser<S> = (
 ) => Payload | Promise<Payload>;
 
 export type ParserOptions = {
+  /** Which inputs need the parser. The rest go straight to Zod, which is quicker. */
+  onlyIf?: (input: unknown) => boolean;
   /** Whether checks that are added to the schema see the parser's result. If not, it sees theirs. */
   beneathChecks?: boolean;
   /** Whether `z.compile` may go round the parser. */
@@ -59,15 +61,17 @@ export type SomeSchema = z.core.SomeType;
 /** The settings of one parse. */
 export type ParseSettings = z.core.ParseContextInternal;
 
-/** Puts a parser around a schema, in place. To `run` is to `parse` and then to check. */
+/** Puts a parser around a schema, in place. */
 export function intercept<S extends SomeSchema>(
   schema: S,
   parser: Parser<S>,
-  stage: "run" | "parse" = "run",
+  { onlyIf, beneathChecks }: ParserOptions = {},
 ): void {
+  const stage = beneathChecks ? "parse" : "run"; // To run is to parse and then to check.
   const internals = (schema as SomeSchema as z.core.$ZodType)._zod;
   const run = internals[stage];
   internals[stage] = (payload, settings) => {
+    if (onlyIf && !onlyIf(payload.value)) return run(payload, settings);
     const parse = (value: unknown, next = (result: Payload) => result) =>
       andThen(run({ value, issues: [] }, settings) as Payload | Promise<Payload>, next);
     return andThen(parser(payload.value, parse, schema, settings), (result) => {
@@ -88,11 +92,11 @@ export function subclassOf(base: z.core.$constructor<z.ZodType>) {
     subclasses.get(base) ??
     $constructor<z.ZodType>("Generated", (schema, definition) => {
       base.init(schema, definition);
-      for (const { parser, members, beneathChecks } of (definition as Additions).parsers ?? []) {
-        Object.assign(schema, members);
-        if (beneathChecks) intercept(schema, parser, "parse");
+      for (const { parser, ...options } of (definition as Additions).parsers ?? []) {
+        Object.assign(schema, options.members);
+        if (options.beneathChecks) intercept(schema, parser, options);
         // Zod settles how a schema runs last of all.
-        else (schema._zod.deferred ??= []).push(() => intercept(schema, parser));
+        else (schema._zod.deferred ??= []).push(() => intercept(schema, parser, options));
       }
     });
   subclasses.set(base, subclass).set(subclass, subclass);
@@ -427,12 +431,12 @@ export function filledIn(format: string, what: string, pattern: string) {
   return parsedBy(
     formatted(format, new RegExp(`^${pattern}$`)),
     (input, parse, _self, settings) => {
-      if (input !== "" || !hasStockMessages(settings)) return parse(input);
+      if (!hasStockMessages(settings)) return parse(input);
       const asking = (issue: RawIssue) =>
         issue["format"] === format ? { ...issue, message: `Enter ${what}` } : issue;
       return parse(input, (result) => ({ ...result, issues: result.issues.map(asking) }));
     },
-    { inlinable: true },
+    { onlyIf: (input) => input === "", inlinable: true },
   );
 }
 
@@ -503,6 +507,11 @@ export function absence(path: PropertyKey[] = []): RawIssue {
   return { code: "invalid_type", expected: "nonoptional", input: undefined, path };
 }
 
+/** Tests for an object that has any of some keys. */
+export function holding(keys: string[]) {
+  return (value: unknown) => isObject(value) && keys.some((key) => hasKey(value, key));
+}
+
 /** A copy of an object that lacks some keys, and inherits none. */
 export function withoutKeys(object: object, keys: string[]): object {
   const entries = Object.entries(object).filter(([key]) => !keys.includes(key));
@@ -528,12 +537,12 @@ export function withOddKeys<S extends SomeSchema>(
   keys: SomeSchema,
   values: SomeSchema,
 ): S {
+  const oddKeys = ["__proto__", "constructor"];
   return parsedBy(
     schema,
-    (input, parse, _self, settings) => {
-      if (!isObject(input)) return parse(input);
-      const odd = ["__proto__", "constructor"].filter((key) => hasKey(input, key));
-      if (odd.length === 0) return parse(input);
+    (sent, parse, _self, settings) => {
+      const input = sent as Record<string, unknown>;
+      const odd = oddKeys.filter((key) => hasKey(input, key));
       const add = (whole: Payload, key: string) => {
         const named = withIssues(whole, parsePart(keys, key, settings, [key]).issues);
         return withPart(named, key, parsePart(values, input[key], settings, [key]));
@@ -543,7 +552,7 @@ export function withOddKeys<S extends SomeSchema>(
         return { ...whole, value: inOrderOf(input, whole.value as object) };
       });
     },
-    { beneathChecks: true, inlinable: true },
+    { onlyIf: holding(oddKeys), beneathChecks: true, inlinable: true },
   );
 }
 
@@ -553,9 +562,7 @@ export function withExtraProto<S extends SomeSchema>(object: S): S {
   return parsedBy(
     object,
     (input, parse, self, settings) => {
-      if (!isObject(input) || !hasKey(input, key) || hasKey(shapeOf(self) ?? {}, key)) {
-        return parse(input);
-      }
+      if (!isObject(input) || hasKey(shapeOf(self) ?? {}, key)) return parse(input);
       const extra = extraKeysOf(self);
       return parse(withoutKeys(input, [key]), (result) => {
         if (extra === "drop") return result;
@@ -563,7 +570,7 @@ export function withExtraProto<S extends SomeSchema>(object: S): S {
         return withPart(result, key, parsePart(extra, input[key], settings, [key]));
       });
     },
-    { beneathChecks: true, inlinable: true },
+    { onlyIf: holding([key]), beneathChecks: true, inlinable: true },
   );
 }
 
