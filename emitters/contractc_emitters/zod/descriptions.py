@@ -23,14 +23,19 @@ def of_definition(plan: Plan, definition: ir.Definition) -> str:
 
 def of_part(plan: Plan, type_: ir.Type, notes: ir.Notes = ir.NO_NOTES) -> str:
     """For a field, an item or a member. It has nothing of the parts further in, which have their own."""
+    text = _own(plan, type_, notes)
+    inner = type_.inner if isinstance(type_, ir.Checked) else type_
+    # This description takes the place of a named type's, so it has to include that.
+    hidden = of_definition(plan, plan.contract.by_id[inner.id]) if text and isinstance(inner, ir.Ref) else ""
+    return text if hidden in text else _joined(text, hidden)
+
+
+def _own(plan: Plan, type_: ir.Type, notes: ir.Notes) -> str:
     given = annotations(notes)
     lines = [given.get("description") or notes.title]
     lines += [line for text in _unsaid(plan, type_) for line in text.split("\n")]
     if "examples" in given:
         lines.append(_sentences(phrase("examples", given["examples"])))
-    inner = type_.inner if isinstance(type_, ir.Checked) else type_
-    if any(lines) and isinstance(inner, ir.Ref):  # Whose own description this one hides.
-        lines.append(of_definition(plan, plan.contract.by_id[inner.id]))
     return reduce(_joined, dict.fromkeys(filter(None, lines)), "")
 
 
@@ -83,7 +88,7 @@ def _nested(plan: Plan, field: ir.Field) -> str:
     place = str(first) + "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in steps)
     kind = plan.contract.resolve(ir.without_null(field.type) or field.type).kind
     need = "required" if field.required else "optional"
-    return f"`{place}` ({kind}, {need}): {of_part(plan, field.type, field.notes)}".removesuffix(": ")
+    return f"`{place}` ({kind}, {need}): {_own(plan, field.type, field.notes)}".removesuffix(": ")
 
 
 def _sentences(*phrases: str) -> str:

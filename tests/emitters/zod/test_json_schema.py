@@ -7,7 +7,7 @@ import contractc
 from contractc import ir
 from tests.support.agreement import CASES, probes_of, samples_of
 from tests.support.runtimes import check_typescript, run_typescript, write_tree
-from tests.support.zod import EMITTER, STRICTEST, ZODS, parse
+from tests.support.zod import EMITTER, STRICTEST, ZODS, define, emit, field, parse, shape
 
 SOURCE = '''
 from datetime import date, datetime, timedelta
@@ -179,3 +179,10 @@ def test_no_converted_schema_refuses_a_parsed_value(case, version, tmp_path):
     assert rows
     assert [row for row, pair in found if not jsonschema_rs.is_valid(*pair, validate_formats=True)] == []
     check_typescript(folder, zod, **STRICTEST)
+
+
+def test_an_alias_path_may_lead_to_its_own_type():
+    notes = ir.Notes("The next one.")
+    link = field("next", ir.Ref("Link"), required=False, lookup=(("chain", 0),), notes=notes)
+    files = emit([define("Link", shape(link))], descriptions="all").files
+    assert '"`chain[0]` (object, optional): The next one."' in files["models.ts"]
