@@ -80,6 +80,7 @@ def test_a_client_drives_the_server(project):
     anyio.run(drive)
 
 
+@pytest.mark.slow
 def test_the_stream_holds_nothing_but_messages(project):
     project.write("shop.py", NOISY)
     hello = {"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}}

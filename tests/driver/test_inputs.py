@@ -78,6 +78,7 @@ def save(project, name, text):
     project.write(".swap", text).replace(project.root / name)
 
 
+@pytest.mark.slow
 def test_watch_survives_broken_saves_and_sees_every_kind_of_input(project, start_watch):
     project.write("contractc.toml", "sources = [")
     project.write("app/models.py", "from lib.money import Money" + MODELS.replace(": int", ": Money"))

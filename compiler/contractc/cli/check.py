@@ -2,7 +2,6 @@
 
 import os
 import shlex
-import subprocess
 from typing import Any
 
 import click
@@ -48,4 +47,6 @@ def check_command(console: Console, **arguments: Any) -> bool:
 def _compile_command(arguments: dict[str, Any]) -> str:
     """`contractc compile`, with the arguments that this command was given."""
     words = ["contractc", "compile", *as_typed(arguments)]
-    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+    from subprocess import list2cmdline  # Every command loads this module, and few need that one.
+
+    return list2cmdline(words) if os.name == "nt" else shlex.join(words)

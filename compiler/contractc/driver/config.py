@@ -1,7 +1,6 @@
 """Finding and reading the config file."""
 
 import re
-import tomllib
 import unicodedata
 from functools import partial
 from pathlib import Path
@@ -42,6 +41,8 @@ def read_config(file: Path) -> Settings:
 
 
 def _table(file: Path, text: str) -> dict[str, Any] | None:
+    import tomllib
+
     try:
         document = tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as cause:

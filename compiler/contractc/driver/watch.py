@@ -6,7 +6,6 @@ as it goes, so even one that dies says which files could mend it.
 
 import json
 import os
-import subprocess
 import tempfile
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
@@ -46,6 +45,8 @@ class Journal:
 
 
 def watch(command: Sequence[str], say: Callable[[str], None]) -> NoReturn:
+    import subprocess  # A single compile loads this module for `Journal` alone.
+
     if find_spec("watchfiles") is None:
         raise error(
             "usage/extra", "`--watch` needs the package `watchfiles`. Install it with `pip install watchfiles`."

@@ -60,7 +60,7 @@ def bracketed(opening: str, items: Iterable[Doc], closing: str, *, edge: Doc = S
 
 def flat(doc: Doc) -> str | None:
     """The text on one line; None if it holds a hard line."""
-    return _flatten((doc,))
+    return doc if isinstance(doc, str) else _flatten(doc) if isinstance(doc, list) else doc.flat
 
 
 def _flatten(parts: Iterable[Doc]) -> str | None:

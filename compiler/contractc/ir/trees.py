@@ -17,10 +17,10 @@ _LINKING = _PARENTS | {Ref}
 
 def children(node: Type) -> tuple[Type, ...]:
     match node:
-        case Array():
-            return (node.item,)
         case Union():
             return node.members
+        case Array():
+            return (node.item,)
         case Object():
             types = tuple([field.type for field in node.fields])
             return types if node.extra_type is None else (*types, node.extra_type)
@@ -86,10 +86,8 @@ def _add_references(nodes: Iterable[Type], ids: dict[str, None]) -> None:
     for node in nodes:
         if type(node) is Ref:
             ids[node.id] = None
-        elif type(node) is Checked:
-            _add_references((*tested_types(node), node.inner), ids)
         elif type(node) in _PARENTS:
-            _add_references(children(node), ids)
+            _add_references((*tested_types(node), node.inner) if type(node) is Checked else children(node), ids)
 
 
 def has_steps(root: Type, definitions: Mapping[str, Definition]) -> bool:

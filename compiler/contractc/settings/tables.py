@@ -2,7 +2,6 @@
 
 import dataclasses
 import re
-import tomllib
 import typing
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
@@ -60,6 +59,8 @@ def from_text(shape: type, key: str, text: str) -> object:
     try:
         _adapter(_hints(shape).get(key, str)).validate_python(text)
     except ValidationError:
+        import tomllib
+
         with suppress(tomllib.TOMLDecodeError, RecursionError):
             return tomllib.loads(f"value = {text}")["value"]
     return text

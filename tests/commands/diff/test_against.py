@@ -21,6 +21,7 @@ def commit(folder, files=()):
     return folder
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("in_worktree", [True, False])
 @pytest.mark.parametrize("folder", [".", "backend"])
 def test_in_a_hook(tmp_path, in_worktree, folder):
@@ -53,6 +54,7 @@ def nested(project, tmp_path_factory):
     return project
 
 
+@pytest.mark.slow
 def test_a_submodule_is_read_at_the_commit_that_the_revision_records(nested):
     assert nested.run("diff", "--against", "HEAD", "models.py").stdout == "No changes.\n"
     commit(nested.root / "shared/base", {"things.py": BROKEN})

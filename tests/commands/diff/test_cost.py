@@ -84,6 +84,7 @@ def test_a_change_among_renamed_types_is_listed_once_by_its_shortest_way(project
     assert [(change.rule, change.subject) for change in changes] == [("field/added", "Root.x.f9.more")]
 
 
+@pytest.mark.slow
 def test_a_long_chain_of_renamed_types_is_followed_to_its_end(project):
     def chain(size, name, edit):
         return renamed_chain_under_a_hub(size, name, edit).replace(f"x: {name} }}", f"x: {name}0 }}")

@@ -106,6 +106,7 @@ def test_against_a_saved_file_in_each_format(project):
     assert (newer.status, "needs a newer contractc" in newer.stderr) == (2, True)
 
 
+@pytest.mark.slow
 def test_against_a_revision_reads_the_old_code_even_when_the_new_is_installed(project, monkeypatch):
     project.write("src/shop/__init__.py", HEAD + "x: int")
     for words in (

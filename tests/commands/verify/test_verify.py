@@ -340,11 +340,13 @@ def verified(tmp_path, *sources, cwd=ROOT):
     assert done.returncode == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("case", ["case_edges", "case_rules", "case_unions"])
 def test_nothing_is_unexplained_in_hard_cases(tmp_path, case):
     verified(tmp_path, ROOT / "tests" / "cases" / f"{case}.py")
 
 
+@pytest.mark.slow
 def test_nothing_is_unexplained_in_the_example(tmp_path):
     verified(tmp_path, cwd=ROOT / "examples" / "workbench")
 

@@ -111,6 +111,7 @@ def checked(*tests, at=()):
     return define("Row", ir.Checked(SHAPE, tuple(ir.Rule(test, "rule", ("no",), at) for test in tests)))
 
 
+@pytest.mark.slow
 def test_keywords_agree_with_the_reference_or_accept_more_with_a_loss():
     dice = Dice(2020)
     cases, jobs = [], []

@@ -16,7 +16,7 @@ from contractc import ir
 from contractc.frontends.pydantic import compat, identity, withholding
 from contractc.frontends.pydantic.defaults import plain_json
 from contractc.frontends.pydantic.keys import input_place
-from contractc.frontends.pydantic.memo import is_plain
+from contractc.frontends.pydantic.memo import other_fields
 from contractc.frontends.pydantic.schemas import RECORDS, WRAPPERS, body_of, class_node, fields_of, followed
 from contractc.frontends.pydantic.scope import Node, Scope
 from contractc.frontends.pydantic.skipping import is_skipped
@@ -42,7 +42,9 @@ def of_record(top: Node, type_: ir.Type, notes: ir.Notes, scope: Scope) -> tuple
     if fields:
         computed = {field["property_name"]: field for field in body_of(record).get("computed_fields", ())}
         nodes = fields_of(record) | computed
-        noted = scope.findings.once(("noted", id(record)), record, lambda: _noted(nodes, scope))
+        noted = scope.findings.once(
+            ("noted", id(record)), record, lambda: _noted(nodes, other_fields(record, scope) | computed, scope)
+        )
         if noted:
             fields = tuple(_of_member(f, nodes[f.name], cls, scope) if f.name in noted else f for f in fields)
     scope.member, scope.span = None, None
@@ -74,16 +76,11 @@ def of_field(notes: ir.Notes, schema: Node, extra: Any, declared: Declared, scop
     return _changed(notes, before, _after(extra, before, scope))
 
 
-def _noted(nodes: Mapping[str, Node], scope: Scope) -> set[str]:
+def _noted(nodes: Mapping[str, Node], not_plain: Mapping[str, Node], scope: Scope) -> set[str]:
     """The few fields that are skipped or may have keywords, which are the same in both views."""
-    return {
-        name
-        for name, node in nodes.items()
-        if compat.json_schema_keywords(node)[1] is not None
-        or (
-            not is_plain(schema := node["schema" if "schema" in node else "return_schema"])
-            and (is_skipped(schema, scope.shared) or _has_keywords(schema, scope))
-        )
+    schemas = {name: node["schema" if "schema" in node else "return_schema"] for name, node in not_plain.items()}
+    return {name for name, node in nodes.items() if compat.json_schema_keywords(node)[1] is not None} | {
+        name for name, schema in schemas.items() if is_skipped(schema, scope.shared) or _has_keywords(schema, scope)
     }
 
 

@@ -91,8 +91,8 @@ def _functions(node: Node) -> Iterator[Any]:
     if "function" in node:
         yield authored_function(node)
     if node["type"] in RECORDS:
-        bases = [base for base in getattr(node.get("cls"), "__mro__", ())[:-1] if base is not BaseModel]
-        yield from (inspect.unwrap(vars(base)[name]) for base in bases for name in _HOOKS if name in vars(base))
+        bases = [vars(base) for base in getattr(node.get("cls"), "__mro__", ())[:-1] if base is not BaseModel]
+        yield from (inspect.unwrap(members[name]) for members in bases for name in _HOOKS if name in members)
     if node["type"] in _AROUND_FUNCTIONS:
         for inner in inner_nodes(node):
             yield from _functions(inner) if inner["type"].startswith("function") and "ref" not in inner else ()

@@ -4,6 +4,7 @@ import marshal
 from collections.abc import Callable
 
 from contractc import ir
+from contractc.frontends.pydantic.schemas import fields_of
 from contractc.frontends.pydantic.scope import Dumping, Node, Scope
 
 _PLAIN = {
@@ -47,6 +48,15 @@ def _key(data: Node) -> bytes | None:
         return marshal.dumps(data, 2)  # type: ignore[arg-type]
     except ValueError:  # It holds more than built-in data, such as an enum's member.
         return None
+
+
+def other_fields(record: Node, scope: Scope) -> dict[str, Node]:
+    """The few fields of a record that are not plain, by name."""
+
+    def work() -> dict[str, Node]:
+        return {name: field for name, field in fields_of(record).items() if not is_plain(field["schema"])}
+
+    return scope.findings.once(("not plain", id(record)), record, work)
 
 
 def is_plain(node: Node) -> bool:

@@ -101,7 +101,7 @@ def _object(node: Node, scope: Scope, *, sends_subclasses: bool) -> ir.Type:
         extra, extra_type = "allow", None
     rules, scope.record_rules = tuple(scope.record_rules), []
     steps: tuple[ir.Step, ...] = ()
-    if user_code.takes_info(node):
+    if user_code.takes_info(node, scope):
         context = validators.context_of(scope)
         if scope.view == "output" and fields.writes_data(node, fields_of(node), context):
             own, rules = [replace(field, type=loosened(field.type, scope)) for field in own], ()

@@ -7,8 +7,8 @@ from typing import Any
 from pydantic import BaseModel
 
 from contractc.frontends.pydantic import known
-from contractc.frontends.pydantic.memo import is_plain
-from contractc.frontends.pydantic.schemas import WRAPPERS, choices_of, class_node, fields_of, followed, function_of
+from contractc.frontends.pydantic.memo import is_plain, other_fields
+from contractc.frontends.pydantic.schemas import WRAPPERS, choices_of, class_node, followed, function_of
 from contractc.frontends.pydantic.scope import Node, Scope
 
 _LAYERS = frozenset({*WRAPPERS, "default"})
@@ -53,10 +53,10 @@ def has_hooks(record: Node) -> bool:
     )
 
 
-def takes_info(record: Node) -> bool:
+def takes_info(record: Node, scope: Scope) -> bool:
     """Whether a validator of one of its fields is given `info`, through which it may reach the others."""
-    layered = [field["schema"] for field in fields_of(record).values() if field["schema"]["type"] in _LAYERS]
-    return any(node["function"]["type"] == "with-info" for schema in layered for node in wrappers(schema))
+    nodes = (node for field in other_fields(record, scope).values() for node in wrappers(field["schema"]))
+    return any(node["function"]["type"] == "with-info" for node in nodes)
 
 
 def runs_first(scope: Scope) -> bool:
