@@ -23,6 +23,9 @@ function species(data: Data): Data {
 }
 
 export const OwnerSchema = z.object({
-  pet: prepared({ code: "_species", step: species }, bestMatch([CatSchema, DogSchema])),
+  pet: prepared(
+    { code: "_species", step: species, keepsInput: true },
+    bestMatch([CatSchema, DogSchema]),
+  ),
 });
 export type Owner = z.infer<typeof OwnerSchema>;

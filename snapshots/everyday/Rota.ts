@@ -6,9 +6,9 @@ import {
   Refusal,
   compareTimes,
   isoDateTime,
-  rule,
   sortedBy,
   subtractTimes,
+  withRules,
 } from "./runtime";
 
 export const ShiftSchema = z.object({
@@ -28,16 +28,15 @@ function rested(shifts: Data[]): boolean {
   return true;
 }
 
-export const RotaSchema = z
-  .object({
+export const RotaSchema = withRules(
+  z.object({
     shifts: z.array(ShiftSchema),
-  })
-  .check(
-    rule({
-      code: "rested",
-      reads: ["shifts"],
-      test: (value) => rested(value.shifts),
-      path: ["shifts"],
-    }),
-  );
+  }),
+  {
+    code: "rested",
+    reads: ["shifts"],
+    test: (value) => rested(value.shifts),
+    path: ["shifts"],
+  },
+);
 export type Rota = z.infer<typeof RotaSchema>;

@@ -341,4 +341,4 @@ class Step:
     """Where a refusal is reported, below the value."""
     span: Span | None = field(default=None, compare=False)
     keeps_input: bool = False
-    """Whether the source may read a result otherwise than the value it was made from, so that none may be sent on."""
+    """Whether a parser may only add to the value that it was given, as the source could read another differently."""

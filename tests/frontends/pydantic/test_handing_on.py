@@ -197,6 +197,8 @@ console.log(JSON.stringify(input.map(([name, value]) => schemas[`${name}Schema`]
 
 
 def test_a_parsed_request_means_what_the_original_did(tmp_path):
+    members = "Annotated[Box, Tag('box')] | Annotated[Bag, Tag('bag')]"
+    picked = f"Annotated[{members}, Discriminator(lambda v: 'bag' if 'soft' in v else 'box')]"
     cases = {
         "Size": ("Annotated[int, fallback(0)]", ["25", "x", 3, True], [25, 0, 3, 1]),
         "Moment": ("Annotated[datetime | None, fallback(None)]", ["2024-05-01", "x"], ["2024-05-01T00:00:00", None]),
@@ -205,6 +207,7 @@ def test_a_parsed_request_means_what_the_original_did(tmp_path):
         "Subclass": (before("Box", "Crate(n=v) if isinstance(v, int) else v"), [1], [1]),
         "Untagged": (before("Box | Bag", "Bag(n=v) if isinstance(v, int) else v"), [1], [1]),
         "Pet": (before("Cat | Dog", "Dog(name=v) if v == 'a' else v"), ["a"], [{"kind": "dog", "name": "a"}]),
+        "Picked": (picked, [{"n": 1, "soft": True}, {"n": 1}], [{"n": 1, "soft": True}, {"n": 1}]),
         "Shouted": ("Annotated[str, AfterValidator(shout)] = 'a'", [...], [...]),
         "Loud": ("Annotated[str, AfterValidator(shout)] = 'A'", [...], ["A"]),
         "Validated": ("Annotated[str, AfterValidator(shout)] = Field('a', validate_default=True)", [...], ["a"]),

@@ -3,6 +3,7 @@ import { type Data, sameData } from "./data";
 import { Refusal, type Rule, attempt, failedRules } from "./judging";
 import { type OwnParsing, type Payload, type RawIssue, andThen } from "./payloads";
 import { shapeOf } from "./structure";
+import { countLost } from "./unions";
 import { type SomeSchema, formatted, parsePart, parsedBy } from "./v4";
 
 /** What runs before a schema, and makes the value that the schema sees. */
@@ -11,7 +12,7 @@ export type Preparation = {
   code: string;
   step: (value: Data) => unknown;
   path?: (string | number)[];
-  /** What it makes of a value is good for checking it, but not for sending in its place. */
+  /** Parsing may only add to the value, as the backend could read any other change differently. */
   keepsInput?: boolean;
 };
 
@@ -82,7 +83,8 @@ export function parseAfter(
   }
   return parse(value, (inner) => {
     if (inner.issues.length > 0) return refuse(inner.issues);
-    if (value !== input && steps.some((one) => one.keepsInput)) return { value: input, issues: [] };
+    const isWhole = () => value === input && countLost(input, inner.value) === 0;
+    if (steps.some((one) => one.keepsInput) && !isWhole()) return { value: input, issues: [] };
     const isSettled = () => sameData(inner.value, steps.reduce(apply, inner.value));
     const isExact = () => sameData(value, input) || !hasUnsafeNumber(inner.value);
     return attempt(() => isSettled() && isExact(), false) ? inner : { value: input, issues: [] };

@@ -6,7 +6,7 @@ from functools import partial
 from pydantic import ValidationError
 
 from contractc import ir
-from contractc.frontends.pydantic.schemas import RECORDS, class_node, fields_of, function_of
+from contractc.frontends.pydantic.schemas import RECORDS, choices_of, class_node, fields_of, function_of
 from contractc.frontends.pydantic.scope import Node
 from contractc.frontends.pydantic.user_code import own_methods, wrappers
 from contractc.frontends.pydantic.validators.arguments import arguments
@@ -206,6 +206,8 @@ class _Run:
     def pick(self, m: Machine, tag: Value) -> None:
         """End the step of a callable discriminator."""
         tag = m.bind(tag, "_tag")
+        # A parser goes by what fits, and may drop the keys by which this goes.
+        self.keeps_input = sum("map" in kinds_of(choice, self.context) for choice in choices_of(self.node)) > 1
 
         def member(name: object, choice: Node) -> None:
             error = Error(ValueError, (f"not a valid {getattr(name, 'value', name)}",))
