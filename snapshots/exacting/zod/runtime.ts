@@ -360,7 +360,7 @@ export function absence(path: PropertyKey[] = []): RawIssue {
 }
 
 /** Tests for an object that has any of some keys. */
-export function holding(keys: string[]) {
+export function hasAnyKey(keys: string[]) {
   return (value: unknown) => isObject(value) && keys.some((key) => hasKey(value, key));
 }
 
@@ -391,7 +391,7 @@ export function withExtraProto<S extends SomeSchema>(object: S): S {
         return withPart(result, key, parsePart(extra, input[key], settings, [key]));
       });
     },
-    { onlyIf: holding([key]), beneathChecks: true, inlinable: true },
+    { onlyIf: hasAnyKey([key]), beneathChecks: true, inlinable: true },
   );
 }
 
@@ -476,7 +476,7 @@ export function aliased<S extends SomeSchema>(
     const unused = declared.filter((k) => hasKey(input, k) && hasKey(shape, k) && !used.has(k));
     return parse(value, (result) => withIssues(result, unrecognized(unused, input)));
   };
-  const onlyIf = nested.length > 0 ? isObject : holding(others);
+  const onlyIf = nested.length > 0 ? isObject : hasAnyKey(others);
   return parsedBy(object, parser, { onlyIf, members: { out: object } }) as S & { out: S };
 }
 

@@ -225,7 +225,7 @@ export function absence(path: PropertyKey[] = []): RawIssue {
 }
 
 /** Tests for an object that has any of some keys. */
-export function holding(keys: string[]) {
+export function hasAnyKey(keys: string[]) {
   return (value: unknown) => isObject(value) && keys.some((key) => hasKey(value, key));
 }
 
@@ -256,7 +256,7 @@ export function withExtraProto<S extends SomeSchema>(object: S): S {
         return withPart(result, key, parsePart(extra, input[key], settings, [key]));
       });
     },
-    { onlyIf: holding([key]), beneathChecks: true, inlinable: true },
+    { onlyIf: hasAnyKey([key]), beneathChecks: true, inlinable: true },
   );
 }
 

@@ -42,7 +42,7 @@ export function mustBeSent<S extends SomeSchema>(schema: S): S {
 }
 
 /** Tests for an object that has any of some keys. */
-export function holding(keys: string[]) {
+export function hasAnyKey(keys: string[]) {
   return (value: unknown) => isObject(value) && keys.some((key) => hasKey(value, key));
 }
 
@@ -86,7 +86,7 @@ export function withOddKeys<S extends SomeSchema>(
         return { ...whole, value: inOrderOf(input, whole.value as object) };
       });
     },
-    { onlyIf: holding(oddKeys), beneathChecks: true, inlinable: true },
+    { onlyIf: hasAnyKey(oddKeys), beneathChecks: true, inlinable: true },
   );
 }
 
@@ -104,7 +104,7 @@ export function withExtraProto<S extends SomeSchema>(object: S): S {
         return withPart(result, key, parsePart(extra, input[key], settings, [key]));
       });
     },
-    { onlyIf: holding([key]), beneathChecks: true, inlinable: true },
+    { onlyIf: hasAnyKey([key]), beneathChecks: true, inlinable: true },
   );
 }
 
@@ -207,6 +207,6 @@ export function aliased<S extends SomeSchema>(
     const unused = declared.filter((k) => hasKey(input, k) && hasKey(shape, k) && !used.has(k));
     return parse(value, (result) => withIssues(result, unrecognized(unused, input)));
   };
-  const onlyIf = nested.length > 0 ? isObject : holding(others);
+  const onlyIf = nested.length > 0 ? isObject : hasAnyKey(others);
   return parsedBy(object, parser, { onlyIf, members: { out: object } }) as S & { out: S };
 }

@@ -9,7 +9,7 @@ import { withExtraProto, withOddKeys } from "./structure";
 export type SomeSchema = z.ZodTypeAny;
 
 /** The settings of one parse, and the place that it has reached. */
-export type ParseSettings = Pick<z.ParseContext, "common" | "path">;
+export type ParseSettings = { common: z.ParseContext["common"]; path: z.ParsePath };
 
 /** Puts a parser around a schema and its checks, in place. Copies do not get it. */
 export function intercept<S extends SomeSchema>(

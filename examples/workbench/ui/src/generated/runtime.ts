@@ -508,7 +508,7 @@ export function absence(path: PropertyKey[] = []): RawIssue {
 }
 
 /** Tests for an object that has any of some keys. */
-export function holding(keys: string[]) {
+export function hasAnyKey(keys: string[]) {
   return (value: unknown) => isObject(value) && keys.some((key) => hasKey(value, key));
 }
 
@@ -552,7 +552,7 @@ export function withOddKeys<S extends SomeSchema>(
         return { ...whole, value: inOrderOf(input, whole.value as object) };
       });
     },
-    { onlyIf: holding(oddKeys), beneathChecks: true, inlinable: true },
+    { onlyIf: hasAnyKey(oddKeys), beneathChecks: true, inlinable: true },
   );
 }
 
@@ -570,7 +570,7 @@ export function withExtraProto<S extends SomeSchema>(object: S): S {
         return withPart(result, key, parsePart(extra, input[key], settings, [key]));
       });
     },
-    { onlyIf: holding([key]), beneathChecks: true, inlinable: true },
+    { onlyIf: hasAnyKey([key]), beneathChecks: true, inlinable: true },
   );
 }
 

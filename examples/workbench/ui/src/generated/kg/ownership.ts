@@ -47,7 +47,7 @@ export default defineTool({
   ensures: [
     {
       code: "OVER_OWNED",
-      test: ({ result }) => sum(result.holdings.map((holding_) => holding_.share)) <= 100,
+      test: ({ result }) => sum(result.holdings.map((holding) => holding.share)) <= 100,
       message: "The shares add up to more than 100%",
     },
   ],
