@@ -22,8 +22,9 @@ import bisect
 import json
 import math
 import re
+import string
 from collections import Counter, defaultdict
-from datetime import date, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta, timezone
 from decimal import Decimal
 from enum import Enum
 from typing import Annotated, Any, Literal
@@ -32,6 +33,8 @@ from pydantic import (
     AfterValidator, BaseModel, BeforeValidator, Field, PlainValidator, ValidationError, WrapValidator, field_validator,
     model_validator,
 )
+from pydantic import AwareDatetime
+from pydantic_core import PydanticUseDefault
 
 class Part(BaseModel):
     n: int

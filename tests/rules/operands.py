@@ -178,6 +178,15 @@ OPERANDS = {
     "join": [(TEXTS, PART)],
     "character": [(integers(-1, 0, 65, 0xD800, 0xDFFF, 0x1F600, 0x110000, 2**40, None),)],
     "text": [(INTEGER,), (numbers(0, 1, -2.5, 0.1, 1e15, 1e16, 1.5e22, 0.0001, 0.00001, 1.5e-7, None),)],
+    "fixed": [
+        (numbers(0, 3, 2.5, 0.125, 0.375, 2.675, -0.001, -1234.567, 1.5e22, 1e-7, None), const(places))
+        for places in (0, 2, 9)
+    ],
+    "grouped": [(texts("", "12", "123", "-1234", "1234567.89012", "a100000%", None),)],
+    "repr": [
+        (ANYTHING,),
+        (Column(ANY, ["it's", "\"'\\", "\t\n\r\x00\x7f\xa0é\u2028 😀\U000e0001", [1e-7, -2.5, {"a": ["'", {}]}]]),),
+    ],
     "groups": _MATCHED,
     "all_groups": _UNANCHORED,
     "replace_matches": [

@@ -208,7 +208,7 @@ class Expressions(Scope):
     def _formattedvalue(self, node: ast.FormattedValue) -> Value:
         value, spec = self.value(node.value), self.value(node.format_spec) if node.format_spec else Constant("")
         conversion = chr(node.conversion) if node.conversion > 0 else "s"
-        form = spec.value if isinstance(spec, Constant) else "g"
+        form = spec.value if isinstance(spec, Constant) else formatting.UNKNOWN_SPEC
         written = self.or_unknown(
             node, lambda: formatting.format_value(self.m, value, conversion, form), value, may_raise=False
         )

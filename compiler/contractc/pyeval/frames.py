@@ -39,6 +39,8 @@ class Frame:
     """Whether it is another package's, so that a loss points at the call and not inside."""
     is_captured: bool = False
     """Whether its variables may be read after it has returned."""
+    spent_before: int = 0
+    """How much fuel had been spent when it started."""
     id: int = field(default_factory=lambda: next(IDS))
 
     def slot(self, name: str) -> Hashable | None:

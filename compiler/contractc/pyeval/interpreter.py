@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from functools import partial
 from types import FunctionType
 from typing import Any
@@ -18,6 +19,15 @@ _MOST_CALLS = 24
 _MOST_RECURSIONS = 2
 _FOREIGN_FUEL = 1500
 """How much of another package's code one call may run. What needs more is seldom translatable."""
+_RECURSIVE_FUEL = 600
+"""How far a function is followed if it is known to go deeper than can be. A walk over all of a model may be vast."""
+_RECURSIVE = "it calls itself"
+
+
+@dataclass
+class _Abandoned(Exception):
+    frame: Frame
+    """Of the call that is given up."""
 
 
 class Interpreter(Machine):
@@ -41,8 +51,8 @@ class Interpreter(Machine):
             raise Unsupported("it is asynchronous" if node else "its source is not available")
         if len(self._running) >= _MOST_CALLS:
             raise Unsupported("its calls go too deep")
-        if sum(other is node for other, _ in self._running) >= _MOST_RECURSIONS:
-            raise Unsupported("it calls itself")
+        if len(own := [frame for other, frame in self._running if other is node]) >= _MOST_RECURSIONS:
+            raise _Abandoned(own[0]) if self.spent - own[0].spent_before > _RECURSIVE_FUEL else Unsupported(_RECURSIVE)
         body, names, is_generator = outline(node)
         if isinstance(function, Closure):
             frame = Frame(function.frame.function, names, function.frame, is_foreign=function.frame.is_foreign)
@@ -65,9 +75,13 @@ class Interpreter(Machine):
             enters_package = frame.is_foreign and not self._running[-1][1].is_foreign
             syntax, spare = self.syntax, max(0, self.fuel - _FOREIGN_FUEL) * enters_package
             self._running.append((node, frame))
-            self.fuel -= spare
+            self.fuel, frame.spent_before = self.fuel - spare, self.spent
             try:
                 return self.with_label(frame.result, whole)
+            except _Abandoned as signal:
+                if signal.frame is not frame:
+                    raise
+                raise Unsupported(_RECURSIVE) from None
             except OutOfFuel:
                 if not spare:
                     raise

@@ -54,9 +54,10 @@ def _unless_altered(m: Machine, whole: Value, held: Value, visit: Visit) -> Visi
     slot = whole if isinstance(whole, Ref) else InputSlot(address(whole.expr))
 
     def visit_and_check(item: Value) -> None:
-        before = m.state.slots.get(slot)
+        before, count = m.state.slots.get(slot), m.stores[slot]
         visit(item)
-        if (after := m.state.slots.get(slot)) and after != before and not m.reason_of(*leaves(after)):
+        after = m.state.slots.get(slot)
+        if m.stores[slot] > count and after and after != before and not m.reason_of(*leaves(after)):
             raise Unsupported("it alters the list that it goes through")
 
     return visit_and_check
@@ -68,10 +69,11 @@ def _iterate(m: Machine, whole: Value, held: Value, visit: Visit, name: str) -> 
     if isinstance(held, Constant) and isinstance(held.value, str | bytes | EnumType):
         held = tuple_of(*map(Constant, held.value))
     held = lift(held)
+    is_fixed = bool(constant_of(m, held))
     if isinstance(held, Entries) and not held.base:
         there = ((selector(item, lambda leaf: leaf is not ABSENT), key) for key, item in held.entries.items())
         held = Items(list, tuple((test, Constant(key)) for test, key in there))
-    if isinstance(held, Items) and (table := _as_table(m, held)):
+    if isinstance(held, Items) and is_fixed and (table := _as_table(m, held)):
         as_loop = partial(_iterate, m, whole, table, visit, name)
         if len(held.entries) > _MOST_UNROLLED or _is_as_good(m, as_loop):
             return as_loop()
@@ -124,9 +126,7 @@ def _iterate(m: Machine, whole: Value, held: Value, visit: Visit, name: str) -> 
 
 def _as_table(m: Machine, items: Items) -> Symbolic | None:
     """Many constants as one list, if they are plain data."""
-    if len(items.entries) < _LEAST_IN_A_TABLE or items.values is None:
-        return None
-    if not all(constant_of(m, item) and not any(held_in(item)) for item in items.values):
+    if len(items.entries) < _LEAST_IN_A_TABLE or any(held_in(items)):
         return None
     rows = Items(list, without_repeats(items).entries)
     return pack(m, rows) if _is_plain(type_of(m, rows)) else None

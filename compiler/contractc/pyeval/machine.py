@@ -5,11 +5,12 @@ them, `with_label` joins all the jumps to one place, and an exception is a jump 
 """
 
 from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import islice
+from itertools import islice, zip_longest
 from typing import Any, TypeAlias
 
 from contractc import ir
@@ -49,17 +50,19 @@ class Machine(Builder, ABC):
         """Whether the code has run before, so that no input which comes here makes it raise."""
         self.takes_result: Callable[[Value], None] | None = None
         """What the next function to start does with each value that it returns, in place of joining them."""
-        self.fuel = FUEL
+        self.fuel, self.spent = FUEL, 0
         self.ids = IDS
         self.originals: dict[Hashable, Value] = {}
         """What each `InputSlot` slot held first."""
         self.sources: dict[int, Symbolic] = {}
         """For a `Ref` or `Instance` that stands for a part of the input: that part."""
         self.changes: list[Change] = []
+        self.stores = Counter[Hashable]()
+        """How often code has altered the list, dict or set in each slot."""
         self.has_changes = False
         """Whether any list or dict of the input has been altered."""
-        self.escape: Callable[[Value], object] | None = None
-        """Ends the validator with a result, for an exception that is no refusal."""
+        self.escape: Callable[[Error], object] | None = None
+        """Ends the validator, for an exception that is no refusal."""
         self.hooks: dict[str, Callable[..., object]] = {}
         """The front-end's own, for this run."""
         self.captured: set[int] = set()
@@ -81,6 +84,7 @@ class Machine(Builder, ABC):
 
     def spend(self, fuel: int = 1) -> None:
         self.fuel -= fuel
+        self.spent += fuel
         if self.fuel < 0:
             raise OutOfFuel
 
@@ -165,7 +169,7 @@ class Machine(Builder, ABC):
         for test, state, other in reversed(earlier):
             value = merge(test, other, value)
             self.state.facts = state.facts.shared_with(self.state.facts)
-            for key in {**slots, **state.slots}:
+            for key in _unlike(slots, state.slots):
                 ours, theirs = state.slots.get(key), slots.get(key)
                 if ours is theirs:
                     continue
@@ -300,7 +304,10 @@ class Machine(Builder, ABC):
     # Exceptions
 
     def catches(self, cls: type[BaseException]) -> bool:
-        return any(issubclass(cls, classes) for classes, _ in self.handlers)
+        return self.handler_of(cls) is not None
+
+    def handler_of(self, cls: type[BaseException]) -> Label | None:
+        return next((label for classes, label in reversed(self.handlers) if issubclass(cls, classes)), None)
 
     @property
     def catches_crashes(self) -> bool:
@@ -314,7 +321,7 @@ class Machine(Builder, ABC):
             elif issubclass(error.cls or Exception, classes):
                 self.jump(label, error)
         if error.is_signal and self.escape:
-            self.escape(self.unknown())
+            self.escape(error)
         if self.assumes_success:
             raise Impossible
         self.block.append(ir.Refuse(error.message or (ELIDED,), error.code or self.helper_name()))
@@ -372,6 +379,13 @@ class Machine(Builder, ABC):
         result = self.let(expr, name)
         self.branch(make("eq", result, NULL), lambda: self.throw(Error(cls, (message,))))
         return result
+
+
+def _unlike(a: dict[Hashable, Value], b: dict[Hashable, Value]) -> dict[Hashable, None]:
+    """The slots in which two states may differ. Copies keep their order, so most need not be looked up."""
+    rows = zip_longest(a, a.values(), b, b.values())
+    pairs = [(ours, theirs) for ours, x, theirs, y in rows if ours is not theirs or x is not y]
+    return dict.fromkeys(key for side in zip(*pairs, strict=True) for key in side if key is not None)
 
 
 @dataclass

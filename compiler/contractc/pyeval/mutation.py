@@ -51,9 +51,11 @@ def _store(m: Machine, target: Value, held: Value) -> None:
     if path := input_path(m, target):
         m.changes.append(Change((*path, None), None, types.OPAQUE))
     if isinstance(target, Ref):
+        m.stores[target] += 1
         m.state.slots[target] = m.bind(held, m.name_of(target), contents=True)
     elif isinstance(target, Symbolic) and not m.why_unknown(target.expr):
         slot, m.has_changes = InputSlot(address(target.expr)), True
+        m.stores[slot] += 1
         _detach_copies(m, target)
         m.originals[slot] = merge(is_held_as(uncast(target.expr), types.json_kinds(target.type)), target, UNDEFINED)
         # Code that has run before may be followed more than once, but made its change only once.
@@ -69,7 +71,7 @@ def _detach_copies(m: Machine, target: Symbolic) -> None:
         if isinstance(value, Choice):
             then, otherwise = (detach(arm, is_contents=is_contents) for arm in (value.then, value.otherwise))
             return value if then is value.then and otherwise is value.otherwise else Choice(value.test, then, otherwise)
-        if not (has_type(value, types.Sequence | types.Mapping) and address(value.expr) == address(target.expr)):
+        if not (has_type(value, type(target.type)) and address(value.expr) == address(target.expr)):
             return value
         is_copy = is_contents or class_of(value) is not class_of(target)
         return replace(value, expr=m.define(value.expr, "_copy", is_there)) if is_copy else value

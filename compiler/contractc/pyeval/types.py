@@ -35,6 +35,8 @@ class Scalar:
     sort: ir.Sort
     is_rough: bool = False
     """Whether its last digits depend on the version of Python, as those of a `sum` of floats do."""
+    has_zone: bool = False
+    """Whether a datetime surely has one."""
 
     @property
     def base(self) -> type | None:
@@ -164,6 +166,7 @@ def scalar_of(value: object) -> Scalar | None:
 BOOL, INT, FLOAT, REAL, DECIMAL, STR, BYTES, DATETIME, DATE, TIME, TIMEDELTA = (
     Scalar(cls, ir.Sort(kind)) for cls, kind in _KINDS.items()
 )
+AWARE_DATETIME = replace(DATETIME, has_zone=True)
 NONE, NEVER, JSON, OPAQUE = singleton(None), Union(()), Json(), Opaque()
 JSON_LIST, JSON_DICT = Sequence(list, JSON), Mapping(STR, JSON)
 
@@ -278,6 +281,8 @@ def _unify(a: Type, b: Type) -> Type | None:
             return both and Hidden(both, hidden.reason)
         case Scalar(), Scalar() if {a.cls, b.cls} <= {int, float, Real}:
             return replace(a if a.cls is b.cls else REAL, is_rough=a.is_rough or b.is_rough)
+        case Scalar(), Scalar() if a.cls is b.cls is datetime:
+            return DATETIME
         case Sequence(), Sequence() if a.cls is b.cls:
             return Sequence(a.cls, _join(a.item, b.item), a.is_ordered and b.is_ordered)
         case Row(), Row() if a.cls is b.cls and len(a.items) == len(b.items):

@@ -40,6 +40,7 @@ _HELPERS = _named(
     "parse_json decode_base64 encode_utf8 decode_utf8 split_url normalize_email ip_version network_version in_network",
     is_json="is_json_text",
     character="to_character",
+    grouped="group_digits",
     remove="without_key",
 )
 # The same for those that give a time as a Python object.
@@ -53,6 +54,7 @@ OPERATIONS = frozenset({
     "decimal_places", "second", "microsecond", "position", "concat", "append", "reverse", "record", "get", "put",
     "merge", "to_set", "insert", "strip_start", "strip_end", "partition", "rpartition", "characters", "join",
     "code_point", "text", "groups", "all_groups", "replace_matches", "split_matches", "url_part", "url_port",
+    "fixed", "repr",
 })  # fmt: skip
 
 _MATCHERS = {"none": "search", "start": "match", "both": "fullmatch"}
@@ -280,7 +282,7 @@ class Operations(Expressions):
 
         match expr.op, expr.args:
             case "concat", lists:
-                return Code(layout.bracketed("[", [spread("*", one) for one in lists], "]"))
+                return Code(layout.bracketed("[", [spread("*", one) for one in lists if not _is_empty(one)], "]"))
             case "append", [items, item]:
                 return Code(layout.bracketed("[", [spread("*", items), self.value(item).alone], "]"))
             case "len" | "index" | "indices", [ir.Call(op="characters", args=[text]), *rest]:
@@ -302,7 +304,7 @@ class Operations(Expressions):
             case "put", [entries, key, item]:
                 return Code(layout.bracketed("{", [spread("**", entries), entry(key, item)], "}"))
             case "merge", maps:
-                return Code(layout.bracketed("{", [spread("**", one) for one in maps], "}"))
+                return Code(layout.bracketed("{", [spread("**", one) for one in maps if not _is_empty(one)], "}"))
             case "to_set", [items]:
                 return self._set(items)
             case "insert", [items, item]:
@@ -358,6 +360,10 @@ class Operations(Expressions):
                 )
             case "second" | "microsecond", [moment]:
                 return Code([self._meaning(moment).within(Binding.ATOM), f".{expr.op}"])
+            case "fixed", [number, ir.Const(places)]:
+                return Code(call("format", self._given(number).alone, string(f".{places.value}f")))
+            case "repr", [anything]:
+                return Code(call("repr", self.value(anything).alone))
             case "text", [number]:
                 written = self._given(number).alone
                 return Code(call("str", call("float", written) if number.sort.kind == "number" else written))
@@ -366,6 +372,10 @@ class Operations(Expressions):
 
 def _is_computed(expr: ir.Call) -> bool:
     return expr.sort.kind in READERS and expr.op in _COMPUTED
+
+
+def _is_empty(expr: ir.Expr) -> bool:
+    return isinstance(expr, ir.Const) and expr.value.text in ("[]", "{}")
 
 
 def _is_built(expr: ir.Expr) -> bool:

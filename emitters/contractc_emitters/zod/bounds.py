@@ -27,10 +27,12 @@ def holds_integers(sort: ir.Sort) -> bool:
     return sort.kind == "integer" or (sort.kind == "list" and sort.item is not None and holds_integers(sort.item))
 
 
-def limits_of(contract: ir.Contract, type_: ir.Type) -> dict[str | None, int]:
-    """The bounds that a type puts on itself, under None, or on its fields, by key."""
+def limits_of(contract: ir.Contract, type_: ir.Type, rule: ir.Rule) -> dict[str | None, int]:
+    """The bounds that a type puts on itself, under None, or by key on the fields that a rule reads."""
+    read = {each.key for each in ir.subexpressions(rule.test, *rule.holes) if isinstance(each, ir.Get)}
     node = contract.resolve(type_)
-    parts: dict[str | None, ir.Type] = {f.key: f.type for f in node.fields} if isinstance(node, ir.Object) else {}
+    fields = node.fields if isinstance(node, ir.Object) else ()
+    parts: dict[str | None, ir.Type] = {field.key: field.type for field in fields if field.key in read}
     found = {key: contract.resolve(ir.without_null(part) or part) for key, part in (parts | {None: node}).items()}
     return {
         key: max(abs(one.min.value), abs(one.max.value))

@@ -41,7 +41,7 @@ _TOTAL_HELPERS = frozenset(
     {"compareNumbers", "compareText", "distinct", "floatText", "keysOf", "sorted", "strip", "sum", "trim", "type Data"}
 )
 _NULLABLE = {"append": 1, "insert": 1, "get": 2, "put": 2, "strip_start": 1, "strip_end": 1, "with_offset": 1}
-_NULLABLE |= {"truthy": 0, ROUNDED: 0}
+_NULLABLE |= {"truthy": 0, "repr": 0, ROUNDED: 0}
 """The position of an operand that may be null."""
 
 

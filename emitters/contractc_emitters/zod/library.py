@@ -12,6 +12,9 @@ from contractc_emitters.zod.terms import Level, Term, attribute, function, invok
 
 _HELPERS = {
     "round_to": "roundTo",
+    "fixed": "fixedText",
+    "grouped": "groupDigits",
+    "repr": "pythonText",
     "exponent": "decimalExponent",
     "decimal_places": "decimalPlaces",
     "remove": "withoutKey",
@@ -156,7 +159,7 @@ class Library:
         item = sort.item or ANY
         match expr.op:
             case "concat":
-                return _array(*map(spread, operands))
+                return _array(*(spread(each) for each in operands if layout.flat(each.doc) != "[]"))
             case "append":
                 return _array(spread(first), or_null(rest[0]))
             case "reverse" if getattr(expr.args[0], "op", "") == "characters":
@@ -179,7 +182,7 @@ class Library:
             case "merge" if (expr.args[1].sort.item or ANY).kind == "any" and not _is_literal(expr.args[1]):
                 return replace(self._helper("mergeMaps", *operands), keyed=True)
             case "merge":
-                return _object(*map(spread, operands))
+                return _object(*(spread(each) for each in operands if layout.flat(each.doc) != "{}"))
             case "insert":
                 added = member_key(self.scope, rest[0], expr.args[1].sort, item)
                 return method(invoke("new Set<unknown>", first), "add", added)

@@ -54,6 +54,7 @@ class Plan:
             shared |= runtime.REGISTRY_NAMES if contract.tools else set()
         self._unusable = syntax.RESERVED_WORDS | syntax.TYPE_WORDS | shared | self.schema_names | {"z"}
         self._taken = {*self._unusable, *names}
+        self._holding: dict[int, tuple[ir.Type, bool]] = {}
         self.entry_name = {tool.full_name: self._claim_entry(tool) for tool in contract.tools}
         """What the registry calls each tool's entry."""
 
@@ -77,7 +78,9 @@ class Plan:
 
     def holds_steps(self, type_: ir.Type) -> bool:
         """Whether any part of a value may be sent in another form than its type's."""
-        return _holds_steps(type_, self._stepped)
+        if id(type_) not in self._holding:  # Each rule of an object asks it of that object.
+            self._holding[id(type_)] = type_, _holds_steps(type_, self._stepped)
+        return self._holding[id(type_)][1]
 
     @cached_property
     def _stepped(self) -> set[str]:

@@ -20,7 +20,7 @@ _DEFAULT_MESSAGE = ("Invalid input",)
 
 def check(scope: Scope, rule: ir.Rule, type_: ir.Type, schema_of: SchemaOf) -> Doc:
     is_raw = needs_input(scope, rule, type_)
-    rule = declared(scope, rule, schema_of, {} if is_raw else bounds.limits_of(scope.plan.contract, type_))
+    rule = declared(scope, rule, schema_of, {} if is_raw else bounds.limits_of(scope.plan.contract, type_, rule))
     expressions = _on_data(scope) if is_raw else Expressions(scope, {"value": type_})
     entries: list[tuple[str, Doc]] = [("code", syntax.string(rule.code))]
     if (keys := _fields_read(scope, type_, rule.test)) is not None:

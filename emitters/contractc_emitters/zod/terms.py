@@ -7,6 +7,8 @@ from contractc.api import ir, layout
 from contractc_emitters.zod import syntax
 from contractc_emitters.zod.syntax import Doc
 
+_MOST_NESTED = 4
+
 
 class Level(IntEnum):
     """How tightly an expression binds."""
@@ -37,6 +39,8 @@ class Term:
     """Whether its type may be `any`, from which TypeScript infers nothing."""
     keyed: bool = False
     """Whether it is a map whose type lets any key be read as a property."""
+    links: tuple[Doc, int, Doc] | None = None
+    """For a chain of conditionals: its text, its length, and its text with no indentation."""
 
     def at(self, level: int) -> Doc:
         """The expression, in brackets unless it binds at least this tightly."""
@@ -60,8 +64,12 @@ def prefix(operator: str, operand: Term) -> Term:
 
 
 def choice(test: Term, then: Term, otherwise: Term) -> Term:
-    branches = layout.indent(layout.LINE, "? ", then.at(Level.OR), layout.LINE, ": ", otherwise.doc)
-    return Term(layout.group(test.at(Level.OR), branches), Level.CHOICE, loose=then.loose or otherwise.loose)
+    """A long chain is not indented at each link, which would take room in proportion to the square of its length."""
+    rest = otherwise.links if otherwise.links and otherwise.links[0] is otherwise.doc else (None, 0, otherwise.doc)
+    own: Doc = [layout.LINE, "? ", then.at(Level.OR), layout.LINE, ": "]
+    count, flat = rest[1] + 1, [test.at(Level.OR), own, rest[2]]
+    doc = layout.group(test.at(Level.OR), layout.indent(own, rest[2] if count > _MOST_NESTED else otherwise.doc))
+    return Term(doc, Level.CHOICE, loose=then.loose or otherwise.loose, links=(doc, count, flat))
 
 
 def invoke(function: str, *arguments: Term) -> Term:

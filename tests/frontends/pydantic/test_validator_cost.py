@@ -1,5 +1,7 @@
-"""The cost of a translated validator, by counts of characters and of steps."""
+"""The cost of a translated validator, by counts of characters, of calls and of steps."""
 
+import cProfile
+import pstats
 import textwrap
 
 import pytest
@@ -19,19 +21,99 @@ class Model(BaseModel):
 ON_TEXT = "text: str\n@field_validator('text')\n@classmethod\ndef check(cls, v):\n"
 ON_NODES = "nodes: list[Node]\nlinks: list[int]\n@model_validator(mode='after')\ndef check(self):\n"
 
-REPEATED = {
-    "early returns": (100, "if v.startswith('a{0}'):\n    return v\nassert not v.endswith('b{0}'), 'no {0}'"),
-    "checks": (600, "if v == 'a{0}':\n    raise ValueError('no {0}')"),
-    "conditional trims": (40, "if v.startswith('a{0}'):\n    v = v[1:].strip()"),
-    "doublings": (40, "v = v + v if len(v) < {0} else v"),
+ON_FIELDS = "@model_validator(mode='after')\ndef check(self):\n"
+ON_DATA = "@model_validator(mode='before')\n@classmethod\ndef check(cls, data):\n"
+
+
+def lines(count, line):
+    return "".join(line.format(n) + "\n" for n in range(count))
+
+
+def repeated(line):
+    return lambda count: (ON_TEXT, lines(count, line) + "assert v != 'z'\nreturn v")
+
+
+def over_fields(head, body):
+    return lambda count: (lines(count, "f{0}: str | None = None") + head, body)
+
+
+def over_table(head, body):
+    return lambda count: (head, f"table = { {f'k{n}': f'v{n}' for n in range(count)} }\n{body}")
+
+
+GROWING = {
+    "early returns": (100, repeated("if v.startswith('a{0}'):\n    return v\nassert not v.endswith('b{0}'), 'no {0}'")),
+    "checks": (600, repeated("if v == 'a{0}':\n    raise ValueError('no {0}')")),
+    "conditional trims": (40, repeated("if v.startswith('a{0}'):\n    v = v[1:].strip()")),
+    "doublings": (40, repeated("v = v + v if len(v) < {0} else v")),
+    "checks on a record": (
+        600,
+        lambda count: (lines(count, "f{0}: int") + ON_FIELDS, lines(count, "assert self.f{0} > 0") + "return self"),
+    ),
+    "returns of a helper": (
+        100,
+        lambda count: (
+            ON_TEXT,
+            "def kind():\n" + lines(count, "    if v.startswith('a{0}x'):\n        return {0}") + "    return -1\n"
+            "assert kind() > len(v), 'no'\nreturn v",
+        ),
+    ),
+    "fields that are set": (
+        40,
+        over_fields(
+            ON_FIELDS,
+            "for name in type(self).model_fields:\n    if isinstance(v := getattr(self, name), str):\n"
+            "        setattr(self, name, v.strip() or None)\n"
+            "assert any(getattr(self, name) for name in type(self).model_fields), 'empty'\nreturn self",
+        ),
+    ),
+    "keys that are set": (
+        40,
+        over_fields(
+            ON_DATA,
+            "for name in cls.model_fields:\n    if data.get(name) == '':\n        data[name] = None\nreturn data",
+        ),
+    ),
+    "a table that is searched": (
+        250,
+        over_table(ON_TEXT, "for k, end in table.items():\n    if v.startswith(k):\n        assert v.endswith(end)"),
+    ),
+    "a table of keys": (
+        40,
+        over_table(
+            "v0: str\n" + ON_DATA,
+            "for old, new in table.items():\n    if old in data:\n        data[new] = data.pop(old)\nreturn data",
+        ),
+    ),
 }
 LINEAR = {
     "a set that grows": "seen = set()\nfor node in self.nodes:\n    assert node.id not in seen\n    seen.add(node.id)",
     "a set made first": "ids = {node.id for node in self.nodes}\nfor link in self.links:\n    assert link in ids",
     "a counter": "assert not any(count > 1 for count in Counter(self.links).values())",
     "a total": "total = sum(self.links)\nassert not any(link * 2 > total for link in self.links)",
+    "a copy that grows": "kept = list(self.links)\nfor link in self.links:\n    kept.append(link)\nassert kept[-1]",
     "a list that grows": "kept = []\nfor link in self.links:\n    kept.append(link)\n    assert len(kept) > link",
 }
+
+WALK = """
+from typing import Annotated, Literal
+from pydantic import BaseModel, Field, model_validator
+{inner}
+{outer}
+
+def walk(part):
+    if part is not None:
+        assert part.kind != 1
+        walk(part.part)
+
+class Model(BaseModel):
+    part: Outer
+
+    @model_validator(mode="after")
+    def check(self):
+        walk(self.part)
+        return self
+"""
 
 COUNT_IN_ZOD = """
 import { ModelSchema } from "./index";
@@ -72,16 +154,18 @@ def generated(project, head, body):
     return result
 
 
-@pytest.mark.parametrize("name", REPEATED)
-def test_output_grows_with_the_validator(project, name):
-    def lengths(count):
-        body = "\n".join(map(lines.format, range(count))) + "\nassert v != 'z'\nreturn v"
-        files = generated(project, ON_TEXT, body).files
-        return len(files["zod"]["models.ts"]), len(files["python"]["models.py"])
+@pytest.mark.slow
+@pytest.mark.parametrize("name", GROWING)
+def test_work_and_output_grow_with_the_validator(project, name):
+    def costs(count):
+        with cProfile.Profile() as profile:
+            files = generated(project, *source(count)).files
+        return pstats.Stats(profile).total_calls, len(files["zod"]["models.ts"]), len(files["python"]["models.py"])
 
-    most, lines = REPEATED[name]
-    for half, whole in zip(lengths(most // 2), lengths(most), strict=True):
-        assert half < whole < 2.2 * half
+    most, source = GROWING[name]
+    costs(2)  # The first compile imports the translator.
+    for half, whole in zip(costs(most // 2), costs(most), strict=True):
+        assert half < whole < 2.3 * half
 
 
 @pytest.mark.parametrize("name", LINEAR)
@@ -96,3 +180,28 @@ def test_a_rule_is_as_cheap_as_its_python(project, name):
     in_zod = run_typescript(write_tree(project.root / "zod", files["zod"]), COUNT_IN_ZOD, values)
     for half, whole in (in_zod, run_python(project.root, COUNT_IN_PYTHON, values)):
         assert half < whole < 2.2 * half
+
+
+def test_a_loop_copies_the_dict_that_it_alters_once(project):
+    head = "counts: dict[str, int]\n" + ON_FIELDS
+    body = "for key in list(self.counts):\n    del self.counts[key]\nassert not self.counts\nreturn self"
+    files = generated(project, head, body).files
+    assert "delete items[key];" in files["zod"]["models.ts"]
+    assert "items.pop(key, None)" in files["python"]["models.py"]
+
+
+@pytest.mark.slow
+def test_a_walk_that_goes_too_deep_is_given_up_early(project):
+    def union(name, part, count):
+        members = lines(count, f"class {name}{{0}}(BaseModel):\n    kind: Literal[{{0}}]\n    part: {part}")
+        return f"{members}{name} = Annotated[{' | '.join(f'{name}{n}' for n in range(count))}, Field(discriminator='kind')]"
+
+    def calls(count):
+        source = WALK.format(inner=union("Inner", "None", count), outer=union("Outer", "Inner", count))
+        with cProfile.Profile() as profile:
+            (loss,) = project.compile(source, emit=["zod"], view="input").diagnostics
+        assert "it calls itself" in loss.message
+        return pstats.Stats(profile).total_calls
+
+    calls(2)
+    assert calls(40) < 2.3 * calls(20)

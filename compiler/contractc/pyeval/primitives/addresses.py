@@ -86,6 +86,7 @@ def _is_in_range(m: Machine, name: str, value: Value) -> Value:
         return all(getattr(sample, name) for sample in samples)
 
     def is_in(blocks: list[str]) -> ir.Expr:
+        blocks = [each for each in blocks if ipaddress.ip_network(each).version == _VERSIONS[class_of(value) or object]]
         block = fresh("network", STRING)
         return loop("any", block, const(blocks), make("in_network", _address_text(value), block)) if blocks else FALSE
 

@@ -10,18 +10,23 @@ from uuid import UUID
 from contractc import ir
 from contractc.pyeval import types
 from contractc.pyeval.constants import spelling
+from contractc.pyeval.encoding import coerce
 from contractc.pyeval.machine import Machine
-from contractc.pyeval.memory import cases, class_of, constant_of, contents, lift
+from contractc.pyeval.memory import cases, class_of, constant_of, contents, is_held_as, is_possible, lift
 from contractc.pyeval.methods import function, method, special_method
 from contractc.pyeval.primitives.scalars import scalar, text
 from contractc.pyeval.primitives.sequences import as_sequence
+from contractc.pyeval.primitives.specs import Parts, show
 from contractc.pyeval.signals import Unsupported
-from contractc.pyeval.values import Choice, Constant, Error, Items, Symbolic, Value, has_type
+from contractc.pyeval.values import Choice, Constant, Error, Items, Symbolic, Value, has_type, narrow
 from contractc.rules import const
 from contractc.rules.logic import either, make
 from contractc.rules.passes import ELIDED
+from contractc.rules.sorts import ANY
 
-Parts = tuple[str | ir.Expr, ...]
+UNKNOWN_SPEC = "?"
+_LIKE_FORMAT = re.compile(r"%\+?\d*(\.\d+)?f")
+"""The pieces of a `%` template that mean the same to `format`, whatever the number."""
 
 
 def message_parts(m: Machine, value: Value) -> Parts:
@@ -35,10 +40,9 @@ def message_parts(m: Machine, value: Value) -> Parts:
 def format_value(m: Machine, value: Value, conversion: str = "s", spec: str = "") -> Constant | Symbolic:
     """As by `str`, `repr` or `format`. Where the exact text is unknown, a message can still show something like it."""
     if isinstance(value, Symbolic) and value.type == types.JSON and not m.has_changes:
-        text = m.unknown("", types.STR).expr
-        if conversion == "s" and not spec:
-            text = either(make("is_string", value.expr), _as_string(value.expr), text)
-        return Symbolic(text, types.STR, shown=(value.expr,))
+        if not spec and conversion != "a":
+            return Symbolic(_raw_text(m, value.expr, is_quoted=conversion == "r"), types.STR, shown=(value.expr,))
+        return _approximate(m, value.expr)
     result = cases(m, value, lambda one: _format_case(m, one, conversion, spec))
     if isinstance(result, Choice):
         joined = m.bind(result)
@@ -51,14 +55,24 @@ def format_value(m: Machine, value: Value, conversion: str = "s", spec: str = ""
 
 
 def numeral_in(m: Machine, written: Value) -> ir.Expr | None:
-    """For `str(value)` of any JSON, as given to `Decimal`: that text, or `""` where it is no numeral."""
+    """For `str(value)` of any JSON, as given to `Decimal`: that text, or `""` where it is no numeral, which is shorter."""
     match written:
         case Symbolic(shown=(raw,)) if not isinstance(raw, str) and raw.sort.kind == "any":
             is_string, whole = make("is_string", raw), _as_string(raw)
-            if m.why_unknown(written.expr) and ir.operands(m.definition(written.expr))[:2] == (is_string, whole):
+            if m.definition(written.expr) == either(is_string, whole, make("repr", raw)):
                 digits = _digits(ir.Call("cast", (raw,), types.REAL.sort), Real)
                 return either(is_string, whole, either(make("is_number", raw), digits, const("")))
     return None
+
+
+def _raw_text(m: Machine, sent: ir.Expr, *, is_quoted: bool) -> ir.Expr:
+    """`str` or `repr` of a value as it was sent."""
+    sent = m.let(sent)
+    other = make("repr", coerce(sent, ANY))
+    if not is_possible(m, is_held_as(sent, ["null", "list", "map"])) and not is_quoted:
+        digits = _digits(narrow(sent, types.REAL).expr, Real)
+        other = either(make("is_boolean", sent), _digits(narrow(sent, types.BOOL).expr, bool), digits)
+    return other if is_quoted else m.simplify(either(make("is_string", sent), _as_string(sent), other))
 
 
 def _as_string(expr: ir.Expr) -> ir.Expr:
@@ -69,7 +83,7 @@ def _format_case(m: Machine, value: Value, conversion: str, spec: str) -> Value:
     is_quoted, found = conversion in "ra", scalar(value)
     if not spec and (own := special_method(m, value, "__repr__" if is_quoted else "__str__")):
         return Symbolic(text(m, m.call(own)), types.STR)
-    if fixed := constant_of(m, value):
+    if (fixed := constant_of(m, value)) and spec != UNKNOWN_SPEC:
         is_primitive = fixed.value is None or type(fixed.value) in (str, int, float, bool)
         if is_primitive or (found and not isinstance(fixed.value, Enum)):
             try:
@@ -91,6 +105,8 @@ def _format_case(m: Machine, value: Value, conversion: str, spec: str) -> Value:
         return Symbolic(_as_string(expr) if type_.base is date else expr, types.STR, shown=parts)
     if is_plain and type_.base in (int, float, Real, bool):
         return Symbolic(_digits(expr, type_.base), types.STR, shown=(expr,))
+    if spec and not is_quoted and (shown := show(expr, type_, spec)):
+        return _approximate(m, *shown)
     if type_.base is None and not issubclass(type_.cls, Enum | UUID):
         return _approximate(m, ELIDED)
     return _approximate(m, *(("'", expr, "'") if is_quoted and type_.base is str else (expr,)))
@@ -149,8 +165,10 @@ def percent(m: Machine, template: Value, values: Value) -> Value:
         elif "(" in piece or not remaining:
             raise Unsupported
         else:
+            is_integer = re.fullmatch(r"%\+?\d*d", piece) and class_of(remaining[0]) is int
+            spec = piece[1:] if is_integer or _LIKE_FORMAT.fullmatch(piece) else UNKNOWN_SPEC
             is_plain = piece in ("%s", "%r") or (piece == "%d" and class_of(remaining[0]) is int)
-            pieces.append(format_value(m, remaining.pop(0), "r" if piece == "%r" else "s", "" if is_plain else "g"))
+            pieces.append(format_value(m, remaining.pop(0), "r" if piece == "%r" else "s", "" if is_plain else spec))
     return concatenate(m, *pieces)
 
 

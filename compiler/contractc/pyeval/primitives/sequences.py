@@ -33,6 +33,7 @@ from contractc.pyeval.values import (
 from contractc.pyeval.widening import fold
 from contractc.rules import const, negate
 from contractc.rules.logic import TRUE, ZERO, either, fresh, loop, make
+from contractc.rules.passes.characters import LEAST_IN_A_CLASS
 from contractc.rules.passes.jumps import exits
 from contractc.rules.sorts import INTEGER
 
@@ -141,14 +142,23 @@ def slice_of(m: Machine, held: Value, start: Value, stop: Value, step: Value) ->
 def _slice(m: Machine, whole: ir.Expr, start: Value, stop: Value, step: Value) -> ir.Expr:
     whole, is_all = m.let(whole), is_none(start) and is_none(stop)
     stride = (found.value or 1) if (found := constant_of(m, step)) else None
-    if stride == -1 and is_all:
-        return make("reverse", whole)
+    if isinstance(stride, int) and stride < 0:
+        return _slice(m, make("reverse", whole), _mirrored(start), _mirrored(stop), Constant(-stride))
     low = ZERO if is_none(start) else number(start)
     high = make("len", whole) if is_none(stop) else number(stop)
     if not (isinstance(stride, int) and stride > 0 and low and high):
         raise Unsupported
     part = whole if is_all else make("slice", whole, low, high)
     return _every(m, m.let(part), stride) if stride > 1 else part
+
+
+def _mirrored(bound: Value) -> Value:
+    """Where a position is once its sequence is reversed."""
+    if is_none(bound):
+        return bound
+    if not (at := number(bound)) or at.sort.kind != "integer":
+        raise Unsupported
+    return Symbolic(make("sub", const(-1), at), types.INT)
 
 
 def _every(m: Machine, whole: ir.Expr, stride: int) -> ir.Expr:
@@ -227,11 +237,19 @@ def _insert(m: Machine, target: Value, at: Value, item: Value) -> Value:
 def _pop(m: Machine, target: Value, at: Value = Constant(-1), *more: Value) -> Value:
     if more or class_of(at) is str:  # As when code that expects a dict is sent a list.
         raise Crash
-    if at not in (Constant(0), Constant(-1)):
-        raise Unsupported
-    item = m.bind(contents(m, target, lambda held: item_at(m, target, held, at)))
-    bounds = (Constant(1), NONE) if at == Constant(0) else (NONE, at)
-    update(m, target, lambda held: held_by(m, slice_of(m, held, *bounds, NONE)))
+    item = m.bind(contents(m, target, lambda held: cases(m, at, partial(item_at, m, target, held))))
+
+    def part(held: Value, start: Value, stop: Value) -> Value:
+        return held_by(m, slice_of(m, held, start, stop, NONE))
+
+    def without(held: Value, at: Value) -> Value:
+        if at in (Constant(0), Constant(-1)):
+            return part(held, Constant(1), NONE) if at == Constant(0) else part(held, NONE, at)
+        if isinstance(at, Symbolic) and (position := as_index(m, at)):
+            at = Symbolic(position, types.INT)
+        return concat(m, part(held, NONE, at), part(part(held, at, NONE), Constant(1), NONE))
+
+    update(m, target, lambda held: cases(m, at, partial(without, held)))
     return item
 
 
@@ -323,10 +341,18 @@ def _subset(m: Machine, a: Value, b: Value, *, is_in: bool) -> Value:
 
 
 def _intersection(m: Machine, a: Value, b: Value) -> Value:
-    """It loops over a constant operand if there is one, as that loop is unrolled."""
-    if constant_of(m, b) and not constant_of(m, a):
-        a, b = b, a
-    return _subset(m, a, b, is_in=True)
+    return _subset(m, *_in_loop_order(m, a, b), is_in=True)
+
+
+def _in_loop_order(m: Machine, a: Value, b: Value) -> tuple[Value, Value]:
+    """Which of two sets to go through. A loop over a constant is unrolled, but one over a string may be a pattern."""
+    ours, theirs = constant_of(m, a), constant_of(m, b)
+    if bool(ours) == bool(theirs):
+        return a, b
+    fixed, other, held = (a, b, ours) if ours else (b, a, theirs)
+    items = held.value if held and isinstance(held.value, (str, list, tuple, *types.SETS)) else ()
+    is_alphabet = len(items) >= LEAST_IN_A_CLASS and all(type(item) is str and len(item) == 1 for item in items)
+    return (other, fixed) if is_alphabet else (fixed, other)
 
 
 def _union(m: Machine, a: Value, b: Value) -> Value:
@@ -362,6 +388,8 @@ def _set_relation(m: Machine, name: str, whole: Value, other: Value) -> Value:
     if name == "issuperset":
         return boolean(is_subset(m, other, whole))
     if name == "isdisjoint":
+        if (fixed := constant_of(m, other)) and isinstance(fixed.value, (str, list, tuple, *types.SETS)):
+            other, whole = _in_loop_order(m, Constant(frozenset(fixed.value)), whole)
         return boolean(negate(search(m, with_repeats(m, other), lambda item: contains(m, whole, item))))
     return boolean(is_subset(m, whole, new(m, collect(m, other, set))))
 

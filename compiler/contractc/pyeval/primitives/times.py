@@ -1,6 +1,7 @@
 """Dates, times and durations."""
 
 import re
+from collections.abc import Callable
 from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 
 from contractc import ir
@@ -10,10 +11,10 @@ from contractc.pyeval.memory import cases
 from contractc.pyeval.methods import attribute, function, member, method
 from contractc.pyeval.primitives.operators import binary
 from contractc.pyeval.primitives.scalars import integer, number, scalar, text
-from contractc.pyeval.signals import Unsupported
-from contractc.pyeval.values import NONE, Constant, Symbolic, Value, boolean, is_none
-from contractc.rules import cast, const
-from contractc.rules.logic import NULL, make
+from contractc.pyeval.signals import Crash, Unsupported
+from contractc.pyeval.values import NONE, Constant, Symbolic, Value, boolean, is_none, is_opaque
+from contractc.rules import cast, const, disjoin
+from contractc.rules.logic import NULL, TRUE, either, make
 
 _NUMERIC_FORMAT = re.compile(r"([^%]|%[YymdHMSfz%])*")
 _SECONDS = {
@@ -28,6 +29,10 @@ _SECONDS = {
 _ZONE = types.Scalar(tzinfo, ir.Sort("duration"))
 """Held as its offset from UTC."""
 _NAIVE = "a time with no zone is taken to be in the backend's"
+_LOCAL = "without a zone it gives the backend's local time"
+_EPOCH = const("1970-01-01T00:00:00Z", types.DATETIME.sort)
+_FIRST_SECOND, _LAST_SECOND = -62_135_596_800, 253_402_300_799
+"""Of the years 1 to 9999."""
 
 
 def _expr(value: Value) -> ir.Expr:
@@ -40,6 +45,8 @@ def _minutes(zone: Value) -> ir.Expr:
     """The fixed offset of a constant zone, or null for None."""
     if not isinstance(zone, Constant) or not (isinstance(zone.value, timezone | None) or _is_utc(zone)):
         raise Unsupported("its zone has no fixed offset")
+    if zone.value and zone.value.utcoffset(None) % timedelta(minutes=1):
+        raise Unsupported("its zone's offset is not in whole minutes")
     return NULL if zone.value is None else const(zone.value.utcoffset(None) // timedelta(minutes=1))
 
 
@@ -110,7 +117,7 @@ def _now(m: Machine, cls: Value, tz: Value = NONE) -> Value:
     def one(zone: Value) -> Value:
         if is_none(zone):
             return Symbolic(make("local_now"), types.DATETIME)
-        return Symbolic(make("now"), types.DATETIME if _is_utc(zone) else _INSTANT)
+        return _in_zone(make("now"), zone)
 
     return cases(m, tz, one)
 
@@ -119,32 +126,85 @@ class _Instant(datetime):
     """A datetime of which only the instant is known, and not the zone that it is written in."""
 
 
-_INSTANT = types.Scalar(_Instant, types.DATETIME.sort)
-for _name in ("year", "month", "day", "hour", "minute", "weekday", "isoweekday", "date", "time", "replace"):
-    attribute(_Instant, _name)(lambda m, value: m.unknown("its zone is not known"))
+_INSTANT = types.Scalar(_Instant, types.DATETIME.sort, has_zone=True)
+attribute(_Instant, "year month day hour minute weekday isoweekday date time replace utcoffset")(
+    lambda m, name, value: m.unknown("its zone is not known")
+)
+attribute(_Instant, "tzinfo")(lambda m, value: m.unknown("its zone is not known", _ZONE))
 
 
 def _is_utc(zone: Value) -> bool:
     return isinstance(zone, Constant) and (zone.value == UTC or str(zone.value) == "UTC")
 
 
-@method(datetime, "astimezone")
-def _astimezone(m: Machine, value: Value, tz: Value) -> Value:
+def _in_zone(utc: ir.Expr, zone: Value) -> Symbolic:
+    """An instant as it is written in a zone, for which None is the backend's own."""
+    if _is_utc(zone):
+        return Symbolic(utc, types.AWARE_DATETIME)
+    if isinstance(zone, Constant) and isinstance(zone.value, timezone):
+        return Symbolic(make("with_offset", make("shift", utc, _offset(zone)), _minutes(zone)), types.AWARE_DATETIME)
+    return Symbolic(utc, _INSTANT)
+
+
+def _if_zoned(m: Machine, value: Value, use: Callable[[ir.Expr], Value], type_: types.Type) -> Value:
     expr = m.let(_expr(value))
-    type_ = types.DATETIME if _is_utc(tz) else _INSTANT
-    return m.branch(
-        make("has_zone", expr), lambda: Symbolic(make("to_utc", expr), type_), lambda: m.unknown(_NAIVE, type_)
-    )
+    is_sure = isinstance(value, Symbolic) and getattr(value.type, "has_zone", False)
+    return m.branch(TRUE if is_sure else _has_zone(m, expr), lambda: use(expr), lambda: m.unknown(_NAIVE, type_))
+
+
+def _has_zone(m: Machine, moment: ir.Expr) -> ir.Expr:
+    """It looks through a choice, as between a zoned time and an unzoned one that has been given a zone."""
+    match m.definition(moment):
+        case ir.Call("with_offset", (_, ir.Const() as minutes)):
+            return const(minutes != NULL)
+        case ir.Call("if", (test, then, otherwise)):
+            if m.simplify(either(test, _has_zone(m, then), _has_zone(m, otherwise))) == TRUE:
+                return TRUE
+    return make("has_zone", moment)
+
+
+@method(datetime, "astimezone")
+def _astimezone(m: Machine, value: Value, tz: Value = NONE) -> Value:
+    return _if_zoned(m, value, lambda expr: _in_zone(make("to_utc", expr), tz), _in_zone(_EPOCH, tz).type)
 
 
 @method(datetime, "timestamp")
 def _timestamp(m: Machine, value: Value) -> Value:
-    expr, epoch = m.let(_expr(value)), const("1970-01-01T00:00:00Z", types.DATETIME.sort)
-    return m.branch(
-        make("has_zone", expr),
-        lambda: Symbolic(make("seconds", make("sub", expr, epoch)), types.FLOAT),
-        lambda: m.unknown(_NAIVE, types.FLOAT),
+    return _if_zoned(
+        m, value, lambda expr: Symbolic(make("seconds", make("sub", expr, _EPOCH)), types.FLOAT), types.FLOAT
     )
+
+
+def _since_epoch(m: Machine, timestamp: Value, use: Callable[[ir.Expr], Value]) -> Value:
+    # Far outside the calendar, it depends on the system which of these Python raises.
+    if {m.handler_of(OverflowError), m.handler_of(OSError)} - {None, m.handler_of(ValueError)}:
+        raise Unsupported("the error for a very large number differs between systems")
+
+    def one(held: Value) -> Value:
+        if not (seconds := number(held)) or seconds.sort.kind == "decimal":
+            raise Unsupported if seconds or is_opaque(held) else Crash
+        seconds = m.let(seconds, "_seconds")
+        is_outside = disjoin(make("lt", seconds, const(_FIRST_SECOND)), make("ge", seconds, const(_LAST_SECOND + 1)))
+        m.fail_if(is_outside, ValueError, "year is out of range")
+        return use(make("shift", _EPOCH, make("make_duration", seconds)))
+
+    return cases(m, timestamp, one)
+
+
+@member("classmethod", datetime, "fromtimestamp")
+def _fromtimestamp(m: Machine, cls: Value, timestamp: Value, tz: Value = NONE) -> Value:
+    def in_zone(zone: Value) -> Value:
+        if is_none(zone):
+            m.may_raise(_LOCAL)
+            return m.unknown(_LOCAL, types.DATETIME)
+        return _since_epoch(m, timestamp, lambda utc: _in_zone(utc, zone))
+
+    return cases(m, tz, in_zone)
+
+
+@member("classmethod", datetime, "utcfromtimestamp")
+def _utcfromtimestamp(m: Machine, cls: Value, timestamp: Value) -> Value:
+    return _since_epoch(m, timestamp, lambda utc: Symbolic(make("with_offset", utc, NULL), types.DATETIME))
 
 
 @method(datetime, "replace")

@@ -6,7 +6,7 @@ from typing import Any
 
 from contractc import ir
 from contractc.rules.formats import WHITE_SPACE
-from contractc.rules.operations.row import Failure, Operation, constant, of, or_null, takes
+from contractc.rules.operations.row import Failure, Operation, as_sent, constant, of, or_null, takes
 from contractc.rules.sorts import BOOLEAN, INTEGER, STRING
 
 STRINGS = ir.Sort("list", STRING)
@@ -124,6 +124,17 @@ ROWS = {
         takes("integer|number", STRING),
         _text,
     ),
+    "fixed": Operation(
+        "A number with a constant count of decimal places, as by Python's format `.2f`.",
+        takes("integer|number, integer", STRING),
+        of(lambda number, places: f"{number:.{places}f}"),
+    ),
+    "grouped": Operation(
+        "With a comma before each three of its first run of digits, counted from the right.",
+        _TEXT,
+        of(lambda text: re.sub("[0-9]+", lambda run: re.sub(r"\B(?=(...)+$)", ",", run[0]), text, count=1)),
+    ),
+    "repr": Operation("Any value as Python's `repr` writes it.", takes("any", STRING), as_sent(repr)),
     "groups": Operation(
         "What a pattern matched, and then each of its groups, with null for one that took no part; null for no match.",
         takes("string, pattern", ir.Sort("list", _GROUPS.item, nullable=True)),

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
+from itertools import groupby
 
 from contractc import ir
 from contractc.ir.expressions import rebuild
 from contractc.rules.build import const, matches
 from contractc.rules.logic import TRUE
-from contractc.rules.rewrite import conjoin, disjoin, negate
+from contractc.rules.rewrite import conjoin, disjoin, negate, substitute
 from contractc.rules.sorts import STRING
 
 # Digits that are not decimal, such as superscripts. Unicode has promised to add no more.
@@ -28,6 +29,8 @@ CLASSES = {
     "isupper": r"\p{Uppercase}",
 }
 """What each method of `str` accepts in a string of one character, as the inside of a Rust class."""
+LEAST_IN_A_CLASS = 4
+"""Fewer characters read as well when each is sought by itself."""
 _COMPARISONS = ("eq", "ne", "lt", "le", "gt", "ge")
 _MOST_COUNTED = 20
 
@@ -77,11 +80,46 @@ def with_patterns(expr: ir.Expr) -> ir.Expr:
                 negated, inside = _class(sought, ir.Var(expr.var, STRING))
                 found = matches(text, ir.Pattern(f"[{'^' * negated}{inside}]"))
                 return found if expr.op == "any" else negate(found)
+            case ir.Each("any" | "all" as op, var, ir.Const(options), body, where=None):
+                sought = body if op == "any" else negate(body)
+                tests = [substitute(sought, {var: const(option)}) for option in _characters(options.value)]
+                if len(runs := _as_classes(tests)) == 1 and isinstance(runs[0], ir.Matches):
+                    return runs[0] if op == "any" else negate(runs[0])
+            case ir.Call("or", parts) if len(runs := _as_classes(parts)) < len(parts):
+                return disjoin(*runs)
+            case ir.Call("and", parts) if len(parts) >= LEAST_IN_A_CLASS:
+                if len(runs := _as_classes(map(negate, parts))) < len(parts):
+                    return conjoin(*map(negate, runs))
             case ir.Matches(text, pattern) if pattern in _METHOD_OF:
                 return _ignoring(text, _METHOD_OF[pattern], "")
             case ir.Call(op, (counted, ir.Const(count))) if op in _COMPARISONS and type(count.value) is int:
                 return _compare_count(op, *_occurrences(counted), count.value)
     return expr
+
+
+def _characters(items: object) -> list[str]:
+    if not isinstance(items, list) or not all(isinstance(item, str) and len(item) == 1 for item in items):
+        raise _NoPattern
+    return items
+
+
+def _as_classes(tests: Iterable[ir.Expr]) -> list[ir.Expr]:
+    """Tests of which any may hold, with a pattern for each long run that seeks characters in one string."""
+
+    def searched(test: ir.Expr) -> ir.Expr | None:
+        match test:
+            case ir.Call("contains", (text, ir.Const(part))) if text.sort == STRING and len(part.value or "") == 1:
+                return text
+        return None
+
+    done: list[ir.Expr] = []
+    for text, group in groupby(tests, searched):
+        run = list(group)
+        if text and len(run) >= LEAST_IN_A_CLASS:
+            sought = (part.value.value for test in run if isinstance(part := ir.operands(test)[1], ir.Const))
+            run = [matches(text, ir.Pattern(f"[{_class_of_characters(sought)}]"))]
+        done += run
+    return done
 
 
 def _ignoring(text: ir.Expr, method: str, ignored: str) -> ir.Expr:

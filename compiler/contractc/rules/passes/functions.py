@@ -10,7 +10,7 @@ from contractc.rules.operations import UPDATES
 from contractc.rules.passes.characters import with_patterns
 from contractc.rules.passes.coalescing import coalesce
 from contractc.rules.passes.jumps import branch, ends, restructure
-from contractc.rules.passes.lookups import with_sets
+from contractc.rules.passes.lookups import with_copies, with_sets
 from contractc.rules.passes.names import restore_function_names, restore_names
 from contractc.rules.passes.phrasing import rephrase
 from contractc.rules.passes.variables import assignment_counts, inline, read, without_dead_code
@@ -45,7 +45,7 @@ def to_function(body: Body, name: str, inputs: dict[ir.Var, str], sort: ir.Sort)
     body = _form_branches(inline(_form_branches(body)))
     body = restructure(_form_branches(coalesce(body)))
     body = with_expressions(restructure(without_dead_code(with_sets(body))), rephrase)
-    body, arguments = _extract_parameters(body, inputs)
+    body, arguments = _extract_parameters(with_copies(body), inputs)
     function = restore_function_names(ir.Function(name, tuple(arguments.values()), body, sort))
     return ir.Apply(function, tuple(arguments), sort)
 

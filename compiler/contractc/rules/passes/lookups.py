@@ -1,12 +1,15 @@
-"""Giving a set to each list that a loop searches, so that a rule is as cheap as its source."""
+"""Making a rule as cheap as its source: a set for each list that a loop searches, and a copy of what a loop alters."""
 
 from dataclasses import replace
 
 from contractc import ir
 from contractc.ir.expressions import Body, rebuild, with_bodies, with_evaluated
-from contractc.rules.logic import fresh, is_call, names_in
+from contractc.rules.logic import fresh, is_call, is_path, names_in
+from contractc.rules.operations import UPDATES
 from contractc.rules.passes.variables import assignment_counts
 from contractc.rules.sorts import item_sort
+
+_COPIES = {"list": ("concat", ir.Json("[]")), "map": ("merge", ir.Json("{}"))}
 
 
 def with_sets(body: Body) -> Body:
@@ -33,6 +36,26 @@ def with_sets(body: Body) -> Body:
         if each.target.name in names_in(each.value) and not _is_append(each):
             twins.pop(each.target.name, None)
     return _with_twins(body, twins) if twins and assignment_counts(*body) else body
+
+
+def with_copies(body: Body) -> Body:
+    """A variable that starts as part of the input is copied once, so that a loop may update it in place."""
+
+    def updated_in_loops(part: Body) -> set[str]:
+        loops = (each for each in ir.statements(part) if isinstance(each, ir.For))
+        inside = (
+            each for each in ir.statements(loops) if isinstance(each, ir.Assign) and is_call(each.value, *UPDATES)
+        )
+        return {each.target.name for each in inside if ir.operands(each.value)[0] == each.target}
+
+    done, wanted = list(body), updated_in_loops(body)
+    for at, statement in enumerate(body if wanted else ()):
+        if isinstance(statement, ir.Assign) and statement.target.name in wanted and is_path(statement.value):
+            sort = statement.target.sort
+            if sort.kind in _COPIES and not sort.nullable and statement.value.sort == sort:
+                op, empty = _COPIES[sort.kind]
+                done[at] = replace(statement, value=ir.Call(op, (ir.Const(empty, sort), statement.value), sort))
+    return tuple(with_bodies(each, with_copies) for each in done) if wanted else body
 
 
 def _searched_list(expr: ir.Expr) -> str | None:

@@ -32,6 +32,11 @@ def to_character(point: int) -> Any:
     return chr(point) if 0 <= point < 0xD800 or 0xDFFF < point <= 0x10FFFF else None
 
 
+def group_digits(text: str) -> str:
+    """With commas between the thousands of the first number in a text."""
+    return re.sub("[0-9]+", lambda digits: re.sub(r"\B(?=(...)+$)", ",", digits[0]), text, count=1)
+
+
 def captured(match: re.Match[str] | None) -> Any:
     """The whole match and then each group; None for no match."""
     return match and [match[0], *match.groups()]

@@ -1,3 +1,4 @@
+import { roundTo } from "./arithmetic";
 import { noAnswer } from "./data";
 import { splitText } from "./rules";
 
@@ -149,6 +150,45 @@ export function floatText(value: number): string {
     return value.toExponential().replace(/(?<=e[+-])\d$/, "0$&");
   }
   return Number.isInteger(value) ? `${Object.is(value, -0) ? "-0" : value}.0` : String(value);
+}
+
+/** A number with some decimal places, as by Python's format `.2f`. */
+export function fixedText(value: number, places: number): string {
+  if (!Number.isFinite(value)) return floatText(value);
+  const size = roundTo(Math.abs(value), places);
+  const zeros = (0).toFixed(places).slice(1);
+  const digits = Number.isInteger(size) ? `${BigInt(size)}${zeros}` : size.toFixed(places);
+  return value < 0 || Object.is(value, -0) ? `-${digits}` : digits;
+}
+
+/** With commas between the thousands of the first number in a text. */
+export function groupDigits(text: string): string {
+  return text.replace(/\d+/, (digits) => digits.replace(/\B(?=(...)+$)/g, ","));
+}
+
+/** A string in quotes, as Python's `repr` writes it. */
+export function quoteText(text: string): string {
+  const quote = text.includes("'") && !text.includes('"') ? '"' : "'";
+  const escaped = text.replace(/[\\'\p{C}\p{Z}]/gu, (letter) => {
+    if (letter === quote || letter === "\\") return `\\${letter}`;
+    if (letter === "'" || letter === " ") return letter;
+    if ("\t\n\r".includes(letter)) return JSON.stringify(letter).slice(1, -1);
+    const hex = (letter.codePointAt(0) ?? 0).toString(16);
+    if (hex.length <= 2) return `\\x${hex.padStart(2, "0")}`;
+    return hex.length <= 4 ? `\\u${hex.padStart(4, "0")}` : `\\U${hex.padStart(8, "0")}`;
+  });
+  return quote + escaped + quote;
+}
+
+/** A JSON value as Python's `repr` writes it, such as "[1, 'a', None]". */
+export function pythonText(value: unknown): string {
+  if (value == null) return "None";
+  if (typeof value === "string") return quoteText(value);
+  if (typeof value === "boolean") return value ? "True" : "False";
+  if (typeof value === "number") return /^-?\d+$/.test(`${value}`) ? `${value}` : floatText(value);
+  if (Array.isArray(value)) return `[${value.map(pythonText).join(", ")}]`;
+  const entries = Object.entries(value).filter(([, item]) => item !== undefined);
+  return `{${entries.map(([key, item]) => `${quoteText(key)}: ${pythonText(item)}`).join(", ")}}`;
 }
 
 /** What a pattern matched, and then its groups; null for no match. */

@@ -10,6 +10,7 @@ from contractc.frontends.pydantic.validators.fields import field_readers, is_alw
 from contractc.pyeval import types
 from contractc.pyeval.machine import Machine
 from contractc.pyeval.memory import CHANGED, expand, new
+from contractc.pyeval.methods import attribute
 from contractc.pyeval.mutation import assign_attribute
 from contractc.pyeval.values import NO_CONTEXT, Constant, Entries, Instance, Ref, Symbolic, Value
 
@@ -23,6 +24,10 @@ class Info:
         return True
 
 
+attribute(Info, "mode")(lambda m, info: m.unknown("it differs between callers", types.STR))
+attribute(Info, "config")(lambda m, info: m.unknown())
+
+
 def arguments(m: Machine, node: Node, context: Context, owner: ir.Expr | None, *first: Value) -> list[Value]:
     """What Pydantic passes to a validator. `owner` is the JSON of the object whose field it validates."""
     if node["function"]["type"] != "with-info":
@@ -34,7 +39,7 @@ def arguments(m: Machine, node: Node, context: Context, owner: ir.Expr | None, *
             data = _earlier_fields(m, context.record, context, owner, earlier)
         else:
             data = m.unknown(NESTED_DATA, types.JSON_DICT)
-    return [*first, info(m, context, data=data, mode=m.unknown("it differs between callers", types.STR))]
+    return [*first, info(m, context, data=data)]
 
 
 def context_value(context: Context) -> Value:
@@ -45,7 +50,7 @@ def context_value(context: Context) -> Value:
 def info(m: Machine, context: Context, **attributes: Value) -> Value:
     result = Instance(next(m.ids), Info)
     attributes |= {"field_name": Constant(context.member), "context": context_value(context)}
-    for name, value in {"config": m.unknown(), **attributes}.items():
+    for name, value in attributes.items():
         assign_attribute(m, result, name, value, types.OPAQUE)
     return result
 

@@ -15,6 +15,7 @@ from contractc.frontends.pydantic.validators.arguments import arguments, context
 from contractc.frontends.pydantic.validators.context import RECORD, Check, Context
 from contractc.frontends.pydantic.validators.running import (
     ACCEPT,
+    DEFAULT,
     as_rules,
     interpret,
     invoke,
@@ -133,6 +134,7 @@ def replay(m: Machine, node: Node, context: Context, given: Symbolic) -> Value:
     """What a validator returns, for a later one that reads it. It is taken to have passed, unless it is live."""
     saved = m.handlers, m.assumes_success, m.takes_result, m.syntax, m.changes, m.escape, m.hooks.copy()
     m.handlers, m.assumes_success, m.changes = [], node is not context.live, [*m.changes]
+    m.hooks.pop(DEFAULT, None)
     end = m.label("validated")
 
     def one(case: Value) -> None:

@@ -109,6 +109,11 @@ class Context(ABC):
         return scope.lower(node, replace(scope, gaps=[] if gaps is None else gaps, record_rules=[], enclosing=[]))
 
 
+def names_default(function: object) -> bool:
+    """Whether a function's own code may ask for its field's default."""
+    return "PydanticUseDefault" in getattr(getattr(function, "__code__", None), "co_names", ())
+
+
 def _is_inline(node: object) -> bool:
     return isinstance(node, dict) and isinstance(node.get("type"), str) and not {"ref", "cls", "record"} & node.keys()
 
@@ -116,7 +121,7 @@ def _is_inline(node: object) -> bool:
 def _shape(part: object) -> Hashable | None:
     """What is equal for the nodes that Pydantic builds for each use of one annotation; None if the field matters."""
     if isinstance(part, dict) and _is_inline(part):
-        if part["type"] == "with-info":
+        if part["type"] == "with-info" or names_default(part.get("function")):
             return None
         part = [item for item in part.items() if item[0] not in ("metadata", "serialization")]
     if isinstance(part, list | tuple):

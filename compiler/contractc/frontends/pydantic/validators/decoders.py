@@ -49,6 +49,8 @@ def decoder(node: Node, context: Context, *, prepared: bool) -> types.Type:
         return unknown("it is sent in another form", types.OPAQUE, ANY)
     if kind == "decimal" and context.setting(node, "allow_inf_nan"):
         return opaque("it may be infinite")
+    if kind == "datetime" and node.get("tz_constraint") == "aware":
+        return types.AWARE_DATETIME
     if kind in _SCALARS:
         return _SCALARS[kind]
     if kind == "default" and node.get("on_error", "raise") != "raise":

@@ -110,7 +110,7 @@ def _simple(record: Node, name: str, context: Context, m: Machine) -> Symbolic |
         is_validated = context.view == "input" and context.setting(schema, "validate_default")
         if not defaults.has_default(schema):
             return (Symbolic(get, type_) if is_always_set(record, name) else None,)
-        if get.default and (is_validated or (not context.live and _decodes_to(m, get.default, type_, default))):
+        if get.default and (is_validated or (not context.live and decodes_to(m, get.default, type_, default))):
             return (Symbolic(get, type_),)
         if default is None and "null" not in types.json_kinds(type_) and not is_validated:
             return (Symbolic(get, types.join(type_, types.NONE)),)
@@ -120,10 +120,12 @@ def _simple(record: Node, name: str, context: Context, m: Machine) -> Symbolic |
     return context.memoize(("simple", name), record, work, meanwhile)[0]
 
 
-def _decodes_to(m: Machine, spelled: ir.Json, type_: types.Type, default: Any) -> bool:
+def decodes_to(m: Machine, spelled: ir.Json, type_: types.Type, default: Any) -> bool:
     """Whether a default, which Pydantic does not validate, is what validating its JSON would give."""
     if default is None:
         return types.NONE in types.members_of(type_) or type_ == types.JSON
+    if type_ == types.AWARE_DATETIME and not getattr(default, "tzinfo", None):
+        return False
     if isinstance(type_, types.Scalar):
         is_member = isinstance(default, Enum) and type_.cls in (str, int) and isinstance(default, type_.cls)
         is_numeric = type_.base not in (bool, str, None) and type_.sort.kind in ("number", "decimal")

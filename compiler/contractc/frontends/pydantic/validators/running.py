@@ -5,7 +5,9 @@ import inspect
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, cast
+
+from pydantic_core import PydanticUseDefault
 
 from contractc import ir
 from contractc.frontends.pydantic import known
@@ -19,7 +21,7 @@ from contractc.pyeval.interpreter import Interpreter
 from contractc.pyeval.machine import Machine
 from contractc.pyeval.methods import is_builtin
 from contractc.pyeval.signals import Crash, OutOfFuel, PathEnded, Reason
-from contractc.pyeval.values import Value
+from contractc.pyeval.values import Error, Value
 from contractc.rules import describe, passes
 from contractc.rules.logic import TRUE
 from contractc.rules.passes import ELIDED
@@ -27,6 +29,8 @@ from contractc.rules.sorts import BOOLEAN
 
 ACCEPT = ir.Return(TRUE)
 INVALID = "Invalid input"
+DEFAULT = "default"
+"""The hook that gives a step's field its default."""
 FAULT = "the translator failed on it"
 
 
@@ -68,7 +72,11 @@ def invoke(
         finally:
             m.handlers = handlers
 
-    plain, m.escape = underlying(function), outside
+    def escape(signal: Error) -> None:
+        default = m.hooks.get(DEFAULT) if signal.cls is PydanticUseDefault else None
+        outside(cast(Value, default()) if default else m.unknown())
+
+    plain, m.escape = underlying(function), escape
     is_interpreted = inspect.isfunction(plain) and not is_builtin(plain) and not inspect.isgeneratorfunction(plain)
     m.takes_result = outside if is_interpreted else None
     result = m.call(callee_of(m, function), args, keywords)

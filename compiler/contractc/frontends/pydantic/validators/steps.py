@@ -27,6 +27,7 @@ from contractc.frontends.pydantic.validators.running import (
     with_messages,
 )
 from contractc.frontends.pydantic.validators.strictness import Strictness, has_strict_part
+from contractc.frontends.pydantic.validators.use_default import offer_default
 from contractc.frontends.pydantic.validators.wire import Wire
 from contractc.pyeval import types
 from contractc.pyeval.calls import REST
@@ -66,12 +67,14 @@ class _Run:
     """Whether it hands on anything of its own, even if only for the type to refuse."""
     leaves_coercion: bool = False
     changes_others: bool = False
-    """Whether it may change a value that is not an object."""
+    """Whether it may hand on something else in place of a value that is not an object."""
 
     def path(self, m: Machine) -> None:
         if self.only_objects:
             m.branch(negate(make("is_map", VALUE)), lambda: self.hand_on(m, _SENT))
         node, hand_on = self.node, partial(self.hand_on, m)
+        if "function" in node and not node.get("is_init"):
+            offer_default(m, node, self.context)
         if node["type"] == "enum":
             is_missing = negate(ir.Fits(VALUE, node["listed"]))
             m.branch(is_missing, lambda: hand_on(m.call(Constant(node["cls"]), [_SENT])), partial(hand_on, _SENT))
@@ -120,7 +123,8 @@ class _Run:
             self.lost = self.lost or next(iter(wire.notes.doubtful.values()))
             self.doubtful = None if self.doubtful is None else self.doubtful | wire.notes.doubtful.keys()
         result = VALUE if uncast(result) == VALUE else result
-        self.changes_others |= (result != VALUE or bool(why)) and is_possible(m, negate(make("is_map", VALUE)))
+        is_other = value != _SENT and (result != VALUE or bool(why))
+        self.changes_others |= is_other and is_possible(m, negate(make("is_map", VALUE)))
         m.block.append(ir.Return(result))
         raise PathEnded
 

@@ -1,0 +1,104 @@
+"""What translated validators say, and how briefly."""
+
+import json
+import re
+
+import pytest
+from pydantic import ValidationError
+
+from tests.support.runtimes import run_python, run_typescript, write_tree
+
+MODEL = """
+import ipaddress
+import string
+from datetime import datetime
+from decimal import Decimal
+from pydantic import BaseModel, field_validator
+
+class Model(BaseModel):
+    x: {type}
+
+    @field_validator("x")
+    @classmethod
+    def check(cls, v, info):
+        {line}
+        return v
+"""
+MESSAGES = {
+    "float": (
+        'f"{v:.2f} {v:.0%} {v:,.1f} {v:+09.2f} {v:>12.3f} {v:f} " + "%.1f" % v + " {:.0f}".format(v)',
+        [0.125, 2.5, -1234567.891, 3],
+    ),
+    "int": ('f"{v:,} {v:03d} {v:+d} {v:5} {v:.1f} " + "%04d" % v', [0, 7, -7, 1234567]),
+    "Decimal": ('f"{v:,.2f}"', ["1234.5", "-0.126"]),
+    "datetime": ('f"{v:%d/%m/%Y at %H:%M:%S}"', ["2024-03-09T07:05:01+02:00"]),
+    "str": ('f"{v:.3}"', ["ab", "a😀cde"]),
+}
+IN_ZOD = """
+import { ModelSchema } from "./index";
+console.log(JSON.stringify(input.map((value) => ModelSchema.safeParse(value).error?.issues[0].message)));
+"""
+IN_PYTHON = """
+import checks
+def message(value):
+    try:
+        checks.validate_model(value)
+    except ValueError as error:
+        return error.issues[0].message
+print(json.dumps(list(map(message, INPUT))))
+"""
+
+
+def compiled(project, type_, line):
+    return project.compile(MODEL.format(type=type_, line=line), emit=["zod", "python"], view="input")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("type_", MESSAGES)
+def test_a_message_follows_its_format_specs(project, type_):
+    message, samples = MESSAGES[type_]
+    line, values, names = f"raise ValueError({message})", [{"x": sample} for sample in samples], {}
+    exec(MODEL.format(type=type_, line=line), names)
+    expected = []
+    for value in values:
+        with pytest.raises(ValidationError) as caught:
+            names["Model"].model_validate_json(json.dumps(value))
+        expected.append(str(caught.value.errors()[0]["ctx"]["error"]))
+    files = compiled(project, type_, line).files
+    write_tree(project.root / "checks", files["python"])
+    assert run_python(project.root, IN_PYTHON, values) == expected
+    assert run_typescript(write_tree(project.root / "zod", files["zod"]), IN_ZOD, values) == expected
+
+
+@pytest.mark.parametrize(
+    "test",
+    [
+        "set(v) & set(string.digits)",
+        "set(string.digits).intersection(v)",
+        "not set(v).isdisjoint(string.digits)",
+        "any(digit in v for digit in string.digits)",
+    ],
+)
+def test_a_search_for_some_characters_is_one_pattern(project, test):
+    assert "(value) => /[0-9]/.test(value)," in compiled(project, "str", f"assert {test}").files["zod"]["models.ts"]
+
+
+def test_each_private_network_is_written_once(project):
+    code = compiled(project, "str", "assert not ipaddress.ip_address(v).is_private, 'no'").files["zod"]["models.ts"]
+    networks = re.findall(r'"([0-9a-f:.]+/\d+)"', code)
+    assert {"10.0.0.0/8", "fc00::/7"} <= set(networks)
+    assert len(networks) == len(set(networks))
+
+
+@pytest.mark.parametrize(
+    ("type_", "test", "reason"),
+    [
+        ("str", "info.mode == v", "`info.mode` is not translated, as it differs between callers"),
+        ("str", "info.config", "`info.config` is not translated"),
+        ("int", "datetime.fromtimestamp(v).hour", "without a zone it gives the backend's local time"),
+    ],
+)
+def test_a_loss_names_its_construct(project, type_, test, reason):
+    (loss,) = compiled(project, type_, f"assert {test}").diagnostics
+    assert reason in loss.message
+    assert loss.span.line == 13
