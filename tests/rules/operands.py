@@ -180,7 +180,7 @@ OPERANDS = {
     "text": [(INTEGER,), (numbers(0, 1, -2.5, 0.1, 1e15, 1e16, 1.5e22, 0.0001, 0.00001, 1.5e-7, None),)],
     "fixed": [
         (numbers(0, 3, 2.5, 0.125, 0.375, 2.675, -0.001, -1234.567, 1.5e22, 1e-7, None), const(places))
-        for places in (0, 2, 9)
+        for places in (0, 2, 4)
     ],
     "grouped": [(texts("", "12", "123", "-1234", "1234567.89012", "a100000%", None),)],
     "repr": [

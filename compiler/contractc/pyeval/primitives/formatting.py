@@ -55,7 +55,7 @@ def format_value(m: Machine, value: Value, conversion: str = "s", spec: str = ""
 
 
 def numeral_in(m: Machine, written: Value) -> ir.Expr | None:
-    """For `str(value)` of any JSON, as given to `Decimal`: that text, or `""` where it is no numeral, which is shorter."""
+    """For `str(value)` of any JSON, as given to `Decimal`: that text, or just `""` where it is no numeral."""
     match written:
         case Symbolic(shown=(raw,)) if not isinstance(raw, str) and raw.sort.kind == "any":
             is_string, whole = make("is_string", raw), _as_string(raw)
