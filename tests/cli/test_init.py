@@ -1,4 +1,6 @@
+import os
 import tomllib
+from pathlib import Path
 
 import pytest
 
@@ -106,3 +108,103 @@ def test_refusals_change_nothing(project, files, code):
     run = project.run("init", "--diagnostics", "json")
     assert (run.status, [found["code"] for found in run.diagnostics]) == (2, [code])
     assert fingerprint(project.root) == before
+
+
+APP = "from fastapi import FastAPI\napp = FastAPI()\n@app.get('/ping')\ndef ping() -> int: ...\n"
+FACTORY = """
+    import fastapi
+    def build(debug=False):
+        made = fastapi.FastAPI()
+        made.get("/ping", operation_id="ping")(lambda: 1)
+        return made
+"""
+
+
+def test_an_app_compiles_from_any_folder_and_its_tables_stay_behind(project, monkeypatch):
+    files = {
+        ".env": "NAME=shop",
+        "backend/app/__init__.py": "",
+        "backend/app/models.py": MODELS + "class Account(BaseModel):\n    hashed_password: str",
+        "backend/app/main.py": """
+            from fastapi import FastAPI
+            from app.models import Order
+            open("../.env").close()
+            open("../imported", "w").close()
+            app = FastAPI()
+            @app.post("/orders")
+            def order(order: Order) -> None: ...
+        """,
+        "web/tsconfig.json": "{}",
+    }
+    config = initialised(project, files)
+    assert (config["sources"], config["working_dir"]) == (["app.main:app"], "backend")
+    assert not (project.root / "imported").exists()
+    run = project.run("compile", "--strict")
+    assert (run.status, run.stderr.splitlines()[-1]) == (0, "Compiled 4 types and 1 route; nothing lost.")
+    assert not any("hashed_password" in file.read_text() for file in project.root.glob("web/**/*.ts"))
+    monkeypatch.chdir(project.root / "web")
+    assert project.run("check").status == project.run("show", "order").status == 0
+    assert Path.cwd() == project.root / "web"
+
+
+@pytest.mark.parametrize(
+    ("files", "source", "folder"),
+    [
+        ({"main.py": APP}, "main:app", "."),
+        ({"api/shop/__init__.py": FACTORY}, "shop:build()", "api"),
+        ({"shop/make.py": FACTORY, "shop/run.py": "from .make import build\nweb = build()"}, "shop.run:web", "."),
+        ({"shop/make.py": FACTORY, "shop/run.py": "from shop import make\nweb = make.build()"}, "shop.run:web", "."),
+        ({"api/src/shop/__init__.py": "", "api/src/shop/web.py": APP}, "api/src/shop/web.py:app", "api"),
+        ({"src/__init__.py": "", "src/db.py": "", "src/main.py": "import src.db\n" + APP}, "src.main:app", "."),
+        ({"api/__init__.py": "", "api/db.py": "", "api/main.py": "import db\n" + APP}, "main:app", "api"),
+        ({"my api/run-me.py": APP}, "my api/run-me.py:app", "my api"),
+        ({"examples/main.py": APP, "deep/down/web.py": APP}, "web:app", "deep/down"),
+        (
+            {"own.py": APP.replace("app = FastAPI()", "class Own(FastAPI): ...\nif True:\n    app = Own()")},
+            "own:app",
+            ".",
+        ),
+        (
+            {
+                "main.py": APP,
+                "outer.py": "import fastapi, main\nsite = fastapi.FastAPI()\nsite.mount('/api', main.app)",
+            },
+            "outer:site",
+            ".",
+        ),
+        (
+            {
+                "make.py": FACTORY,
+                "main.py": "from make import build\nif __name__ == '__main__':\n    app = build()",
+                "app.py": FACTORY.replace("debug=False", "settings"),
+            },
+            "make:build()",
+            ".",
+        ),
+    ],
+)
+def test_an_app_is_found_however_it_is_laid_out(project, files, source, folder):
+    config = initialised(project, files)
+    assert (config["sources"], config["working_dir"]) == ([source], folder)
+    assert project.run("show").stdout.split()[:2] == ["ping", "route"]
+
+
+def test_an_app_compiles_before_the_front_end_that_it_serves_is_built(project, monkeypatch):
+    monkeypatch.setenv("FASTAPI_ENV", "production")
+    initialised(project, {"main.py": APP + "app.frontend('/', directory='dist')"})
+    with pytest.warns(UserWarning, match="does not exist"):
+        assert project.run("compile", "--strict").status == 0
+    assert os.environ["FASTAPI_ENV"] == "production"
+
+
+def test_a_second_app_is_only_mentioned(project):
+    assert initialised(project, {"shop/main.py": APP, "stock/web.py": APP})["sources"] == ["main:app"]
+    assert '# Another app: "web:app", in "stock".' in (project.root / "contractc.toml").read_text()
+
+
+@pytest.mark.parametrize("setting", ['working_dir = "gone"', 'env = { "A=B" = "c" }', 'env = { A = "\\u0000" }'])
+def test_a_place_to_run_that_cannot_be_is_named(project, setting):
+    project.write("main.py", APP)
+    project.write("contractc.toml", f'sources = ["main:app"]\n{setting}')
+    (found,) = project.run("ir", "--diagnostics", "json").diagnostics
+    assert (found["code"], found["line"]) == ("config/value", 2)

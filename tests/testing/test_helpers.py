@@ -71,7 +71,7 @@ def test_disagreement_is_caught(verdicts, phrase):
         (lambda c: Output({"a": HEAD + str(next(COUNTER))}), "A second run"),
         (lambda c: Output({"a": HEAD + str([d.span for d in c.definitions])}), "names a source file"),
         (lambda c: Output({"a": HEAD + "\r\n"}), "carriage return"),
-        (lambda c: Output({"a": HEAD}, [Diagnostic("loss/x", "")]), "does not name a type or a tool"),
+        (lambda c: Output({"a": HEAD}, [Diagnostic("loss/x", "")]), "does not name a type, a tool or a route"),
         (lambda c: Output({}), "gave no files"),
         (lambda c: Output({"a": HEAD, "A": HEAD}), "letter case"),
         (lambda c: Output({c.definitions[0].name: HEAD}), "IndexError"),

@@ -95,9 +95,8 @@ def planned(settings: "Settings", result: "Result", *, complete: bool) -> "Plan"
 
 def summary(result: "Result") -> str:
     contract = result.contract
-    made = counted(len({d.origin for d in contract.definitions if not d.tool}), "type")
-    if contract.tools:
-        made += f" and {counted(len(contract.tools), 'tool')}"
+    types = counted(len({d.origin for d in contract.definitions if not d.is_part}), "type")
+    made = with_callables(types, len(contract.tools), len(contract.routes))
     losses = [diagnostic for diagnostic in result.diagnostics if diagnostic.is_loss]
     missing = [counted(len(losses), "loss")] if losses else []
     if accepted := sum(loss.severity == "note" for loss in losses):
@@ -105,6 +104,12 @@ def summary(result: "Result") -> str:
     if skipped := sum(diagnostic.code == "source/skipped" for diagnostic in result.diagnostics):
         missing.append(f"{counted(skipped, 'name')} skipped")
     return f"Compiled {made}; {'; '.join(missing) or 'nothing lost'}."
+
+
+def with_callables(types: str, tools: int, routes: int) -> str:
+    """Such as `3 types, 1 tool and 2 routes`."""
+    *others, last = [types, *(counted(n, noun) for n, noun in ((tools, "tool"), (routes, "route")) if n)]
+    return f"{', '.join(others)} and {last}" if others else last
 
 
 def _say_written(console: Console, settings: "Settings", result: "Result", plan: "Plan") -> None:

@@ -13,8 +13,8 @@ from contractc.cli.console import Console, counted, reporting
 def init_command(console: Console) -> bool:
     """Write contractc.toml from what is in this folder.
 
-    Looks for Pydantic models, tools, contract files and a TypeScript project. It runs none of your code, and never
-    replaces a config.
+    Looks for a FastAPI app, Pydantic models, tools, contract files and a TypeScript project. It runs none of your
+    code, and never replaces a config.
     """
     from contractc.commands.init import survey
     from contractc.diagnostics import error
@@ -29,7 +29,7 @@ def init_command(console: Console) -> bool:
         raise error("config/exists", f"`{existing.name}` already configures contractc here. Edit it instead.")
     found = survey(here)
     if not found.sources:
-        message = "There are no Pydantic models, tools or .contract files under this folder, so no config was written."
+        message = "There is no app, Pydantic model, tool or .contract file under this folder, so no config was written."
         raise error("source/empty", message)
     apply(Plan(writes=[Change(file, here, None, None, found.config().encode())]))
     targets = " and ".join(f"{target} in {folder}" for target, folder in found.outputs.items())

@@ -21,7 +21,7 @@ def serve_command(console: Console, **arguments: Any) -> bool:
     Its tools are list_contracts, get_schema and validate.
     """
     from contractc.diagnostics import error
-    from contractc.frontends.python.importing import importable
+    from contractc.frontends.python.importing import in_project
 
     try:
         from contractc.commands.catalog.server import serve
@@ -33,7 +33,7 @@ def serve_command(console: Console, **arguments: Any) -> bool:
     incoming, outgoing = _take_streams()
     with incoming, outgoing:
         catalog = opened(settings, console)
-        with importable(settings.root, Path.cwd()):
+        with in_project(settings):
             serve(catalog, incoming, outgoing)
     return True
 

@@ -28,7 +28,7 @@ Examples:
     "--view",
     type=click.Choice(["input", "output"]),
     default="input",
-    help="What is accepted (the default) or what is sent: for a tool, its arguments or its result.",
+    help="What is accepted (the default) or what is sent: a tool's arguments or result, a route's request or reply.",
 )
 @click.option("--example", is_flag=True, help="Print a valid value instead of the schema.")
 @click.option("--list", "listing", is_flag=True, help="List the names, and take every argument as a source.")
@@ -43,12 +43,12 @@ def show_command(
     listing: bool,
     **arguments: Any,
 ) -> bool:
-    """Print the JSON Schema of a type or tool, or list them all.
+    """Print the JSON Schema of a type, tool or route, or list them all.
 
     The first argument is a source, not a name, if it is written as a path, or if there is no other source.
     """
     from contractc.diagnostics import error
-    from contractc.frontends.python.importing import importable
+    from contractc.frontends.python.importing import in_project
 
     settings = settings_from(sources, **arguments)
     if name is not None and (listing or _is_source(name, settings)):
@@ -61,7 +61,7 @@ def show_command(
         console.print(_listing(catalog))
         return True
     try:
-        with console.running_user_code(), importable(settings.root, Path.cwd()):
+        with console.running_user_code(), in_project(settings):
             answer = catalog.example(name, view) if example else catalog.get_schema(name, view)
     except LookupError as cause:
         is_local = name.partition(".")[0] in (path.stem for path in Path.cwd().iterdir())
@@ -91,4 +91,6 @@ def _is_source(word: str, settings: "Settings") -> bool:
 def _listing(catalog: "Catalog") -> str:
     rows = catalog.list_contracts()
     width = min(max((len(row["name"]) for row in rows), default=0), 40)
-    return "".join(f"{row['name']:{width}}  {row['kind']}  {row['description']}".rstrip() + "\n" for row in rows)
+    kinds = max((len(row["kind"]) for row in rows), default=0)
+    lines = (f"{row['name']:{width}}  {row['kind']:{kinds}}  {row['description']}" for row in rows)
+    return "".join(f"{line.rstrip()}\n" for line in lines)

@@ -39,7 +39,7 @@ def verify_command(console: Console, seed: int, examples: int, **arguments: Any)
     from contractc.commands.verify.session import Session
     from contractc.commands.verify.targets.folders import Folders
     from contractc.commands.verify.wording import as_diagnostic
-    from contractc.frontends.python.importing import importable
+    from contractc.frontends.python.importing import in_project
 
     settings = settings_from(**arguments)
     result = compiled(settings, console)
@@ -47,7 +47,7 @@ def verify_command(console: Console, seed: int, examples: int, **arguments: Any)
         folders = stack.enter_context(Folders(settings))
         show_progress = stack.enter_context(_progress(console))
         # The user's validators run from here on, and may import, warn or print.
-        stack.enter_context(importable(settings.root))
+        stack.enter_context(in_project(settings))
         stack.enter_context(warnings.catch_warnings(action="ignore"))
         stack.enter_context(console.running_user_code(report=False))
         session = Session(settings, result, folders, seed)

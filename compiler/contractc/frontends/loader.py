@@ -3,7 +3,6 @@
 import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
-from pathlib import Path
 
 from contractc.diagnostics import CompileError, Diagnostic, error, suggestion
 from contractc.frontends.contract.frontend import ContractFrontend
@@ -13,7 +12,7 @@ from contractc.frontends.protocol import Frontend
 from contractc.frontends.pydantic import Dumping, Reader, compat
 from contractc.frontends.pydantic.frontend import PydanticFrontend
 from contractc.frontends.pydantic.source_types import Original
-from contractc.frontends.python.importing import importable
+from contractc.frontends.python.importing import in_project
 from contractc.frontends.python.modules import Modules
 from contractc.frontends.routes.frontend import RoutesFrontend, app_hint
 from contractc.frontends.sources import Source, expand
@@ -48,7 +47,7 @@ def load(settings: Settings) -> Loaded:
         routes,
     ]
     warnings = compat.version_warnings()
-    with importable(settings.root, Path.cwd()):
+    with in_project(settings):
         # All are imported before any is read, because one module may add tools to another's server.
         sources = {text: _imported(expand(text, settings.root), modules) for text in settings.sources}
         _check_public_values(settings)

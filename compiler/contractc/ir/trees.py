@@ -5,10 +5,12 @@ from dataclasses import replace
 from operator import is_not
 from typing import Any
 
-from contractc.ir.contract import Definition, Reply, Route, Tool
+from contractc.ir import graph
+from contractc.ir.contract import Contract, Definition, Reply, Route, Tool
 from contractc.ir.expressions import reachable, rewrite
 from contractc.ir.rules import Expr, Fits
-from contractc.ir.types import Array, Checked, Map, Object, Ref, Tuple, Type, Union
+from contractc.ir.types import Array, Checked, File, Map, Object, Ref, Tuple, Type, Union
+from contractc.ir.values import View
 
 _PARENTS = frozenset({Array, Checked, Map, Object, Tuple, Union})
 """The nodes that have children. Most do not, and looking here is quicker than asking."""
@@ -170,6 +172,26 @@ def route_types(route: Route) -> dict[str, Type]:
     types: dict[str, Type] = {group: ref for group in PARAMETER_GROUPS if (ref := getattr(route, group))}
     types |= {"body": route.body.type} if route.body else {}
     return types | {"reply": route.reply.content.type} | {reply.status: reply.content.type for reply in route.others}
+
+
+def route_parts(route: Route) -> dict[str, tuple[View, Type]]:
+    """The same types with their views, by the names that users know them by."""
+    return {
+        part.removesuffix("_params"): ("input" if part in (*PARAMETER_GROUPS, "body") else "output", type_)
+        for part, type_ in route_types(route).items()
+    }
+
+
+def holding_files(contract: Contract) -> set[str]:
+    """The ids of the definitions that have an upload in them, at any depth."""
+    if not contract.routes:
+        return set()
+    users: dict[str, list[str]] = {}
+    for definition in contract.definitions:
+        for id_ in references(definition.type):
+            users.setdefault(id_, []).append(definition.id)
+    own = [each.id for each in contract.definitions if any(isinstance(node, File) for node in walk(each.type))]
+    return set(graph.reachable(own, lambda id_: users.get(id_, ())))
 
 
 def route_references(route: Route) -> list[str]:

@@ -51,6 +51,10 @@ class Choices:
     """The keys of a config table that need no interpreting."""
 
     sources: tuple[str, ...] = ()
+    working_dir: str | None = None
+    """The folder that the backend is started in. It is current and importable while the user's code runs."""
+    env: Mapping[str, str] = field(default_factory=dict)
+    """Environment variables to set for that time."""
     view: Literal["both", "input", "output"] = "both"
     strict: bool = False
     by_alias: bool = True

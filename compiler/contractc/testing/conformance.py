@@ -74,9 +74,10 @@ def _faults(output: Output, contract: ir.Contract, marked: bool) -> Iterator[str
         if "\r" in text:
             yield f"{name} has a carriage return. Line ends are plain, and one in a user's text needs escaping."
     owners = [d.source_name for d in contract.definitions] + [tool.full_name for tool in contract.tools]
+    owners += [route.name for route in contract.routes]
     for found in output.diagnostics:
         if found.is_loss and not any(f"{found.subject}.".startswith(f"{owner}.") for owner in owners):
-            yield f"A `{found.code}` does not name a type or a tool. Make it with contractc.api.loss."
+            yield f"A `{found.code}` does not name a type, a tool or a route. Make it with contractc.api.loss."
 
 
 def _reach(contract: ir.Contract, name: str) -> set[str]:

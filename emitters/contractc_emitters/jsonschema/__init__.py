@@ -12,7 +12,7 @@ EMITTER = api.Emitter(
     summary="JSON Schema, draft 2020-12",
     options=Options,
     emit=emit,
-    supports=[feature for feature in get_args(Feature) if feature != "routes"],
+    supports=get_args(Feature),
     operations="all",
 )
 

@@ -1,4 +1,4 @@
-"""What translating one definition, or one part of a tool, needs and finds."""
+"""What translating one definition, or one part of a tool or a route, needs and finds."""
 
 from dataclasses import dataclass, field, replace
 from typing import Literal
@@ -19,7 +19,7 @@ def pointer(name: str) -> str:
 @dataclass
 class Context:
     contract: ir.Contract
-    owner: ir.Definition | ir.Tool | None
+    owner: ir.Definition | ir.Tool | ir.Route | None
     style: Style = "exact"
     member: ir.Field | None = None
     """The field being translated."""

@@ -10,6 +10,7 @@ from contractc_emitters.jsonschema.context import Context
 from contractc_emitters.jsonschema.keywords import Schema
 from contractc_emitters.jsonschema.library import Library
 from contractc_emitters.jsonschema.printing import definition_text, document_text, keywords_text
+from contractc_emitters.jsonschema.routes import add_route
 from contractc_emitters.jsonschema.tools import add_tool
 
 BUNDLE_FILE = "schemas.json"
@@ -25,9 +26,13 @@ class Options:
 def emit(contract: ir.Contract, options: Options) -> api.Output:
     library = Library(contract, "compact" if options.compact else "exact")
     library.add_definitions(contract.definitions)
-    paths = {definition.name: f"{definition.name}.json" for definition in contract.definitions if not definition.tool}
+    paths = {
+        definition.name: f"{definition.name}.json" for definition in contract.definitions if not definition.is_part
+    }
     for tool in contract.tools:
         paths |= add_tool(library, tool)
+    for route in contract.routes:
+        paths |= add_route(library, route)
     if options.inline:
         library.inline()
 

@@ -17,7 +17,7 @@ _ORDER = (
     "propertyNames", "properties", "patternProperties", "required", "additionalProperties",
     "minProperties", "maxProperties", "dependentSchemas",
     "if", "then", "else", "not", "anyOf", "oneOf", "allOf", "default", "examples", "$defs",
-    "x-enum-varnames", "x-opaque", "x-semantic", "x-constraints", "x-rules", "x-tool", "x-source",
+    "x-enum-varnames", "x-opaque", "x-semantic", "x-constraints", "x-rules", "x-tool", "x-route", "x-source",
 )  # fmt: skip
 _RANK = {keyword: rank for rank, keyword in enumerate(_ORDER)}
 OURS = frozenset({*(keyword for keyword in _ORDER if keyword.startswith("x-")), "x-omit", "x-keys"})

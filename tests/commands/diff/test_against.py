@@ -72,3 +72,13 @@ def test_a_submodule_that_lacks_the_commit(nested):
     run(*GIT, "commit", "-m.")
     done = nested.run("diff", "--against", "HEAD", "models.py")
     assert (done.status, "The submodule `shared` lacks the commit 111111111111" in done.stderr) == (2, True)
+
+
+def test_an_app_finds_its_untracked_environment_file(project):
+    app = "import fastapi\nopen('../.env').close()\napp = fastapi.FastAPI()\n@app.get('/a')\ndef read(): ...\n"
+    config = 'sources = ["main:app"]\nworking_dir = "api"'
+    commit(project.root, {"api/main.py": app, "contractc.toml": config, ".env": "A=1", ".gitignore": ".env"})
+    project.write("api/main.py", app.replace("/a", "/b"))
+    done = project.run("diff", "--against", "HEAD")
+    assert (done.status, "[route/path]" in done.stdout) == (1, True), done.stderr
+    assert (project.root / ".env").read_text() == "A=1"

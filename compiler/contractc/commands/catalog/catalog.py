@@ -15,8 +15,9 @@ from contractc.commands.catalog.entries import Entries, Entry
 from contractc.commands.catalog.schemas import schema_of
 from contractc.commands.catalog.validation import Backend
 from contractc.driver.config import find_config, read_config
-from contractc.driver.pipeline import run
+from contractc.driver.pipeline import Compilation, run
 from contractc.driver.plugins import prepare
+from contractc.ir.trees import holding_files
 from contractc.reference import Issue
 from contractc.samples import NoExample, Sampler
 from contractc.settings import Settings, Target, validated
@@ -27,7 +28,7 @@ _RANDOM_EXAMPLES = 50
 
 class Summary(TypedDict):
     name: str
-    kind: Literal["tool", "type"]
+    kind: Literal["tool", "route", "type"]
     description: str
 
 
@@ -76,20 +77,21 @@ class Catalog:
         self._emitter = prepare(Target("jsonschema", options={"compact": True}), settings)
         self._result = run(replace(settings, view="both", strict=False, targets=()))
         self._entries = Entries(self._result.contract, (family.ids for family in self._result.families))
-        self._backend = Backend(self._result)
+        self._in_json = _with_uploads_as_text(self._result)
+        self._backend = Backend(self._in_json)
 
     def list_contracts(self) -> list[Summary]:
-        """List every tool and data type that has a contract, each with its name and a short description."""
+        """List every tool, HTTP route and data type that has a contract, each with its name and a short description."""
         return [
-            Summary(name=entry.name, kind="tool" if entry.tool else "type", description=_gist(entry.description))
+            Summary(name=entry.name, kind=entry.kind, description=_gist(entry.description))
             for entry in self._entries.listed
         ]
 
     def get_schema(self, name: str, view: Literal["input", "output"] = "input") -> dict[str, Any]:
-        """Get the JSON Schema of a data type, or of a tool's arguments, with its rules in words.
+        """Get the JSON Schema of a data type, a tool's arguments or a route's request, with its rules in words.
 
         Args:
-            name: The name of a type or tool, as list_contracts gives it.
+            name: The name of a type, tool or route, as list_contracts gives it.
             view: "input" for what is accepted; "output" for what is sent back, such as a tool's result.
         """
         if view not in ("input", "output"):
@@ -103,7 +105,7 @@ class Catalog:
         make.
 
         Args:
-            name: The name of a type or tool, as list_contracts gives it.
+            name: The name of a type, tool or route, as list_contracts gives it.
             value: The JSON value itself, not a string that holds it.
         """
         entry = self._entries.find(name)
@@ -130,7 +132,7 @@ class Catalog:
 
     def _candidates(self, entry: Entry, view: ir.View) -> Iterator[Any]:
         """The sampler knows the contract, but neither the untranslated validators nor a tool's preconditions."""
-        type_, sampler = entry.views[entry.view(view)], Sampler(self._result.contract.by_id)
+        type_, sampler = entry.views[entry.view(view)], Sampler(self._in_json.contract.by_id)
         yield (natural := sampler.natural(type_))
         yield sampler.mended(type_, natural, lambda value: len(self._issues(entry, view, value)))
         yield sampler.least(type_)
@@ -155,6 +157,19 @@ class CommandCatalog(Catalog):
     def __init__(self, settings: Settings) -> None:
         self._load(settings)
         self.diagnostics = self._result.diagnostics
+
+
+def _with_uploads_as_text(result: Compilation) -> Compilation:
+    """As their schemas have them. Pydantic takes only a real upload, so it is no judge of the types that hold one."""
+    holders = holding_files(result.contract)
+
+    def changed(definition: ir.Definition) -> ir.Definition:
+        type_ = ir.transform(definition.type, lambda node: ir.String() if isinstance(node, ir.File) else node)
+        return replace(definition, type=type_)
+
+    definitions = tuple(changed(each) if each.id in holders else each for each in result.contract.definitions)
+    families = tuple(family for family in result.families if holders.isdisjoint(family.ids.values()))
+    return replace(result, contract=replace(result.contract, definitions=definitions), families=families)
 
 
 def _gist(description: str) -> str:

@@ -4,8 +4,10 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
+from typing import Literal
 
 from contractc import ir
+from contractc.ir.trees import route_parts
 
 _PARTS: Mapping[str, str] = {"args": "args", "result": "result", "interrupt": "interrupt_args", "resume": "resume"}
 """The attribute of a tool that each suffix, as in `kg.search.result`, stands for."""
@@ -28,6 +30,12 @@ class Entry:
     description: str = ""
     other_names: tuple[str, ...] = ()
     tool: ir.Tool | None = None
+    route: ir.Route | None = None
+    """Its input is the whole request, and its output is its reply."""
+
+    @property
+    def kind(self) -> Literal["tool", "route", "type"]:
+        return "tool" if self.tool else "route" if self.route else "type"
 
     def view(self, wanted: ir.View) -> ir.View:
         return wanted if wanted in self.views else next(iter(self.views))
@@ -39,7 +47,7 @@ class Entries:
         inputs: list[Entry] = []
         for ids in families:
             lead = contract.by_id[ids.get("output") or ids["input"]]
-            if lead.tool is None and lead.name not in types:
+            if not lead.is_part and lead.name not in types:
                 views = {view: ir.Ref(id_) for view, id_ in ids.items()}
                 others = (lead.source_name, lead.origin, f"{lead.module}.{lead.source_name}")
                 types[lead.name] = entry = Entry(lead.name, views, lead.notes.description, others)
@@ -52,8 +60,15 @@ class Entries:
             )
             for tool in contract.tools
         ]
-        self.listed = [*tools, *(types[name] for name in sorted(types))]
+        routes = [_route(route, contract) for route in contract.routes]
+        self.listed = [*tools, *routes, *(types[name] for name in sorted(types))]
         self._unlisted = [*inputs, *(part for entry in tools for part in _parts(entry))]
+        self._unlisted += [
+            Entry(f"{route.name}.{part}", {view: type_})
+            for route in contract.routes
+            for part, (view, type_) in route_parts(route).items()
+        ]
+        self._kinds = "type, tool or route" if routes else "type or tool"
 
     def find(self, name: str) -> Entry:
         """The closest kind of match decides, and must be the only one of its kind."""
@@ -74,7 +89,7 @@ class Entries:
                     return found[0]
                 if found:
                     raise UnknownName(f"`{name}` could be {_either(found)}. Give the exact name.")
-        raise UnknownName(f"There is no type or tool `{name[:200]}`.{self._hint(folded[:200])}")
+        raise UnknownName(f"There is no {self._kinds} `{name[:200]}`.{self._hint(folded[:200])}")
 
     def _hint(self, folded: str) -> str:
         by_spelling = {spelling: entry for entry in self.listed for spelling in _spellings(entry)}
@@ -92,6 +107,20 @@ def _parts(entry: Entry) -> Iterable[Entry]:
             view: ir.View = "input" if suffix in ("args", "resume") else "output"
             part = Entry(f"{entry.name}.{suffix}", {view: type_}, other_names=(f"{entry.tool.name}.{suffix}",))
             yield replace(part, tool=entry.tool) if suffix in ("args", "result") else part
+
+
+def _route(route: ir.Route, contract: ir.Contract) -> Entry:
+    def is_required(part: str, type_: ir.Type) -> bool:
+        if part == "body":
+            return route.body_required
+        group = contract.resolve(type_)
+        return isinstance(group, ir.Object) and any(field.required for field in group.fields)
+
+    parts = ((part, type_) for part, (view, type_) in route_parts(route).items() if view == "input")
+    request = ir.Object(tuple(ir.Field(part, part, t, required=is_required(part, t)) for part, t in parts), "forbid")
+    address, about = f"{route.method} {route.path}", route.notes.title or route.notes.description
+    views: dict[ir.View, ir.Type] = {"input": request, "output": route.reply.content.type}
+    return Entry(route.name, views, f"{address}: {about}" if about else address, (address,), route=route)
 
 
 def _folded(name: str) -> str:

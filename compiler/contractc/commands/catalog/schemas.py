@@ -24,14 +24,26 @@ def schema_of(entry: Entry, view: ir.View, contract: ir.Contract, emitter: Job) 
         schema = _emitted(ir.Contract(_reached(type_, contract), (own,)), emitter, ".args.json")
     elif isinstance(type_, ir.Ref):
         root, *others = _reached(type_, contract)
-        schema = _emitted(ir.Contract((replace(root, tool=None), *others)), emitter, ".json")
+        schema = _emitted(ir.Contract((replace(root, tool=None, route=None), *others)), emitter, ".json")
     else:
         root = ir.Definition(_ROOT, _ROOT, "-", entry.name, "", type_, (view,))
         schema = _emitted(ir.Contract((root, *_reached(type_, contract))), emitter, ".json")
     if tool and view == "output" and tool.result_notes.description:
         schema["description"] = tool.result_notes.description
+    if route := entry.route:
+        return schema | _about(route, view, contract, emitter)
     notes = tool.notes if tool else contract.by_id[type_.id].notes if isinstance(type_, ir.Ref) else ir.NO_NOTES
     return schema | {"title": notes.title or entry.name}
+
+
+def _about(route: ir.Route, view: ir.View, contract: ir.Contract, emitter: Job) -> dict[str, Any]:
+    """What the target says of the route as a whole. Each schema that `x-route` names is an entry too."""
+    ids = reachable(ir.route_references(route), lambda id_: ir.references(contract.by_id[id_].type))
+    blank = replace(route, reply=replace(route.reply, content=replace(route.reply.content, type=ir.Unknown())))
+    about = _emitted(ir.Contract(tuple(contract.by_id[id_] for id_ in ids), routes=(blank,)), emitter, ".reply.json")
+    notes = _with(route.notes, (gap for gap in route.gaps if view == (gap.respells or "input")))
+    about["title"] = notes.title or route.name
+    return about | {"description": notes.description} if notes.description else about
 
 
 def _emitted(contract: ir.Contract, emitter: Job, ending: str) -> dict[str, Any]:

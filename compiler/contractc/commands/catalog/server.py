@@ -14,7 +14,7 @@ from mcp.server.stdio import stdio_server
 from contractc.commands.catalog.catalog import Catalog
 from contractc.commands.catalog.mcp_compat import invalid_request, server_of
 
-_NAME = {"type": "string", "description": "The name of a type or tool, as list_contracts gives it."}
+_NAME = {"type": "string", "description": "The name of a type, tool or route, as list_contracts gives it."}
 _VIEW = {
     "type": "string",
     "enum": ["input", "output"],

@@ -7,11 +7,13 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from contractc import ir
 from contractc.diagnostics import CompileError, error
 from contractc.ir.codec import UnreadableIr, loads
+from contractc.ir.contract import Owner
 from contractc.paths import SOURCE_SUFFIXES
 from contractc.text import read_text
 
@@ -39,6 +41,7 @@ def at_revision(revision: str, arguments: Sequence[str], current: ir.Contract) -
     with tempfile.TemporaryDirectory() as folder:
         copy = Path(folder).resolve() / "tree" / top.name
         _write_tree(top, repository, tree, copy, Path(folder, "index"))
+        _link_environment(top, repository, copy)
 
         def moved(path: Path) -> Path:
             return copy / path.relative_to(top) if path.is_relative_to(top) else path
@@ -91,6 +94,18 @@ def _write_tree(checkout: Path, repository: str, tree: str, copy: Path, index: P
             raise error("diff/git", message)
 
 
+def _link_environment(checkout: Path, repository: str, copy: Path) -> None:
+    """An app may not import without its `.env`, which is seldom tracked. Like the variables, it is today's."""
+    place = {"GIT_DIR": repository, "GIT_WORK_TREE": str(checkout)}
+    # With `--directory`, a folder that holds nothing tracked, such as a virtual environment, is not entered.
+    for name in _git(checkout, "ls-files", "--others", "--directory", "-z", environment=place).split("\0"):
+        link = copy / name
+        is_environment = (link.match(".env*") or link.match("*.env")) and (checkout / name).is_file()
+        if is_environment and link.parent.is_dir() and not os.path.lexists(link):
+            with suppress(OSError):  # Not every system allows links, and the sources may not need it.
+                link.symlink_to(checkout / name)
+
+
 def _submodule_homes(checkout: Path, repository: str, copy: Path, path: str) -> list[str]:
     """The repositories that may hold a submodule's commits. Git keeps one by name after it is moved or removed."""
     homes = [_git(checkout / path, "rev-parse", "--absolute-git-dir")] if (checkout / path / ".git").exists() else []
@@ -107,7 +122,7 @@ def _in(repository: str) -> tuple[str, str]:
 
 
 def _package_roots(contract: ir.Contract) -> list[Path]:
-    owners: list[ir.Definition | ir.Tool] = [*contract.definitions, *contract.tools]
+    owners: list[Owner] = [*contract.definitions, *contract.tools, *contract.routes]
     files = dict.fromkeys(Path(owner.span.file).resolve() for owner in owners if owner.span)
     return [next(folder for folder in file.parents if not (folder / "__init__.py").is_file()) for file in files]
 

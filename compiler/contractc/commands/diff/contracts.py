@@ -1,14 +1,16 @@
-"""Pairing the types and tools of two contracts, and deciding in which direction each one travels."""
+"""Pairing the types, tools and routes of two contracts, and deciding in which direction each one travels."""
 
 from collections.abc import Iterator
 
 from contractc import ir
 from contractc.commands.diff.changes import Change, Difference, Effect, effect_of
 from contractc.commands.diff.released import ReleasedComparison
+from contractc.commands.diff.routes import routes
 from contractc.commands.diff.rules import rule_differences
 from contractc.commands.diff.types import Comparison, deprecation, export_name
 from contractc.ir.codec import VERSION
 from contractc.ir.graph import reachable
+from contractc.ir.trees import route_parts
 
 _PARTS: dict[str, ir.View] = {
     "args": "input", "context": "input", "resume": "input", "result": "output", "interrupt_args": "output",
@@ -22,7 +24,7 @@ def compare(old: ir.Contract, new: ir.Contract, version: int = VERSION) -> list[
     travelling = _directions(old)
     for view, victims in _VICTIMS.items():
         comparison = (ReleasedComparison if version == 1 else Comparison)(old, new, view)
-        for difference in (*_types(comparison, travelling), *_tools(comparison)):
+        for difference in (*_types(comparison, travelling), *_tools(comparison), *routes(comparison)):
             key = (difference.subject, difference.rule, difference.message)
             broken, decided = found.get(key, (set(), True))
             broken |= {victims} if difference.breaks(view) else set()
@@ -35,12 +37,13 @@ def compare(old: ir.Contract, new: ir.Contract, version: int = VERSION) -> list[
 
 
 def _directions(contract: ir.Contract) -> set[tuple[str, ir.View]]:
-    """A type that tools use travels as they use it. Of any other we know nothing, so it travels in all its views."""
-    parts = [(type_, _PARTS[part]) for tool in contract.tools for part, type_ in ir.tool_types(tool).items()]
-    by_tools = _reached(contract, [(id_, view) for type_, view in parts for id_ in ir.references(type_)])
-    used = {contract.by_id[id_].origin for id_, _ in by_tools}
+    """A type travels as tools and routes use it. Of any other we know nothing, so it travels in all its views."""
+    parts = [(_PARTS[part], type_) for tool in contract.tools for part, type_ in ir.tool_types(tool).items()]
+    parts += [part for route in contract.routes for part in route_parts(route).values()]
+    known = _reached(contract, [(id_, view) for view, type_ in parts for id_ in ir.references(type_)])
+    used = {contract.by_id[id_].origin for id_, _ in known}
     others = [(d.id, view) for d in contract.definitions if d.origin not in used for view in d.views]
-    return by_tools | _reached(contract, others)
+    return known | _reached(contract, others)
 
 
 def _reached(contract: ir.Contract, starts: list[tuple[str, ir.View]]) -> set[tuple[str, ir.View]]:
@@ -54,18 +57,22 @@ def _reached(contract: ir.Contract, starts: list[tuple[str, ir.View]]) -> set[tu
 def _types(comparison: Comparison, travelling: set[tuple[str, ir.View]]) -> Iterator[Difference]:
     view = comparison.view
     before, after = (
-        {export_name(d, view): d for d in side.definitions if view in d.views and not d.tool}
+        {export_name(d, view): d for d in side.definitions if view in d.views and not d.is_part}
         for side in (comparison.old, comparison.new)
     )
+    # Routes bring and take single views and variants of a type, which go by their own names.
+    old_types, new_types = ({d.source_name for d in side.definitions} for side in (comparison.old, comparison.new))
     for name, old in before.items():
         if name not in after:
-            yield Difference("type/removed", old.source_name, "was removed or renamed", Effect.BOTH)
+            subject = name if old.source_name in new_types else old.source_name
+            yield Difference("type/removed", subject, "was removed or renamed", Effect.BOTH)
         elif (old.id, view) in travelling:
             yield from deprecation(old.notes, after[name].notes, old.source_name)
             yield from comparison.listed(comparison.definitions(old, after[name], old.source_name))
     for name, new in after.items():
         if name not in before:
-            yield Difference("type/added", new.source_name, "was added", Effect.NONE)
+            subject = name if new.source_name in old_types else new.source_name
+            yield Difference("type/added", subject, "was added", Effect.NONE)
 
 
 def _tools(comparison: Comparison) -> Iterator[Difference]:

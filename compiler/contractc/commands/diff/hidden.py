@@ -39,6 +39,13 @@ def tool_differences(old: ir.Tool, new: ir.Tool, view: ir.View) -> Iterator[Diff
     return _compared(marks(old), marks(new), new.full_name)
 
 
+def route_differences(old: ir.Route, new: ir.Route, view: ir.View) -> Iterator[Difference]:
+    def marks(route: ir.Route) -> _Marks:
+        return _marks([gap for gap in route.gaps if view == (gap.respells or "input")], {})
+
+    return _compared(marks(old), marks(new), new.name)
+
+
 _Marks = dict[tuple[str, str | tuple[str] | None], tuple[str | None, list[str]]]
 """By the loss's code and the field's key: the field's name, and the fingerprints in the order that the code runs."""
 

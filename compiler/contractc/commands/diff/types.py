@@ -68,7 +68,7 @@ class Comparison:
     def _name(self, side: ir.Contract, type_: ir.Type) -> str | None:
         """The name of a reference to a type that the user named."""
         definition = side.by_id[type_.id] if isinstance(type_, ir.Ref) else None
-        return export_name(definition, self.view) if definition and not definition.tool else None
+        return export_name(definition, self.view) if definition and not definition.is_part else None
 
     def _nodes(self, old: ir.Type, new: ir.Type, subject: str) -> Differences:
         match old, new:

@@ -16,8 +16,9 @@ from contractc.commands.verify.targets.folders import Folders
 from contractc.commands.verify.targets.runner import Answer
 from contractc.commands.verify.tools import tool_trials
 from contractc.commands.verify.visits import visits
-from contractc.diagnostics import Diagnostic
+from contractc.diagnostics import Diagnostic, subject_of
 from contractc.driver.pipeline import Compilation, run
+from contractc.ir.trees import holding_files
 from contractc.reference import accepts
 from contractc.reference.interpreter import ABSENT
 from contractc.samples import Sampler
@@ -86,7 +87,9 @@ class Session:
         self._shown: set[tuple[str, Diagnostic]] = set()
         self._faulty: set[tuple[str, str]] = set()
         self._altering: set[tuple[str, str]] = set()
-        self.trials = [*_trials(settings, whole, result.contract), *of_tools]
+        self._with_files = holding_files(whole.contract)
+        trials = [*_trials(settings, whole, result.contract), *of_tools]
+        self.trials = [trial for trial in trials if trial.definition.id not in self._with_files]
         self.report = Report()
 
     def run(self, trial: Trial, examples: int) -> None:
@@ -116,6 +119,9 @@ class Session:
                 yield Diagnostic("verify/no-sample", message, subject=definition.source_name, span=definition.span)
         if self._folders.runners and not self.report.valid.total():
             yield Diagnostic("verify/no-sample", "No type got a valid value, so nothing was shown to work.", "error")
+        if names := sorted({subject_of(self._definitions[id_]) for id_ in self._with_files}):
+            message = f"An upload is not JSON, so what holds one was not tested: {', '.join(names)}."
+            yield Diagnostic("verify/skipped", message, "note")
         if any(tool.requires or tool.ensures for tool in self._emitted.tools):
             message = "Tools' `requires` and `ensures` clauses were not tested."
             yield Diagnostic("verify/skipped", message, "note")
@@ -235,7 +241,7 @@ class Session:
 def _trials(settings: Settings, whole: Compilation, emitted: ir.Contract) -> list[Trial]:
     """Inner types come first, so that their valid values and their faults are known to the types that use them."""
     definitions = whole.contract.by_id
-    exported = {(d.name, view) for d in emitted.definitions if not d.tool for view in d.views}
+    exported = {(d.name, view) for d in emitted.definitions if not d.is_part for view in d.views}
     trials: dict[object, Trial] = {}
     for ids, original in whole.families:
         views = {view: definitions[id_] for view, id_ in ids.items()}

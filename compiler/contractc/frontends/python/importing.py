@@ -8,12 +8,14 @@ import sys
 import sysconfig
 import traceback
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, chdir, contextmanager, suppress
 from pathlib import Path
 from types import ModuleType
 
 from contractc import ir
 from contractc.diagnostics import CompileError, error
+from contractc.settings import Settings
+from contractc.settings.tables import locate_key
 
 _SHORTEST_SECRET = 6
 
@@ -29,6 +31,33 @@ def importable(*folders: Path) -> Iterator[None]:
         yield
     finally:
         sys.path[:], sys.dont_write_bytecode = path, dont_write
+
+
+@contextmanager
+def in_project(settings: Settings) -> Iterator[None]:
+    """Where the user's code runs. An app may find its `.env` or its static files from the current folder."""
+    with ExitStack() as stack:
+        stack.enter_context(importable(settings.root, Path.cwd()))
+        if settings.working_dir is not None:
+            if not os.path.isdir(home := settings.root / settings.working_dir):  # noqa: PTH112
+                message = f"`working_dir` is `{settings.working_dir}`, but there is no such folder."
+                raise error("config/value", message, span=locate_key(settings.file, "working_dir"))
+            stack.enter_context(importable(home.resolve()))
+            stack.enter_context(chdir(home))
+        for name, value in settings.env.items():
+            if not name or "=" in name or "\0" in name + value:
+                message = f"In `env`, {name!r} or its value cannot be in the environment."
+                raise error("config/value", message, span=locate_key(settings.file, "env"))
+            stack.callback(_set_variable, name, os.environ.get(name))
+            _set_variable(name, value)
+        yield
+
+
+def _set_variable(name: str, value: str | None) -> None:
+    if value is None:
+        os.environ.pop(name, None)
+    else:
+        os.environ[name] = value
 
 
 def import_module(name: str) -> ModuleType:

@@ -1,0 +1,126 @@
+"""The sources and targets that a project's files suggest."""
+
+import json
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from contractc.commands.init.apps import App, find_apps
+from contractc.commands.init.modules import Module, read_module
+from contractc.output.names import MANIFEST
+from contractc.paths import CONTRACT, PYTHON, SOURCE_SUFFIXES, is_passed_over
+
+_ELSEWHERE = frozenset(
+    {"node_modules", "site-packages", "__pycache__", "build", "dist", "tests", "test", "migrations", "alembic"}
+)
+_MODELS = ("pydantic.BaseModel", "pydantic.RootModel", "pydantic.main.BaseModel", "sqlmodel.SQLModel")
+_ADVISED = {
+    "zod": [
+        'input_defaults = "omit"  # A parsed request holds only the fields that its caller set.',
+        'rule_errors = "field"  # A form shows the message of a rule under the last field that it reads.',
+    ]
+}
+"""Better options than the defaults, which stay as they are for the projects that rely on them."""
+
+
+@dataclass(frozen=True)
+class Survey:
+    sources: list[str]
+    outputs: dict[str, str]
+    """A folder for each target."""
+    apps: list[App]
+    """The first is among the sources. A client is for one server, so the others are only mentioned."""
+
+    def config(self) -> str:
+        lines = ["# `contractc compile` generates the targets below, and `contractc check` fails when they are stale."]
+        lines += ["", "sources = [", *(f"    {_quoted(source)}," for source in self.sources), "]"]
+        if self.apps:
+            first, *others = self.apps
+            lines += [f"working_dir = {_quoted(first.working_dir)}  # The folder that the app is started in."]
+            if first.serves_frontend:
+                lines += ['env = { FASTAPI_ENV = "development" }  # So that it imports before its front end is built.']
+            lines += [f"# Another app: {_quoted(app.source)}, in {_quoted(app.working_dir)}." for app in others[:10]]
+        lines += ["", "# `contractc emitters` lists the other targets, and the options of each."]
+        for target, folder in self.outputs.items():
+            lines += [f"[emit.{target}]", f"out = {_quoted(folder)}", *_ADVISED.get(target, ())]
+        return "\n".join(lines) + "\n"
+
+
+def survey(root: Path) -> Survey:
+    files = list(_files(root))
+    modules = [module for file in files if file.suffix == PYTHON and (module := read_module(file, root))]
+    sources = [file.relative_to(root).as_posix() for file in files if file.suffix == CONTRACT]
+    apps = find_apps(modules, root)
+    sources += [app.source for app in apps[:1]]
+    models = _models(modules)
+    packages = {package for module in modules for package in module.packages}
+    servers = {name for module in modules for name in module.servers}
+    for module in modules:
+        top, *rest = parts = module.name.split(".")
+        namespaced = module.loose and rest and top in packages and all(map(str.isidentifier, parts))
+        source = module.name if namespaced else module.source
+        public = (name for name in module.bases if not name.startswith("_") and name not in module.generic)
+        has_models = module.has_dataclasses or any((module.name, name) in models for name in public)
+        # An app's routes reach the models that a client needs. The others, such as its tables, stay in the backend.
+        if module.has_tools or module.extends & servers or (has_models and not apps):
+            sources.append(source)
+        sources += [f"{source}:{name}" for name in module.servers]
+    return Survey(sorted(sources), _outputs(root, files), apps)
+
+
+def _files(root: Path) -> Iterator[Path]:
+    for folder, inner, names in os.walk(root):
+        if folder != str(root) and ("pyvenv.cfg" in names or MANIFEST in names or "conda-meta" in inner):
+            inner.clear()
+            continue
+        inner[:] = sorted(name for name in inner if name not in _ELSEWHERE and not name.startswith("."))
+        files = (Path(folder, name) for name in sorted(names) if name.endswith((*SOURCE_SUFFIXES, ".json")))
+        yield from (f for f in files if str(f).isprintable() and f.is_file() and not is_passed_over(f))
+
+
+def _models(modules: list[Module]) -> set[tuple[str, str]]:
+    """The module and name of each class that descends from a Pydantic model."""
+    heirs: dict[str, list[tuple[str, str, str]]] = {}
+    for module in modules:
+        for name, bases in module.bases.items():
+            for base in bases:
+                package, _, last = base.rpartition(".")
+                heirs.setdefault(base if base in _MODELS else last, []).append((package, module.name, name))
+    pending = [(home, name) for base in _MODELS for _, home, name in heirs.get(base, ())]
+    found = set(pending)
+    while pending:
+        parent_home, parent = pending.pop()
+        for package, home, name in heirs.get(parent, ()):
+            # A base may be imported from a package that re-exports it, and under `src` its name starts part-way.
+            if f".{package}." in f".{parent_home}." and (home, name) not in found:
+                found.add((home, name))
+                pending.append((home, name))
+    return found
+
+
+def _outputs(root: Path, files: list[Path]) -> dict[str, str]:
+    """Zod in the likeliest TypeScript project; without one, JSON Schema."""
+    projects = [file.parent for file in files if file.name == "tsconfig.json"]
+    if not projects:
+        return {"jsonschema": _free(root, root, "schemas")}
+    project = min(
+        projects, key=lambda folder: (not _uses_zod(folder), not (folder / "src").is_dir(), len(folder.parts))
+    )
+    return {"zod": _free(root, project / "src" if (project / "src").is_dir() else project, "contracts")}
+
+
+def _uses_zod(project: Path) -> bool:
+    return (project / "package.json").is_file() and b'"zod"' in (project / "package.json").read_bytes()
+
+
+def _free(root: Path, parent: Path, name: str) -> str:
+    """A folder that holds nothing of the user's."""
+    folder = parent / name
+    while os.path.lexists(folder) and not (folder / MANIFEST).is_file():
+        folder = folder.with_name(f"{folder.name}-generated")
+    return folder.relative_to(root).as_posix()
+
+
+def _quoted(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)
