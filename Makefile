@@ -7,7 +7,7 @@ unexport PYTHONDONTWRITEBYTECODE
 EXAMPLE := examples/workbench
 IN_PARALLEL := --numprocesses auto --dist loadfile
 
-.PHONY: demo ui page test test-slow test-oldest test-mcp-1 test-ui check-example chromium lint snapshots bench
+.PHONY: demo ui page test test-slow test-oldest test-mcp-1 test-old-fastapi test-ui check-example chromium lint snapshots bench
 
 demo: .venv/.example
 	cd $(EXAMPLE) && contractc compile
@@ -46,6 +46,12 @@ test-mcp-1: .venv/.tools
 	uv pip install --quiet --python .venv/mcp-1 --requirements tests/mcp-1.txt
 	.venv/mcp-1/bin/pip install --quiet '.[all]'
 	.venv/mcp-1/bin/pytest -m mcp_1 tests/frontends/functions/test_mcp_1.py
+
+# Routes and the client, on a FastAPI from before its routers were nested.
+test-old-fastapi: .venv/.tools tests/node_modules/.installed
+	uv venv --quiet --clear --python $(BIN)/python .venv/old-fastapi
+	uv pip install --quiet --python .venv/old-fastapi --requirements tests/old-fastapi.txt --editable .
+	.venv/old-fastapi/bin/pytest tests/emitters/zod/client/test_served.py
 
 check-example: .venv/.tools
 	cd $(EXAMPLE) && contractc check

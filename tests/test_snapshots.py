@@ -28,6 +28,12 @@ def test_tool_definitions_are_unchanged(dialect, snapshot_file):
         assert text == snapshot_file(name=f"graph/tools/{name}")
 
 
+def test_routes_are_unchanged(snapshot_file):
+    for name, text in contractc.compile("tests/support/notes_api.py:app", root=ROOT, emit="zod").files["zod"].items():
+        if name.startswith("routes"):
+            assert text == snapshot_file(name=f"notes/zod/{name}")
+
+
 ONE_OF_EACH = """
 import pytest
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 _BLOCK_START = re.compile(r"\n\n+(?=\S)")
 _DECLARED = re.compile(
-    r"\n(?=\w)(?:export )?(?:async )?(?:(?:function|const|class|interface|type|def) (\w+)|(\w+)(?:: [^=\n]+)? = )"
+    r"\n(?=\w)(?:export )?(?:async )?(?:(?:function\*?|const|class|interface|type|def) (\w+)|(\w+)(?:: [^=\n]+)? = )"
 )  # A search finds `\n` far sooner than `^`.
 _COMMENT = re.compile(r'/\*\*.*?\*/|""".*?"""|^ *(?://|#) [^\n]*', re.M | re.S)
 _NAME = re.compile(r"(?<![.\w])\w+|(?<=\.\.\.)\w+")

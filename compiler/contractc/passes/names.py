@@ -18,6 +18,7 @@ RESERVED = (
     "ValidationError", "ValidationIssue", "Violation", "ContractError", "TOOLS", "tools",
     "isToolName", "isInterruptName", "parseToolArgs", "parseToolInterrupt", "parseToolResult",
     "findToolName", "parsePartialToolArgs", "restoreCall", "toolSchemas", "routes", "createClient",
+    "createQueries",
 )  # fmt: skip
 """What the generated runtimes export. Only a class's name is reserved in other letter cases too."""
 

@@ -3,7 +3,8 @@
 `requests` sets apart the inputs that get no defaults, `plan` decides files and order, `schemas` walks the types with
 the `constructors` of its `dialects`, `rules` prints expressions, `functions` prints statements, and `files` puts it
 together with the helpers from `runtime/` that were used. `views` finds the fields that need not be repeated, and
-`descriptions` has the words for a language model.
+`descriptions` has the words for a language model. `tools` and `routes` print their entries, and the client that calls
+the routes is in `runtime/http/`.
 """
 
 from collections.abc import Mapping
@@ -27,7 +28,7 @@ EMITTER = Emitter(
     summary="Zod schemas and TypeScript types",
     options=Options,
     emit=emit,
-    supports=[feature for feature in get_args(Feature) if feature != "routes"],
+    supports=get_args(Feature),
     detect=_detect,
     operations=library.OPERATIONS | {"cast", *kinds.TESTS},
 )

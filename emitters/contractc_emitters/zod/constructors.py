@@ -106,6 +106,8 @@ def scalar(scope: Scope, node: ir.Type) -> Schema:
             return _decimal(scope, node)
         case ir.Bytes():
             return _bytes(scope, node)
+        case ir.File():
+            return Schema(_helper(scope, "uploadedFile"))
         case ir.Url():
             flags = {"hostRequired": node.host_required or None, "multiHost": node.multi_host or None}
             url = Schema(_helper(scope, "absoluteUrl", schemes=node.schemes or None, **flags))

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable
 
 from contractc.api import MARKER, Diagnostic, Output, ir, layout
-from contractc_emitters.zod import classes, runtime, syntax
+from contractc_emitters.zod import classes, routes, runtime, syntax
 from contractc_emitters.zod.options import Options
-from contractc_emitters.zod.paths import INDEX, RUNTIME, TOOL_SCHEMAS, TOOLS
+from contractc_emitters.zod.paths import INDEX, ROUTES, RUNTIME, TOOL_SCHEMAS, TOOLS
 from contractc_emitters.zod.plan import Plan, schema_name
 from contractc_emitters.zod.requests import for_requests
 from contractc_emitters.zod.schemas import Schemas
@@ -29,16 +29,21 @@ def emit(source: ir.Contract, options: Options) -> Output:
     tools_in: dict[str, list[ir.Tool]] = {}
     for tool in contract.tools:
         tools_in.setdefault(plan.tool_home[tool.full_name], []).append(tool)
+    routes_in: dict[str, list[ir.Route]] = {}
+    for route in contract.routes:
+        routes_in.setdefault(plan.route_home[route.name], []).append(route)
     for stem, definitions in plan.files.items():
         scope = Scope(plan)
         known: dict[object, Doc] = {}
         views = Views(scope)
         blocks = [block for definition in definitions for block in _declarations(scope, definition, known, views)]
         blocks += [block for tool in tools_in.get(stem, ()) for block in _entry(scope, tool)]
+        blocks += [block for route in routes_in.get(stem, ()) for block in _route(scope, route)]
         if stem == INDEX:
+            blocks += _client(scope, INDEX) if contract.routes else []
             blocks += [*_registry(scope, INDEX), *_tool_schemas(scope, source, INDEX)] if contract.tools else []
             private = [_EXPORT.sub("", block) for block in _helper_blocks(plan, scope.helpers)]
-            head = [plan.dialect.note, _zod_imports(plan, ["z.", *private])]
+            head = [plan.dialect.note, _package_imports(plan, ["z.", *private])]
             files[stem] = _file([*head, *private, *blocks, *_further_exports(plan)])
         else:
             files[stem] = _file(["\n".join(_imports(scope, stem)), *blocks])
@@ -56,11 +61,20 @@ def emit(source: ir.Contract, options: Options) -> Output:
         types = [_listing(plan, "import type", ["JsonShape"], RUNTIME), _listing(plan, "import type", ["tools"], TOOLS)]
         files[TOOL_SCHEMAS] = _file(["\n".join(types), *_tool_schemas(scope, source, TOOL_SCHEMAS)])
         helpers |= {*scope.helpers, *_TOOL_EXPORTS}
+    if contract.routes and INDEX not in files:
+        scope = Scope(plan)
+        blocks = _client(scope, ROUTES)
+        entries = [
+            f"import {plan.route_name[name]} from {_source(plan, stem)};" for name, stem in plan.route_home.items()
+        ]
+        files[ROUTES] = _file(["\n".join([*entries, *_imports(scope, ROUTES)]), *blocks])
+        helpers |= {*scope.helpers, *_client_exports(plan)}
     if helpers:
         blocks = _helper_blocks(plan, helpers)
-        files[RUNTIME] = _file([_zod_imports(plan, blocks), *blocks])
+        files[RUNTIME] = _file([_package_imports(plan, blocks), *blocks])
     if INDEX not in files:
         stems = [stem for stem, definitions in plan.files.items() if definitions] + [TOOLS] * bool(contract.tools)
+        stems += [ROUTES] * bool(contract.routes)
         stars = [f"export * from {_source(plan, stem)};" for stem in sorted(stems)]
         files[INDEX] = _file([plan.dialect.note, "\n".join(stars) or "export {};", *_further_exports(plan)])
     return Output({f"{stem}.ts": text for stem, text in sorted(files.items())}, list(dict.fromkeys(losses)))
@@ -139,6 +153,37 @@ def _registry(scope: Scope, here: str) -> list[str]:
     ]
 
 
+def _route(scope: Scope, route: ir.Route) -> list[str]:
+    """A default export, as a tool is. So its name can be any word, and it can be imported without the others."""
+    plan = scope.plan
+    is_alone = plan.route_home[route.name] != INDEX
+    head = "export default " if is_alone else f"const {plan.route_name[route.name]} = "
+    warning = ["/** @deprecated */"] * (is_alone and route.notes.deprecated is not None)
+    entry = _render(plan, *warning, [head, routes.entry(scope, route), ";"])
+    return [*_functions(scope), entry]
+
+
+def _client(scope: Scope, here: str) -> list[str]:
+    plan = scope.plan
+    exports = _client_exports(plan)
+    scope.helpers |= runtime.CLIENT_HELPERS | {*exports * (here == INDEX)}
+    lines: list[Doc] = []
+    for route in plan.contract.routes:
+        lines += syntax.doc_comment(routes.notes(route), plan.options.width - 2)
+        lines.append(f"{syntax.object_key(route.name)}: {plan.route_name[route.name]},")
+    return [
+        _listing(plan, "export", exports, INDEX if here == INDEX else RUNTIME) if exports else "",
+        _render(
+            plan, "/** Every route, by its name. */", ["export const routes = ", syntax.block(lines), " as const;"]
+        ),
+        runtime.registry("http/registry"),
+    ]
+
+
+def _client_exports(plan: Plan) -> list[str]:
+    return ["createQueries"] * bool(plan.options.tanstack_query)
+
+
 def _tool_schemas(scope: Scope, source: ir.Contract, here: str) -> list[str]:
     from contractc_emitters.zod import offers
 
@@ -168,8 +213,10 @@ def _helper_blocks(plan: Plan, specifiers: Iterable[str]) -> list[str]:
     return list(map(plan.dialect.respelled, blocks))
 
 
-def _zod_imports(plan: Plan, helpers: list[str]) -> str:
+def _package_imports(plan: Plan, helpers: list[str]) -> str:
     lines = [plan.dialect.import_] * any(map(_USES_ZOD.search, helpers))
+    if plan.options.tanstack_query and plan.contract.routes:
+        lines.insert(0, f"import type {{ DataTag }} from {syntax.string(plan.options.tanstack_query)};")
     return "\n".join(lines + [runtime.CORE_IMPORT] * any("$constructor" in block for block in helpers))
 
 

@@ -30,6 +30,13 @@ class Options:
     descriptions: Literal["tools", "all", "none"] = field(
         default="tools", metadata={"help": "Which schemas carry their descriptions at run time, for a model to read."}
     )
+    tanstack_query: str = field(
+        default="",
+        metadata={
+            "help": "Your TanStack Query package, such as @tanstack/react-query, to get its options for each route.",
+            "pattern": r"^(@tanstack/[a-z-]+)?$",
+        },
+    )
     rule_errors: Literal["object", "field"] = field(
         default="object", metadata={"help": "Whether an object's rule reports on it, or on the last field it reads."}
     )

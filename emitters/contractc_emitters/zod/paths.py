@@ -11,6 +11,8 @@ INDEX = "index"
 RUNTIME = "runtime"
 TOOLS = "tools"
 """The registry's file, and the folder of the tools that have no cluster."""
+ROUTES = "routes"
+"""The client's file, and the folder of the routes. A contract with none leaves the name free."""
 TOOL_SCHEMAS = "tool-schemas"
 """With a hyphen, as no module or type has."""
 
@@ -27,7 +29,7 @@ def tool_homes(contract: ir.Contract, options: Options) -> dict[str, str]:
     clusters: dict[str, list[ir.Tool]] = {}
     for tool in contract.tools:
         clusters.setdefault(tool.cluster or "", []).append(tool)
-    folders = _steps(filter(None, clusters), {*_RESERVED_STEMS, "node_modules"}) | {"": TOOLS}
+    folders = _steps(filter(None, clusters), {*_reserved(contract), "node_modules"}) | {"": TOOLS}
     homes: dict[str, str] = {}
     for cluster, tools in clusters.items():
         # With a file called index, a folder could be taken for the module beside it.
@@ -36,16 +38,30 @@ def tool_homes(contract: ir.Contract, options: Options) -> dict[str, str]:
     return homes
 
 
-def definition_homes(contract: ir.Contract, options: Options, tools: dict[str, str]) -> dict[str, str]:
-    """By id. What was made for a tool shares its file."""
+def route_homes(contract: ir.Contract, options: Options) -> dict[str, str]:
+    """By name."""
+    stems = _steps((route.name for route in contract.routes), {INDEX, *_DEVICES})
+    return {r.name: INDEX if options.layout == "single" else f"{ROUTES}/{stems[r.name]}" for r in contract.routes}
+
+
+def definition_homes(
+    contract: ir.Contract, options: Options, tools: dict[str, str], routes: dict[str, str]
+) -> dict[str, str]:
+    """By id. What was made for a tool or a route shares its file."""
     if options.layout == "single":
         return dict.fromkeys(contract.by_id, INDEX)
     private = {id_: tools[name] for id_, name in ir.private_definitions(contract).items()}
+    private |= {d.id: routes[d.route] for d in contract.definitions if d.route in routes}
+    reserved = _reserved(contract)
     rest = tuple(definition for definition in contract.definitions if definition.id not in private)
     if options.layout == "type":
-        return {d.id: d.name + "_" * (d.name.lower() in _RESERVED_STEMS) for d in rest} | private
-    stems = naming.module_stems(ir.Contract(rest), _RESERVED_STEMS)
+        return {d.id: d.name + "_" * (d.name.lower() in reserved) for d in rest} | private
+    stems = naming.module_stems(ir.Contract(rest), reserved)
     return {definition.id: stems[definition.module] for definition in rest} | private
+
+
+def _reserved(contract: ir.Contract) -> frozenset[str]:
+    return _RESERVED_STEMS | {ROUTES} if contract.routes else _RESERVED_STEMS
 
 
 def _steps(names: Iterable[str], taken: set[str]) -> dict[str, str]:

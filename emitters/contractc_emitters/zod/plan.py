@@ -23,14 +23,18 @@ class Plan:
         self.renamed = runtime.renamings({*names, *self.schema_names})
         """The helpers and globals that go by another name, because the contract has theirs."""
         self.helpers = runtime.helpers(
-            v3=self.dialect.is_v3, tools=bool(contract.tools), renamed=tuple(self.renamed.items())
+            v3=self.dialect.is_v3,
+            tools=bool(contract.tools),
+            routes=bool(contract.routes),
+            renamed=tuple(self.renamed.items()),
         )
         self.tool_home = paths.tool_homes(contract, options)
         """The stem of each tool's file, by its full name."""
-        self.home = paths.definition_homes(contract, options, self.tool_home)
+        self.route_home = paths.route_homes(contract, options)
+        self.home = paths.definition_homes(contract, options, self.tool_home, self.route_home)
         """The stem of each definition's file."""
         self.files: dict[str, list[ir.Definition]] = {
-            stem: [] for stem in (*self.home.values(), *self.tool_home.values())
+            stem: [] for stem in (*self.home.values(), *self.tool_home.values(), *self.route_home.values())
         }
         """Each file's definitions, dependencies first."""
         self.cycle: dict[str, frozenset[str]] = {}
@@ -52,11 +56,13 @@ class Plan:
         if options.layout == "single":
             shared |= self.helpers.names | runtime.GLOBAL_TYPES
             shared |= runtime.REGISTRY_NAMES if contract.tools else set()
+            shared |= runtime.HTTP_GLOBALS if contract.routes else set()
         self._unusable = syntax.RESERVED_WORDS | syntax.TYPE_WORDS | shared | self.schema_names | {"z"}
         self._taken = {*self._unusable, *names}
         self._holding: dict[int, tuple[ir.Type, bool]] = {}
-        self.entry_name = {tool.full_name: self._claim_entry(tool) for tool in contract.tools}
+        self.entry_name = {tool.full_name: self._claim_entry(tool.full_name, "Tool") for tool in contract.tools}
         """What the registry calls each tool's entry."""
+        self.route_name = {route.name: self._claim_entry(route.name, "Route") for route in contract.routes}
 
     def type_name(self, name: str) -> str:
         """What a type is called outside the index: its name, unless that is a keyword or names a value."""
@@ -111,9 +117,9 @@ class Plan:
             name += "_"
         return name
 
-    def _claim_entry(self, tool: ir.Tool) -> str:
-        name = "".join(filter(str.isascii, naming.pascal_case(tool.full_name)))
-        name = self._fresh(name[0].lower() + name[1:] if name[:1].isalpha() else f"_{name}", "Tool")
+    def _claim_entry(self, full_name: str, suffix: str) -> str:
+        name = "".join(filter(str.isascii, naming.pascal_case(full_name)))
+        name = self._fresh(name[0].lower() + name[1:] if name[:1].isalpha() else f"_{name}", suffix)
         self._taken.add(name)
         return name
 

@@ -27,12 +27,15 @@ class _Split:
             for other in used:
                 users.setdefault(other, []).append(id_)
         parameters = {ref.id for tool in contract.tools for ref in (tool.args, tool.context) if ref}
+        sent = (id_ for route in contract.routes for type_ in _sent(route).values() for id_ in ir.references(type_))
+        routed = _closure(sent, self._uses)
         defaulted = {definition.id for definition in inputs if _has_defaults(definition.type)}
 
         self._exact = {
             d.id
             for d in inputs
             if d.reads_fields_set
+            or d.id in routed
             or _is_ambiguous(d.type, contract)
             or ((omit or _is_patch(d.type)) and not (d.tool and d.id in parameters))
         }
@@ -62,7 +65,7 @@ class _Split:
             if arguments := self._arguments(tool):
                 definitions.append(arguments)
                 tools[-1] = replace(tools[-1], args=ir.Ref(arguments.id))
-        return ir.Contract(tuple(definitions), tuple(tools))
+        return ir.Contract(tuple(definitions), tuple(tools), tuple(map(self._route, self._source.routes)))
 
     def _views(self, definition: ir.Definition) -> list[ir.Definition]:
         id_ = self._request_id(definition.id)
@@ -86,6 +89,12 @@ class _Split:
             for one in tool.predicates
         )
         return replace(tool, **parts, predicates=tuple(predicates))
+
+    def _route(self, route: ir.Route) -> ir.Route:
+        parts: dict[str, Any] = {part: self._request(type_) for part, type_ in _sent(route).items()}
+        if route.body:
+            parts["body"] = replace(route.body, type=parts["body"])
+        return replace(route, **parts)
 
     def _arguments(self, tool: ir.Tool) -> ir.Definition | None:
         """A model that stands for a tool's parameters is filled in as they would be, though not under its own name."""
@@ -117,6 +126,12 @@ class _Split:
             name += "Type"
         self._names.add(_folded(name))
         return name
+
+
+def _sent(route: ir.Route) -> dict[str, ir.Type]:
+    """The types of what is sent to a route."""
+    replies = {"reply", *(reply.status for reply in route.others)}
+    return {part: type_ for part, type_ in ir.route_types(route).items() if part not in replies}
 
 
 def _is_patch(type_: ir.Type) -> bool:

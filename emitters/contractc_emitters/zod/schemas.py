@@ -60,8 +60,8 @@ class Schemas:
             )
         return annotation, schema.doc
 
-    def loaded(self, node: ir.Type, notes: ir.Notes | None) -> Schema:
-        """The schema for a part of a tool, which comes after every definition that it uses."""
+    def loaded(self, node: ir.Type, notes: ir.Notes | None = None) -> Schema:
+        """The schema for a part of a tool or a route, which comes after every definition that it uses."""
         # A named type stays the very schema that is exported.
         self._describes = notes is not None and self.plan.options.descriptions != "none" and node.kind != "ref"
         return self._described(self._later(node), node, notes or ir.NO_NOTES)

@@ -37,6 +37,8 @@ _HIDDEN = re.compile("[\0-\x1f\x7f-\x9f\u200b\u200e\u200f\u2028-\u202e\u2066-\u2
 _LINE_END = re.compile("\r\n|[\n\r\u2028\u2029]")
 _TAG = re.compile(r"^([\s*/]*)@|@(?=internal|jsx|__)|#(?=__)")
 _HARMLESS = re.compile(r"[A-Za-z0-9 .,:;'`()_-]+")
+_ZOD = re.compile(r"(?<![\w.])z\s*\.")
+_TEXT = re.compile(r"""/\*\*.*?\*/|(["'])(?:(?!\1)[^\\]|\\.)*\1""", re.S)
 _encode = json.JSONEncoder(ensure_ascii=False).encode
 
 
@@ -130,6 +132,11 @@ def arrow(parameters: str, body: Doc, returns: str = "") -> Doc:
     if (layout.flat(body) or "").startswith("{"):  # Which would be read as a block.
         body = ["(", body, ")"]
     return layout.group(f"({parameters}){returns and f': {returns}'} =>", layout.indent(layout.LINE, body))
+
+
+def uses_zod(doc: Doc) -> bool:
+    """Whether code names `z`, outside its strings and comments."""
+    return _ZOD.search(_TEXT.sub("", layout.render(doc, 0, 0))) is not None
 
 
 def doc_comment(notes: ir.Notes, room: int) -> list[str]:

@@ -1,6 +1,5 @@
 """A tool's entry: the call of `defineTool`, with its schemas, flags and clauses."""
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
 
 from contractc.api import ir, layout
@@ -11,9 +10,6 @@ from contractc_emitters.zod.scope import Scope
 from contractc_emitters.zod.syntax import Doc
 from contractc_emitters.zod.types import Types
 
-_ZOD = re.compile(r"(?<![\w.])z\s*\.")
-_STRING = re.compile(r'"(?:[^"\\]|\\.)*"')
-
 
 def entry(scope: Scope, tool: ir.Tool) -> Doc:
     """Whatever has its default value is left out."""
@@ -23,7 +19,7 @@ def entry(scope: Scope, tool: ir.Tool) -> Doc:
         part: printer.loaded(type_, tool.result_notes if part == "result" else None).doc
         for part, type_ in ir.tool_types(tool).items()
     }
-    scope.uses_zod |= any(_ZOD.search(_STRING.sub("", layout.render(doc, 0, 0))) for doc in schemas.values())
+    scope.uses_zod |= any(map(syntax.uses_zod, schemas.values()))
     keys = ir.predicate_keys(scope.plan.contract, tool)
     variables = {name: type_ for name, type_ in ir.tool_types(tool).items() if name in ("args", "result", "context")}
     expressions = Expressions(scope, variables, keys)

@@ -77,6 +77,8 @@ class Types:
                 return "number"
             case ir.Unknown() | ir.Opaque():
                 return "unknown"
+            case ir.File():
+                return "globalThis.Blob"
             case ir.Never() | ir.Null() | ir.Boolean():
                 return node.kind
         return "string"

@@ -685,14 +685,18 @@ export function parseWith(schema: z.ZodType, value: unknown): ParseOutcome<unkno
   );
 }
 
-/** A failure, whose summary is one line with the first three issues. */
 export function refusal(issues: ValidationIssue[]): ParseOutcome<never> {
+  return { success: false, summary: summaryOf(issues), issues };
+}
+
+/** One line with the first three issues. */
+export function summaryOf(issues: ValidationIssue[]): string {
   const shown = issues.slice(0, 3).map((issue) => {
     const letters = [...describeIssue(issue).replace(/\s+/g, " ")];
     return letters.length > 120 ? `${letters.slice(0, 119).join("")}…` : letters.join("");
   });
   if (issues.length > shown.length) shown.push(`and ${issues.length - shown.length} more`);
-  return { success: false, summary: shown.join("; "), issues };
+  return shown.join("; ");
 }
 
 export function unknownTool(name: string): ParseOutcome<never> {

@@ -155,7 +155,9 @@ def _outputs(route: Any, method: str) -> Iterator[Output]:
     else:
         yield _by_class(route, status, model)
     for code, each in declared.items():
-        if code != status and each.get("model"):
+        if code != status and code in map(str, _WITHOUT_BODY):
+            yield Output(code, "empty", description=each.get("description") or "")
+        elif code != status and each.get("model"):
             yield Output(code, "json", each["model"], description=each.get("description") or "")
 
 

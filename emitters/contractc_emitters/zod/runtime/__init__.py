@@ -18,20 +18,38 @@ REGISTRY_HELPERS = frozenset(
     | {"type ParseOutcome", "type PartialValue", "type Tool"}
 )
 """What `registry` uses."""
+HTTP_GLOBALS = frozenset(
+    {"AbortSignal", "ArrayBuffer", "ArrayBufferView", "AsyncGenerator", "AsyncIterable", "Blob", "DataTag", "Error"}
+    | {"Exclude", "Extract", "Headers", "Lowercase", "Map", "Partial", "Promise", "PromiseLike", "ReadableStream"}
+    | {"RequestInit", "Response", "ReturnType", "Uint8Array"}
+)
+"""The types that the client names and does not declare."""
+CLIENT_HELPERS = frozenset(
+    {"bindRoutes", "type ClientOptions", "type RouteArgs", "type RouteData", "type RouteResult", "type RoutesClient"}
+    | {"type SharedHeaders", "type SharedNames"}
+)
+"""What `http/registry` uses."""
 
 CORE_IMPORT = 'import { $constructor } from "zod/v4/core";'
 """By name, because `z.core.$constructor` would keep every locale in a bundle."""
 
 _TOPICS = ("checks", "numbers", "text", "network", "time", "structure", "unions", "judging", "rules")
 _PROGRAM_TOPICS = ("data", "strings", "arithmetic", "calendar", "parsing", "steps")
+_HTTP_TOPICS = tuple(
+    f"http/{topic}"
+    for topic in ("client", "results", "calling", "parameters", "bodies", "replies", "rejections", "queries")
+)
 _PROGRAM_GLOBALS = frozenset({"Promise", "RegExp"})
 
 
 @cache
-def helpers(*, v3: bool = False, tools: bool = False, renamed: tuple[tuple[str, str], ...] = ()) -> Helpers:
-    """Those for tools are apart, so that their names are free in a contract with none."""
+def helpers(
+    *, v3: bool = False, tools: bool = False, routes: bool = False, renamed: tuple[tuple[str, str], ...] = ()
+) -> Helpers:
+    """Those for tools and for routes are apart, so that their names are free in a contract with none."""
     layer = ("payloads", "v3" if v3 else "v4")
-    sources = {topic: _read(topic) for topic in layer + _TOPICS + _PROGRAM_TOPICS + ("tools", "calls") * tools}
+    callers = ("tools",) * tools + ("issues",) * (tools or routes) + ("calls",) * tools + _HTTP_TOPICS * routes
+    sources = {topic: _read(topic) for topic in layer + _TOPICS + _PROGRAM_TOPICS + callers}
     for old, new in renamed:
         # Elsewhere, a name in lower case is that of a variable.
         for topic in sources if old[0].isupper() else (*_PROGRAM_TOPICS, "rules"):
@@ -55,9 +73,9 @@ def renamings(taken: set[str]) -> dict[str, str]:
     return found
 
 
-def registry() -> str:
-    """The types and functions that follow the constant `tools`."""
-    return _read("registry").split("\n\n", 2)[2].rstrip()
+def registry(topic: str = "registry") -> str:
+    """The types and functions that follow the constant `tools`, or in `http/registry` the constant `routes`."""
+    return _read(topic).split("\n\n", 2)[2].rstrip()
 
 
 def _read(topic: str) -> str:

@@ -1,6 +1,6 @@
 import { equal, hasKey, isObject } from "./checks";
 import { attempt } from "./judging";
-import { type ParseOutcome, refusal } from "./tools";
+import { type ParseOutcome, refusal } from "./issues";
 
 /** The skeleton of a JSON Schema: which kind of value stands where. */
 export type JsonShape = {

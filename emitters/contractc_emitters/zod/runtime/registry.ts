@@ -1,7 +1,8 @@
 import * as z from "zod";
 import { type JsonShape, type PartialValue, ownValue, partialArgs } from "./calls";
 import { hasKey } from "./checks";
-import { type ParseOutcome, type Tool, parseWith, unknownTool } from "./tools";
+import { type ParseOutcome, parseWith, unknownTool } from "./issues";
+import type { Tool } from "./tools";
 
 export declare const tools: Record<string, Tool>;
 declare const toolSpellings: Record<string, tools.Name>;

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { isObject } from "./checks";
+import { describeIssue, parseWith } from "./issues";
 import { attempt } from "./judging";
 import { shapeOf } from "./structure";
 
@@ -260,49 +261,4 @@ export function withinTimeout({ name, limits }: Tool, output: PromiseLike<unknow
       .then(resolve, reject)
       .finally(() => clearTimeout(timer));
   });
-}
-
-/** One thing that is wrong with a value. `path` holds the keys and indexes that lead to it. */
-export type ValidationIssue = { path: (string | number)[]; code: string; message: string };
-
-/** Typed data, or what is wrong: in full, and as a short text for people. */
-export type ParseOutcome<T> =
-  | { success: true; data: T }
-  | { success: false; summary: string; issues: ValidationIssue[] };
-
-/** Parses a value, and never throws. */
-export function parseWith(schema: z.ZodType, value: unknown): ParseOutcome<unknown> {
-  const parsed = attempt(() => schema.safeParse(value), undefined);
-  if (!parsed) return refusal([{ path: [], code: "unreadable", message: "Cannot be read" }]);
-  if (parsed.success) return { success: true, data: parsed.data };
-  return refusal(
-    parsed.error.issues.map((issue) => ({
-      path: issue.path.map((step) => (typeof step === "number" ? step : String(step))),
-      code: String((issue.code === "custom" && issue.params?.["code"]) || issue.code),
-      message: issue.message,
-    })),
-  );
-}
-
-/** A failure, whose summary is one line with the first three issues. */
-export function refusal(issues: ValidationIssue[]): ParseOutcome<never> {
-  const shown = issues.slice(0, 3).map((issue) => {
-    const letters = [...describeIssue(issue).replace(/\s+/g, " ")];
-    return letters.length > 120 ? `${letters.slice(0, 119).join("")}…` : letters.join("");
-  });
-  if (issues.length > shown.length) shown.push(`and ${issues.length - shown.length} more`);
-  return { success: false, summary: shown.join("; "), issues };
-}
-
-export function unknownTool(name: string): ParseOutcome<never> {
-  return refusal([{ path: [], code: "unknown_tool", message: `Unknown tool: ${name}` }]);
-}
-
-export function describeIssue({ path, message }: ValidationIssue): string {
-  const steps = path.map((step, index) =>
-    typeof step === "number" || /[^\w$]/.test(step)
-      ? `[${JSON.stringify(step)}]`
-      : `${index > 0 ? "." : ""}${step}`,
-  );
-  return steps.length > 0 ? `${steps.join("")}: ${message}` : message;
 }
