@@ -219,3 +219,12 @@ def test_compiling_keeps_our_own_test_of_a_format(tmp_path):
     console.log(JSON.stringify([verdict(SiteSchema, "ftp://a.example"), verdict(BlobSchema, "QR==")]));
     """
     assert run_typescript(write_tree(tmp_path, emit(formats).files), script) == [False, False]
+
+
+def test_depth_stays_limited_when_zod_compiles_every_schema(tmp_path):
+    write_tree(tmp_path, emit([define("Chain", shape(field("next", Ref("Chain"), required=False)))]).files)
+    script = """import "zod/compile"; import { ChainSchema } from "./index";
+    let deep = ChainSchema.parse({});
+    for (let level = 0; level < 5000; level++) deep = { next: deep };
+    console.log(JSON.stringify(ChainSchema.safeParse(deep).error.issues.map((issue) => issue.params.code)));"""
+    assert run_typescript(tmp_path, script) == ["too_deep"]

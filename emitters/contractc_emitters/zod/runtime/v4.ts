@@ -20,7 +20,9 @@ export function intercept<S extends SomeSchema>(
 ): void {
   const stage = beneathChecks ? "parse" : "run"; // To run is to parse and then to check.
   const internals = (schema as SomeSchema as z.core.$ZodType)._zod;
-  const run = internals[stage];
+  // Under "zod/compile", a stand-in waits there, which would undo this on its first call.
+  const run: typeof internals.run =
+    Reflect.get(internals[stage], "__originalRun") ?? internals[stage];
   internals[stage] = (payload, settings) => {
     if (onlyIf && !onlyIf(payload.value)) return run(payload, settings);
     const parse = (value: unknown, next = (result: Payload) => result) =>
