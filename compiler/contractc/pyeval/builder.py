@@ -68,11 +68,11 @@ class Builder:
         """What a variable was assigned; any other expression as it is."""
         return self.definitions.get(expr.name, expr) if isinstance(expr, ir.Var) else expr
 
-    def let(self, expr: ir.Expr, name: str = "_", guard: ir.Expr = TRUE) -> ir.Expr:
-        """An expression that is short enough to repeat. `guard` says when the given one has an answer."""
+    def let(self, expr: ir.Expr, name: str = "_", *guards: ir.Expr) -> ir.Expr:
+        """An expression that is short enough to repeat. `guards` say when the given one has an answer."""
         if isinstance(expr, ir.Var) and expr.name.startswith("_") and not name.startswith("_"):
             self.names.setdefault(expr.name, f"{name}#{expr.name.partition('#')[2]}")
-        return expr if _is_short(expr) else self.define(expr, name, guard)
+        return expr if _is_short(expr) else self.define(expr, name, conjoin(*guards))
 
     def define(self, expr: ir.Expr, name: str = "_", guard: ir.Expr = TRUE) -> ir.Var:
         variable = fresh(name, expr.sort)
@@ -83,30 +83,31 @@ class Builder:
             self.unknowns[variable.name] = why
         return variable
 
-    def bind(self, value: Value, name: str = "_", guard: ir.Expr = TRUE, *, contents: bool = False) -> Value:
+    def bind(self, value: Value, name: str = "_", *guards: ir.Expr, contents: bool = False) -> Value:
         """A value that is short enough to use many times."""
-        return self._bind(group_by_type(value, contents=contents) if isinstance(value, Choice) else value, name, guard)
+        return self._bind(group_by_type(value, contents=contents) if isinstance(value, Choice) else value, name, guards)
 
-    def _bind(self, value: Value, name: str, guard: ir.Expr) -> Value:
+    def _bind(self, value: Value, name: str, guards: tuple[ir.Expr, ...]) -> Value:
         match value:
             case Symbolic():
-                expr = self.let(value.expr, name, guard)
+                expr = self.let(value.expr, name, *guards)
                 return value if expr is value.expr else replace(value, expr=expr)
             case Choice():
-                test = self.let(value.test, "_test", guard)
-                then = self._bind(value.then, name, conjoin(guard, test))
-                otherwise = self._bind(value.otherwise, name, conjoin(guard, negate(test)))
+                test = self.let(value.test, "_test", *guards)
+                then = self._bind(value.then, name, (*guards, test))
+                otherwise = self._bind(value.otherwise, name, (*guards, negate(test)))
                 return Choice(test, then, otherwise)
             case Items() if value.cls is not list or len(value.entries) < _MOST_IN_A_TEST:
-                return Items(value.cls, tuple((t, self._bind_part(v, "item", guard, t)) for t, v in value.entries))
+                return Items(value.cls, tuple((t, self._bind_part(v, "item", *guards, t)) for t, v in value.entries))
             case Entries():
-                return replace(value, entries={key: self._bind_part(v, key, guard) for key, v in value.entries.items()})
+                entries = {key: self._bind_part(item, key, *guards) for key, item in value.entries.items()}
+                return replace(value, entries=entries)
         return value
 
     def _bind_part(self, part: Value, name: object, *guards: ir.Expr) -> Value:
         """A collection is bound after each change, which leaves most of its parts as they were."""
         if id(part) not in self._bound:
-            part = self.bind(part, f"_{name}", conjoin(*guards))
+            part = self.bind(part, f"_{name}", *guards)
             self._bound[id(part)] = part
         return part
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import replace
+from functools import partial
 from types import MappingProxyType
 from typing import Any
 
@@ -9,7 +10,7 @@ from contractc import ir
 from contractc.pyeval import types
 from contractc.pyeval.constants import in_order
 from contractc.pyeval.machine import Machine
-from contractc.pyeval.merging import group_by_type, merge, test_of
+from contractc.pyeval.merging import group_by_type, merge, selector, test_of
 from contractc.pyeval.signals import Crash, Impossible, Unsupported
 from contractc.pyeval.state import InputSlot, Memo
 from contractc.pyeval.values import (
@@ -71,6 +72,27 @@ def contents(m: Machine, value: Value, use: Callable[[Value], Value | None]) -> 
 
 def condition_of(m: Machine, value: Value, test: Callable[[Value], ir.Expr]) -> ir.Expr:
     return test_of(contents(m, value, lambda one: boolean(test(one))))
+
+
+def by_class(
+    m: Machine, value: Value, answer: Callable[[type], bool | None], test: Callable[[Value], ir.Expr]
+) -> ir.Expr:
+    """A test that a model's class may settle, so that no path is followed for each member of a large union.
+
+    `test` is for any other value, and for a class to which `answer` gives None.
+    """
+
+    def settled(one: Value) -> bool | None:
+        answers = set(map(answer, types.models_of(one.type))) if isinstance(one, Symbolic) else set()
+        return answers.pop() if len(answers) == 1 else None
+
+    if all(settled(leaf) is not None for leaf in leaves(value)):
+        return m.simplify(selector(value, lambda leaf: bool(settled(leaf))))
+    if isinstance(value, Choice):
+        return m.test(value.test, *(partial(by_class, m, arm, answer, test) for arm in (value.then, value.otherwise)))
+    if has_type(value, types.Union | types.Decoded):
+        return by_class(m, expand(m, value), answer, test)
+    return test(value)
 
 
 def held_by(m: Machine, value: Value) -> Value:

@@ -76,7 +76,10 @@ def group_by_type(value: Value, *, contents: bool) -> Value:
     Objects of the input keep their own arms, which are their identities, unless only their `contents` matter.
     """
     found = [_kind(leaf, contents) for leaf in leaves(value)]
-    kinds = [kind for at, kind in enumerate(found) if kind not in found[:at]]
+    try:
+        kinds = list(dict.fromkeys(found))
+    except TypeError:  # A constant need not be hashable.
+        kinds = [kind for at, kind in enumerate(found) if kind not in found[:at]]
     if len(kinds) == len(found):
         return value
     arms = []

@@ -103,6 +103,8 @@ class Decoded:
     read: Reader
     members: tuple["Type", ...] = ()
     """The types that it is made from, or comes to."""
+    models: frozenset[type] = frozenset()
+    """If it surely comes to a model, the classes that this may have."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -243,12 +245,25 @@ def is_mutable(type_: Type) -> bool:
     return isinstance(type_, Mapping | Record | Json)
 
 
+def models_of(*types: Type) -> frozenset[type]:
+    """The classes of some types' values, if all are surely models; or else none."""
+    found = [
+        {each.cls} if isinstance(each, Record) else each.models if isinstance(each, Decoded) else None
+        for type_ in types
+        for each in members_of(type_)
+    ]
+    return frozenset(cls for classes in found for cls in classes or ()) if all(found) else frozenset()
+
+
 def members_of(type_: Type) -> tuple[Type, ...]:
     return type_.members if isinstance(type_, Union) else (type_,)
 
 
 def join(*types: Type) -> Type:
     """The type that holds the values of them all."""
+    if len(types) > 2 and all(isinstance(each, Record | Decoded) for each in types):  # None of these is unified.
+        members = tuple(dict.fromkeys(types))
+        return members[0] if len(members) == 1 else Union(members)
     result: Type = NEVER
     for type_ in types:
         result = _join(result, type_)

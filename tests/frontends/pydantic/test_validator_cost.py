@@ -95,6 +95,26 @@ LINEAR = {
     "a list that grows": "kept = []\nfor link in self.links:\n    kept.append(link)\n    assert len(kept) > link",
 }
 
+WALK = """
+from typing import Annotated, Literal
+from pydantic import BaseModel, Field, model_validator
+{inner}
+{outer}
+
+def walk(part):
+    if part is not None:
+        assert part.kind != 1
+        walk(part.part)
+
+class Model(BaseModel):
+    part: Outer
+
+    @model_validator(mode="after")
+    def check(self):
+        walk(self.part)
+        return self
+"""
+
 COUNT_IN_ZOD = """
 import { ModelSchema } from "./index";
 let steps = 0;
@@ -168,3 +188,20 @@ def test_a_loop_copies_the_dict_that_it_alters_once(project):
     files = generated(project, head, body).files
     assert "delete items[key];" in files["zod"]["models.ts"]
     assert "items.pop(key, None)" in files["python"]["models.py"]
+
+
+@pytest.mark.slow
+def test_a_walk_that_goes_too_deep_is_given_up_early(project):
+    def union(name, part, count):
+        members = lines(count, f"class {name}{{0}}(BaseModel):\n    kind: Literal[{{0}}]\n    part: {part}")
+        return f"{members}{name} = Annotated[{' | '.join(f'{name}{n}' for n in range(count))}, Field(discriminator='kind')]"
+
+    def calls(count):
+        source = WALK.format(inner=union("Inner", "None", count), outer=union("Outer", "Inner", count))
+        with cProfile.Profile() as profile:
+            (loss,) = project.compile(source, emit=["zod"], view="input").diagnostics
+        assert "it calls itself" in loss.message
+        return pstats.Stats(profile).total_calls
+
+    calls(2)
+    assert calls(16) < 2.3 * calls(8)

@@ -1,6 +1,7 @@
 """`isinstance`, `type` and `callable`, and the attributes of an enum's members."""
 
 from enum import Enum
+from functools import partial
 from numbers import Real
 from types import UnionType
 from typing import Union, get_args, get_origin
@@ -8,7 +9,7 @@ from typing import Union, get_args, get_origin
 from contractc import ir
 from contractc.pyeval import types
 from contractc.pyeval.machine import Machine
-from contractc.pyeval.memory import class_of, contents, each_constant, is_held_as
+from contractc.pyeval.memory import by_class, class_of, condition_of, contents, each_constant, is_held_as
 from contractc.pyeval.methods import function, member
 from contractc.pyeval.primitives import mappings, standins
 from contractc.pyeval.primitives.scalars import unknown_test
@@ -33,7 +34,11 @@ def is_instance(m: Machine, value: Value, wanted: Value) -> Value:
     def of_classes(classes: tuple[type, ...]) -> Value:
         if isinstance(value, Symbolic) and _is_plain_union(value.type):
             return boolean(_is_member_instance(m, value, classes))
-        return contents(m, value, lambda one: boolean(_is_instance(m, one, classes)))
+
+        def test(case: Value) -> ir.Expr:
+            return condition_of(m, case, lambda one: _is_instance(m, one, classes))
+
+        return boolean(by_class(m, value, partial(_is_subclass, classes=classes), test))
 
     return each_constant(m, wanted, lambda held: of_classes(_classes(held)))
 
@@ -56,6 +61,13 @@ def _is_member_instance(m: Machine, value: Symbolic, classes: tuple[type, ...]) 
     return disjoin(*tests)
 
 
+def _is_subclass(cls: type, classes: tuple[type, ...]) -> bool:
+    try:
+        return issubclass(cls, classes)
+    except TypeError:
+        raise Unsupported from None
+
+
 def _is_instance(m: Machine, value: Value, classes: tuple[type, ...]) -> ir.Expr:
     cls = frozenset if isinstance(value, Stream) else class_of(value)
     if isinstance(value, Constant):
@@ -68,10 +80,7 @@ def _is_instance(m: Machine, value: Value, classes: tuple[type, ...]) -> ir.Expr
         return is_whole if is_int else make("not", is_whole)
     if cls is None or cls.__module__ == standins.__name__ or isinstance(value, Stream):
         return unknown_test(m, value)
-    try:
-        is_sure = issubclass(cls, classes)
-    except TypeError:
-        raise Unsupported from None
+    is_sure = _is_subclass(cls, classes)
     may_be_subclass = is_opaque(value) and any(issubclass(one, cls) for one in classes)
     return unknown_test(m, value) if may_be_subclass and not is_sure else const(is_sure)
 

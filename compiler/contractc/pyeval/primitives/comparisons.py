@@ -11,7 +11,7 @@ from contractc.pyeval import types
 from contractc.pyeval.constants import is_finite
 from contractc.pyeval.encoding import compares_as_json, encode, key_text, pack, type_of
 from contractc.pyeval.machine import Machine
-from contractc.pyeval.memory import cases, class_of, condition_of, constant_of, lift
+from contractc.pyeval.memory import by_class, cases, class_of, condition_of, constant_of, lift
 from contractc.pyeval.merging import selector, test_of
 from contractc.pyeval.methods import special_method
 from contractc.pyeval.primitives.containers import decode, decode_items, recast, require_hashable, search, with_repeats
@@ -43,7 +43,9 @@ _MIRRORED = {"lt": "gt", "le": "ge", "gt": "lt", "ge": "le"}
 def truth(m: Machine, value: Value) -> ir.Expr:
     if isinstance(value, Symbolic) and value.type == types.JSON and not m.has_changes:
         return make("truthy", value.expr)
-    return condition_of(m, value, lambda held: _truth(m, held))
+    return by_class(
+        m, value, lambda cls: None if _may_be_false(cls) else True, lambda one: condition_of(m, one, partial(_truth, m))
+    )
 
 
 def _truth(m: Machine, value: Value) -> ir.Expr:
@@ -78,7 +80,11 @@ def _may_be_false(cls: type | None) -> bool:
 def identical(m: Machine, a: Value, b: Value) -> ir.Expr:
     if is_none(b) and isinstance(a, Symbolic) and a.type == types.JSON:
         return is_null(a.expr)
-    return test_of(cases(m, a, lambda x: cases(m, b, lambda y: boolean(_identical(m, x, y)))))
+
+    def compare(ours: Value) -> ir.Expr:
+        return test_of(cases(m, ours, lambda x: cases(m, b, lambda y: boolean(_identical(m, x, y)))))
+
+    return by_class(m, a, lambda cls: False, compare) if is_none(b) else compare(a)
 
 
 def _identical(m: Machine, a: Value, b: Value) -> ir.Expr:

@@ -100,7 +100,7 @@ class Context(ABC):
     def _key(self, kind: Hashable, node: object) -> Hashable:
         settings = tuple(item for item in self.config.items() if item[0] != "title" and isinstance(item[1], str | int))
         dumping = self.scope.dumping if self.view == "output" else None
-        shape = _shape(node) if self.view == "input" and not self.live and _is_inline(node) else None
+        shape = _identity(node, self) if self.view == "input" and not self.live else None
         return kind, shape or (id(node), self.member, id(self.record), id(self.live)), self.view, dumping, settings
 
     def lower(self, node: Node, gaps: list[ir.Gap] | None = None) -> ir.Type:
@@ -112,6 +112,13 @@ class Context(ABC):
 def names_default(function: object) -> bool:
     """Whether a function's own code may ask for its field's default."""
     return "PydanticUseDefault" in getattr(getattr(function, "__code__", None), "co_names", ())
+
+
+def _identity(node: object, context: Context) -> Hashable | None:
+    """Pydantic copies a model's schema into those of the models that use it, and each copy keeps its `ref`."""
+    if isinstance(node, dict) and isinstance(node.get("ref"), str) and not context.record:
+        return node["type"], node["ref"]
+    return context.scope.findings.once(("shape", id(node)), node, lambda: _shape(node)) if _is_inline(node) else None
 
 
 def _is_inline(node: object) -> bool:

@@ -36,7 +36,7 @@ def with_steps(steps: tuple[ir.Step, ...], inner: types.Type) -> types.Type:
             expr = m.let(substitute(step.result, {"value": m.let(expr)}), f"_{step.code}")
         return narrow(expr, inner)
 
-    return Changed(ANY, read, (inner,)) if steps else inner
+    return Changed(ANY, read, (inner,), types.models_of(inner)) if steps else inner
 
 
 def after_step(node: Node, inner: types.Type, context: Context, prepared: bool) -> types.Type:
@@ -134,8 +134,10 @@ def after_check(node: Node, inner: types.Type, context: Context) -> types.Type:
     if types.OPAQUE in types.members_of(found.result) and node is not context.live:
         return unknown(CHANGED, types.OPAQUE, types.sort_of(inner) if context.view == "input" else ANY)
     if context.view == "input" or node is context.live:
+        is_same_object = found.result == types.NEVER and not context.live
+        models = types.models_of(inner) if is_same_object else frozenset()
         return Changed(
-            types.sort_of(inner), lambda m, expr: checks.replay(m, node, context, narrow(expr, inner)), (inner,)
+            types.sort_of(inner), lambda m, expr: checks.replay(m, node, context, narrow(expr, inner)), (inner,), models
         )
     # A dump holds the result, which reads as the validator's own input does if it is of the same class.
     own = [member for each in types.members_of(inner) for member in (each, *getattr(each, "members", ()))]

@@ -56,7 +56,7 @@ def union(node: Node, context: Context) -> types.Type:
     sorts = {replace(types.sort_of(member), nullable=False) for member in members}
     is_nullable = any("null" in types.json_kinds(member) for member in members)
     sort = replace(sorts.pop() if len(sorts) == 1 else ANY, nullable=is_nullable)
-    return types.Decoded(sort, read, tuple(members))
+    return types.Decoded(sort, read, tuple(members), types.models_of(*members))
 
 
 @dataclass(eq=False)
