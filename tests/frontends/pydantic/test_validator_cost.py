@@ -96,22 +96,33 @@ LINEAR = {
 }
 
 WALK = """
-from typing import Annotated, Literal
-from pydantic import BaseModel, Field, model_validator
-{inner}
-{outer}
+from pydantic import BaseModel, model_validator
 
 def walk(part):
-    if part is not None:
-        assert part.kind != 1
-        walk(part.part)
+    assert part != 0
+    if isinstance(part, BaseModel):
+        for name in type(part).model_fields:
+            walk(getattr(part, name))
 
+class Inner(BaseModel):
+{inner}
 class Model(BaseModel):
-    part: Outer
+{outer}
+    @model_validator(mode="after")
+    def check(self):
+        walk(self)
+        return self
+"""
+UNION = """
+from typing import Annotated, Literal, Union
+from pydantic import BaseModel, Field, model_validator
+{members}
+class Model(BaseModel):
+    part: Annotated[Union[{names}], Field(discriminator="kind")]
 
     @model_validator(mode="after")
     def check(self):
-        walk(self.part)
+        assert self.part and self.part is not None and not isinstance(self.part, Part1)
         return self
 """
 
@@ -190,18 +201,25 @@ def test_a_loop_copies_the_dict_that_it_alters_once(project):
     assert "items.pop(key, None)" in files["python"]["models.py"]
 
 
+def counted(project, source):
+    """The losses of a compile, and the calls that it makes."""
+    with cProfile.Profile() as profile:
+        losses = project.compile(source, emit=["zod"], view="input").diagnostics
+    return [loss.message for loss in losses], pstats.Stats(profile).total_calls
+
+
 @pytest.mark.slow
 def test_a_walk_that_goes_too_deep_is_given_up_early(project):
-    def union(name, part, count):
-        members = lines(count, f"class {name}{{0}}(BaseModel):\n    kind: Literal[{{0}}]\n    part: {part}")
-        return f"{members}{name} = Annotated[{' | '.join(f'{name}{n}' for n in range(count))}, Field(discriminator='kind')]"
+    sources = (WALK.format(inner=lines(n, "    f{0}: int"), outer=lines(n, "    f{0}: Inner")) for n in (2, 15, 30))
+    _, (_, half), ((loss,), whole) = (counted(project, source) for source in sources)
+    assert "it calls itself" in loss
+    assert whole < 2 * half
 
-    def calls(count):
-        source = WALK.format(inner=union("Inner", "None", count), outer=union("Outer", "Inner", count))
-        with cProfile.Profile() as profile:
-            (loss,) = project.compile(source, emit=["zod"], view="input").diagnostics
-        assert "it calls itself" in loss.message
-        return pstats.Stats(profile).total_calls
 
-    calls(2)
-    assert calls(16) < 2.3 * calls(8)
+@pytest.mark.slow
+def test_a_test_of_a_large_union_costs_little_for_each_member(project):
+    member = "class Part{0}(BaseModel):\n    kind: Literal[{0}]"
+    sources = (UNION.format(members=lines(n, member), names=lines(n, "Part{0},")) for n in (2, 20, 40))
+    _, (_, half), (losses, whole) = (counted(project, source) for source in sources)
+    assert not losses
+    assert whole < 2.3 * half
