@@ -4,7 +4,10 @@ from pathlib import Path
 
 PYTHON = ".py"
 CONTRACT = ".contract"
+JSON = ".json"
 SOURCE_SUFFIXES = (PYTHON, CONTRACT)
+"""The kinds of file that are looked for in a folder. Most JSON files are no schemas, so each has to be named."""
+FILE_SUFFIXES = (*SOURCE_SUFFIXES, JSON)
 """The kinds of file that a front-end reads."""
 
 _NOT_SOURCES = ("test_*.py", "*_test.py", "conftest.py", "setup.py", "__main__.py", ".*")

@@ -52,8 +52,8 @@ def test_a_type_that_pydantic_cannot_read_is_skipped_unless_named(project):
 
 
 def test_a_file_of_another_kind_is_not_taken_for_a_module(project):
-    project.write("base.json", "{}")
-    assert "neither a .py file nor a .contract file" in project.run("ir", "base.json").stderr
+    project.write("base.yaml", "{}")
+    assert "not a .py, .contract or .json file" in project.run("ir", "base.yaml").stderr
 
 
 def test_a_link_that_leads_nowhere_is_not_suggested(project):

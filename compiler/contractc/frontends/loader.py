@@ -8,6 +8,7 @@ from contractc.diagnostics import CompileError, Diagnostic, error, suggestion
 from contractc.frontends.contract.frontend import ContractFrontend
 from contractc.frontends.functions import Signature, ToolCollector, mapped_types
 from contractc.frontends.functions.frontend import FunctionsFrontend, is_data
+from contractc.frontends.jsonschema.frontend import JsonSchemaFrontend
 from contractc.frontends.protocol import Frontend
 from contractc.frontends.pydantic import Dumping, Reader, compat
 from contractc.frontends.pydantic.frontend import PydanticFrontend
@@ -19,6 +20,7 @@ from contractc.frontends.sources import Source, expand
 from contractc.ir.drafts import Drafts
 from contractc.paths import PYTHON
 from contractc.settings import Settings
+from contractc.settings.tables import locate_key
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,7 @@ def load(settings: Settings) -> Loaded:
         PydanticFrontend(modules, reader, is_data),
         functions,
         ContractFrontend(settings, reader, collector),
+        JsonSchemaFrontend(settings.views, collector.tables.applied),
         routes,
     ]
     warnings = compat.version_warnings()
@@ -63,7 +66,12 @@ def load(settings: Settings) -> Loaded:
         drafts = Drafts((), frozenset())
         for frontend in frontends:
             drafts = frontend.finish(drafts)
-    return Loaded(drafts, warnings + modules.skipped + routes.losses, reader.originals, collector.signatures)
+    return Loaded(
+        drafts,
+        warnings + modules.skipped + routes.losses + _unmapped(reader, settings),
+        reader.originals,
+        collector.signatures,
+    )
 
 
 def _imported(sources: list[Source], modules: Modules) -> list[Source]:
@@ -87,6 +95,20 @@ def _empty(sources: list[Source], modules: Modules, settings: Settings) -> Diagn
     hint = next(filter(None, map(app_hint, python)), hint)
     message = f"`{sources[0].text}` has no public models, enums, type aliases or tools.{hint}"
     return Diagnostic("source/empty", message, "error")
+
+
+def _unmapped(reader: Reader, settings: Settings) -> list[Diagnostic]:
+    """The entries of `types` that changed nothing."""
+    found = []
+    for cls in (cls for cls in reader.types if cls not in reader.mapped):
+        has_form = (
+            hasattr(cls, "__get_pydantic_core_schema__") or cls.__module__.partition(".")[0] in sys.stdlib_module_names
+        )
+        why = "only a class with no JSON form of its own can be mapped" if has_form else "no source uses it"
+        if has_form or not settings.partial:
+            message = f"`types` maps `{cls.__name__}` to no effect: {why}. Remove the entry."
+            found.append(Diagnostic("config/unused", message, span=locate_key(settings.file, "types")))
+    return found
 
 
 def _check_public_values(settings: Settings) -> None:

@@ -1,12 +1,14 @@
 """From what the user typed to the files, modules and names that it means."""
 
 import os
+import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
+from importlib.util import find_spec
 from pathlib import Path
 
 from contractc.diagnostics import error, suggestion
-from contractc.paths import PYTHON, SOURCE_SUFFIXES, is_passed_over
+from contractc.paths import FILE_SUFFIXES, JSON, PYTHON, SOURCE_SUFFIXES, is_passed_over
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +35,7 @@ def expand(text: str, root: Path) -> list[Source]:
     is_called = bool(name) and text.endswith("()")
     path = Path(os.path.realpath(root / place))
     is_module = all(part.isidentifier() for part in place.split(".")) and not place.endswith(SOURCE_SUFFIXES)
+    is_module = is_module and not (place.endswith(JSON) and _is_not_importable(place.removesuffix(JSON), root))
     if os.path.isdir(path) and place:  # noqa: PTH112
         if name:
             return [Source(text, place if is_module else path / "__init__.py", name, is_called)]
@@ -43,9 +46,15 @@ def expand(text: str, root: Path) -> list[Source]:
         beside = filter(os.path.exists, path.parent.glob("*") if os.path.isdir(path.parent) else ())  # noqa: PTH112
         hint = suggestion(path.name, [file.name for file in beside])
         raise error("source/missing", f"There is no file or folder `{place}`.{hint}")
-    if path.suffix not in SOURCE_SUFFIXES:
-        raise error("source/kind", f"`{place}` is neither a {' file nor a '.join(SOURCE_SUFFIXES)} file.")
+    if path.suffix not in FILE_SUFFIXES:
+        raise error("source/kind", f"`{place}` is not a {', '.join(SOURCE_SUFFIXES)} or {JSON} file.")
     return [Source(text, path, name or None, is_called)]
+
+
+def _is_not_importable(package: str, root: Path) -> bool:
+    """`shop.json` may be a package's module called `json`."""
+    top = package.partition(".")[0]
+    return not (os.path.isdir(root / top) or os.path.isdir(top) or top in sys.modules or find_spec(top))  # noqa: PTH112
 
 
 def _nothing_in(text: str) -> list[Source]:

@@ -6,6 +6,9 @@ from contractc.ir.contract import Contract, Tool
 from contractc.ir.trees import references, tool_types
 from contractc.ir.types import Object
 
+TOOL_NAME = re.compile(r"[\w-]+(?:\.[\w-]+)*")
+"""What a full name may be, since names become paths in the output."""
+
 
 def predicate_keys(contract: Contract, tool: Tool) -> dict[str, str]:
     """Where the host puts each predicate in the context: under its name, plus `_` while a fact has that."""

@@ -61,6 +61,8 @@ class Integer:
     max: Bound[int] | None = None
     multiple_of: int | None = None
     kind: typing.Literal["integer"] = "integer"
+    floats: bool = False
+    """Whether `1.0` counts, as it does in JSON Schema. Only some languages can tell it from `1`."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -137,7 +139,7 @@ class Bytes:
 
 @dataclass(frozen=True, slots=True)
 class File:
-    """An upload, in a route's multipart body. No JSON value is one."""
+    """An upload, as in a multipart form. No JSON value is one."""
 
     kind: typing.Literal["file"] = "file"
 

@@ -52,7 +52,7 @@ def lower(
 
 def without_routes(contract: ir.Contract) -> tuple[ir.Contract, list[Diagnostic]]:
     """The types that routes reach stay. To leave the routes themselves out changes no verdict, so it is no loss."""
-    if not contract.routes:
+    if not contract.routes and not any(type(n) is ir.File for d in contract.definitions for n in ir.walk(d.type)):
         return contract, []
     definitions, losses = [], []
     for definition in (each for each in contract.definitions if each.route is None):
@@ -238,9 +238,9 @@ class _Lowering:
 
     def without_constraints(self, node: ir.Type) -> ir.Type:
         match node:
-            case ir.Integer() | ir.Number() if node != type(node)():
+            case ir.Integer() | ir.Number() if node.min or node.max or node.multiple_of:
                 self.lose("constraint", "This target cannot check a number's bounds or step.")
-                return type(node)()
+                return replace(node, min=None, max=None, multiple_of=None)
             case ir.String() | ir.Array() | ir.Map():
                 if node.min_length or node.max_length is not None:
                     self.lose("constraint", "This target cannot check lengths.")

@@ -8,7 +8,7 @@ from contractc.patterns import unicode
 from contractc.patterns.groups import capturing_tree
 from contractc.patterns.parse import parse
 from contractc.patterns.printer import Printer, between_code_points, holds_everything, ignores_case
-from contractc.patterns.ranges import LAST, SURROGATES, Ranges, difference, intersection, union
+from contractc.patterns.ranges import LAST, SURROGATES, Ranges, complement, difference, intersection, spanning, union
 from contractc.patterns.tree import (
     Anchor,
     Backreference,
@@ -20,6 +20,7 @@ from contractc.patterns.tree import (
     Named,
     Node,
     Repeat,
+    Run,
     Sequence,
     may_be_empty,
     members,
@@ -29,6 +30,9 @@ from contractc.patterns.tree import (
 
 _WIDE = union(SURROGATES, [(0x10000, LAST)])
 """Where UTF-16 units and code points differ."""
+_SPACES = spanning("\t\r", "\u2000\u200a", "\u2028\u2029", *" \xa0\u1680\u202f\u205f\u3000\ufeff")
+_OWN = {_SPACES: r"\s", complement(_SPACES): r"\S", complement(spanning("\n", "\r", "\u2028\u2029")): "."}
+"""The sets that have a short name only here, as in a pattern that came from JSON Schema."""
 _WORDS = (unicode.WORD, unicode.PYTHON_WORD)
 
 
@@ -60,6 +64,10 @@ class _JavaScript(Printer):
 
     def __init__(self, case_blind: bool) -> None:
         self._case_blind = case_blind
+
+    def chars(self, chars: Chars) -> str:
+        is_listed = all(isinstance(item, Run) for item in chars.items)
+        return (is_listed and _OWN.get(chars.ranges)) or super().chars(chars)
 
     def other_cases(self, chars: Chars) -> Ranges:
         if not self._case_blind:

@@ -57,7 +57,7 @@ def _boolean(node: ir.Boolean, value: Any) -> Faults:
 
 
 def _integer(node: ir.Integer, value: Any) -> Faults:
-    if type(value) is not int:
+    if type(value) is not int and not (node.floats and type(value) is float and value.is_integer()):
         yield expected("an integer")
         return
     yield from _bounds(node, value)

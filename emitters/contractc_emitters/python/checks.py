@@ -175,7 +175,8 @@ class Checks:
         return [*tests, Code(f"{self._shapes.format(node.format)}.fits({name})")] if node.format else tests
 
     def _number(self, node: ir.Integer | ir.Number, subject: Subject) -> list[Code]:
-        tests = [_is("int", subject) if node.kind == "integer" else _is_number(subject)]
+        tests = [_is("int", subject) if node.kind == "integer" and not node.floats else _is_number(subject)]
+        tests += [comparison(f"{subject.name} % 1 == 0")] if node.kind == "integer" and node.floats else []
         tests += _between(subject.name, node.min, node.max)
         if node.multiple_of and node.kind == "integer":
             tests.append(comparison(f"{subject.name} % {node.multiple_of} == 0"))

@@ -143,7 +143,8 @@ class Shapes:
                 trim = self._scope.helper("WHITE_SPACE") if is_intricate(node) else None
                 return self._new("String", *self.patterns(node), format=format_, **_lengths(node), trim=trim)
             case ir.Integer() | ir.Number():
-                return self._new(node.kind.title(), **_bounds(node), **_given(multiple_of=node.multiple_of or None))
+                name = "WholeNumber" if node.kind == "integer" and node.floats else node.kind.title()
+                return self._new(name, **_bounds(node), **_given(multiple_of=node.multiple_of or None))
             case ir.Literal():
                 return self._new("OneOf", *(literal(value.value) for value in node.values))
             case ir.Decimal():

@@ -1,6 +1,5 @@
 """Every tool that the sources bring in, each once, with its settings applied."""
 
-import re
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, replace
 
@@ -15,10 +14,8 @@ from contractc.frontends.functions.lowering import Results, ToolLowering
 from contractc.frontends.functions.signature import Signature
 from contractc.frontends.pydantic import Reader
 from contractc.ir.drafts import Drafts
+from contractc.ir.tools import TOOL_NAME
 from contractc.settings import Settings, validated
-
-# Names become paths in the output.
-_NAME = re.compile(r"[\w-]+(?:\.[\w-]+)*")
 
 
 @dataclass(eq=False)
@@ -40,7 +37,7 @@ class ToolCollector:
         self.settings: dict[str, tuple[ToolSettings, ToolSettings]] = {}
         """Likewise: what the code says, and that with the rest on top."""
         self._reader = reader
-        self._tables = ToolTables(settings)
+        self.tables = ToolTables(settings)
         self._hints = Hints(reader.outlines.provenance.sources)
         self._results: Results = {}
         self._entries: dict[Hashable, list[Entry]] = {}
@@ -64,7 +61,7 @@ class ToolCollector:
     def close(self) -> None:
         """No more tools will be added."""
         self.build()
-        self._tables.check_all_used()
+        self.tables.check_all_used()
 
     def finish(self, drafts: Drafts) -> Drafts:
         """The reader's drafts, with the tools."""
@@ -77,9 +74,9 @@ class ToolCollector:
     def _build(self, found: DiscoveredTool, binding: ToolSettings) -> str:
         signature = signature_of(found, self._hints)
         own = _checked(found, signature) | binding
-        settings, may_lack = self._tables.applied(own, found.name, _origin(found, signature))
+        settings, may_lack = self.tables.applied(own, found.name, _origin(found, signature))
         name = full_name(found.name, settings)
-        if not _NAME.fullmatch(name):
+        if not TOOL_NAME.fullmatch(name):
             message = f"`{name}` cannot be a tool's name. Give it a `name` of letters, digits, `_` and `-`."
             raise error("tool/name", message, span=signature.span)
         if name in self._built:

@@ -8,7 +8,7 @@ from contractc import ir
 from contractc.decorator import ToolSettings
 from contractc.diagnostics import CompileError, error, suggestion
 from contractc.frontends.functions.configuring import full_name, imported
-from contractc.frontends.functions.found import DiscoveredTool, Sent, no_function
+from contractc.frontends.functions.found import DiscoveredTool, Sent
 from contractc.frontends.functions.injection import is_injected
 from contractc.frontends.functions.objects import bare_type, lower_model_without, lower_parameters
 from contractc.frontends.functions.results import retyped, sent_result
@@ -18,6 +18,7 @@ from contractc.frontends.pydantic.annotations import annotation_key
 from contractc.frontends.pydantic.constraints import loosened
 from contractc.frontends.pydantic.defaults import plain_json
 from contractc.frontends.pydantic.identity import Identity
+from contractc.frontends.pydantic.offered import Unusable
 from contractc.frontends.pydantic.reader import Reader
 from contractc.frontends.pydantic.schemas import RECORDS, class_node, fields_of, followed
 from contractc.frontends.pydantic.scope import Scope
@@ -132,12 +133,11 @@ class ToolLowering:
             return self._hand_written(self._imported("args", self._settings.args), hidden, may_lack)
         if sole := next((each for each in signature.parameters if each.name == wire.flattened), None):
             return self._hand_written(unadorned(sole.annotation), set(self._settings.hidden or ()), may_lack)
-        self._check_hidden((), may_lack)
-        if wire.args_schema is not None:
-            is_open = self._found.function is no_function
-            message = "Its arguments are given as a JSON Schema, which is not read, so "
-            message += "any are accepted. " if is_open else "the function's parameters stand for it. "
-            self._gaps.append(ir.Gap("loss/arguments", message + "Name a model as its `args`.", span=signature.span))
+        self._check_hidden((wire.args_schema or {}).get("properties", ()), may_lack)
+        if wire.args_schema is not None and (
+            given := self._by_schema(_without(wire.args_schema, hidden), "args", "input")
+        ):
+            return cast(ir.Ref, given)
         if (many := signature.var_positional) and many.name not in hidden:
             message = f"`*{many.name}` cannot be given by name, so it is left out. Take a list, or hide it."
             self._gaps.append(ir.Gap("loss/arguments", message, many.name, span=many.span))
@@ -182,6 +182,8 @@ class ToolLowering:
 
     def _result(self, sent: Sent) -> ir.Type:
         wire, returned = self._wire, self._signature.result
+        if wire.result_schema is not None and (given := self._by_schema(wire.result_schema, "result", "output")):
+            return given
         if sent.loss:
             self._gaps.append(ir.Gap("loss/result", sent.loss, "result", span=returned.span))
 
@@ -204,6 +206,19 @@ class ToolLowering:
         self.holders["result"] = (ref.id, returned.span)
         return ref
 
+    def _by_schema(self, schema: Mapping[str, Any], part: str, view: ir.View) -> ir.Type | None:
+        """None for one that cannot be used, and then the function stands for it."""
+        name, span = pascal_case(f"{self._name}_{part}"), self._signature.span
+        modules = [self._signature.module, self._found.home]
+        try:
+            type_, gaps = self._reader.findings.offered.lower(schema, name, modules, span, view, self._name)
+        except Unusable as cause:
+            kind, message = cause.args
+            self._gaps.append(ir.Gap(f"loss/{kind}", message, part, span=span))
+            return None
+        self._gaps += gaps
+        return type_
+
     def _given(self, part: str, given: Any, view: ir.View) -> ir.Type | None:
         if given is None:
             return None
@@ -225,6 +240,15 @@ class ToolLowering:
 
     def _error(self, code: str, rest: str) -> CompileError:
         return error(code, f"The tool `{self._name}` {rest}", subject=self._name, span=self._signature.span)
+
+
+def _without(schema: Mapping[str, Any], hidden: Collection[str]) -> Mapping[str, Any]:
+    shown = dict(schema)
+    if isinstance(properties := schema.get("properties"), Mapping):
+        shown["properties"] = {key: each for key, each in properties.items() if key not in hidden}
+    if isinstance(required := schema.get("required"), list):
+        shown["required"] = [key for key in required if not (isinstance(key, str) and key in hidden)]
+    return shown
 
 
 def _takes_name(model: Any, name: str, info: Any) -> bool:

@@ -91,6 +91,12 @@ def is_missing(value: object) -> bool:
     return value is getattr(pydantic_core, "MISSING", ...)
 
 
+def json_schema_hooks(node: Mapping[str, Any]) -> list[Any]:
+    """Each `__get_pydantic_json_schema__` of a node's class and annotations, such as that of `WithJsonSchema`."""
+    metadata = node.get("metadata") or {}
+    return [*metadata.get("pydantic_js_functions", ()), *metadata.get("pydantic_js_annotation_functions", ())]
+
+
 def skips_json_schema(node: Mapping[str, Any]) -> bool:
     hooks = node["metadata"].get("pydantic_js_annotation_functions", ()) if "metadata" in node else ()
     return bool(hooks) and any(isinstance(getattr(h, "__self__", None), cast(type, SkipJsonSchema)) for h in hooks)

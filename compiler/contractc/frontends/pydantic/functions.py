@@ -178,7 +178,7 @@ def plain(node: Node, scope: Scope) -> ir.Type:
         raise outdated(model.__name__, ".".join(filter(None, (scope.name, scope.member))), scope.span)
     if format_ := known.format_of(function):
         return ir.String(format=format_)
-    if scope.findings.has_uploads and known.is_upload(function):
+    if known.is_upload(function):
         return ir.File()
     if known.library_name(function) == "fraction_validator":  # Before Pydantic 2.14, when even strict mode took `true`.
         fraction = scope.lower({"type": "fraction"}, scope)

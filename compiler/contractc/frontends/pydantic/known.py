@@ -33,10 +33,10 @@ _CONSTRAINTS = frozenset({
     "max_digits_validator", "decimal_places_validator",
 })  # fmt: skip
 
-# What the base classes of frameworks run around every model. On JSON, none of it changes a verdict.
+# What frameworks run around their own base classes and ids. On JSON, none of it changes a verdict.
 _FRAMEWORK_CODE = frozenset({
     "sqlmodel.main:SQLModel.__init__", "pydantic_settings.main:BaseSettings.__init__",
-    "ninja.schema:Schema._run_root_validator",
+    "ninja.schema:Schema._run_root_validator", "beanie.odm.fields:PydanticObjectId._validate",
 })  # fmt: skip
 
 _LIBRARIES = ("pydantic", "pydantic_core", "ipaddress", "collections")

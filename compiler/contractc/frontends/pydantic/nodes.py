@@ -3,7 +3,9 @@
 from collections.abc import Callable
 
 from contractc import ir
-from contractc.frontends.pydantic import containers, functions, records, scalars
+from contractc.frontends.pydantic import compat, containers, functions, records, scalars
+from contractc.frontends.pydantic.offered import with_own_schema
+from contractc.frontends.pydantic.schemas import class_node
 from contractc.frontends.pydantic.scope import Node, Scope
 from contractc.frontends.pydantic.serializers import serialized
 from contractc.frontends.pydantic.unread import report_unread
@@ -15,7 +17,10 @@ def lower_node(node: Node, scope: Scope) -> ir.Type:
     outer, scope.node = scope.node, node
     scope.fingerprints |= dict.fromkeys(scope.fingerprinter.of_node(node, scope))
     report_unread(node, scope)
+    known_gaps = len(scope.gaps)
     type_ = serialized(node, scope, lambda: lower(node, scope)) if "serialization" in node else lower(node, scope)
+    if len(scope.gaps) > known_gaps and not class_node(node) and compat.json_schema_hooks(node):
+        type_ = with_own_schema(node, type_, scope, known_gaps)
     scope.node = outer
     return type_
 

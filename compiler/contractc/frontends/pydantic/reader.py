@@ -21,6 +21,7 @@ from contractc.frontends.pydantic.limits import too_deep
 from contractc.frontends.pydantic.marks import marked
 from contractc.frontends.pydantic.memo import Memo
 from contractc.frontends.pydantic.nodes import lower_node
+from contractc.frontends.pydantic.offered import OfferedSchemas
 from contractc.frontends.pydantic.schemas import (
     RECORDS,
     class_node,
@@ -75,9 +76,11 @@ class Reader:
         self.annotations = Annotations()
         self.types: dict[type, Any] = {}
         """What to read in place of each class that has no JSON form. Fill it before `finish`."""
+        self.mapped: set[type] = set()
+        """Those of `types` that were met."""
         self.originals: dict[str, Original] = {}
         """By family."""
-        self.findings = Findings()
+        self.findings = Findings(OfferedSchemas(views, public_values))
         self._fingerprints = Fingerprints(self.outlines.provenance)
         self._views = views
         self._dumping = dumping
@@ -143,6 +146,7 @@ class Reader:
             drafts.append(self._draft(family, view))
             if view == "output" and self._dumping_of(family).exclude_unset:
                 partial_dumps.add(drafts[-1].definition.id)
+        drafts += self.findings.offered.drafts.values()
         settled = resolve.settle(drafts, self._plain_aliases, self.findings)
         return Drafts(unset.without_reliance(settled, partial_dumps), frozenset(self._roots))
 
@@ -219,6 +223,7 @@ class Reader:
             return ir.Opaque(cls.__name__)
         if mapped is None:
             return None
+        self.mapped.add(mapped)
         real, shared = self.annotations.schema(self.types[mapped], scope.module, scope.span)
         scope.shared = {**scope.shared, **shared}
         return serialized(node, scope, lambda: self._lower(real, scope))

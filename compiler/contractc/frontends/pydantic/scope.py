@@ -2,10 +2,13 @@
 
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal, Protocol, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, Protocol, TypeAlias, TypeVar
 
 from contractc import ir
 from contractc.frontends.python.outline import Outlines
+
+if TYPE_CHECKING:
+    from contractc.frontends.pydantic.offered import OfferedSchemas
 
 T = TypeVar("T")
 
@@ -46,9 +49,8 @@ class Fingerprinter(Protocol):
 class Findings:
     """What one compilation has worked out, and keeps for the rest of it."""
 
+    offered: "OfferedSchemas"
     validation_context: Mapping[str, Any] | None = None
-    has_uploads: bool = False
-    """Whether there are routes, and so a place for a file."""
     by_node: dict[Hashable, Any] = field(default_factory=dict)
     recursive: set[Hashable] = field(default_factory=set)
     """The keys in `by_node` that were asked for again, as they are while a recursive type is being worked out."""

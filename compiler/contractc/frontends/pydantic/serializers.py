@@ -86,6 +86,9 @@ def _infer_return_type(node: Node, serializer: Node, scope: Scope, declared: Cal
         nodes = {key: field["schema"] for key, field in fields_of(node).items()}
         nodes |= {field["property_name"]: field["return_schema"] for field in body_of(node).get("computed_fields", ())}
         sent = ir.Object(tuple(droppable(field, nodes[field.name], scope) for field in record.fields), "allow")
+    elif node["type"] == "json-or-python":  # A class that gives itself a JSON form, as Beanie's `Link` does.
+        message += "it is taken to send the form that its class reads."
+        sent = loosened(declared(), scope)
     else:
         message += "anything is accepted."
         sent = ir.Opaque(name.strip("`"))

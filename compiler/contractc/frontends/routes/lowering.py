@@ -27,7 +27,6 @@ class RouteLowering:
     """Queues the routes' types with the reader, and builds the routes once that has finished."""
 
     def __init__(self, apps: Sequence[App], reader: Reader, settings: Settings) -> None:
-        reader.findings.has_uploads = True
         self.losses: list[Diagnostic] = []
         self._holders = Holders(reader)
         self._routes: dict[Endpoint, str] = {}

@@ -80,6 +80,15 @@ class Integer(Shape):
         return issues
 
 
+class WholeNumber(Integer):
+    """As JSON Schema's integers, among which is 1.0."""
+
+    def issues(self, value: Any, memo: Memo) -> Issues:
+        return super().issues(
+            int(value) if type(value) is float and value % 1 == 0 else value, memo
+        )
+
+
 def is_multiple(value: float, step: float) -> bool:
     """Within 1e-9, so that 0.3 is a multiple of 0.1."""
     try:

@@ -1,0 +1,1 @@
+"""Reads JSON Schema: `documents` indexes the files, `graph` makes one dialect of them, and `lowering` makes the IR."""
