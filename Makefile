@@ -7,7 +7,7 @@ unexport PYTHONDONTWRITEBYTECODE
 EXAMPLE := examples/workbench
 IN_PARALLEL := --numprocesses auto --dist loadfile
 
-.PHONY: demo ui page test test-slow test-oldest test-mcp-1 test-old-fastapi test-ui check-example chromium lint snapshots bench
+.PHONY: demo ui page test test-slow test-oldest test-mcp-1 test-old-fastapi test-more-agents test-ui check-example chromium lint snapshots bench
 
 demo: .venv/.example
 	cd $(EXAMPLE) && contractc compile
@@ -38,7 +38,7 @@ test-oldest: .venv/.tools tests/node_modules/.installed
 	uv venv --quiet --clear --seed --python $(BIN)/python .venv/oldest
 	uv pip install --quiet --python .venv/oldest --requirements requirements-dev.txt --editable '.[all]' \
 		--overrides tests/oldest.txt
-	PATH="$(CURDIR)/.venv/oldest/bin:$$PATH" .venv/oldest/bin/pytest $(IN_PARALLEL) -m "not mcp_server and not mcp_1"
+	PATH="$(CURDIR)/.venv/oldest/bin:$$PATH" .venv/oldest/bin/pytest $(IN_PARALLEL) -m "not mcp_server and not mcp_1 and not more_agents"
 
 # A backend on mcp 1 and fastmcp 2, into which contractc is then installed as the README says.
 test-mcp-1: .venv/.tools
@@ -52,6 +52,11 @@ test-old-fastapi: .venv/.tools tests/node_modules/.installed
 	uv venv --quiet --clear --python $(BIN)/python .venv/old-fastapi
 	uv pip install --quiet --python .venv/old-fastapi --requirements tests/old-fastapi.txt --editable .
 	.venv/old-fastapi/bin/pytest tests/emitters/zod/client/test_served.py
+
+test-more-agents: .venv/.tools tests/node_modules/.installed
+	uv venv --quiet --allow-existing --python $(BIN)/python .venv/more-agents
+	uv pip install --quiet --python .venv/more-agents --requirements tests/more-agents.txt --editable '.[all]'
+	.venv/more-agents/bin/pytest -m more_agents tests/frontends/functions/test_more_agents.py
 
 check-example: .venv/.tools
 	cd $(EXAMPLE) && contractc check

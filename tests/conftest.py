@@ -25,7 +25,8 @@ def pytest_collection_modifyitems(config, items):
 
 def _is_quick(item):
     """A test that takes a snapshot always runs, or its snapshot would look stale."""
-    return "snapshot" in item.fixturenames or not any(mark.name in ("slow", "mcp_1") for mark in item.iter_markers())
+    marks = {mark.name for mark in item.iter_markers()}
+    return "snapshot" in item.fixturenames or marks.isdisjoint(("slow", "mcp_1", "more_agents"))
 
 
 @dataclass

@@ -69,6 +69,16 @@ def test_tools_and_contract_files_are_found_without_running_anything(project):
     assert not (project.root / "ran").exists()
 
 
+def test_agents_are_found_if_they_have_tools(project):
+    files = {
+        "decorated.py": "from pydantic_ai import Agent\nagent = Agent()\n@agent.tool_plain\ndef ask(): ...",
+        "given.py": "from google.adk.agents import Agent\nroot_agent = Agent(name='a', tools=[print])",
+        "idle.py": "from pydantic_ai import Agent\nagent = Agent()",
+        "loose.py": "from agents import function_tool\n@function_tool\ndef ask(): ...",
+    }
+    assert initialised(project, files)["sources"] == ["decorated.py", "given.py", "loose.py"]
+
+
 def test_every_way_to_declare_a_tool_gives_a_config_that_finds_it(project):
     files = {
         "app/__init__.py": "",

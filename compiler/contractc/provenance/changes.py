@@ -172,6 +172,9 @@ class Changes:
         """The calls that are given a function."""
         return [site for index in self._mentioning(name, home) for site in index.handed.get(id(function), ())]
 
+    def with_word(self, word: str, home: Scope) -> list[Scope]:
+        return list(filter(None, map(self._sources.named, self._texts.with_word(word, home))))
+
     def documenting(self, scope: Scope) -> list[Site]:
         """The assignments to the `__doc__` of a function or class."""
         assert scope.parent

@@ -84,18 +84,10 @@ class Declarations:
             self._known[cls, ""] = reading.declared
         return self._known[cls, ""]
 
-    def of_tool(self, function: object, *, is_registered: bool) -> Declared:
-        """What its docstring and decorators say of it; and, if it may have been registered by a call, that call."""
+    def of_docstring(self, function: object) -> Declared:
         reading, scope = Reading(self._search), self._function(function)
-        if not (scope and scope.parent) or self._search.is_public(scope.names.get("__name__"), scope.path):
-            return reading.declared
-        sites = self._search.changes.handed(function, scope.path[-1], scope.module) if is_registered else []
-        calls = [(each, scope.parent) for each in getattr(scope.node, "decorator_list", ())]
-        for node, at in (*calls, *((site.node, site.scope) for site in sites)):
-            while isinstance(node, ast.Call):
-                reading.keywords(node.keywords, At(at))
-                node = node.func
-        self._docstring(function.__doc__, scope, reading)
+        if scope and scope.parent and not self._search.is_public(scope.names.get("__name__"), scope.path):
+            self._docstring(function.__doc__, scope, reading)
         return reading.declared
 
     def _plain_fields(self, cls: type) -> dict[str, Declared]:

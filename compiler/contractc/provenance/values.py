@@ -12,6 +12,7 @@ from contractc.provenance import library
 from contractc.provenance.changes import arguments
 from contractc.provenance.owners import Declarations
 from contractc.provenance.reads import Attribute, Code, Doubt, Imported, Step, Use, Variable
+from contractc.provenance.registrations import Registrations
 from contractc.provenance.scopes import ABSENT, Function, Scope, Sources, default_of, dotted, literal, member
 from contractc.provenance.search import ALTERED, NO_SOURCE, PLAIN, Search, differs
 
@@ -32,6 +33,7 @@ class Provenance:
         self.sources.forget()
         self.search = Search(self.sources, self._public)
         self.declarations = Declarations(self.search)
+        self.registrations = Registrations(self.search)
         self._arguments: dict[tuple[Scope, str], _Arguments] = {}
 
     def syntax(self, function: FunctionType) -> Function | None:

@@ -24,7 +24,7 @@ TOOL_NAMES = {
     "mcp": Spelling(".-", 128),
     "openai": Spelling("-", 64),
     "anthropic": Spelling("-", 128),
-    "gemini": Spelling(".:-", 64, starts_with_letter=True),
+    "gemini": Spelling(".:-", 128, starts_with_letter=True),
 }
 
 

@@ -35,6 +35,8 @@ class Subset:
     """In a pattern's `{n,m}`. Anthropic refuses "large" ones and gives no figure."""
     per_schema: Mapping[Measure, int] = field(default_factory=dict)
     per_request: Mapping[Measure, int] = field(default_factory=dict)
+    doubtful_in_enums: str = ""
+    """Characters that users report it to refuse there, of which its documentation says nothing."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,6 +48,8 @@ class Dialect:
     subset: Subset | None = None
     """A strict one can be turned off; any other always applies."""
     strict_by_default: bool = False
+    doubtful_past: int | None = None
+    """How many tools users report it to take, of which its documentation says nothing."""
 
 
 _FORMATS = frozenset({"date-time", "time", "date", "duration", "email", "hostname", "ipv4", "ipv6", "uuid"})
@@ -55,12 +59,14 @@ _OPENAI = Dialect(
     label="OpenAI",
     names=TOOL_NAMES["openai"],
     strict_by_default=True,
+    doubtful_past=128,
     subset=Subset(
         label="OpenAI's strict mode",
         keywords=_RANGES | {"exclusiveMinimum", "exclusiveMaximum", "multipleOf", "pattern", "format"},
         formats=_FORMATS,
         strict=True,
         all_required=True,
+        doubtful_in_enums='"\n',
         per_schema={
             "properties": 5000,
             "levels of nesting": 10,

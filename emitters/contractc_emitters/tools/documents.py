@@ -33,6 +33,9 @@ def emit(contract: ir.Contract, options: Options) -> api.Output:
     if not contract.tools:
         message = "The sources have no tools. Name functions, a class or a server as a source, or add `--functions`."
         diagnostics.append(api.Diagnostic("tools/empty", message))
+    if dialect.doubtful_past and len(contract.tools) > dialect.doubtful_past:
+        message = f"{dialect.label} is reported to refuse a request with over {dialect.doubtful_past} tools, "
+        diagnostics.append(api.Diagnostic("tools/limit", f"{message}and there are {len(contract.tools)}. Send a part."))
 
     names = legal_names((tool.full_name for tool in contract.tools), dialect.names)
     definitions = []

@@ -1,5 +1,6 @@
 """Tool definitions for model providers."""
 
+import json
 from collections import Counter
 from typing import Any
 
@@ -8,7 +9,7 @@ from contractc.api import ir
 from contractc_emitters.jsonschema.documents import tool_schema
 from contractc_emitters.jsonschema.keywords import Schema
 from contractc_emitters.jsonschema.names import with_legal_keys
-from contractc_emitters.jsonschema.walking import LOGIC, without
+from contractc_emitters.jsonschema.walking import LOGIC, every, without
 from contractc_emitters.jsonschema.words import described, tool_description
 from contractc_emitters.tools.dialects import DIALECTS, Measure, Name, Subset
 from contractc_emitters.tools.sizes import excess, measure
@@ -72,6 +73,10 @@ class Request:
             if subset.strict:
                 raise NotStrict(reason)
             self._warn("limit", f"{subset.label} may refuse this tool, because {reason}.", tool)
+        values = (value for each in every(schema) for value in each.get("enum", ()) if isinstance(value, str))
+        if odd := next((value for value in values if not set(value).isdisjoint(subset.doubtful_in_enums)), None):
+            message = f"{subset.label} is reported to refuse the quote or line feed in the choice {json.dumps(odd)}. "
+            self._warn("limit", message + "If it does, respell the choice or set `strict = false`.", tool)
         self.spent += sizes
         self.diagnostics += losses + lowering.losses
         return schema

@@ -287,12 +287,35 @@ def test_anthropic_limits_are_summed_over_the_request(project, parameters, fitti
     assert len(emitted.strict) == fitting_tools and reason in emitted.said("tools/not-strict")["f20"]
 
 
+@pytest.mark.parametrize(("choice", "is_doubtful"), [('5" disk', True), ("two\nlines", True), ("it's a \\", False)])
+def test_a_choice_that_openai_is_reported_to_refuse_stays_with_a_warning(project, choice, is_doubtful):
+    source = f"from typing import Literal\ndef f(sizes: list[Literal['a', {choice!r}]]): ..."
+    emitted = from_source(project, source, "openai")
+    assert emitted.strict["f"]["properties"]["sizes"]["items"]["enum"] == ["a", choice]
+    assert (json.dumps(choice) in emitted.said("tools/limit").get("f", "")) == is_doubtful
+    assert not from_source(project, source, "openai", strict=False).diagnostics
+    assert not from_source(project, source, "anthropic", strict=True).diagnostics
+
+
+@pytest.mark.parametrize("strict", [True, False])
+def test_more_tools_than_openai_is_reported_to_take_stay_with_a_warning(project, strict):
+    contract = project.compile("".join(f"def f{n}(): ...\n" for n in range(129)), functions=True).contract
+    emitted = Emitted(contract, "openai", strict)
+    assert len(emitted.tools) == 129 and "over 128 tools, and there are 129" in emitted.said("tools/limit")[None]
+    assert not Emitted(replace(contract, tools=contract.tools[1:]), "openai", strict).diagnostics
+
+
+def test_gemini_takes_a_name_of_128_characters():
+    contract = replace(case(), tools=tuple(replace(case().tools[-1], name="x" * n, cluster=None) for n in (128, 129)))
+    assert list(Emitted(contract, "gemini").said("tools/renamed")) == ["x" * 129]
+
+
 @pytest.mark.parametrize("dialect", PROVIDERS)
 def test_names_are_legal_distinct_and_lead_back(dialect):
     names = ["a.b", "a_b", "a:b", "搜索", "查找", "1st", "x" * 200, "x" * 201]
     contract = replace(case(), tools=tuple(replace(case().tools[-1], name=name) for name in names))
     emitted = Emitted(contract, dialect)
-    legal = {"anthropic": r"[\w-]{1,128}", "gemini": r"[A-Za-z_][\w.:-]{0,63}"}.get(dialect, r"[\w-]{1,64}")
+    legal = {"anthropic": r"[\w-]{1,128}", "gemini": r"[A-Za-z_][\w.:-]{0,127}"}.get(dialect, r"[\w-]{1,64}")
     assert all(re.fullmatch(legal, name, re.ASCII) for name in emitted.tools) and "a_b" in emitted.tools
     assert [restore_call(emitted.calls, name, {})[0] for name in emitted.tools] == names
 

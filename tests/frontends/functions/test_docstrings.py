@@ -31,6 +31,14 @@ CASES = [
     ("Do.\n\n:param \\_a: One.\n:param b\\_: Two.", Documentation("Do.", {"_a": "One.", "b_": "Two."})),
     ("Do.\n\n@param a: One.\n@type a: int\n@return: N.", Documentation("Do.", ONE, "N.")),
     ("Do.\n\nArgs:\n    a: One.\n\n:returns: N.", Documentation("Do.", ONE, "N.")),
+    (
+        'Args:\n    a: One.\n    b (Literal["x",\n        "y"]): Two,\n        more.',
+        Documentation("", {**ONE, "b": "Two,\nmore."}),
+    ),
+    ('Args:\n    a (Literal[\n        "(",\n        "y",\n    ], optional):\n        One.', Documentation("", ONE)),
+    ("Args:\n    b (never\n        closed\n    a (int): One.", Documentation("", ONE)),
+    ("Args:\n    b (int): Two (or\n    a (int): One.", Documentation("", {"b": "Two (or", **ONE})),
+    ("Returns:\n    dict[str,\n        int]: N.", Documentation("", {}, "N.")),
     (None, Documentation()),
 ]
 

@@ -1,6 +1,10 @@
 import re
 from pathlib import Path
 
+import pytest
+
+import contractc
+
 PAGE = (Path(__file__).parents[3] / "docs" / "tools.md").read_text("utf-8")
 
 
@@ -9,7 +13,7 @@ def samples(language):
 
 
 def test_the_samples_work(project, monkeypatch):
-    shop, run_time = samples("python")
+    shop, _, run_time = samples("python")
     project.write("shop.py", shop)
     for command in samples("sh"):
         assert project.run(*command.split()[1:]).status == 0
@@ -18,3 +22,14 @@ def test_the_samples_work(project, monkeypatch):
     exec(run_time, {})
     project.write("pyproject.toml", '[tool.contractc]\nsources = ["shop.py"]\n' + samples("toml")[0])
     assert '"ShopSearchArgs"' in project.run("ir").stdout
+
+
+@pytest.mark.slow
+@pytest.mark.mcp_server
+@pytest.mark.parametrize("source", ["desk.py", "desk.py:agent"])
+def test_the_agent_gives_what_the_page_says(project, source):
+    project.write("desk.py", samples("python")[1])
+    contract = contractc.compile(source).contract
+    [tool] = contract.tools
+    assert (tool.name, tool.is_interrupt) == ("refund", True)
+    assert [field.key for field in contract.resolve(tool.args).fields] == ["order", "pence"]

@@ -8,8 +8,15 @@ from pathlib import Path
 from contractc.output.names import is_marked
 from contractc.text import python_tree
 
-_DECLARERS = ("contractc.tool", "langchain.tools.tool", "langchain_core.tools.tool")
+_DECLARERS = (
+    "contractc.tool",
+    "langchain.tools.tool",
+    "langchain_core.tools.tool",
+    "agents.function_tool",
+    "strands.tool",
+)
 _TOOL_CLASSES = ("BaseTool", "StructuredTool", "Tool")
+_AGENT_PACKAGES = ("pydantic_ai.", "agents.", "google.adk.", "llama_index.", "strands.")
 _SERVERS = ("FastMCP", "MCPServer")
 
 
@@ -62,6 +69,7 @@ def read_module(file: Path, root: Path) -> Module | None:
             module.packages.add(meaning.partition(".")[0])
 
     added_to: set[str] = set()
+    agents: set[str] = set()
     for statement in tree.body:
         if isinstance(statement, ast.ClassDef):
             module.bases[statement.name] = bases = [spelled(base) for base in statement.bases]
@@ -70,7 +78,7 @@ def read_module(file: Path, root: Path) -> Module | None:
         match statement:
             case ast.ClassDef() | ast.FunctionDef() | ast.AsyncFunctionDef():
                 decorators = [spelled(decorator) for decorator in _decorators(statement)]
-                added_to |= {name.removesuffix(".tool") for name in decorators if name.endswith(".tool")}
+                added_to |= {name.rpartition(".")[0] for name in decorators if name.endswith((".tool", ".tool_plain"))}
                 is_tool = any(map(_is_langchain, module.bases.get(statement.name, ())))
                 if not statement.name.startswith("_"):
                     module.has_tools |= is_tool or any(name in _DECLARERS for name in decorators)
@@ -81,8 +89,12 @@ def read_module(file: Path, root: Path) -> Module | None:
             ):
                 module.servers += [name] * (spelled(call).rpartition(".")[2] in _SERVERS)
                 module.has_tools |= not name.startswith("_") and _is_langchain(spelled(call))
+                if not name.startswith("_") and spelled(call).startswith(_AGENT_PACKAGES):
+                    agents.add(f"{module.name}.{name}")
+                    module.has_tools |= any(each.arg in ("tools", "toolsets") for each in call.keywords)
             case ast.Expr(value=ast.Call(func=ast.Attribute(value=server, attr="add_tool"))):
                 added_to.add(spelled(server))
+    module.has_tools |= not agents.isdisjoint(added_to)
     module.extends = {name.rpartition(".")[2] for name in added_to} - set(module.servers)
     return module
 

@@ -5,14 +5,16 @@ from dataclasses import dataclass, replace
 
 from contractc import ir
 from contractc.decorator import EMPTY_SETTINGS, ToolSettings
-from contractc.diagnostics import CompileError, error
+from contractc.diagnostics import CompileError, Diagnostic, error
 from contractc.frontends.functions.configuring import ToolTables, full_name
 from contractc.frontends.functions.discovery import core_of, signature_of
-from contractc.frontends.functions.found import DiscoveredTool
+from contractc.frontends.functions.found import DiscoveredTool, no_function
 from contractc.frontends.functions.hints import Hints
 from contractc.frontends.functions.lowering import Results, ToolLowering
 from contractc.frontends.functions.signature import Signature
+from contractc.frontends.functions.withholding import name_doubt, withheld
 from contractc.frontends.pydantic import Reader
+from contractc.frontends.pydantic.withholding import WAY_OUT
 from contractc.ir.drafts import Drafts
 from contractc.ir.tools import TOOL_NAME
 from contractc.settings import Settings, validated
@@ -36,6 +38,7 @@ class ToolCollector:
         """By each tool's full name; filled by `build`."""
         self.settings: dict[str, tuple[ToolSettings, ToolSettings]] = {}
         """Likewise: what the code says, and that with the rest on top."""
+        self.skipped: list[Diagnostic] = []
         self._reader = reader
         self.tables = ToolTables(settings)
         self._hints = Hints(reader.outlines.provenance.sources)
@@ -52,11 +55,11 @@ class ToolCollector:
     def build(self) -> None:
         """Name the tools that were added, and queue their definitions with the reader."""
         waiting, self._entries = self._entries, {}
-        for entries in waiting.values():
-            for found, binding, members in _distinct(entries):
-                name = self._build(found, binding or EMPTY_SETTINGS)
-                for entry in members:
-                    entry.full_name = name
+        tools = [tool for entries in waiting.values() for tool in _distinct(entries)]
+        for found, binding, members in sorted(tools, key=lambda tool: _gives_way(tool[0])):
+            name = self._build(replace(found, is_scanned=False) if binding else found, binding or EMPTY_SETTINGS)
+            for entry in members:
+                entry.full_name = name
 
     def close(self) -> None:
         """No more tools will be added."""
@@ -74,14 +77,21 @@ class ToolCollector:
     def _build(self, found: DiscoveredTool, binding: ToolSettings) -> str:
         signature = signature_of(found, self._hints)
         own = _checked(found, signature) | binding
+        if doubt := name_doubt(found, signature, self._reader.outlines.provenance):
+            found = replace(found, name=getattr(core_of(found), "__name__", ""))
+            if not own.name and (found.function is no_function or not found.name.isidentifier()):
+                return self._skip(f"The name of a tool in `{found.home}` {doubt.reason}. {WAY_OUT}", doubt.span)
         settings, may_lack = self.tables.applied(own, found.name, _origin(found, signature))
+        if doubt and not settings.name:
+            gap = withheld("name", doubt, signature, "it has its function's")
+            found = replace(found, wire=replace(found.wire, gaps=(*found.wire.gaps, gap)))
         name = full_name(found.name, settings)
         if not TOOL_NAME.fullmatch(name):
             message = f"`{name}` cannot be a tool's name. Give it a `name` of letters, digits, `_` and `-`."
-            raise error("tool/name", message, span=signature.span)
+            return self._refuse(found, error("tool/name", message, span=signature.span))
         if name in self._built:
             other = self._built[name][0]
-            if core_of(other) is core_of(found) and other.wire.framework == found.wire.framework:
+            if core_of(other) is core_of(found) and _way(other) == _way(found):
                 return name  # One method, by way of two classes.
             first, second = _origin(other, self.signatures[name]), _origin(found, signature)
             message = f"`{first}` and `{second}` are both the tool `{name}`. Give one a `cluster` or another `name`."
@@ -90,16 +100,38 @@ class ToolCollector:
                 ways = f", with {one} and with {two}" if one != two else ""
                 message = f"`{first}` is the tool `{name}` twice{ways}. Register each under a name of its own, "
                 message += "or compile them apart, with a source such as `module:server`."
-            raise error("tool/duplicate", message, subject=name, span=signature.span)
+            return self._refuse(found, error("tool/duplicate", message, subject=name, span=signature.span))
         lowering = ToolLowering(self._reader, found, signature, settings, self._results)
         self._built[name] = (found, lowering.tool(may_lack), lowering)
         self.signatures[name] = signature
         self.settings[name] = (found.settings, settings)
         return name
 
+    def _refuse(self, found: DiscoveredTool, cause: CompileError) -> str:
+        if not _gives_way(found):
+            raise cause
+        return self._skip(cause.diagnostics[0].message, cause.diagnostics[0].span)
+
+    def _skip(self, reason: str, span: ir.Span | None) -> str:
+        self.skipped.append(Diagnostic("source/skipped", f"Skipped. {reason}", span=span))
+        return ""
+
+
+def _gives_way(found: DiscoveredTool) -> bool:
+    """A module may hold several agents, each with its own tools, and be a source only for its models."""
+    return found.is_scanned and found.is_optional
+
+
+def _way(found: DiscoveredTool) -> Hashable:
+    """What tells apart the tools that share a function and a name."""
+    return found.wire.framework, found.function is no_function and repr((found.wire.args_schema, found.settings.args))
+
 
 def _distinct(entries: list[Entry]) -> Iterator[tuple[DiscoveredTool, ToolSettings | None, list[Entry]]]:
     """The tools that one function is. Where a framework has it, that is the tool, however else it was reached."""
+    inner = {tuple(map(id, e.found.path[at:])) for e in entries for at in range(1, len(e.found.path))}
+    # A toolset that an agent holds is read through the agent, which may rename its tools or have them approved.
+    entries = [e for e in entries if not (_gives_way(e.found) and tuple(map(id, e.found.path)) in inner)] or entries
     registered = [entry.found for entry in entries if entry.found.registered]
     ways: dict[Hashable, list[Entry]] = {}
     readings: dict[Hashable, DiscoveredTool] = {}
@@ -107,9 +139,10 @@ def _distinct(entries: list[Entry]) -> Iterator[tuple[DiscoveredTool, ToolSettin
         found = entry.found
         if not found.registered:
             found = next((other for other in registered if other.owner in (None, found.owner)), found)
-        key: Hashable = (found.owner, found.wire.framework, found.name, found.settings.cluster)
+        key: Hashable = (found.owner, _way(found), found.name, found.settings.cluster)
         ways.setdefault(key, []).append(entry)
-        readings.setdefault(key, found)
+        if key not in readings or (found.settings.is_interrupt and readings[key].settings.is_interrupt is None):
+            readings[key] = found
     for key, members in ways.items():
         bound = [entry for entry in members if entry.binding]
         for entry in bound:

@@ -11,7 +11,13 @@ from typing import Any
 from contractc.decorator import EMPTY_SETTINGS, ToolSettings, declared
 from contractc.diagnostics import error
 from contractc.frontends.functions.found import DiscoveredTool, Found, Unlisted, no_function
-from contractc.frontends.functions.frameworks import framework_tools, is_framework_object, is_framework_tool, is_holder
+from contractc.frontends.functions.frameworks import (
+    BASE_PACKAGES,
+    framework_tools,
+    is_framework_object,
+    is_framework_tool,
+    is_holder,
+)
 from contractc.frontends.functions.hints import Hints
 from contractc.frontends.functions.signature import Signature, layers, read_signature
 from contractc.frontends.python.exports import public_export
@@ -19,7 +25,7 @@ from contractc.frontends.python.outline import Outlines
 from contractc.frontends.python.ownership import is_library, package_of
 
 # What a class inherits from these is no tool of its own.
-_FOUNDATIONS = ("builtins", "abc", "typing", "enum", "collections", "pydantic", "langchain_core")
+_FOUNDATIONS = ("builtins", "abc", "typing", "enum", "collections", "pydantic", *BASE_PACKAGES)
 _DATA = frozenset({str, bool, int, dict, set, tuple, type(None)})
 """Most of what a model's class holds."""
 _METHODS = (staticmethod, classmethod, functools.partialmethod, functools.singledispatchmethod)

@@ -2,7 +2,7 @@
 
 import inspect
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
@@ -21,6 +21,11 @@ _SPHINX = re.compile(rf"^[:@](?=(?:{_FIELDS})[\s:])", re.M)
 
 _GOOGLE_ENTRY = re.compile(r"(?:[-*] )?`*(?:\\?\*){0,2}(\w+(?:, ?\w+)*)`*\s*(?:\(.*?\))?\s*(?::(?!//)|\s--?\s)(.*)")
 _SPHINX_FIELD = re.compile(r":(\w+)(?:[^\n]*?\s(?:\\?\*){0,2}((?:\w|\\_)+))??\s*:(?!`|\w+:`)")
+_OPENS_ENTRY = re.compile(r"(?:[-*] )?[`\\*]*\w+(?:, ?\w+)*`*\s*\(")
+_OPENS_RESULT = re.compile(r"[\w.]+\[")
+_QUOTED = re.compile(r""" "[^"]*" | '[^']*' """, re.X)
+_LONGEST_TYPE = 50
+"""In lines."""
 _LOOKS_LIKE_TYPE = re.compile(r"[\w.]+(?:\[.*?\])?(?: \| [\w.]+(?:\[.*?\])?)*:\s+")
 
 
@@ -83,6 +88,7 @@ def _google(text: str) -> Documentation:
         if title.title() in _PARAMETERS:
             parameters |= _entries(lines)
         elif title.title() in _RESULTS and lines and not result:
+            lines = list(_with_whole_types(lines, _OPENS_RESULT))
             typed = _LOOKS_LIKE_TYPE.match(lines[0] + " ")
             result = [lines[0][typed.end() :], *lines[1:]] if typed else lines
     summary, _, details = lead.partition("\n")
@@ -107,13 +113,29 @@ def _section(inline: str | None, body: str) -> list[str]:
 
 def _entries(lines: list[str]) -> dict[str, str]:
     entries: list[tuple[str, str, list[str]]] = []
-    for line in lines:
+    for line in _with_whole_types(lines, _OPENS_ENTRY):
         if entry := _GOOGLE_ENTRY.fullmatch(line):
             entries.append((entry[1], entry[2].strip(), []))
         elif entries and not line.isidentifier():
             entries[-1][2].append(line)
     texts = ((names, f"{first}\n{_unindented(more)}".strip()) for names, first, more in entries)
     return {name.strip(): text for names, text in texts if text for name in names.split(",")}
+
+
+def _with_whole_types(lines: list[str], opening: re.Pattern[str]) -> Iterator[str]:
+    """The lines, with those joined over which a type runs on to its colon."""
+    at = 0
+    while at < len(lines):
+        end, depth = at, 0
+        for number in range(at, min(at + _LONGEST_TYPE, len(lines))) if opening.match(lines[at]) else ():
+            bare = _QUOTED.sub("", lines[number])
+            head, *after = re.split(r"(?<=[)\]])\s*:(?:\s|$)", bare, maxsplit=1)
+            depth += sum(map(head.count, "([")) - sum(map(head.count, ")]"))
+            if after or depth <= 0:
+                end = number if after and depth == 0 else at
+                break
+        yield " ".join([lines[at], *map(str.strip, lines[at + 1 : end + 1])])
+        at = end + 1
 
 
 def _unindented(lines: list[str]) -> str:

@@ -75,10 +75,14 @@ class DiscoveredTool:
     wire: CallingConvention = CallingConvention()
     path: tuple[object, ...] = ()
     """The framework's objects that led to it, from the outside in."""
+    first_name: str = ""
+    """The one that the innermost of those gave it."""
     home: str = ""
     """The module that it was found in."""
     is_scanned: bool = False
     """Whether it was met in a module, and not named."""
+    is_optional: bool = False
+    """Its framework's `is_optional`."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -86,7 +90,7 @@ class Unlisted:
     """A part of an agent or a toolset whose tools are not known before it runs."""
 
     part: object
-    reason: str
+    reason: str = "has tools that are known only at run time"
     """Follows the name of the part's class. It quotes nothing of the part, which may hold an address or a key."""
 
 

@@ -56,6 +56,7 @@ class FunctionsFrontend:
 
     def prepare(self) -> None:
         self._collector.close()
+        self._modules.skipped += dict.fromkeys(self._collector.skipped)
         self._modules.skipped += dict.fromkeys(
             why for key, (_, why) in self._unlisted.items() if key not in self._listed
         )

@@ -4,6 +4,8 @@ from collections.abc import Callable, Collection, Hashable, Mapping
 from dataclasses import replace
 from typing import Any, Never, cast
 
+from pydantic import RootModel
+
 from contractc import ir
 from contractc.decorator import ToolSettings
 from contractc.diagnostics import CompileError, error, suggestion
@@ -12,7 +14,8 @@ from contractc.frontends.functions.found import DiscoveredTool, Sent
 from contractc.frontends.functions.injection import is_injected
 from contractc.frontends.functions.objects import bare_type, lower_model_without, lower_parameters
 from contractc.frontends.functions.results import retyped, sent_result
-from contractc.frontends.functions.signature import Parameter, Signature, layers, parameter
+from contractc.frontends.functions.signature import Parameter, Signature, parameter
+from contractc.frontends.functions.withholding import description, public
 from contractc.frontends.pydantic import compat
 from contractc.frontends.pydantic.annotations import annotation_key
 from contractc.frontends.pydantic.constraints import loosened
@@ -24,7 +27,6 @@ from contractc.frontends.pydantic.schemas import RECORDS, class_node, fields_of,
 from contractc.frontends.pydantic.scope import Scope
 from contractc.frontends.pydantic.skipping import is_skipped
 from contractc.frontends.pydantic.transports import Transport
-from contractc.frontends.pydantic.withholding import WAY_OUT
 from contractc.frontends.python.classes import unadorned
 from contractc.frontends.python.exports import Export
 from contractc.ir.tools import pascal_case
@@ -46,35 +48,17 @@ class ToolLowering:
         self._results = results
         self.holders: dict[str, tuple[str, ir.Span | None]] = {}
         """The definition's id and where the type is written, by the attribute of `ir.Tool`."""
-        self._reader, self._found, self._signature, self._settings = reader, found, signature, settings
-        self._wire = found.wire
+        shown = public(found, signature, settings, reader.outlines.provenance)
+        self._reader, self._found, self._signature, self._settings = (
+            reader,
+            shown.found,
+            shown.signature,
+            shown.settings,
+        )
+        self._wire = shown.found.wire
         self._name = full_name(found.name, settings)
-        self._gaps: list[ir.Gap] = []
+        self._gaps = list(shown.gaps)
         self._wrapped: ir.Ref | None = None
-        self._withhold()
-
-    def _withhold(self) -> None:
-        """Leave out what is said of the tool, where that comes from outside the source."""
-        found, settings, signature = self._found, self._settings, self._signature
-        declarations = self._reader.outlines.provenance.declarations
-        is_described = bool(settings.metadata or found.title) or self._description() != signature.description
-        doubts = declarations.of_tool(signature.result.origin[0], is_registered=is_described).doubts
-        if (
-            found.owner
-            and is_described
-            and (doubt := declarations.of_field(found.owner, "description").doubts.get("default"))
-        ):
-            doubts |= {"description": doubt} if doubt.is_outside else {}  # A LangChain tool that is written as a class.
-        if "docstring" in doubts:
-            self._settings = settings = replace(settings, description=None)
-            parameters = tuple(replace(each, description="") for each in signature.parameters)
-            result = replace(signature.result, description="")
-            self._signature = replace(signature, description="", parameters=parameters, result=result)
-        self._settings = replace(settings, **{key: None for key in ("description", "metadata") if key in doubts})
-        self._found = replace(found, title="") if doubts.keys() & {"title", "metadata"} else found
-        for part in sorted(doubts.keys() & {"docstring", "description", "metadata"}):
-            message = f"Its {part} {doubts[part].reason}, so it is left out. {WAY_OUT}"
-            self._gaps.append(ir.Gap("loss/withheld", message, span=signature.span))
 
     def tool(self, may_lack: Collection[str] = ()) -> ir.Tool:
         """`may_lack` holds the hidden parameters that were not named for this tool in particular."""
@@ -97,7 +81,9 @@ class ToolLowering:
             module=signature.module,
             args=args,
             result=result,
-            notes=ir.Notes(self._description(), self._found.title, deprecated=signature.deprecated),
+            notes=ir.Notes(
+                description(self._found, signature, settings), self._found.title, deprecated=signature.deprecated
+            ),
             result_notes=ir.Notes(returned.description),
             is_interrupt=waits or bool(settings.is_interrupt),
             interrupt_args=interrupt_args,
@@ -119,20 +105,13 @@ class ToolLowering:
             gaps += (replace(gap, span=span) if gap.span == field.span else gap for gap in holder.gaps)
         return replace(tool, **types, gaps=tuple(gaps))
 
-    def _description(self) -> str:
-        """A framework's is often the whole docstring, whose sections belong with the parameters."""
-        given = self._settings.description
-        docstrings = (getattr(layer, "__doc__", None) or "" for layer in layers(self._found.function))
-        is_docstring = given and any(given.split() == text.split() for text in docstrings)
-        return self._signature.description if given is None or is_docstring else given.strip()
-
     def _args(self, may_lack: Collection[str]) -> ir.Ref:
         signature, wire = self._signature, self._wire
         hidden = {*(self._settings.hidden or ()), *wire.hidden, *(p.name for p in signature.parameters if p.injected)}
         if self._settings.args is not None:
             return self._hand_written(self._imported("args", self._settings.args), hidden, may_lack)
         if sole := next((each for each in signature.parameters if each.name == wire.flattened), None):
-            return self._hand_written(unadorned(sole.annotation), set(self._settings.hidden or ()), may_lack)
+            return self._flattened(unadorned(sole.annotation), may_lack)
         self._check_hidden((wire.args_schema or {}).get("properties", ()), may_lack)
         if wire.args_schema is not None and (
             given := self._by_schema(_without(wire.args_schema, hidden), "args", "input")
@@ -150,6 +129,13 @@ class ToolLowering:
             "input",
             lambda scope: lower_parameters(shown, annotations, scope, extra=wire.extra, rest=rest, keys=wire.keys),
         )
+
+    def _flattened(self, model: Any, may_lack: Collection[str]) -> ir.Ref:
+        if not (isinstance(model, type) and issubclass(model, RootModel)):
+            return self._hand_written(model, set(self._settings.hidden or ()), may_lack)
+        message = f"Its arguments are the root model `{model.__name__}`, so any are accepted. Use a model with fields."
+        self._gaps.append(ir.Gap("loss/arguments", message, span=self._signature.span))
+        return self._made("args", "input", lambda scope: ir.Object((), "allow"))
 
     def _is_skipped(self, each: Parameter) -> bool:
         return is_skipped(*self._reader.annotations.schema(bare_type(each), self._signature.module, each.span))

@@ -7,12 +7,17 @@ from functools import lru_cache
 from typing import Any
 
 Class = tuple[str, str]
-"""A top-level package, and the name of a class anywhere in it."""
+"""A package, and the name of a class anywhere in it."""
 
 
 @lru_cache(maxsize=1024)
 def _lineage(cls: type) -> frozenset[Class]:
-    return frozenset((str(base.__module__).partition(".")[0], base.__name__) for base in cls.__mro__)
+    return frozenset((_package(str(base.__module__)), base.__name__) for base in cls.__mro__)
+
+
+def _package(module: str) -> str:
+    """The top-level one, or the next in a namespace that many share."""
+    return ".".join(module.split(".")[: 2 if module.startswith("google.") else 1])
 
 
 def lineage(value: object) -> frozenset[Class]:

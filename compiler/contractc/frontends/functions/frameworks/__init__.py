@@ -7,16 +7,29 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
-from contractc.frontends.functions.found import Found, Unlisted
-from contractc.frontends.functions.frameworks import fastmcp, langchain, mcp
+from contractc.frontends.functions.found import DiscoveredTool, Found, Unlisted
+from contractc.frontends.functions.frameworks import (
+    fastmcp,
+    google_adk,
+    langchain,
+    llama_index,
+    mcp,
+    openai_agents,
+    pydantic_ai,
+    strands,
+)
 from contractc.frontends.python.classes import lineage
 
-FRAMEWORKS = (langchain.FRAMEWORK, mcp.FRAMEWORK, fastmcp.FRAMEWORK)
+FRAMEWORKS = tuple(
+    each.FRAMEWORK for each in (langchain, mcp, fastmcp, pydantic_ai, openai_agents, google_adk, llama_index, strands)
+)
 
 _TOOLS = frozenset(cls for framework in FRAMEWORKS for cls in framework.tools)
 _TOOL_CLASSES = frozenset(cls for framework in FRAMEWORKS for cls in framework.tool_classes)
 _HOLDERS = frozenset(cls for framework in FRAMEWORKS for cls in framework.holders)
 _MAKERS = frozenset(cls for framework in FRAMEWORKS for cls in framework.makers)
+BASE_PACKAGES = frozenset(package for package, _ in _TOOL_CLASSES)
+"""Those whose classes users derive their own from."""
 
 
 def is_framework_tool(value: object) -> bool:
@@ -46,10 +59,12 @@ def _read(value: Any, path: tuple[object, ...]) -> Iterator[Found]:
             if is_framework_tool(part) or is_holder(part):
                 yield from _read(part, path)
             elif is_framework_object(part):
-                yield Unlisted(part, "makes its tools at run time. Name it as a source to have them listed")
+                yield Unlisted(part, "makes its tools at run time, and is asked for them only if a source names it")
             else:
                 yield Unlisted(part, "has no function or schema to read")
 
     framework = next(each for each in FRAMEWORKS if lineage(value) & (each.tools | each.holders | each.makers))
     for found in framework.read(value, within):
-        yield found if isinstance(found, Unlisted) or found.path else replace(found, path=path)
+        if isinstance(found, DiscoveredTool) and not found.path:
+            found = replace(found, path=path, first_name=found.name, is_optional=framework.is_optional)
+        yield found

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any
 from pydantic import AliasChoices, AliasPath
 
 from contractc.frontends.functions.found import CallingConvention, DiscoveredTool, Found, Sent, no_function
+from contractc.frontends.functions.frameworks.common import awaited
 from contractc.frontends.functions.frameworks.mcp import served
 from contractc.frontends.functions.frameworks.protocol import Framework, Within
-from contractc.frontends.functions.frameworks.running import awaited
 from contractc.frontends.pydantic.transports import Transport
 from contractc.frontends.python.classes import classes, lineage
 from contractc.frontends.python.exports import is_declaration
@@ -98,6 +98,7 @@ FRAMEWORK = Framework(
     _read,
     tools=classes("fastmcp", "Tool"),
     holders=frozenset({_SERVER}),
+    is_optional=False,
     injected=classes("fastmcp", "Context", "UserSession"),
     markers=frozenset(
         {("fastapi", "Depends"), *((each, "Dependency") for each in ("fastmcp", "docket", "uncalled_for"))}

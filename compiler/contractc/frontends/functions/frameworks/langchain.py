@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from contractc.decorator import EMPTY_SETTINGS, ToolSettings, declared
 from contractc.frontends.functions.found import CallingConvention, DiscoveredTool, Found, Sent, no_function
-from contractc.frontends.functions.frameworks.plain_json import refused_by_dumps
+from contractc.frontends.functions.frameworks.common import refused_by_dumps
 from contractc.frontends.functions.frameworks.protocol import Framework, Within
 from contractc.frontends.python.classes import classes, lineage
 
@@ -95,6 +95,7 @@ FRAMEWORK = Framework(
     tool_classes=_TOOL,
     holders=_HOLDERS,
     makers=classes("langchain_core", "BaseToolkit"),
+    is_optional=False,
     injected=classes("langchain_core", "_DirectlyInjectedToolArg", "BaseCallbackManager", "BaseRunManager"),
     injected_unless_optional=classes("langchain_core", "RunnableConfig"),
     markers=classes("langchain_core", "InjectedToolArg"),

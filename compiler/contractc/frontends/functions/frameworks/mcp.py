@@ -55,6 +55,7 @@ def served(tool: Any, function: Any, wire: CallingConvention) -> DiscoveredTool:
 FRAMEWORK = Framework(
     _read,
     holders=classes("mcp", "MCPServer", "FastMCP"),
+    is_optional=False,
     injected=classes("mcp", "Context"),
     markers=classes("mcp", "Resolve"),
     envelopes={

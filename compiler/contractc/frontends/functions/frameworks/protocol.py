@@ -23,6 +23,8 @@ class Framework:
     """Holders that run the user's code to list their tools, and so are read only when a source names them."""
     tool_classes: Classes = frozenset()
     """Tools that may be written as a subclass, which is then read with no instance."""
+    is_optional: bool = True
+    """Whether a tool that is only met in a module is skipped, and no error, if its name is taken or illegal."""
 
     injected: Classes = frozenset()
     """The types of the parameters that it fills in."""

@@ -1,0 +1,107 @@
+"""Leaving out what is said of a tool, where that comes from outside the source."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from contractc import ir
+from contractc.decorator import ToolSettings
+from contractc.frontends.functions.found import DiscoveredTool, no_function
+from contractc.frontends.functions.signature import Signature, layers
+from contractc.frontends.pydantic.withholding import WAY_OUT
+from contractc.frontends.python.classes import lineage, unadorned
+from contractc.provenance import Doubt, Provenance, Registered
+
+_TABLES = ("properties", "patternProperties", "dependentSchemas", "$defs", "definitions")
+
+
+@dataclass(frozen=True, slots=True)
+class Public:
+    found: DiscoveredTool
+    signature: Signature
+    settings: ToolSettings
+    gaps: tuple[ir.Gap, ...]
+
+
+def name_doubt(found: DiscoveredTool, signature: Signature, provenance: Provenance) -> Doubt | None:
+    """Of a name that a framework was given."""
+    if not found.path or found.name == getattr(signature.result.origin[0], "__name__", None):
+        return None
+    return provenance.registrations.of(_registered(found, signature), ["name"]).doubts.get("name")
+
+
+def withheld(part: str, doubt: Doubt, signature: Signature, outcome: str = "it is left out") -> ir.Gap:
+    return ir.Gap("loss/withheld", f"Its {part} {doubt.reason}, so {outcome}. {WAY_OUT}", span=signature.span)
+
+
+def public(found: DiscoveredTool, signature: Signature, settings: ToolSettings, provenance: Provenance) -> Public:
+    wire, declarations = found.wire, provenance.declarations
+    said = {
+        "description": settings.description == found.settings.description  # Or else it is the config's.
+        and description(found, signature, settings) != signature.description,
+        "title": found.title,
+        "metadata": found.settings.metadata,
+        "schema": wire.args_schema is not None or wire.result_schema is not None,
+    }
+    doubts = dict(declarations.of_docstring(signature.result.origin[0]).doubts)
+    if parts := [part for part, is_said in said.items() if is_said]:
+        declared = provenance.registrations.of(_registered(found, signature), parts)
+        doubts |= declared.doubts
+        if "schema" in doubts:
+            wire = replace(wire, args_schema=_open(wire.args_schema), result_schema=_open(wire.result_schema))
+        elif "schema" not in declared.written and not declared.is_public:
+            wire = replace(wire, args_schema=_bare(wire.args_schema), result_schema=_bare(wire.result_schema))
+    if said["description"] and (doubt := _class_doubt(found, signature, provenance)) and doubt.is_outside:
+        doubts["description"] = doubt
+    if "docstring" in doubts:
+        settings = replace(settings, description=None)
+        parameters = tuple(replace(each, description="") for each in signature.parameters)
+        result = replace(signature.result, description="")
+        signature = replace(signature, description="", parameters=parameters, result=result)
+    settings = replace(settings, **{key: None for key in ("description", "metadata") if key in doubts})
+    found = replace(found, wire=wire, title="" if doubts.keys() & {"title", "metadata"} else found.title)
+    gaps = (withheld(part, doubts[part], signature) for part in sorted(doubts.keys() - {"title"}))
+    return Public(found, signature, settings, tuple(gaps))
+
+
+def description(found: DiscoveredTool, signature: Signature, settings: ToolSettings) -> str:
+    """A framework's is often the whole docstring, whose sections belong with the parameters."""
+    given = settings.description
+    docstrings = (getattr(layer, "__doc__", None) or "" for layer in layers(found.function))
+    is_docstring = given and any(given.split() == text.split() for text in docstrings)
+    return signature.description if given is None or is_docstring else given.strip()
+
+
+def _registered(found: DiscoveredTool, signature: Signature) -> Registered:
+    function = None if found.function is no_function else signature.result.origin[0]
+    packages = {package.partition(".")[0] for each in found.path for package, _ in lineage(each)}
+    packages -= {"builtins", "abc", "typing", "pydantic"}
+    modules = dict.fromkeys(filter(None, (found.home, signature.module)))
+    return Registered(function, found.first_name or found.name, found.name, modules, sorted(packages))
+
+
+def _class_doubt(found: DiscoveredTool, signature: Signature, provenance: Provenance) -> Doubt | None:
+    """A description may be a field of the tool's class, or the docstring of its one parameter's."""
+    sole = next((each for each in signature.parameters if each.name == found.wire.flattened), None)
+    if sole and isinstance(model := unadorned(sole.annotation), type) and not signature.description:
+        return provenance.declarations.of_class(model).doubts.get("description")
+    return provenance.declarations.of_field(found.owner, "description").doubts.get("default") if found.owner else None
+
+
+def _open(schema: Mapping[str, Any] | None) -> Mapping[str, Any] | None:
+    return None if schema is None else {"type": "object"}
+
+
+def _bare(schema: Any) -> Any:
+    """Without defaults and examples, which are written only where the source shows them."""
+    if isinstance(schema, list):
+        return list(map(_bare, schema))
+    if not isinstance(schema, Mapping):
+        return schema
+    return {key: _bare_part(key, part) for key, part in schema.items() if key not in ("default", "examples")}
+
+
+def _bare_part(key: str, part: Any) -> Any:
+    if key in _TABLES and isinstance(part, Mapping):
+        return {name: _bare(each) for name, each in part.items()}
+    return part if key in ("const", "enum") else _bare(part)
