@@ -18,10 +18,10 @@ app = FastAPI()
 
 @pytest.fixture
 def compiled(project):
-    def compiled(code, **options):
+    def compiled(code, *more, **options):
         project.write("routes.py", HEAD + code)
         project.forget_modules()
-        return contractc.compile("routes:app", root=project.root, emit="zod", options={"zod": options})
+        return contractc.compile(["routes:app", *more], root=project.root, emit="zod", options={"zod": options})
 
     return compiled
 
@@ -77,7 +77,8 @@ Every = create_model("Every", {fields})
 @app.get("/every")
 def every() -> Every: ...
 """
-    result = compiled(models + ODD_NAMES, layout=layout, tanstack_query="@tanstack/react-query")
+    result = compiled(models + ODD_NAMES, "routes:echo", layout=layout, tanstack_query="@tanstack/react-query")
+    assert [tool.name for tool in result.contract.tools] == ["echo"]
     assert {"quoted", "rest", "every"}.isdisjoint(found.subject for found in result.diagnostics)
     drive(write_tree(tmp_path / "web", result.files["zod"]), {"call": CALL_ODD_NAMES})
 

@@ -42,7 +42,7 @@ export function urlEncoded(values: object, group: string): string {
   return pairs.join("&");
 }
 
-/** A path with its parameters. No value can lead the request to another route, or another host. */
+/** A path with its parameters. No value can leave its place in the path, or name another host. */
 export function filledPath(template: string, values: object, slashed: readonly string[]): string {
   const parts = template.split(/\{([A-Za-z_]\w*)\}/).map((part, index) => {
     if (index % 2 === 0) return encodeURI(part).replace(/[?#]/g, encodeURIComponent);

@@ -11,7 +11,7 @@ export type SomeArgs<A> = { [K in Exclude<keyof A, "signal">]?: Partial<NonNulla
 /** `retry` is never set. It is declared so that the hooks infer the type of their `error`. */
 export type RouteQueries<A, T, E> = {
   queryKey(args?: SomeArgs<A>): readonly unknown[];
-  queryOptions(...args: ArgsList<A>): {
+  queryOptions(...args: ArgsList<A & { signal?: never }>): {
     queryKey: DataTag<readonly unknown[], T, E>;
     queryFn: (context: { signal: AbortSignal }) => Promise<T>;
     retry?: (failures: number, error: E) => boolean;
@@ -58,8 +58,7 @@ export function createQueries<Client extends object>(client: Client, root = "api
     const queryKey = (args?: GivenArgs) => [root, name, ...argsInKey(args)];
     const queryOptions = (args?: GivenArgs) => ({
       queryKey: queryKey(args),
-      queryFn: ({ signal }: { signal: AbortSignal }) =>
-        run({ ...args, signal: args?.signal ? AbortSignal.any([args.signal, signal]) : signal }),
+      queryFn: ({ signal }: { signal: AbortSignal }) => run({ ...args, signal }),
     });
     const mutationOptions = () => ({ mutationKey: [root, name], mutationFn: run });
     return [name, { queryKey, queryOptions, mutationOptions }];

@@ -61,7 +61,7 @@ export async function* replyLines({ body }: Response): AsyncGenerator<string> {
       if (text) afterReturn = text.endsWith("\r");
       pieces[0] = line + pieces[0];
       line = pieces.pop() ?? "";
-      yield* pieces;
+      for (const piece of pieces) yield piece;
     }
     if ((line += decoder.decode())) yield line;
   } finally {

@@ -63,6 +63,7 @@ export default async function ({ notes: baseUrl }: { notes: string }) {
     same(failure(await api.readSession({ headers: { "x-tenant": value } })), ["request", "headers.x-tenant"]);
   }
   same(failure(await api.health({ headers: { "a b": "c" } })), ["request", "headers.a b"]);
+  same(failure(await api.health({ headers: { a: ["b", "c"] } })), ["request", "headers.a.1"]);
 
   // Forms, files and bytes.
   same(dataOf(await api.logIn({ body: { username: "a&b", password: "p+ =\n", scope: "x y" } })), [

@@ -48,10 +48,8 @@ export default async function ({ notes: baseUrl }: { notes: string }) {
   await creation.mutate({ body: { title: "" } }).catch(() => {});
   same(creation.getCurrentResult().error?.issues[0]?.path, ["body", "title"]);
 
-  for (const signal of [undefined, new AbortController().signal]) {
-    const pending = cache.fetchQuery(queries.health.queryOptions({ signal })).catch(() => "cancelled");
-    await cache.cancelQueries({ queryKey: queries.health.queryKey() });
-    same([await pending, sent.at(-1)?.signal?.aborted], ["cancelled", true]);
-  }
+  const pending = cache.fetchQuery(queries.health.queryOptions()).catch(() => "cancelled");
+  await cache.cancelQueries({ queryKey: queries.health.queryKey() });
+  same([await pending, sent.at(-1)?.signal?.aborted], ["cancelled", true]);
   cache.clear();
 }
