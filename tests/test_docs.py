@@ -42,6 +42,13 @@ def test_the_page_on_validators_shows_what_comes_out(project):
     assert "Too long" in (project.root / "service/service.ts").read_text("utf-8")
 
 
+def test_the_page_on_schemas_shows_what_comes_out(project):
+    (_, schema), (_, code) = blocks("docs/schema-sources.md", "json", "ts")
+    project.write("order.json", schema)
+    follow("docs/schema-sources.md", project)
+    assert code in (project.root / "web/order.ts").read_text("utf-8")
+
+
 def test_getting_started_and_the_python_api(project):
     follow("docs/getting-started.md", project)
     assert (project.root / "web/main.ts").is_file()

@@ -8,7 +8,7 @@ import click
 
 from contractc.cli.console import Console, reporting
 from contractc.cli.options import reading_options, settings_from, sources_argument
-from contractc.paths import SOURCE_SUFFIXES
+from contractc.paths import FILE_SUFFIXES
 
 if TYPE_CHECKING:
     from contractc.commands.catalog import Catalog
@@ -84,7 +84,7 @@ def opened(settings: "Settings", console: Console) -> "Catalog":
 
 
 def _is_source(word: str, settings: "Settings") -> bool:
-    is_path = word.endswith((*SOURCE_SUFFIXES, ".")) or any(mark in word for mark in "/\\:")
+    is_path = word.endswith((*FILE_SUFFIXES, ".")) or any(mark in word for mark in "/\\:")
     return is_path or not settings.sources or (word in settings.sources and not settings.partial)
 
 
