@@ -9,9 +9,8 @@ the routes is in `runtime/http/`.
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import get_args
 
-from contractc.api import Emitter, Feature
+from contractc.api import Emitter
 from contractc_emitters.zod import kinds, library, packages, tsconfig
 from contractc_emitters.zod.files import emit
 from contractc_emitters.zod.options import Options
@@ -28,7 +27,7 @@ EMITTER = Emitter(
     summary="Zod schemas and TypeScript types",
     options=Options,
     emit=emit,
-    supports=get_args(Feature),
+    supports="all",
     detect=_detect,
     operations=library.OPERATIONS | {"cast", *kinds.TESTS},
 )

@@ -4,6 +4,7 @@ import pytest
 
 from contractc import ir, reference
 from contractc.ir import codec
+from tests.support.runtimes import check_typescript, run_typescript, write_tree
 
 HEAD = """
 import os
@@ -33,6 +34,12 @@ def test_with_json_schema_types_what_is_otherwise_opaque(project):
     result = project.compile(HEAD + "class Glaze(BaseModel):\n    cooling: curve(POINTS)")
     assert verdicts(result, "input", [1.5], ["a"]) == verdicts(result, "output", [1.5], ["a"]) == [True, False]
     assert losses(result) == [("loss/validator", "Glaze.cooling")]
+
+
+def test_it_completes_what_was_inferred_of_a_serializer(project):
+    field = "Annotated[list, PlainSerializer(lambda items: [*items]), WithJsonSchema(POINTS)]"
+    result = project.compile(HEAD + f"class Glaze(BaseModel):\n    cooling: {field}")
+    assert verdicts(result, "output", [1.5], ["a"]) + verdicts(result, "input", ["a"]) == [True, False, True]
 
 
 def test_it_counts_only_in_its_own_mode(project):
@@ -139,7 +146,12 @@ class Glaze(BaseModel):
 
 
 def test_an_upload_is_a_file_without_any_route(project):
-    result = project.compile(
-        "from fastapi import UploadFile\nimport pydantic\nclass Photo(pydantic.BaseModel):\n    file: UploadFile"
-    )
-    assert (result.contract.definitions[0].type.fields[0].type, losses(result)) == (ir.File(), [])
+    code = "import fastapi, pydantic\nclass Blob(pydantic.BaseModel):\n    file: fastapi.UploadFile"
+    result = project.compile(code, emit="zod", options={"zod": {"layout": "single"}})
+    folder = write_tree(project.root / "zod", result.files["zod"])
+    script = """
+        import { BlobSchema } from "./index";
+        console.log(JSON.stringify([new File([], "a"), 7].map((file) => BlobSchema.safeParse({ file }).success)));
+    """
+    assert (run_typescript(folder, script), losses(result)) == ([True, False], [])
+    check_typescript(folder)

@@ -19,7 +19,7 @@ def lower_node(node: Node, scope: Scope) -> ir.Type:
     report_unread(node, scope)
     known_gaps = len(scope.gaps)
     type_ = serialized(node, scope, lambda: lower(node, scope)) if "serialization" in node else lower(node, scope)
-    if len(scope.gaps) > known_gaps and not class_node(node) and compat.json_schema_hooks(node):
+    if "metadata" in node and compat.json_schema_hooks(node) and not class_node(node):
         type_ = with_own_schema(node, type_, scope, known_gaps)
     scope.node = outer
     return type_

@@ -17,7 +17,6 @@ from contractc.frontends.pydantic.scope import Node, Scope
 from contractc.frontends.pydantic.withholding import WAY_OUT
 from contractc.ir.drafts import Draft
 from contractc.ir.tools import pascal_case
-from contractc.ir.types import unchecked
 from contractc.provenance.spelling import Spelling
 
 _ASSERTING = {*keywords.DATA, *keywords.REFERENCES, "enum", "const"} - {"format"}
@@ -93,10 +92,11 @@ def _scalars(value: Any) -> Iterator[str]:
 
 
 def with_own_schema(node: Node, type_: ir.Type, scope: Scope, known_gaps: int) -> ir.Type:
-    """Where a type is opaque, what its author's JSON Schema hooks say of it. `known_gaps` were there before it."""
+    """Where a type is not known, what its author's JSON Schema hooks say of it. `known_gaps` were there before it."""
     gaps = scope.gaps[known_gaps:]
-    is_blind = any(isinstance(each, ir.Opaque) for each in ir.walk(type_)) or unchecked(type_)[0] == ir.Unknown()
-    if not (gaps and is_blind):
+    # Anything may be sent or taken because the source says so, unless code that was not understood is in the way.
+    is_guess = bool(gaps) or (scope.view == "output" and "function" in node.get("serialization", ()))
+    if not (is_guess and any(isinstance(each, ir.Opaque | ir.Unknown) for each in ir.walk(type_))):
         return type_
     schema, hooks = _generated(node, scope), compat.json_schema_hooks(node)
     if schema is None or schema == _generated({**node, "metadata": {}}, scope):

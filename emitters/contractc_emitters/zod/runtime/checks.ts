@@ -98,3 +98,10 @@ export function oneOf<T>(values: T[]) {
       : { value: input, issues: [{ code: "custom", message, input }] },
   ) as unknown as ReturnType<typeof z.custom<T>>;
 }
+
+/** A `File`, or any other `Blob`. */
+export function uploadedFile() {
+  return z.custom<globalThis.Blob>((value) => value instanceof globalThis.Blob, {
+    message: "Expected a file",
+  });
+}

@@ -11,11 +11,6 @@ export type BodyWriter<T> = {
 
 export type RawBody = Blob | ArrayBuffer | ArrayBufferView | string;
 
-/** A `File`, or any other `Blob`. */
-export function uploadedFile() {
-  return z.custom<Blob>((value) => value instanceof Blob, { message: "Expected a file" });
-}
-
 /** As `JSON.stringify`, which would write null for NaN, and an exponent in a large integer. */
 export function sentAsJson(body: unknown): string {
   let hasLarge = false;
