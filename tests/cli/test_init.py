@@ -145,8 +145,10 @@ def test_an_app_compiles_from_any_folder_and_its_tables_stay_behind(project, mon
             def order(order: Order) -> None: ...
         """,
         "web/tsconfig.json": "{}",
+        "web/package.json": '{"dependencies": {"@tanstack/vue-query-devtools": "5", "@tanstack/vue-query": "5"}}',
     }
     config = initialised(project, files)
+    assert config["emit"]["zod"]["tanstack_query"] == "@tanstack/vue-query"
     assert (config["sources"], config["working_dir"]) == (["app.main:app"], "backend")
     assert not (project.root / "imported").exists()
     run = project.run("compile", "--strict")

@@ -180,7 +180,7 @@ def test_typescript(made, tmp_path):
     """
     assert not output.diagnostics
     assert differences(contract, samples, run_typescript(write_tree(tmp_path, output.files), script, samples)) == {}
-    check_typescript(tmp_path)
+    check_typescript(tmp_path, target="es2020")
 
 
 def test_python(made, tmp_path):

@@ -74,7 +74,8 @@ def settings_from(
             "There is no target. Add one, such as `--emit zod=web/src/contracts`, or an `emit` table to the config."
         )
         raise error("usage/targets", message)
-    return replace(settings, targets=targets, partial=settings.partial or len(targets) < len(settings.targets))
+    partial = settings.partial or len(targets) < len(settings.targets)
+    return replace(settings, targets=targets, partial=partial, fingerprints=False)
 
 
 def as_typed(arguments: Mapping[str, Any]) -> list[str]:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from contractc.cli.compile import compiled
+from contractc.cli.compile import compiled, with_callables
 from contractc.cli.console import Console, counted, reporting
 from contractc.cli.options import settings_from, source_options, target_options
 
@@ -67,10 +67,11 @@ def _summary(report: "Report", targets: list[str], found: list["Diagnostic"], se
         return "Nothing was verified."
     codes = [each.code for each in found]
     mismatches, explained = codes.count("verify/mismatch"), codes.count("verify/explained")
-    counts = [count for origin, count in report.valid.items() if origin not in report.tools]
+    parts = report.tools | report.routes
+    counts = [count for origin, count in report.valid.items() if origin not in parts]
     tested = sum(count > 0 for count in counts)
     types = counted(tested, "type") if tested == len(counts) else f"{tested} of {len(counts)} types"
-    types += f" and {counted(len(set(report.tools.values())), 'tool')}" if report.tools else ""
+    types = with_callables(types, len(set(report.tools.values())), len(set(report.routes.values())))
     outcome = counted(mismatches, "unexplained disagreement") if mismatches else "no unexplained disagreements"
     outcome += f", {explained} explained by losses" * bool(explained)
     return f"Tried {counted(report.values, 'value')} of {types} on {', '.join(targets)} (seed {seed}): {outcome}."

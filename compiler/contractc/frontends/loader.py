@@ -38,6 +38,7 @@ def load(settings: Settings) -> Loaded:
     dumping = Dumping(settings.by_alias, settings.exclude_none, settings.non_finite_floats, settings.exclude_unset)
     reader = Reader(settings.views, dumping, settings.public_values)
     reader.findings.validation_context = settings.validation_context
+    reader.fingerprints.reads_hidden = settings.fingerprints
     modules, collector = Modules(reader.outlines), ToolCollector(reader, settings)
     functions = FunctionsFrontend(modules, collector, all_functions=settings.functions)
     routes = RoutesFrontend(modules, reader, settings)

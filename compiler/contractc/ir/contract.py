@@ -25,7 +25,7 @@ class Gap:
     respells: View | None = None
     """The view, if any, in which the source may take or send values that the type refuses."""
     fingerprint: str = ""
-    """Of all that the loss hides, which shows when any of it changes."""
+    """Of all that the loss hides, which shows when any of it changes. The commands that emit leave it empty."""
 
 
 @dataclass(frozen=True, slots=True)

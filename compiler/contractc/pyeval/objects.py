@@ -171,6 +171,8 @@ def _of_constant(m: Machine, owner: Constant, name: str) -> Value:
         return Constant(getattr(value, name))
     static = inspect.getattr_static(type(value), name, None)
     if name in getattr(value, "__dict__", ()) or _is_slot(static):
+        if not hasattr(value, name):
+            raise Unsupported("it is not set")
         return Constant(getattr(value, name))
     if isinstance(static, property) and is_builtin(static.fget) and is_pure_method(value, name):
         return Constant(constant_fold(m, getattr, value, name))

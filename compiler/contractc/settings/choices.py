@@ -85,6 +85,10 @@ class Settings(Choices):
     """The config file, if there is one."""
     partial: bool = False
     """Whether other sources replaced the config's, so that what it says of a type or tool may not apply."""
+    fingerprints: bool = True
+    """Whether to digest the code that losses hide. That reads much of a large project, and only `diff` needs it."""
+    keeps_inputs: bool = False
+    """Whether a type that routes only send has an input view too, from which `verify` makes its dumps."""
 
     @property
     def views(self) -> tuple[ir.View, ...]:

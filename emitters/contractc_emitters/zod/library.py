@@ -130,7 +130,7 @@ class Library:
             case "url_port", _:
                 return attribute(self._helper("urlParts", *operands), ".port")
             case "replace", (_, ir.Const(value=old), ir.Const(value=new)) if old.value and new.value is not None:
-                return method(operands[0], "replaceAll", operands[1], _replacement([new.value]))
+                return method(method(operands[0], "split", operands[1]), "join", operands[2])  # `replaceAll` is ES2021.
             case "parse_integer", _ if expr.sort.kind == WHOLE:
                 return self._helper("wholeFromText", *operands)
             case "remove", (entries, _):

@@ -172,3 +172,10 @@ def test_each_use_of_one_change_is_reported(project):
     text = "tool a(x: {0} | null, y: {0} | null) -> int\ntool b(x: {0} | null) -> int"
     old, new = (contractc.compile(project.write("a.contract", text.format(t))).contract for t in ("int", "bool"))
     assert {subject for _, subject, breaks in changes(old, new) if breaks} == {"a.x", "a.y", "b.x"}
+
+
+def test_compiling_does_not_read_the_code_that_only_diff_needs(project, monkeypatch):
+    project.write("models.py", HEAD + "y: Annotated[str, BeforeValidator(os.listdir)]")
+    assert '"fingerprint"' in project.run("ir", "models.py").stdout
+    monkeypatch.delattr("contractc.frontends.pydantic.hidden.Hidden")
+    assert project.run("compile", "models.py", "--emit", "zod=out").status == 0

@@ -61,3 +61,20 @@ def test_what_translates(project, body, expected):
 def test_arithmetic_in_a_rough_context_is_a_loss(project):
     rules, gaps = translated(project, WITHIN.format("localcontext(ROUGH)"))
     assert (rules, [gap.code for gap in gaps]) == ((), ["loss/validator"])
+
+
+def test_a_slot_that_is_not_set_is_no_fault_of_the_translator(project):
+    code = """
+        from typing import Annotated
+        from pydantic import AfterValidator, BaseModel
+        class Limit:
+            __slots__ = ("most",)
+        LIMIT = Limit()
+        def check(value):
+            assert value <= LIMIT.most
+            return value
+        class Model(BaseModel):
+            n: Annotated[int, AfterValidator(check)]
+    """
+    (loss,) = project.compile(code).diagnostics
+    assert "it is not set" in loss.message

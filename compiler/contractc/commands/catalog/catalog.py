@@ -75,7 +75,7 @@ class Catalog:
 
     def _load(self, settings: Settings) -> None:
         self._emitter = prepare(Target("jsonschema", options={"compact": True}), settings)
-        self._result = run(replace(settings, view="both", strict=False, targets=()))
+        self._result = run(replace(settings, view="both", strict=False, targets=(), fingerprints=False))
         self._entries = Entries(self._result.contract, (family.ids for family in self._result.families))
         self._in_json = _with_uploads_as_text(self._result)
         self._backend = Backend(self._in_json)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -31,6 +32,8 @@ class Survey:
     """A folder for each target."""
     apps: list[App]
     """The first is among the sources. A client is for one server, so the others are only mentioned."""
+    query_package: str | None
+    """That of TanStack Query, if the client's project has one."""
 
     def config(self) -> str:
         lines = ["# `contractc compile` generates the targets below, and `contractc check` fails when they are stale."]
@@ -44,6 +47,8 @@ class Survey:
         lines += ["", "# `contractc emitters` lists the other targets, and the options of each."]
         for target, folder in self.outputs.items():
             lines += [f"[emit.{target}]", f"out = {_quoted(folder)}", *_ADVISED.get(target, ())]
+        if self.query_package:
+            lines += [f"tanstack_query = {_quoted(self.query_package)}  # Query options for each route."]
         return "\n".join(lines) + "\n"
 
 
@@ -66,7 +71,9 @@ def survey(root: Path) -> Survey:
         if module.has_tools or module.extends & servers or (has_models and not apps):
             sources.append(source)
         sources += [f"{source}:{name}" for name in module.servers]
-    return Survey(sorted(sources), _outputs(root, files), apps)
+    project = _typescript_project(files)
+    queries = re.search(r'"(@tanstack/[a-z]+-query)"', _manifest(project)) if apps and project else None
+    return Survey(sorted(sources), _outputs(root, project), apps, queries[1] if queries else None)
 
 
 def _files(root: Path) -> Iterator[Path]:
@@ -99,19 +106,24 @@ def _models(modules: list[Module]) -> set[tuple[str, str]]:
     return found
 
 
-def _outputs(root: Path, files: list[Path]) -> dict[str, str]:
-    """Zod in the likeliest TypeScript project; without one, JSON Schema."""
-    projects = [file.parent for file in files if file.name == "tsconfig.json"]
-    if not projects:
-        return {"jsonschema": _free(root, root, "schemas")}
-    project = min(
-        projects, key=lambda folder: (not _uses_zod(folder), not (folder / "src").is_dir(), len(folder.parts))
+def _typescript_project(files: list[Path]) -> Path | None:
+    """The likeliest."""
+    return min(
+        (file.parent for file in files if file.name == "tsconfig.json"),
+        key=lambda folder: ('"zod"' not in _manifest(folder), not (folder / "src").is_dir(), len(folder.parts)),
+        default=None,
     )
+
+
+def _outputs(root: Path, project: Path | None) -> dict[str, str]:
+    """Zod in the TypeScript project; without one, JSON Schema."""
+    if project is None:
+        return {"jsonschema": _free(root, root, "schemas")}
     return {"zod": _free(root, project / "src" if (project / "src").is_dir() else project, "contracts")}
 
 
-def _uses_zod(project: Path) -> bool:
-    return (project / "package.json").is_file() and b'"zod"' in (project / "package.json").read_bytes()
+def _manifest(project: Path) -> str:
+    return (project / "package.json").read_text("utf-8", "replace") if (project / "package.json").is_file() else ""
 
 
 def _free(root: Path, parent: Path, name: str) -> str:

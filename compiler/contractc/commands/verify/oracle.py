@@ -11,7 +11,7 @@ from pydantic_core import SchemaSerializer, SchemaValidator, ValidationError
 
 from contractc import ir
 from contractc.commands.verify.meanings import changed_part, holds_non_finite
-from contractc.frontends.pydantic.schemas import class_node, every_node, is_model
+from contractc.frontends.pydantic.schemas import class_node, every_node, is_model, is_table
 from contractc.frontends.pydantic.source_types import Original
 from contractc.reference import issues
 from contractc.settings import Settings
@@ -35,7 +35,7 @@ class Verdict:
     """Empty for a value that is accepted."""
     dump: str | None = None
     coerced: bool = False
-    """Whether it passes only in lax mode, or only until an `Iterable` in it is read."""
+    """Whether it passes only in lax mode, only until an `Iterable` in it is read, or only for want of checks."""
 
 
 class Oracle(Protocol):
@@ -54,10 +54,14 @@ class PydanticOracle:
     def __init__(self, original: Original, settings: Settings) -> None:
         model = (class_node(original.node) or {}).get("cls")
         # Only what differs from the default is passed, which leaves an overridden method its own defaults.
-        options: dict[str, Any] = {"by_alias": settings.by_alias, "warnings": "error"}
-        options |= {name: True for name in ("exclude_none", "exclude_unset") if getattr(settings, name)}
+        dumping = original.transport or settings
+        options: dict[str, Any] = {"by_alias": dumping.by_alias, "warnings": "error"}
+        left_out = ("exclude_none", "exclude_unset", "exclude_defaults")
+        options |= {name: True for name in left_out if getattr(dumping, name, False)}
         # Strict mode does not reach past an `__init__`, which validates afresh.
         self._stays_lax = any(node.get("custom_init") is True for node in every_node(original.whole_schema()))
+        # A table takes anything, but its rows are of the declared types.
+        self._takes_anything = any(map(is_table, every_node(original.whole_schema())))
         self._validate: Callable[..., Any]
         self._dump: Callable[[Any], str]
         if model and is_model(model) and original.node["type"] != "definition-ref":
@@ -90,7 +94,8 @@ class PydanticOracle:
             _exhaust(self._validate(text, strict=True))
         except Exception:
             return Verdict(dump=dump, coerced=True)
-        return Verdict(dump=dump, coerced=self._stays_lax and _changes_kind(json.loads(text), json.loads(dump)))
+        is_converted = self._stays_lax and _changes_kind(json.loads(text), json.loads(dump))
+        return Verdict(dump=dump, coerced=is_converted or self._takes_anything)
 
     def change(self, sent: str, parsed: str) -> Fault | None:
         if (verdict := self.judge(parsed)) and verdict.faults:

@@ -12,6 +12,7 @@ from contractc.commands.verify.known_divergences import holds_exotic_spelling, n
 from contractc.commands.verify.meanings import filled_in, wrongly_filled
 from contractc.commands.verify.oracle import ContractOracle, PydanticOracle
 from contractc.commands.verify.probes import Probe, Trial
+from contractc.commands.verify.routes import route_trials
 from contractc.commands.verify.targets.folders import Folders
 from contractc.commands.verify.targets.runner import Answer
 from contractc.commands.verify.tools import tool_trials
@@ -66,14 +67,18 @@ class Report:
     """How many valid values were tried, by the origin of each type that was tested."""
     tools: dict[str, str] = field(default_factory=dict)
     """The tool's name, for each of those origins that is a part of one."""
+    routes: dict[str, str] = field(default_factory=dict)
+    """Likewise."""
 
 
 class Session:
     def __init__(self, settings: Settings, result: Compilation, folders: Folders, seed: int) -> None:
         # Dumps come from inputs, so those are needed even where only the output view was emitted.
-        whole = run(replace(settings, view="both", targets=())) if settings.view == "output" else result
-        of_tools = list(tool_trials(settings, whole))
-        self._definitions = {**whole.contract.by_id, **{each.definition.id: each.definition for each in of_tools}}
+        lacks_inputs = settings.view == "output" or (settings.view == "both" and result.contract.routes)
+        whole = run(replace(settings, view="both", targets=(), keeps_inputs=True)) if lacks_inputs else result
+        self._with_files = holding_files(whole.contract)
+        parts = [*tool_trials(settings, whole), *route_trials(whole.contract, self._with_files)]
+        self._definitions = {**whole.contract.by_id, **{each.definition.id: each.definition for each in parts}}
         self._folders = folders
         self._emitted = result.contract
         self._seed = seed
@@ -82,22 +87,25 @@ class Session:
             name: Excuses(self._definitions, [d for d in result.diagnostics if d.target == name])
             for name in folders.runners
         }
-        self._copying = {target.name for target in settings.targets if (target.emitter or target.name) == "jsonschema"}
+        self._emitters = {target.name: target.emitter or target.name for target in settings.targets}
         self._tried: dict[str, list[Probe]] = {}
         self._shown: set[tuple[str, Diagnostic]] = set()
         self._faulty: set[tuple[str, str]] = set()
         self._altering: set[tuple[str, str]] = set()
-        self._with_files = holding_files(whole.contract)
-        trials = [*_trials(settings, whole, result.contract), *of_tools]
+        trials = [*_trials(settings, whole, result.contract), *parts]
         self.trials = [trial for trial in trials if trial.definition.id not in self._with_files]
         self.report = Report()
 
     def run(self, trial: Trial, examples: int) -> None:
+        lacking = "python" if trial.definition.route else None  # That target has no routes.
+        targets = [name for name in self._folders.runners if self._emitters[name] != lacking]
+        if not targets:
+            return
         # A seed for each type, so that adding one type does not change the values of another.
         self._sampler.rng.seed(f"{self._seed} {trial.definition.id}")
         own = list(trial.probes(trial.values(self._sampler, examples), self._definitions))
         # Each JSON Schema file has its own copy of the types that it uses, and any copy could be wrong.
-        copying = [name for name in self._folders.runners if name in self._copying]
+        copying = [name for name in self._folders.runners if self._emitters[name] == "jsonschema"]
         values = trial.nested(self._sampler, self._tried, _NESTED * examples) if copying else ()
         nested = list(trial.probes(values, self._definitions))
         self._tried.setdefault(trial.definition.id, [probe for probe in own if not probe.is_dump])
@@ -107,7 +115,9 @@ class Session:
         self.report.valid[trial.definition.origin] += sum(not probe.faults for probe in counted)
         if trial.definition.tool:
             self.report.tools[trial.definition.origin] = trial.definition.tool
-        for target in list(self._folders.runners):
+        if trial.definition.route:
+            self.report.routes[trial.definition.origin] = trial.definition.route
+        for target in targets:
             found = self._compare(trial, target, own + nested if target in copying else own)
             self.report.disagreements += self._distinct(trial, sorted(found, key=lambda each: len(each.probe.text)))
 

@@ -34,6 +34,7 @@ _HOOKS = ("__init__", "model_post_init", "__post_init__", "model_dump_json")
 
 class Fingerprints:
     def __init__(self, provenance: Provenance) -> None:
+        self.reads_hidden = True
         self._provenance = provenance
         self._texts: dict[object, str] = {}
 
@@ -42,12 +43,12 @@ class Fingerprints:
         return hidden.Hidden(self._provenance)
 
     def of_loss(self, scope: Scope, function: Any) -> str:
-        return self._hidden.of_loss(scope, function)
+        return self._hidden.of_loss(scope, function) if self.reads_hidden else ""
 
     def of_node(self, node: Node, scope: Scope) -> Iterator[ir.Fingerprint]:
         """What a node has that is no loss: a default that is validated, and the text of each function."""
         if node["type"] == "default" and scope.view == "input" and _may_be_refused(node, scope):
-            yield ir.Fingerprint(scope.member, self._hidden.of_default(scope))
+            yield ir.Fingerprint(scope.member, self._hidden.of_default(scope) if self.reads_hidden else "")
         for function in _functions(node):
             if text := self.of_text(function):
                 yield ir.Fingerprint(scope.member, text, known.describe_function(function).strip("`"))

@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 from contractc import ir
 from contractc.frontends.pydantic import known, scalars
 from contractc.frontends.pydantic.constraints import DoesNotApply, added, constrained, loosened
-from contractc.frontends.pydantic.schemas import choices_of, followed, function_of, outdated
+from contractc.frontends.pydantic.schemas import choices_of, followed, function_of, is_table, outdated
 from contractc.frontends.pydantic.scope import Node, Scope
 from contractc.frontends.pydantic.translator import (
     checks,
@@ -77,8 +77,7 @@ def with_check(node: Node, scope: Scope, lower: Lower) -> ir.Type:
 
 
 def is_unvalidated(scope: Scope) -> bool:
-    """Whether the class is one of SQLModel's tables, which run no validators."""
-    return scope.record is not None and bool(getattr(scope.record.get("cls"), "model_config", {}).get("table"))
+    return scope.record is not None and is_table(scope.record)
 
 
 def _locate_rule(rule: ir.Rule, scope: Scope, *, is_on_record: bool) -> ir.Rule:

@@ -81,7 +81,7 @@ class Reader:
         self.originals: dict[str, Original] = {}
         """By family."""
         self.findings = Findings(OfferedSchemas(views, public_values))
-        self._fingerprints = Fingerprints(self.outlines.provenance)
+        self.fingerprints = Fingerprints(self.outlines.provenance)
         self._views = views
         self._dumping = dumping
         self._memo = Memo(self._lower)
@@ -156,7 +156,7 @@ class Reader:
         dumping = self._dumping_of(family)
         scope = Scope(
             view, dumping, self.outlines, self._memo.lower, self._alias_body, who.name, who.module, family.config,
-            family.shared, self._fingerprints, self.findings,
+            family.shared, self.fingerprints, self.findings,
         )  # fmt: skip
         scope.span = who.span
         try:
@@ -298,8 +298,9 @@ class Reader:
                 family, user=family.user or transport.name, transport=transport, serializes_by_alias=by_alias
             )
             self._families[key] = family
-        elif owner or mark or "ref" in node:  # Any other node is of our own making, such as a NamedTuple's object form.
-            self.originals[family.key] = Original(node, shared, config)
+        # Any other node is of our own making, such as a NamedTuple's object form.
+        if (owner or mark or "ref" in node) and (transport is None or transport.is_plain):
+            self.originals[family.key] = Original(node, shared, config, transport)
         if not (owner or mark or node["type"] in RECORDS):
             self._aliases[family.key] = family
         return family

@@ -68,6 +68,11 @@ def followed(node: Node, shared: Mapping[str, Node]) -> Node:
     return node
 
 
+def is_table(node: Node) -> bool:
+    """Whether its class is one of SQLModel's tables, which run no validators."""
+    return bool(getattr(node.get("cls"), "model_config", {}).get("table"))
+
+
 def class_node(node: Node) -> Node | None:
     """The node of the class that a node with a `ref` stands for. A model's validators take over its `ref`."""
     inner = node

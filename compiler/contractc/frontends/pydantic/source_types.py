@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from contractc.frontends.pydantic.scope import Node
+from contractc.frontends.pydantic.transports import Transport
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -16,6 +17,7 @@ class Original:
     """The nodes that `definition-ref` nodes point to."""
     config: Mapping[str, Any]
     """The settings that reach it from its user."""
+    transport: Transport | None = None
 
     def whole_schema(self) -> Any:
         """The node with the shared nodes that it needs, and no others: there may be hundreds."""

@@ -27,6 +27,11 @@ class Transport:
     exclude_defaults: bool = False
     reads: Literal["json", "python", "text"] = "json"
 
+    @property
+    def is_plain(self) -> bool:
+        """Whether `model_validate_json` and the options of `model_dump_json` do just what it does."""
+        return self.reads == "json" and self.by_alias is not None
+
     def dumping(self, settings: Dumping, *, serializes_by_alias: bool = False) -> Dumping:
         return replace(
             settings,

@@ -28,6 +28,7 @@ class RouteLowering:
 
     def __init__(self, apps: Sequence[App], reader: Reader, settings: Settings) -> None:
         self.losses: list[Diagnostic] = []
+        self._keeps_inputs = settings.keeps_inputs
         self._holders = Holders(reader)
         self._routes: dict[Endpoint, str] = {}
         self._withheld: set[Endpoint] = set()
@@ -97,7 +98,8 @@ class RouteLowering:
             routes.append(self._route(endpoint, parts))
             all_drafts += parts.drafts
         seeds = [*self._holders.ids.values(), *(draft.definition.id for draft in replies.ERRORS)]
-        return without_unreached(replace(drafts, drafts=tuple(all_drafts), routes=tuple(routes)), seeds)
+        drafts = replace(drafts, drafts=tuple(all_drafts), routes=tuple(routes))
+        return without_unreached(drafts, seeds, keeps_inputs=self._keeps_inputs)
 
     def _route(self, endpoint: Endpoint, parts: Parts) -> ir.Route:
         types = (held(id_, parts.definitions) for id_ in self._holder_ids(endpoint))

@@ -8,7 +8,7 @@ from contractc.ir.drafts import Drafts
 from contractc.ir.graph import reachable
 
 
-def without_unreached(drafts: Drafts, seeds: Collection[str]) -> Drafts:
+def without_unreached(drafts: Drafts, seeds: Collection[str], *, keeps_inputs: bool) -> Drafts:
     """Drop the drafts that were made for the sake of `seeds`, by id, and that nothing turned out to need.
 
     A type that is only ever sent has no input view. One that is received has both, as its bare name is the output's.
@@ -33,5 +33,5 @@ def without_unreached(drafts: Drafts, seeds: Collection[str]) -> Drafts:
     ]
     others += [id_ for tool in drafts.tools for id_ in ir.tool_references(tool)]
     used = (id_ for route in drafts.routes for id_ in ir.route_references(route))
-    kept = reached(others, lambda view: True) | reached(used, lambda view: "output" in view.views)
+    kept = reached(others, lambda view: True) | reached(used, lambda view: keeps_inputs or "output" in view.views)
     return replace(drafts, drafts=tuple(draft for id_, draft in by_id.items() if id_ in kept))

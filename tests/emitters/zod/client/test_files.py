@@ -6,7 +6,7 @@ import pytest
 
 import contractc
 from tests.support.client import drive
-from tests.support.runtimes import NODE_MODULES, ROOT, link_node_modules, run, write_tree
+from tests.support.runtimes import NODE_MODULES, ROOT, check_typescript, link_node_modules, run, write_tree
 
 HEAD = """
 from typing import Annotated
@@ -140,3 +140,11 @@ def untag(words: list[str], x_tag: Annotated[list[str] | None, Header()] = None)
 def test_a_module_keeps_the_name_of_the_routes_while_there_are_none(project):
     project.write("routes.py", "from pydantic import BaseModel\nclass Route(BaseModel):\n    name: str\n")
     assert "routes.ts" in contractc.compile("routes.py", root=project.root, emit="zod").files["zod"]
+
+
+@pytest.mark.slow
+def test_the_client_needs_no_library_newer_than_es2020(project):
+    """Projects that were started from a template seldom raise it."""
+    project.write("notes.py", (ROOT / "tests/support/notes_api.py").read_text("utf-8"))
+    result = contractc.compile("notes:app", emit="zod", options={"zod": {"tanstack_query": "@tanstack/react-query"}})
+    check_typescript(write_tree(project.root / "web", result.files["zod"]), target="es2020")

@@ -44,13 +44,14 @@ class _Schemas:
         return answers
 
     @cached_property
-    def _tool_files(self) -> dict[str, str]:
-        """Such as `kg/search.args.json`, by `kg.search.args`."""
+    def _part_files(self) -> dict[str, str]:
+        """Such as `kg/search.args.json`, by `kg.search.args`; and `routes/read.query.json`, by `read.query`."""
         files = (path.relative_to(self._folder).as_posix() for path in self._folder.rglob("*.*.json"))
-        return {unquote(file.removesuffix(".json").replace("/", ".")): file for file in files}
+        named = {unquote(file.removesuffix(".json").replace("/", ".")): file for file in files}
+        return {name.removeprefix("routes."): file for name, file in named.items()} | named
 
     def _compile(self, name: str) -> Any:
-        file = self._tool_files.get(name, f"{name}.json")
+        file = self._part_files.get(name, f"{name}.json")
         if self._bundled or ((self._folder / _BUNDLE).is_file() and not (self._folder / file).is_file()):
             file, schema = _BUNDLE, _from_bundle(self._read(_BUNDLE), name)
         else:

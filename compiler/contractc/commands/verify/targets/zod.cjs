@@ -148,6 +148,12 @@ function answer(schema, text) {
   }
 }
 
+/** No tool has a part with the name of a route's. */
+function partOf({ tools, routes }, owner, part) {
+  const ofRoute = part === "body" ? routes?.[owner]?.body?.schema : routes?.[owner]?.params?.[part];
+  return ofRoute ?? tools?.[owner]?.[part === "interrupt" ? "interruptArgs" : part];
+}
+
 async function main() {
   let exported;
   try {
@@ -159,9 +165,9 @@ async function main() {
   reply({ answers: [] });
   for await (const line of readline.createInterface({ input: process.stdin })) {
     const [name, texts] = JSON.parse(line);
-    const [, tool, part] = /^(.*)\.(\w+)$/s.exec(name) ?? [];
-    const schema = part ? exported.tools?.[tool]?.[part === "interrupt" ? "interruptArgs" : part] : exported[`${name}Schema`];
-    const broken = part ? `have no \`${name}\` in \`tools\`` : `export no \`${name}Schema\``;
+    const [, owner, part] = /^(.*)\.(\w+)$/s.exec(name) ?? [];
+    const schema = part ? partOf(exported, owner, part) : exported[`${name}Schema`];
+    const broken = part ? `have no \`${name}\` in \`tools\` or \`routes\`` : `export no \`${name}Schema\``;
     reply(schema ? { answers: texts.map((text) => answer(schema, text)) } : { broken });
   }
 }

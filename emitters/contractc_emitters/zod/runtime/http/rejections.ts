@@ -48,5 +48,5 @@ export function argumentPath(args: object, loc: unknown[], input: unknown, isMis
   if (exact || isMissing) return [...(exact ?? best).path, ...absent];
   // The server may refuse a key that was not sent, as when it validates a default.
   const last = isObject(best.value) ? steps.slice(-1) : [];
-  return [...best.path, ...last.filter((step) => step !== best.path.at(-1))];
+  return [...best.path, ...last.filter((step) => step !== best.path[best.path.length - 1])];
 }
