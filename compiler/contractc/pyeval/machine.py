@@ -31,6 +31,8 @@ from contractc.rules.sorts import ANY, BOOLEAN
 UNORDERED = "the order of a set, or of integer keys, is not known"
 FUEL = 60_000
 """How many pieces of syntax one validator may evaluate."""
+MOST_BRANCHES = 5000
+"""And how many it may follow. A little syntax makes many, on a union with many members."""
 _MOST_IN_A_PATH = 80
 
 Path: TypeAlias = Callable[[], Value | None]
@@ -51,6 +53,7 @@ class Machine(Builder, ABC):
         self.takes_result: Callable[[Value], None] | None = None
         """What the next function to start does with each value that it returns, in place of joining them."""
         self.fuel, self.spent = FUEL, 0
+        self._branches = 0
         self.ids = IDS
         self.originals: dict[Hashable, Value] = {}
         """What each `InputSlot` slot held first."""
@@ -113,6 +116,9 @@ class Machine(Builder, ABC):
         test = self.simplify(test)
         if test in (TRUE, FALSE):
             return (then if test == TRUE else otherwise)() or NONE
+        self._branches += 1
+        if self._branches > MOST_BRANCHES:
+            raise OutOfFuel
         test, before = self.let(test, "_test"), self.state
         first, second = (self._arm(before, when, path) for when, path in ((test, then), (negate(test), otherwise)))
         alive = [arm for arm in (first, second) if arm.value]

@@ -7,6 +7,7 @@ import textwrap
 import pytest
 
 from contractc import ir
+from contractc.pyeval import machine
 from tests.support.runtimes import run_python, run_typescript, write_tree
 
 MODEL = """
@@ -219,7 +220,16 @@ def test_a_walk_that_goes_too_deep_is_given_up_early(project):
 @pytest.mark.slow
 def test_a_test_of_a_large_union_costs_little_for_each_member(project):
     member = "class Part{0}(BaseModel):\n    kind: Literal[{0}]"
-    sources = (UNION.format(members=lines(n, member), names=lines(n, "Part{0},")) for n in (2, 20, 40))
+    sources = (UNION.format(members=lines(n, member), names=lines(n, "Part{0},")) for n in (2, 40, 80))
     _, (_, half), (losses, whole) = (counted(project, source) for source in sources)
     assert not losses
     assert whole < 2.3 * half
+
+
+def test_too_many_branches_are_a_loss(project, monkeypatch):
+    monkeypatch.setattr(machine, "MOST_BRANCHES", 5)
+    source = UNION.format(
+        members=lines(9, "class Part{0}(BaseModel):\n    kind: Literal[{0}]"), names=lines(9, "Part{0},")
+    )
+    (loss,), _ = counted(project, source)
+    assert "it is too long to follow" in loss
