@@ -6,7 +6,7 @@ import shlex
 import pytest
 
 from contractc.driver.config import read_config
-from tests.support.runtimes import ROOT, check_typescript, link_node_modules
+from tests.support.runtimes import ROOT, check_typescript, link_node_modules, run_typescript
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")), *sorted(ROOT.glob("examples/*/README.md"))]
 
@@ -29,8 +29,24 @@ def follow(page, project):
 
 def test_the_readme_shows_what_comes_out(project):
     follow("README.md", project)
-    ((_, shown),) = blocks("README.md", "ts")
-    assert shown in (project.root / "web/booking.ts").read_text("utf-8")
+    (_, page), (_, shown) = blocks("README.md", "ts")
+    assert shown in (project.root / "web/api/booking.ts").read_text("utf-8")
+    check_typescript(project.root / "web")
+    script = 'import { seats } from "./page";\nseats().then((said) => console.log(JSON.stringify(said)));'
+    assert f'// "{run_typescript(project.root / "web", script)}"' in page
+
+
+def test_the_page_on_fastapi_chooses_the_routes_that_it_says(project):
+    whole, choice = (text for _, text in blocks("docs/fastapi.md", "toml"))
+    project.write("contractc.toml", whole + choice)
+    code = """
+        import fastapi, os
+        app = fastapi.FastAPI()
+        for name, tag in (("billing", "public"), ("debug", "public"), ("v2", "other"), ("v1", "other")):
+            app.get(f"/api/{name}/x", tags=[tag], operation_id=name)(lambda: os.environ["FASTAPI_ENV"])
+    """
+    project.write("backend/app/main.py", code)
+    assert re.findall(r"(\w+) +route", project.run("show").stdout) == ["billing", "v2"]
 
 
 def test_the_page_on_validators_shows_what_comes_out(project):
