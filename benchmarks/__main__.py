@@ -13,6 +13,8 @@ from benchmarks import compiling, signatures, validators, zod
 
 ROWS = {
     "compile": compiling.thousand,
+    "rerun": compiling.rerun,
+    "translate": compiling.translating,
     "scale": compiling.scale,
     "signatures": signatures.to_ir,
     "validators": validators.checking,

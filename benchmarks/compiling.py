@@ -1,5 +1,6 @@
 """Whole runs of the command."""
 
+import shutil
 import sys
 import tempfile
 from pathlib import Path
@@ -28,6 +29,35 @@ def thousand(folder: Path) -> None:
     judge("time of three targets / importing", ours.seconds / floor.seconds, most=1.4)
     judge("memory of three targets / importing", ours.megabytes / floor.megabytes, most=2)
     show("time of json-schema-to-zod / contractc, Zod alone", f"{peer.seconds / zod.seconds:.2f} x")
+
+
+def rerun(folder: Path) -> None:
+    """The same 1,000 models again, with nothing changed"""
+    _prepare(1000, folder)
+    command = [*CONTRACTC, "compile", "benchmodels", *(f"--emit={target}=out/{target}" for target in TARGETS)]
+
+    def filling() -> Cost:
+        shutil.rmtree(folder / "out", ignore_errors=True)
+        return cost(folder, *command)
+
+    rivals = {"a cold run": lambda: _compile(folder, *TARGETS), "one that fills the cache": filling}
+    costs = best(5, rivals | {"an unchanged rerun": lambda: cost(folder, *command)})
+    cold, _, again = costs.values()
+    for name, each in costs.items():
+        show(name, f"{each.seconds:.2f} s, {each.seconds / cold.seconds:.2f} x a cold run")
+    judge("time of a rerun / a cold run", again.seconds / cold.seconds, most=0.1)
+
+
+def translating(folder: Path) -> None:
+    """200 models with three validators each, to the same three targets"""
+    write_models(200, folder, validators=True)
+    compile_bytecode(folder)
+    importing = {"importing the models": lambda: cost(folder, sys.executable, "-c", "import benchmodels")}
+    costs = best(5, importing | {"contractc, three targets": lambda: _compile(folder, *TARGETS)})
+    floor, ours = costs.values()
+    for name, each in costs.items():
+        show(name, f"{each.seconds:.2f} s, {each.megabytes:.0f} MB, {each.seconds / floor.seconds:.2f} x the import")
+    show("time beyond the import, for each validator", f"{(ours.seconds - floor.seconds) / 600 * 1000:.1f} ms")
 
 
 def scale(folder: Path) -> None:
@@ -63,7 +93,7 @@ def _compile(folder: Path, *targets: str) -> Cost:
     """Into an empty folder, so that every file is written."""
     with tempfile.TemporaryDirectory(dir=folder) as out:
         emits = [f"--emit={target}={Path(out, target)}" for target in targets]
-        return cost(folder, *CONTRACTC, "compile", "benchmodels", *emits)
+        return cost(folder, *CONTRACTC, "compile", "benchmodels", "--no-cache", *emits)
 
 
 def _convert(folder: Path) -> Cost:

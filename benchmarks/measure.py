@@ -1,6 +1,6 @@
 """Running things, timing them, and printing the figures.
 
-Rivals take turns and each keeps its best time, so that a busy machine slows them alike. Every measurement runs in a
+Rivals take turns, so that a busy machine slows them alike. Every measurement runs in a
 child process: on Linux a child's peak memory starts from its parent's, so this one must stay small.
 """
 
@@ -9,13 +9,14 @@ import subprocess
 import sys
 from collections.abc import Callable, Mapping
 from pathlib import Path
+from statistics import median
 from typing import NamedTuple
 
 HERE = Path(__file__).parent
 CONTRACTC = (sys.executable, "-m", "contractc")
 
-# Children write and read bytecode, as they would for a user.
-_ENVIRONMENT = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
+# Children write and read bytecode and the cache, as they would for a user.
+_ENVIRONMENT = {name: value for name, value in os.environ.items() if name not in ("PYTHONDONTWRITEBYTECODE", "CI")}
 _MAXRSS_PER_MB = 2**20 if sys.platform == "darwin" else 2**10
 
 
@@ -37,8 +38,16 @@ def cost(folder: Path, *command: str | Path) -> Cost:
 
 
 def best(rounds: int, rivals: Mapping[str, Callable[[], Cost]]) -> dict[str, Cost]:
-    taken = [{name: run() for name, run in rivals.items()} for _ in range(rounds)]
-    return {name: min(costs[name] for costs in taken) for name in rivals}
+    """The first rival's best, and each of the others at its median ratio to the first within a round.
+
+    A machine's speed drifts over seconds. Two best times may come from different spells, but two neighbours do not.
+    """
+    taken = [[run() for run in rivals.values()] for _ in range(rounds)]
+    fastest = min(costs[0].seconds for costs in taken)
+    return {
+        name: Cost(fastest * median(costs[at].seconds / costs[0].seconds for costs in taken), taken[-1][at].megabytes)
+        for at, name in enumerate(rivals)
+    }
 
 
 def output(folder: Path, *command: str | Path) -> str:

@@ -1,4 +1,5 @@
 import json
+import os
 import sys
 import textwrap
 from dataclasses import dataclass
@@ -9,6 +10,9 @@ from click.testing import CliRunner
 import contractc
 from contractc.cli import main
 from tests.support.snapshots import FileTree
+
+# Commands that the tests run must neither fill the developer's cache nor be answered from it.
+os.environ["CI"] = "true"
 
 
 def pytest_addoption(parser):

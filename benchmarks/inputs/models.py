@@ -16,11 +16,35 @@ from enum import Enum
 from typing import Annotated, Literal, Optional, Union
 from uuid import UUID
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 """
+# Each model's constants differ, so that no translation can stand for another.
+VALIDATORS = """    handle: str
+    shares: list[int]
+
+    @field_validator("handle", mode="before")
+    @classmethod
+    def tidy(cls, value):
+        return value.strip().lower().removeprefix("@{0}") if isinstance(value, str) else value
+
+    @field_validator("handle")
+    @classmethod
+    def plain(cls, value):
+        if not value.isalnum() or value.startswith("x{0}"):
+            raise ValueError("Use letters and digits")
+        return value
+
+    @model_validator(mode="after")
+    def adds_up(self):
+        total = 0
+        for share in self.shares:
+            total += share
+        if self.shares and total != {0} + len(self.handle):
+            raise ValueError(f"The shares add up to {{total}}")
+        return self"""
 
 
-def write_models(count: int, folder: Path) -> list[str]:
+def write_models(count: int, folder: Path, *, validators: bool = False) -> list[str]:
     """Returns each model as `module:Name`."""
     package = folder / "benchmodels"
     package.mkdir(parents=True)
@@ -31,6 +55,7 @@ def write_models(count: int, folder: Path) -> list[str]:
         module = _Module(number, chance, levels)
         for serial in range(start, min(count, start + PER_MODULE)):
             module.add_model(serial)
+            module.body += [VALIDATORS.format(serial)] * validators
         (package / f"{module.name}.py").write_text(module.text(), encoding="utf-8")
         index += [f"from . import {module.name}", f"MODELS += {module.name}.MODELS"]
         models += [f"benchmodels.{module.name}:{name}" for name in module.models]

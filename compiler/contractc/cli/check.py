@@ -2,11 +2,13 @@
 
 import os
 import shlex
+from functools import partial
 from typing import Any
 
 import click
 
-from contractc.cli.compile import compiled, planned, summary
+from contractc.cli.caching import Cache, cache_option
+from contractc.cli.compile import compiled, outcome_of, planned, summary
 from contractc.cli.console import Console, counted, reporting
 from contractc.cli.options import as_typed, settings_from, source_options, target_options
 from contractc.driver.memory import collector_paused
@@ -18,19 +20,29 @@ _SHOWN = 20
 @click.command("check", epilog="\b\nExample:\n  contractc check --diagnostics github")
 @source_options
 @target_options
+@cache_option
 @collector_paused()
 @reporting
-def check_command(console: Console, **arguments: Any) -> bool:
+def check_command(console: Console, no_cache: bool, **arguments: Any) -> bool:
     """Fail if the generated files are out of date.
 
     Takes the arguments of `compile`, and writes nothing. The status is 1 if `compile` would change anything: a file is
     missing, out of date, edited by hand or no longer generated.
     """
+    cache = Cache(arguments, is_wanted=not no_cache)
+    if kept := cache.replay(console):
+        console.say(kept.summary)
+        console.say(f"Up to date: {counted(sum(files for *_, files in kept.targets), 'file')}.")
+        return True
     from contractc.output.drift import drift
 
-    settings = settings_from(**arguments)
-    result = compiled(settings, console)
-    plan = planned(settings, result, complete=not arguments["emit"])
+    with cache.recording():
+        settings = settings_from(**arguments)
+        result = compiled(settings, console)
+    make_plan = partial(planned, settings, result, complete=not arguments["emit"])
+    plan = make_plan()
+    if result.ok and not plan.changes:
+        cache.keep(outcome_of(settings, result), plan, make_plan)
     mend = f"Run `{_compile_command(arguments)}`."
     changes = plan.changes
     listed = changes if console.form == "json" else changes[:_SHOWN]

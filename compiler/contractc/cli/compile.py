@@ -3,12 +3,14 @@
 import gc
 import sys
 from collections import Counter
-from contextlib import nullcontext, suppress
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from contractc.cli.caching import Cache, Outcome, cache_option
 from contractc.cli.console import Console, counted, reporting
 from contractc.cli.options import settings_from, source_options, target_options
 from contractc.driver.memory import collector_paused
@@ -17,7 +19,7 @@ from contractc.paths import shown
 if TYPE_CHECKING:
     from contractc.driver.pipeline import Compilation, Result
     from contractc.driver.watch import Journal
-    from contractc.output.plan import Plan
+    from contractc.output.plan import Change, Plan
     from contractc.settings import Settings
 
 
@@ -31,47 +33,59 @@ if TYPE_CHECKING:
     metavar="NAME.d",
     help="Write a rule for Make or Ninja that makes NAME depend on every input.",
 )
+@cache_option
 @reporting
-def compile_command(console: Console, watch: bool, depfile: Path | None, **arguments: Any) -> bool:
+def compile_command(console: Console, watch: bool, depfile: Path | None, no_cache: bool, **arguments: Any) -> bool:
     """Generate code from the sources.
 
     A SOURCE is a module, a .py or .contract file or a folder; add `:Name` to a module or file for just that name.
     Without arguments, the sources and targets come from [tool.contractc] in pyproject.toml, or from contractc.toml.
     """
+    cache = Cache(arguments, is_wanted=not (no_cache or watch or depfile))
+    if kept := cache.replay(console):
+        _say_written(console, kept, [], [])
+        return True
     with collector_paused():
         from contractc.driver import watch as watching
 
         journal = watching.Journal.inherited()
         if journal or not watch:
-            return _compile(console, journal, depfile, arguments)
+            return _compile(console, cache, journal, depfile, arguments)
     with suppress(KeyboardInterrupt):
         watching.watch([sys.executable, "-P", "-m", "contractc", *sys.argv[1:]], console.say)
     return True
 
 
-def _compile(console: Console, journal: "Journal | None", depfile: Path | None, arguments: dict[str, Any]) -> bool:
+def _compile(
+    console: Console, cache: Cache, journal: "Journal | None", depfile: Path | None, arguments: dict[str, Any]
+) -> bool:
     from contractc.driver.inputs import Inputs
     from contractc.output.depfile import depfile_changes
     from contractc.output.writer import apply, exclusive
 
     inputs = Inputs(journal.add if journal else None) if journal or depfile else None
-    with inputs.recording() if inputs else nullcontext():
+    with inputs.recording() if inputs else cache.recording():
         settings = settings_from(**arguments)
         if inputs:
             inputs.expect(settings.root / source for source in settings.sources)
         result = compiled(settings, console)
-    if result.ok:
-        with exclusive(settings.root):
-            plan = planned(settings, result, complete=not arguments["emit"])
-            if inputs and depfile:
-                plan.writes += depfile_changes(depfile, inputs.used())
-            apply(plan)
-        if inputs and journal:
-            journal.replace(inputs.used())
-        _say_written(console, settings, result, plan)
-    refusal = "" if result.ok else " Nothing was written, because strict mode allows only accepted losses."
-    console.say(summary(result) + refusal)
-    return result.ok
+    if not result.ok:
+        console.say(f"{summary(result)} Nothing was written, because strict mode allows only accepted losses.")
+        return False
+    outcome, make_plan = (
+        outcome_of(settings, result),
+        partial(planned, settings, result, complete=not arguments["emit"]),
+    )
+    with exclusive(settings.root):
+        plan = make_plan()
+        if inputs and depfile:
+            plan.writes += depfile_changes(depfile, inputs.used())
+        apply(plan)
+        cache.keep(outcome, plan, make_plan)
+    if inputs and journal:
+        journal.replace(inputs.used())
+    _say_written(console, outcome, plan.writes, plan.removals)
+    return True
 
 
 def compiled(settings: "Settings", console: Console) -> "Compilation":
@@ -112,12 +126,19 @@ def with_callables(types: str, tools: int, routes: int) -> str:
     return f"{', '.join(others)} and {last}" if others else last
 
 
-def _say_written(console: Console, settings: "Settings", result: "Result", plan: "Plan") -> None:
-    changed = Counter(change.target for change in plan.writes)
-    removed = Counter(change.target for change in plan.removals if change.target)
-    for target in settings.targets:
-        files, gone = counted(len(result.files[target.name]), "file"), removed.pop(target.name, 0)
-        line = f"{target.name}: {files} in {shown(target.out or '')}, {changed[target.name]} changed"
+def outcome_of(settings: "Settings", result: "Result") -> Outcome:
+    from dataclasses import asdict
+
+    targets = [(target.name, shown(target.out or ""), len(result.files[target.name])) for target in settings.targets]
+    return Outcome(summary(result), targets, list(map(asdict, result.diagnostics)))
+
+
+def _say_written(console: Console, outcome: Outcome, writes: list["Change"], removals: list["Change"]) -> None:
+    changed = Counter(change.target for change in writes)
+    removed = Counter(change.target for change in removals if change.target)
+    for name, folder, files in outcome.targets:
+        line, gone = f"{name}: {counted(files, 'file')} in {folder}, {changed[name]} changed", removed.pop(name, 0)
         console.say(f"{line}, {gone} removed" if gone else line)
     for name, gone in removed.items():
         console.say(f"{name}: no longer a target, {counted(gone, 'file')} removed")
+    console.say(outcome.summary)

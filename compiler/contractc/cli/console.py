@@ -92,14 +92,14 @@ def reporting(command: Callable[..., bool]) -> Callable[..., None]:
     @click.option("--debug", is_flag=True, help="Show a traceback on an error.")
     @functools.wraps(command)
     def run(form: str, debug: bool, **arguments: Any) -> None:
-        from contractc.diagnostics import CompileError, Diagnostic
-
         console = Console(form)
         try:
             status = 0 if command(console, **arguments) else 1
         except (click.ClickException, click.Abort, BrokenPipeError):
             raise
         except Exception as cause:
+            from contractc.diagnostics import CompileError, Diagnostic
+
             message = f"contractc itself failed with {cause!r}. This is a bug; `--debug` shows where."
             console.report(
                 cause.diagnostics

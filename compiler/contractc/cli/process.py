@@ -10,10 +10,13 @@ import click
 
 
 class Program(click.Group):
+    owns_process = False
+
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         if args or "args" in kwargs:
             return super().__call__(*args, **kwargs)
         _restart_in_utf8()
+        Program.owns_process = True
         try:
             return super().__call__(**kwargs)
         finally:

@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from importlib.util import source_from_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from contractc.paths import SOURCE_SUFFIXES
 
@@ -40,10 +40,7 @@ class Inputs:
         self._written: set[Path] = set()
         self._sources: list[Path] = []
         self._listening = False
-        installed = [sysconfig.get_path(name) for name in ("stdlib", "platstdlib", "purelib", "platlib")]
-        installed += [folder for folder in site.getsitepackages() if folder not in site.PREFIXES]
-        installed += [site.getusersitepackages(), "/proc", "/sys"]
-        self._ignored = tuple(f"{spell(folder)}{os.sep}" for folder in installed for spell in (str, os.path.realpath))
+        self._ignored = (*installed_folders(), "/proc/", "/sys/")
 
     @contextmanager
     def recording(self) -> Iterator[None]:
@@ -54,9 +51,8 @@ class Inputs:
             yield
         finally:
             self._listening = False
-            for module in sys.modules.copy().values():  # Those imported earlier, and compiled extensions.
-                if isinstance(file := _attributes(module).get("__file__"), str):
-                    self.add(Path(file))
+            for file in loaded_files():
+                self.add(Path(file))
 
     def add(self, path: Path) -> None:
         path = Path(os.path.abspath(path))  # noqa: PTH100
@@ -84,14 +80,43 @@ class Inputs:
         return {path: found for path, found in sorted(self.states.items()) if counts(path)}
 
     def _hear(self, event: str, arguments: tuple[Any, ...]) -> None:
-        if not (self._listening and event in ("open", "os.listdir", "os.scandir")):
-            return
-        with suppress(TypeError, ValueError, OSError):  # A descriptor, or no valid path. A hook must not raise.
-            name = os.fsdecode(arguments[0])
-            if event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR):
+        if (
+            self._listening
+            and event in ("open", "os.listdir", "os.scandir")
+            and (found := file_event(event, arguments))
+        ):
+            action, name = found
+            if action == "write":
                 self._written.add(Path(os.path.abspath(name)))  # noqa: PTH100
             elif not name.startswith(self._ignored):
-                self.add(Path(source_from_cache(name) if name.endswith(".pyc") else name))
+                self.add(Path(name))
+
+
+def file_event(event: str, arguments: tuple[Any, ...]) -> tuple[Literal["read", "write", "list"], str] | None:
+    """What an audit event does to which path. Bytecode stands for its source."""
+    with suppress(TypeError, ValueError):  # A descriptor, or no valid path. A hook must not raise.
+        name = "." if arguments[0] is None else os.fsdecode(arguments[0])
+        if event != "open":
+            return "list", name
+        if arguments[2] & (os.O_WRONLY | os.O_RDWR):
+            return "write", name
+        return "read", source_from_cache(name) if name.endswith(".pyc") and "__pycache__" in name else name
+    return None
+
+
+def installed_folders() -> tuple[str, ...]:
+    """Those of the standard library and of installed packages, each ending in a separator."""
+    installed = [sysconfig.get_path(name) for name in ("stdlib", "platstdlib", "purelib", "platlib")]
+    installed += [folder for folder in site.getsitepackages() if folder not in site.PREFIXES]
+    installed += [site.getusersitepackages()]
+    return tuple({f"{spell(folder)}{os.sep}" for folder in installed for spell in (str, os.path.realpath)})
+
+
+def loaded_files() -> list[str]:
+    """Of every module, since some were imported before anyone listened, and compiled extensions are never opened."""
+    return [
+        file for module in sys.modules.copy().values() if isinstance(file := _attributes(module).get("__file__"), str)
+    ]
 
 
 def _attributes(module: object) -> dict[str, Any]:

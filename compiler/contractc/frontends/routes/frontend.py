@@ -2,17 +2,22 @@
 
 import sys
 from types import ModuleType
+from typing import TYPE_CHECKING
 
 from contractc.diagnostics import Diagnostic, error
 from contractc.frontends.pydantic import Reader
 from contractc.frontends.python.importing import running
 from contractc.frontends.python.modules import Modules
-from contractc.frontends.routes import compat
-from contractc.frontends.routes.lowering import App, RouteLowering
 from contractc.frontends.sources import Source
 from contractc.ir.drafts import Drafts
+from contractc.lazy import LazyModule
 from contractc.paths import PYTHON
 from contractc.settings import Settings
+
+if TYPE_CHECKING:
+    from contractc.frontends.routes import compat, lowering
+else:
+    compat, lowering = (LazyModule(f"contractc.frontends.routes.{name}") for name in ("compat", "lowering"))
 
 
 class RoutesFrontend:
@@ -22,8 +27,8 @@ class RoutesFrontend:
         self.losses: list[Diagnostic] = []
         """Of the endpoints that did not become routes."""
         self._modules, self._reader, self._settings = modules, reader, settings
-        self._apps: dict[int, App] = {}
-        self._lowering: RouteLowering | None = None
+        self._apps: dict[int, lowering.App] = {}
+        self._lowering: lowering.RouteLowering | None = None
 
     def read(self, source: Source) -> bool:
         if not source.name:
@@ -37,12 +42,12 @@ class RoutesFrontend:
             found = list(compat.endpoints(app))
         if all(endpoint.unread == "" for endpoint in found):
             raise error("source/empty", f"`{source.text}` has no routes. Name the module that adds them to it.")
-        self._apps[id(app)] = App(self._modules.imported(source).__name__, found)
+        self._apps[id(app)] = lowering.App(self._modules.imported(source).__name__, found)
         return True
 
     def prepare(self) -> None:
         if self._apps:
-            self._lowering = RouteLowering(list(self._apps.values()), self._reader, self._settings)
+            self._lowering = lowering.RouteLowering(list(self._apps.values()), self._reader, self._settings)
             self.losses += self._lowering.losses
 
     def finish(self, drafts: Drafts) -> Drafts:

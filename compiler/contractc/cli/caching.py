@@ -1,0 +1,69 @@
+"""Answering `compile` and `check` from the cache, when the inputs and the files on disk are as a run left them."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, nullcontext
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import click
+
+from contractc.cli.console import Console
+from contractc.cli.options import as_typed
+from contractc.cli.process import Program
+
+if TYPE_CHECKING:
+    from contractc.driver.cache.recording import Recording
+    from contractc.driver.cache.store import Entry
+    from contractc.output.plan import Plan
+
+cache_option = click.option("--no-cache", is_flag=True, help="Import the sources even if nothing has changed.")
+
+
+class Outcome(NamedTuple):
+    """What there is to say of a compile that succeeded."""
+
+    summary: str
+    targets: list[tuple[str, str, int]]
+    """Each one's name, folder and number of files."""
+    diagnostics: list[dict[str, Any]]
+
+
+class Cache:
+    def __init__(self, arguments: Mapping[str, Any], *, is_wanted: bool) -> None:
+        self._entry: Entry | None = None
+        self._recording: Recording | None = None
+        # Inside another program, the sources may have been imported before anything was recorded.
+        if is_wanted and Program.owns_process:
+            from contractc.driver.cache import store
+
+            self._entry = store.Entry(as_typed(arguments)) if store.is_wanted() else None
+
+    def replay(self, console: Console) -> Outcome | None:
+        """Show the diagnostics of the last run, if it still stands."""
+        kept = self._entry and self._entry.recall()
+        if kept and (diagnostics := Outcome(*kept).diagnostics):
+            from contractc.diagnostics import Diagnostic
+            from contractc.ir import Span
+
+            for each in diagnostics:
+                each["span"] = each["span"] and Span(**each["span"])
+            console.report([Diagnostic(**each) for each in diagnostics])
+        return Outcome(*kept) if kept else None
+
+    @contextmanager
+    def recording(self) -> Iterator[None]:
+        if self._entry and not self._recording:
+            from contractc.driver.cache.recording import Recording
+
+            self._recording = Recording()
+        with self._recording.running() if self._recording else nullcontext():
+            yield
+
+    def keep(self, outcome: Outcome, applied: "Plan", plan_again: Callable[[], "Plan"]) -> None:
+        """Planning once more records the generated files as they now are, so that a change to them counts too."""
+        if not (self._entry and self._recording):
+            return
+        changed = [str(change.path) for change in applied.changes]
+        with self.recording():
+            is_settled = not plan_again().changes
+        if is_settled:
+            self._entry.keep(self._recording, outcome, changed)

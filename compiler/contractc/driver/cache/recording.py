@@ -1,0 +1,146 @@
+"""Everything that a run looks at: files, folders and environment variables, whoever asks for them."""
+
+import os
+import stat
+import sys
+from collections.abc import Callable, Collection, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from typing import Any
+
+from contractc.driver.cache import states
+from contractc.driver.cache.states import Use
+from contractc.driver.inputs import file_event, installed_folders, loaded_files
+
+# What comes in by these cannot be looked at again.
+_OUTSIDE = frozenset({
+    "subprocess.Popen", "os.system", "os.exec", "os.fork", "os.posix_spawn", "os.spawn", "socket.connect",
+    "socket.getaddrinfo", "socket.gethostname", "socket.sendto", "sqlite3.connect", "builtins.input",
+})  # fmt: skip
+_HEARD = _OUTSIDE | {"open", "os.listdir", "os.scandir", "import"}
+_IMPORTERS = ("_frozen_importlib", "importlib._bootstrap", "importlib.metadata")
+_NOT_INPUTS = ("/proc/", "/sys/", "/dev/null", "/dev/random", "/dev/urandom")
+
+
+class Recording:
+    def __init__(self) -> None:
+        self.environment = dict(os.environ)
+        """As it was before the run, which may change it."""
+        self.variables: set[str] | None = set()
+        """None once all have been gone through."""
+        self.paths: dict[tuple[Use, str], Any] = {}
+        """Each with how it stood just before it was first used."""
+        self.written: set[str] = set()
+        self._imports: set[str] = set()
+        self._is_doubtful = self._is_on = False
+        self._installed = installed_folders()
+        sys.addaudithook(self._hear)
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        """Python has no audit events for variables or for `stat`, so those are wrapped meanwhile."""
+        environ = type(os.environ)
+        with ExitStack() as stack:
+            for name in ("stat", "lstat", "access", "readlink"):
+                stack.enter_context(_watched(os, name, self._probe))
+            stack.enter_context(_watched(environ, "__getitem__", self._variable))
+            stack.enter_context(_watched(environ, "__iter__", self._variable))
+            self._is_on = True
+            try:
+                yield
+            finally:
+                self._is_on = False
+
+    def finish(self) -> None:
+        """Add what Python may have looked at before the recording began."""
+        for path in loaded_files():
+            self._add("read", path)
+        for folder in sys.path:
+            self._add("searched", folder or ".")
+
+    def is_sound(self, ours: Collection[str]) -> bool:
+        """Whether a run from here would see what this one did, though the files in `ours` were written or removed."""
+        folders = {folder for path in ours for folder in _above(path)}
+        new = {*ours, *folders}
+
+        def is_steady(use: Use, path: str, before: Any) -> bool:
+            now = _first_state(use, path)
+            if use not in ("listed", "searched"):
+                return bool(now == before or (use == "probed" and (path in folders or path in self.written)))
+            # Our output must not be something that the sources tried to import.
+            changed = {os.path.join(path, name): name.partition(".")[0] in self._imports for name in now ^ before}
+            return all(
+                each in self.written or (each in new and not (use == "searched" and was_wanted))
+                for each, was_wanted in changed.items()
+            )
+
+        return not self._is_doubtful and all(is_steady(*key, before) for key, before in self.paths.items())
+
+    def _add(self, use: Use, name: str) -> None:
+        path = os.path.abspath(name)
+        use = "installed" if use == "read" and path.startswith(self._installed) else use
+        if (use, path) in self.paths or path.startswith(_NOT_INPUTS) or "__pycache__" in path:
+            return
+        was_on, self._is_on = self._is_on, False  # Looking at it is no part of the run.
+        try:
+            self.paths[use, path] = _first_state(use, path)
+            if use == "read" and os.path.exists(path):
+                self._is_doubtful |= not (stat.S_ISREG(mode := os.stat(path).st_mode) or stat.S_ISDIR(mode))  # A pipe.
+        finally:
+            self._is_on = was_on
+
+    def _hear(self, event: str, arguments: tuple[Any, ...]) -> None:
+        if event not in _HEARD or not self._is_on:
+            return
+        if event in _OUTSIDE:
+            self._is_doubtful |= arguments[:1] != (":memory:",)
+        elif event == "import":
+            self._imports.update(arguments[0].split("."))
+        elif found := file_event(event, arguments):
+            action, name = found
+            if action == "write":
+                self.written.add(os.path.abspath(name))
+            if action == "list":
+                is_import = str(sys._getframe(1).f_globals.get("__name__")).startswith(_IMPORTERS)
+                self._add("searched" if is_import else "listed", name)
+            elif action == "read" or (
+                arguments[2] & os.O_RDWR and not arguments[2] & (os.O_TRUNC | os.O_EXCL) and os.path.isfile(name)
+            ):
+                self._add("read", name)
+
+    def _probe(self, path: Any = None, *_: Any, **options: Any) -> None:
+        if self._is_on and options.get("dir_fd") is None:
+            with suppress(TypeError, ValueError):  # A descriptor, or no valid path.
+                self._add("probed", os.fsdecode(path))
+
+    def _variable(self, _: object, name: str | bytes | None = None) -> None:
+        if self._is_on and self.variables is not None:
+            self.variables = self.variables | {os.fsdecode(name)} if isinstance(name, str | bytes) else None
+
+
+def _first_state(use: Use, path: str) -> Any:
+    if use in ("listed", "searched"):
+        return states.names(use, path)
+    return states.state(use, path) if use == "probed" else states.version(path)
+
+
+def _above(path: str) -> Iterator[str]:
+    while path != (path := os.path.dirname(path)):
+        yield path
+
+
+@contextmanager
+def _watched(holder: object, name: str, see: Callable[..., None]) -> Iterator[None]:
+    function = getattr(holder, name)
+
+    def watched(*arguments: Any, **options: Any) -> Any:
+        see(*arguments, **options)
+        return function(*arguments, **options)
+
+    # The standard library asks what each function supports by looking it up in these.
+    for able in (os.supports_fd, os.supports_dir_fd, os.supports_follow_symlinks, os.supports_effective_ids):
+        able.update([watched] * (function in able))
+    setattr(holder, name, watched)
+    try:
+        yield
+    finally:
+        setattr(holder, name, function)
