@@ -2,11 +2,17 @@
 
 import importlib
 import json
+import secrets
+import subprocess
+import sys
 import textwrap
 
 import contractc
 from tests.support.runtimes import run_python, run_typescript, write_tree
 from tests.support.tools import Tools
+
+SECRET = f"s{secrets.token_hex(8)}"
+"""Made here, because a literal in a test would count as one in the project."""
 
 ORDERS = """
 import os
@@ -93,6 +99,14 @@ class Shop(Tools):
             assert (by_zod is not None, by_python) == (sample in real,) * 2, sample
             if by_zod and sample[1] == "result":
                 assert _holds(by_zod[0], sample[2]), sample
+
+
+def said_alone(project, code):
+    """What a compile says in a process of its own, where the words of the tests are not among the project's."""
+    project.write("alone.py", code)
+    command = [sys.executable, "-m", "contractc", "compile", "alone.py", "--emit", "jsonschema=schemas"]
+    done = subprocess.run(command, capture_output=True, encoding="utf-8", check=True)
+    return done.stdout + done.stderr
 
 
 def _holds(parsed, sent):

@@ -1,4 +1,4 @@
-"""The calls that tell a framework of a tool: its name, its description, its schemas and its metadata.
+"""The calls that tell a framework of a tool: its name, its description and its metadata.
 
 Frameworks spell their keywords in many ways, such as `description_override`, so these are told by pattern.
 """
@@ -13,7 +13,6 @@ from types import FunctionType
 from contractc.provenance import library
 from contractc.provenance.changes import Site
 from contractc.provenance.declarations import At, Declared, Reading
-from contractc.provenance.reads import Use
 from contractc.provenance.scopes import Scope, dotted, walk
 from contractc.provenance.search import Search
 
@@ -23,7 +22,6 @@ _PARTS = {
     "description": re.compile(r"(tool_)?description(_override)?|tool_spec"),
     "title": re.compile(r"title"),
     "metadata": re.compile(r"meta(data)?|annotations"),
-    "schema": re.compile(r"\w*[sS]chema|parameters|tool_spec|transform_args"),
 }
 _RENAMERS = ("prefixed", "renamed", "tool_namespace")
 _USUAL_ORDER = {"tool": ("name",), "as_tool": ("name", "description"), "mount": ("server", "prefix")}
@@ -46,6 +44,7 @@ class Registered:
     name: str
     """As it was first given, before any toolset changed it."""
     shown_name: str
+    description: str
     modules: Collection[str]
     """Where it was found, and where its function is."""
     packages: Collection[str]
@@ -68,19 +67,22 @@ class _Call:
 class Registrations:
     def __init__(self, search: Search) -> None:
         self._search = search
+        self._literals: dict[Scope, set[str]] = {}
         self._modules: dict[Scope, tuple[dict[str, list[_Call]], list[_Call]]] = {}
 
     def of(self, tool: Registered, parts: Collection[str]) -> Declared:
-        """Of some of `name`, `description`, `title`, `metadata` and `schema`.
+        """Of some of `name`, `description`, `title` and `metadata`.
 
         A part is looked for in the calls that are given the function or the name. If none gives it, as when tools are
-        made in a loop, any call may have done so that makes a tool and does not say which.
+        made in a loop, any call may have done so that makes a tool and does not say which. Those are passed over for
+        a text that stands whole in the source.
         """
         reading = Reading(self._search)
         function = self._search.sources.function(tool.function) if isinstance(tool.function, FunctionType) else None
         if function and self._search.is_public(function.names.get("__name__"), function.path):
-            return Declared(is_public=True)
-        indexes = [self._index(module) for module in self._near(tool)] if tool.packages else []
+            return reading.declared
+        near = self._near(tool) if tool.packages else []
+        indexes = list(map(self._index, near))
         own = [*self._given(tool.function, function), *(c for named, _ in indexes for c in named.get(tool.name, ()))]
         others = [call for _, nameless in indexes for call in nameless]
         if not (own or tool.function):  # An agent that is another's tool goes by its own name.
@@ -89,17 +91,17 @@ class Registrations:
         def read(part: str, calls: list[_Call], into: str) -> bool:
             found = [(node, call.site) for call in calls for each, node in call.said if each == part]
             for node, site in found:
-                reading.part(into, node, At(site.scope), Use.ANY if part == "schema" else Use.NAMED)
+                reading.part(into, node, At(site.scope))
             return bool(found)
 
         for part in sorted({*parts} - {"name"}):
-            if not read(part, own, part):
+            if not read(part, own, part) and not (part == "description" and self._is_literal(tool.description, near)):
                 read(part, others, part)
-                reading.declared.written.pop(part, None)  # They may well be another tool's.
         if "name" in parts:
             stems = [getattr(tool.function, "__name__", ""), *(text for call in own for text in call.texts("name"))]
             prefixes = [text for call in (*own, *others) for text in call.texts("prefix")]
-            if not read("name", own, "name") and not _is_made_of(tool.name, (*stems, *prefixes)):
+            is_shown = _is_made_of(tool.name, (*stems, *prefixes)) or self._is_literal(tool.name, near)
+            if not read("name", own, "name") and not is_shown:
                 read("name", others, "name")
             if not any(stem and tool.name.endswith(stem) for stem in stems):
                 stems.append(tool.name)
@@ -116,6 +118,13 @@ class Registrations:
                 while isinstance(node, ast.Call):
                     yield _Call(site, tuple(_said(node, site.scope)))
                     node = node.func
+
+    def _is_literal(self, text: str, modules: list[Scope]) -> bool:
+        for module in modules:
+            if module not in self._literals:
+                values = (each.value for each in ast.walk(module.node) if isinstance(each, ast.Constant))
+                self._literals[module] = {" ".join(value.split()) for value in values if isinstance(value, str)}
+        return any(" ".join(text.split()) in self._literals[module] for module in modules)
 
     def _near(self, tool: Registered) -> list[Scope]:
         homes = list(filter(None, map(self._search.sources.named, tool.modules)))
@@ -156,7 +165,7 @@ def _said(node: ast.Call | ast.Dict, scope: Scope) -> Iterator[tuple[str, ast.ex
             given += zip(names, node.args, strict=False)
     for keyword, value in given:
         if not keyword:  # `**options`
-            yield from ((part, value) for part in ("description", "title", "metadata", "schema"))
+            yield from ((part, value) for part in ("description", "title", "metadata"))
         elif not isinstance(value, ast.Lambda) and not isinstance(scope.live(value), FunctionType):
             yield from ((part, value) for part, pattern in _PARTS.items() if pattern.fullmatch(keyword))
 

@@ -6,7 +6,7 @@ import json
 import pytest
 
 import contractc
-from tests.support.agents import Shop
+from tests.support.agents import SECRET, Shop, said_alone
 
 pytestmark = [pytest.mark.slow, pytest.mark.mcp_server]
 
@@ -126,10 +126,10 @@ def test_what_pydantic_ai_decides_at_run_time_is_named(project):
     shop = Shop(project, code)
     assert shop.by_name.keys() == {"refund", "wipe", "prices", "ping", "checked", "raw", "cancel", "pick"}
     assert shop.interrupts == {"refund", "wipe", "cancel"}
-    assert shop.loss_codes.items() >= {"ping": "loss/arguments", "checked": "loss/validator"}.items()
-    assert shop.loss_codes.keys().isdisjoint(shop.interrupts)
+    assert shop.loss_codes == {"ping": "loss/arguments", "checked": "loss/validator", "prices": "loss/arguments"}
     assert shop.accepts("prices", {"mug": 4})
-    assert shop.accepts("raw", {"code": "7"}) and shop.accepts("pick", {"code": "7"})
+    for name in ("raw", "pick"):
+        assert shop.accepts(name, {"code": "7"}) and not shop.accepts(name, {"code": 7})
     assert shop.by_name["pick"].module == "shop"
     assert sorted(shop.skipped) == [
         f"Skipped. The `{kind}` in `agent` has tools that are known only at run time."
@@ -257,11 +257,12 @@ def test_a_turn_of_openai_agents(project):
         ("order", "args", {"code": "7", "copies": None}),
         ("find", "args", {"text": "mug"}),
         ("label", "args", {"a": "b"}),
+        ("raw", "args", {"code": 7}),
     ]
     shop.check_turn({name: (arguments[name], output) for name, output in outputs.items()}, refused)
     for tool in shop.module.agent.tools[:-1]:
         assert shop.fields(tool.name).keys() == tool.params_json_schema["properties"].keys()
-    assert {key: code for key, code in shop.loss_codes.items() if key != "raw"} == {"find.result": "loss/result"}
+    assert shop.loss_codes == {"find.result": "loss/result"}
     assert shop.by_name["order"].needs_data_proxy
     assert shop.by_name["order"].notes.description == "Fetch an order."
     assert "api_token" not in shop.text
@@ -275,7 +276,7 @@ def test_the_handoffs_approvals_and_hosted_tools_of_openai_agents(project):
         @function_tool(is_enabled=False)
         def retired() -> str: ...
         @function_tool
-        def lookup() -> str: ...
+        def lookup() -> None: ...
         billing = Agent("billing", tools=[refund, retired])
         crm = Agent("crm", tools=tool_namespace(name="crm", description="People.", tools=[lookup]))
         poet = Agent("poet").as_tool("rhyme", "Write a verse.")
@@ -285,8 +286,14 @@ def test_the_handoffs_approvals_and_hosted_tools_of_openai_agents(project):
     shop = Shop(project, code, "shop.py:front")
     assert shop.by_name.keys() == {"refund", "crm.lookup", "rhyme"}
     assert shop.interrupts == {"refund"}
-    assert shop.accepts("rhyme", {"input": "Mugs."})
+    assert shop.accepts("rhyme", {"input": "Mugs."}) and not shop.accepts("rhyme", {"input": 1})
+    assert not shop.losses
     assert shop.skipped == ["Skipped. The `WebSearchTool` in `front` has no function or schema to read."]
+
+
+def test_a_schema_that_the_framework_wrote_is_no_secret(project):
+    code = "from agents import Agent\nrhyme = Agent('poet').as_tool('rhyme', 'A verse.')"
+    assert "1 tool; nothing lost" in said_alone(project, code)
 
 
 def test_a_turn_of_a_tool_node_with_single_input_tools(project):
@@ -419,6 +426,7 @@ LEAKS = [
     "agent = ai.Agent()\n@agent.tool_plain(name=KEY)\ndef other() -> str: ...",
     "class Q(BaseModel):\n    __doc__ = KEY\n    a: int\ndef other(q: Q) -> str: ...\ntool = ai.Tool(other)",
     "tool = lc.Tool('one', lambda text: text, KEY)",
+    "class Ask(lc.BaseTool):\n    name: str = KEY\n    description: str = 'Ask.'\n    def _run(self) -> str: ...",
     "@lc.tool(KEY)\ndef other() -> str: 'Do.'",
     "inner = fastmcp.FastMCP(tools=[plain])\nserver = fastmcp.FastMCP()\nserver.mount(inner, KEY)\ndel inner",
 ]
@@ -426,43 +434,38 @@ LEAKS = [
 
 @pytest.mark.parametrize("code", LEAKS)
 def test_nothing_from_the_environment_is_written(project, monkeypatch, code):
-    monkeypatch.setenv("SHOP_KEY", "hunter2")
+    monkeypatch.setenv("SHOP_KEY", SECRET)
     shop = Shop(project, HEAD + code)
-    assert "hunter2" not in shop.text + repr(shop.result.contract)
+    assert SECRET not in shop.text + repr(shop.result.contract)
     assert "os.environ" in shop.text
-    assert "hunter2" in repr(Shop(project, HEAD + code, public_values=["shop:KEY"]).result.contract)
+    assert SECRET in repr(Shop(project, HEAD + code, public_values=["shop:KEY"]).result.contract)
 
 
-def test_a_schema_keeps_only_what_its_source_shows(project, monkeypatch):
-    from contractc.frontends.functions import withholding
-
-    monkeypatch.setenv("SHOP_KEY", "hunter2")
-    schemas = {}
-
-    def spy(found, *rest):
-        shown = withholding.public(found, *rest)
-        schemas[found.name] = shown.found.wire.args_schema
-        return shown
-
-    monkeypatch.setattr("contractc.frontends.functions.lowering.public", spy)
-    code = """
-SHOWN = {"type": "object", "properties": {"default": {"type": "string", "default": "north"}}}
-kept = ai.Tool.from_schema(print, "kept", "", SHOWN)
-traced = agents.FunctionTool("traced", "", {**SCHEMA, "description": KEY}, None)
-derived = fastmcp.tools.Tool.from_tool(fastmcp.tools.Tool.from_function(plain), name="derived")
-"""
+@pytest.mark.parametrize(
+    "code",
+    [
+        "tool = agents.FunctionTool('raw', '', {**SCHEMA, 'description': KEY}, None)",
+        "tool = ai.Tool.from_schema(print, 'raw', '', {'type': 'object', 'properties': {'a': {'enum': [KEY]}}})",
+        "tool = fastmcp.tools.Tool.from_tool(fastmcp.tools.Tool.from_function(plain), name='raw')",
+    ],
+)
+def test_nothing_from_the_environment_is_written_through_a_schema(project, monkeypatch, code):
+    monkeypatch.setenv("SHOP_KEY", SECRET)
     shop = Shop(project, HEAD + code)
-    assert schemas["kept"] == shop.module.SHOWN
-    assert schemas["traced"] == {"type": "object"}
-    assert schemas["derived"]["properties"] == {"code": {"type": "string"}}
-    assert [each.subject for each in shop.result.diagnostics if each.code == "loss/withheld"] == ["traced"]
+    assert list(shop.by_name) == ["raw"] and SECRET not in shop.text + repr(shop.result.contract)
 
 
 def test_constants_are_kept_beside_what_is_not(project, monkeypatch):
-    monkeypatch.setenv("SHOP_KEY", "hunter2")
+    monkeypatch.setenv("SHOP_KEY", SECRET)
     code = """
 PREFIX, TABLE = "desk", [("first", "One."), ("second", "Two.")]
 server = fastmcp.FastMCP(KEY)
+class Ask(lc.BaseTool):
+    name: str = "ask"
+    description: str = "Ask."
+    def _run(self) -> str: ...
+def unused():
+    return ai.Tool(lambda: 1, name=KEY, description=KEY)
 def reply(client):
     client.call_tool(name=KEY, description=KEY)
 secret = ai.Tool(Desk().ask, name="secret", description=KEY)
@@ -473,5 +476,11 @@ agent = ai.Agent(name=KEY, description=KEY, toolsets=[ai.FunctionToolset(looped)
 """
     shop = Shop(project, HEAD + code)
     described = {name: tool.notes.description for name, tool in shop.by_name.items()}
-    assert described == {"secret": "", "chosen": "If there is a key.", "desk_first": "One.", "desk_second": "Two."}
+    assert described == {
+        "secret": "",
+        "ask": "Ask.",
+        "chosen": "If there is a key.",
+        "desk_first": "One.",
+        "desk_second": "Two.",
+    }
     assert shop.loss_codes == {"secret": "loss/withheld"}

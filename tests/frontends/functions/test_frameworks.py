@@ -91,16 +91,16 @@ def test_a_module_yields_what_it_adds_to_an_imported_server_once(project):
     assert tools.schema("sums.plus", "result")["required"] == ["result"]
 
 
-def test_a_transformed_tool_is_open_with_a_loss(project):
+def test_a_transformed_tool_is_read_from_its_schemas(project):
     source = """
         from fastmcp.tools import Tool
         def add(a: int) -> int: ...
         plus = Tool.from_tool(Tool.from_function(add), name="plus")
     """
     tools = compile_tools(project, source)
-    assert tools.losses["plus"].code == "loss/arguments"
-    assert tools.accepts("plus", {"a": 1})
-    assert tools.accepts("plus", {"result": 1}, "result")
+    assert not tools.losses
+    assert tools.accepts("plus", {"a": 1}) and not tools.accepts("plus", {"a": "one"})
+    assert tools.accepts("plus", {"result": 1}, "result") and not tools.accepts("plus", {"result": "one"}, "result")
 
 
 def test_langchain_arguments_are_those_that_a_model_is_shown():
@@ -152,10 +152,7 @@ def test_a_langchain_tool_class_is_a_tool_and_not_a_model(project):
     tools = compile_tools(project, source)
     assert list(tools.by_name) == ["ping", "raw"]
     assert {each.name for each in tools.result.contract.definitions if not each.tool} == {"PingArgs"}
-    assert {key: loss.code for key, loss in tools.losses.items()} == {
-        "ping.host_name": "loss/key",
-        "raw": "loss/arguments",
-    }
+    assert {key: loss.code for key, loss in tools.losses.items()} == {"ping.host_name": "loss/key"}
 
 
 def test_langchain_drops_a_parameters_alias_and_other_arguments(project):

@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from tests.support.agents import Shop
+from tests.support.agents import SECRET, Shop, said_alone
 
 pytestmark = pytest.mark.more_agents
 
@@ -107,7 +107,8 @@ def test_the_sub_agents_toolsets_and_confirmations_of_google_adk(project):
     shop = Shop(project, code)
     assert shop.by_name.keys() == {"refund", "wipe", "poet", "finder"}
     assert shop.interrupts == {"refund", "wipe"}
-    assert shop.accepts("poet", {"request": "Mugs."})
+    assert shop.accepts("poet", {"request": "Mugs."}) and not shop.accepts("poet", {})
+    assert not shop.losses
     assert list(shop.fields("finder")) == ["text", "limit"]
     assert [each.split("`")[1] for each in shop.skipped] == ["GoogleSearchTool", "Stock"]
     shop = Shop(project, code, ["shop.py:front", "shop.py:stock"])
@@ -177,8 +178,8 @@ def test_the_tools_of_llama_index_that_are_no_plain_function(project):
         docs = RetrieverTool.from_defaults(None, name="docs", description="Search the manual.")
     """
     shop = Shop(project, code)
-    assert shop.loss_codes["count.result"] == "loss/result"
-    assert shop.accepts("docs", {"input": "mugs"})
+    assert shop.loss_codes == {"count.result": "loss/result"}
+    assert shop.accepts("docs", {"input": "mugs"}) and not shop.accepts("docs", {})
 
 
 STRANDS = '''
@@ -269,6 +270,7 @@ def test_the_specs_and_interrupts_of_strands(project):
     shop = Shop(project, code)
     assert shop.interrupts == {"wipe"}
     assert shop.accepts("wipe", "Gone.", "result") and shop.accepts("raw", {"code": "7"})
+    assert not shop.accepts("raw", {}) and not shop.losses
     found = [each for name in ("wipe", "given", "raw") for each in framework_tools(getattr(shop.module, name))]
     assert [each.wire.args_schema for each in found] == [None, shop.module.SCHEMA, shop.module.SCHEMA]
 
@@ -280,6 +282,16 @@ def test_the_specs_and_interrupts_of_strands(project):
 def test_a_context_is_hidden_on_a_bare_function(project, context):
     shop = Shop(project, f"from {context} as Given\ndef track(code: str, ctx: Given) -> str: ...", "shop.py:track")
     assert list(shop.fields("track")) == ["code"]
+
+
+def test_a_schema_that_the_framework_wrote_is_no_secret(project):
+    code = """
+        import google.adk.agents, google.adk.tools, llama_index.core.tools, strands, unittest.mock
+        poet = google.adk.tools.AgentTool(google.adk.agents.Agent(name="poet"))
+        docs = llama_index.core.tools.RetrieverTool.from_defaults(None, name="docs")
+        clerk = strands.Agent(model=unittest.mock.Mock(stateful=False), name="clerk").as_tool()
+    """
+    assert "3 tools; nothing lost" in said_alone(project, code)
 
 
 HEAD = """
@@ -303,7 +315,7 @@ LEAKS = [
 
 @pytest.mark.parametrize("code", LEAKS)
 def test_nothing_from_the_environment_is_written(project, monkeypatch, code):
-    monkeypatch.setenv("SHOP_KEY", "hunter2")
+    monkeypatch.setenv("SHOP_KEY", SECRET)
     shop = Shop(project, HEAD + code)
-    assert "hunter2" not in shop.text + repr(shop.result.contract)
-    assert "hunter2" in repr(Shop(project, HEAD + code, public_values=["shop:KEY"]).result.contract)
+    assert SECRET not in shop.text + repr(shop.result.contract)
+    assert SECRET in repr(Shop(project, HEAD + code, public_values=["shop:KEY"]).result.contract)

@@ -78,7 +78,7 @@ class ToolCollector:
         signature = signature_of(found, self._hints)
         own = _checked(found, signature) | binding
         if doubt := name_doubt(found, signature, self._reader.outlines.provenance):
-            found = replace(found, name=getattr(core_of(found), "__name__", ""))
+            found = replace(found, name=getattr(found.owner or core_of(found), "__name__", ""))
             if not own.name and (found.function is no_function or not found.name.isidentifier()):
                 return self._skip(f"The name of a tool in `{found.home}` {doubt.reason}. {WAY_OUT}", doubt.span)
         settings, may_lack = self.tables.applied(own, found.name, _origin(found, signature))

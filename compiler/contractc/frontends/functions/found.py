@@ -44,6 +44,8 @@ class CallingConvention:
     """For each field of a hand-written model that can be given only by its alias."""
     args_schema: Mapping[str, Any] | None = None
     """A JSON Schema of the arguments, where the framework goes by that and not by the function."""
+    schema_module: str = ""
+    """The framework's own module, if that wrote the schema, and so shows its words to be no secret."""
     result: Callable[[Any], Sent] = Sent
     """From the return annotation, once that is out of any envelope."""
     result_model: Any = None

@@ -195,7 +195,7 @@ class ToolLowering:
     def _by_schema(self, schema: Mapping[str, Any], part: str, view: ir.View) -> ir.Type | None:
         """None for one that cannot be used, and then the function stands for it."""
         name, span = pascal_case(f"{self._name}_{part}"), self._signature.span
-        modules = [self._signature.module, self._found.home]
+        modules = [self._signature.module, self._found.home, self._wire.schema_module]
         try:
             type_, gaps = self._reader.findings.offered.lower(schema, name, modules, span, view, self._name)
         except Unusable as cause:

@@ -1,8 +1,6 @@
 """Leaving out what is said of a tool, where that comes from outside the source."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any
 
 from contractc import ir
 from contractc.decorator import ToolSettings
@@ -11,8 +9,6 @@ from contractc.frontends.functions.signature import Signature, layers
 from contractc.frontends.pydantic.withholding import WAY_OUT
 from contractc.frontends.python.classes import lineage, unadorned
 from contractc.provenance import Doubt, Provenance, Registered
-
-_TABLES = ("properties", "patternProperties", "dependentSchemas", "$defs", "definitions")
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +23,9 @@ def name_doubt(found: DiscoveredTool, signature: Signature, provenance: Provenan
     """Of a name that a framework was given."""
     if not found.path or found.name == getattr(signature.result.origin[0], "__name__", None):
         return None
+    field = provenance.declarations.of_field(found.owner, "name").doubts.get("default") if found.owner else None
+    if field and field.is_outside:  # Of a tool that is written as a class.
+        return field
     return provenance.registrations.of(_registered(found, signature), ["name"]).doubts.get("name")
 
 
@@ -35,22 +34,15 @@ def withheld(part: str, doubt: Doubt, signature: Signature, outcome: str = "it i
 
 
 def public(found: DiscoveredTool, signature: Signature, settings: ToolSettings, provenance: Provenance) -> Public:
-    wire, declarations = found.wire, provenance.declarations
     said = {
         "description": settings.description == found.settings.description  # Or else it is the config's.
         and description(found, signature, settings) != signature.description,
         "title": found.title,
         "metadata": found.settings.metadata,
-        "schema": wire.args_schema is not None or wire.result_schema is not None,
     }
-    doubts = dict(declarations.of_docstring(signature.result.origin[0]).doubts)
+    doubts = dict(provenance.declarations.of_docstring(signature.result.origin[0]).doubts)
     if parts := [part for part, is_said in said.items() if is_said]:
-        declared = provenance.registrations.of(_registered(found, signature), parts)
-        doubts |= declared.doubts
-        if "schema" in doubts:
-            wire = replace(wire, args_schema=_open(wire.args_schema), result_schema=_open(wire.result_schema))
-        elif "schema" not in declared.written and not declared.is_public:
-            wire = replace(wire, args_schema=_bare(wire.args_schema), result_schema=_bare(wire.result_schema))
+        doubts |= provenance.registrations.of(_registered(found, signature), parts).doubts
     if said["description"] and (doubt := _class_doubt(found, signature, provenance)) and doubt.is_outside:
         doubts["description"] = doubt
     if "docstring" in doubts:
@@ -59,7 +51,7 @@ def public(found: DiscoveredTool, signature: Signature, settings: ToolSettings, 
         result = replace(signature.result, description="")
         signature = replace(signature, description="", parameters=parameters, result=result)
     settings = replace(settings, **{key: None for key in ("description", "metadata") if key in doubts})
-    found = replace(found, wire=wire, title="" if doubts.keys() & {"title", "metadata"} else found.title)
+    found = replace(found, title="" if doubts.keys() & {"title", "metadata"} else found.title)
     gaps = (withheld(part, doubts[part], signature) for part in sorted(doubts.keys() - {"title"}))
     return Public(found, signature, settings, tuple(gaps))
 
@@ -77,7 +69,14 @@ def _registered(found: DiscoveredTool, signature: Signature) -> Registered:
     packages = {package.partition(".")[0] for each in found.path for package, _ in lineage(each)}
     packages -= {"builtins", "abc", "typing", "pydantic"}
     modules = dict.fromkeys(filter(None, (found.home, signature.module)))
-    return Registered(function, found.first_name or found.name, found.name, modules, sorted(packages))
+    return Registered(
+        function,
+        found.first_name or found.name,
+        found.name,
+        found.settings.description or "",
+        modules,
+        sorted(packages),
+    )
 
 
 def _class_doubt(found: DiscoveredTool, signature: Signature, provenance: Provenance) -> Doubt | None:
@@ -86,22 +85,3 @@ def _class_doubt(found: DiscoveredTool, signature: Signature, provenance: Proven
     if sole and isinstance(model := unadorned(sole.annotation), type) and not signature.description:
         return provenance.declarations.of_class(model).doubts.get("description")
     return provenance.declarations.of_field(found.owner, "description").doubts.get("default") if found.owner else None
-
-
-def _open(schema: Mapping[str, Any] | None) -> Mapping[str, Any] | None:
-    return None if schema is None else {"type": "object"}
-
-
-def _bare(schema: Any) -> Any:
-    """Without defaults and examples, which are written only where the source shows them."""
-    if isinstance(schema, list):
-        return list(map(_bare, schema))
-    if not isinstance(schema, Mapping):
-        return schema
-    return {key: _bare_part(key, part) for key, part in schema.items() if key not in ("default", "examples")}
-
-
-def _bare_part(key: str, part: Any) -> Any:
-    if key in _TABLES and isinstance(part, Mapping):
-        return {name: _bare(each) for name, each in part.items()}
-    return part if key in ("const", "enum") else _bare(part)

@@ -77,7 +77,7 @@ def _tool(tool: Any) -> Found:
     schema = declaration.parameters_json_schema
     if schema is None and declaration.parameters:
         schema = declaration.parameters.json_schema.model_dump(mode="json", by_alias=True, exclude_none=True)
-    wire = replace(_WIRE, args_schema=schema or {"type": "object"})
+    wire = replace(_WIRE, args_schema=schema or {"type": "object"}, schema_module=declarer.__module__)
     return DiscoveredTool(no_function, tool.name, registered=True, settings=settings, wire=wire)
 
 

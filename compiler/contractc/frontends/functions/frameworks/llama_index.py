@@ -39,7 +39,7 @@ def _tool(tool: Any, *, is_function: bool) -> DiscoveredTool:
         wire = replace(wire, hidden=frozenset(filter(None, (tool.ctx_param_name, *tool.partial_params))))
         wire = replace(wire, result=lambda _: Sent(Any, loss=_CALLBACK)) if tool._callback else wire
     if not (is_generated or is_own):
-        wire = replace(wire, args_schema=about.get_parameters_dict())
+        wire = replace(wire, args_schema=about.get_parameters_dict(), schema_module=maker)
     # Its own description starts with the signature, and so with the value of each default.
     has_signature = is_function and (about.description or "").startswith(f"{about.name}(")
     settings = ToolSettings(

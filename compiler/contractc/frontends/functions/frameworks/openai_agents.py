@@ -45,7 +45,8 @@ def _tool(tool: Any) -> DiscoveredTool:
     function = getattr(tool, "__wrapped__", no_function)
     wire = CallingConvention("openai-agents", extra="ignore", reshape=_reshaped, result=_text)
     if function is no_function:
-        wire = replace(wire, reshape=None, args_schema=tool.params_json_schema)
+        module = "agents.agent" if getattr(tool, "_is_agent_tool", False) else ""
+        wire = replace(wire, reshape=None, args_schema=tool.params_json_schema, schema_module=module)
     elif tool.params_json_schema.get("additionalProperties") is False and not tool.strict_json_schema:
         wire = replace(wire, extra="forbid")  # It takes `**` arguments, under a key of their own.
     if adapter := getattr(tool, "_output_type_adapter", None):
@@ -74,7 +75,7 @@ def _reshaped(signature: "Signature") -> "Signature":
 
 def _text(annotation: Any) -> Sent:
     """With no `output_type`, it sends the `str()` of anything but its own blocks of content."""
-    members = list(alternatives(annotation))
+    members = list(alternatives(type(None) if annotation is None else annotation))
     items = [item for member in members for part in typing.get_args(member) for item in alternatives(part)]
     if annotation in (Any, Parameter.empty) or any(lineage(unadorned(each)) & _CONTENT for each in (*members, *items)):
         return Sent(Any)

@@ -52,7 +52,8 @@ def _tool(tool: Any) -> Found:
     schema = _arguments(spec)
     settings = ToolSettings(description=spec.get("description"))
     if ("strands", "DecoratedFunctionTool") not in lineage(tool):
-        wire = replace(_WIRE, args_schema=schema)
+        is_given = ("strands", "PythonAgentTool") in lineage(tool)
+        wire = replace(_WIRE, args_schema=schema, schema_module="" if is_given else type(tool).__module__)
         return DiscoveredTool(no_function, tool.tool_name, registered=True, settings=settings, wire=wire)
     about = tool._metadata
     derived, context = about.extract_metadata(), about._context_param
