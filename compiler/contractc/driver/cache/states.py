@@ -37,12 +37,12 @@ def state(use: Use, path: str, ignored: Collection[str] = ()) -> str:
 
 
 def version(path: str) -> str:
-    """Changes whenever the file is written. Unlike the time of its last change, no program can set `ctime` back."""
+    """Changes when the file is written or replaced. Not by `ctime`, which moves when uv links it into another place."""
     try:
         found = os.stat(path)
     except (OSError, ValueError):
         return ""
-    return f"{found.st_size} {found.st_mtime_ns} {found.st_ctime_ns} {found.st_ino}"
+    return f"{found.st_size} {found.st_mtime_ns} {found.st_ino}"
 
 
 def names(use: Use, folder: str, ignored: Collection[str] = ()) -> set[str]:
