@@ -4,6 +4,7 @@ import re
 import shlex
 
 import pytest
+from fastapi.testclient import TestClient
 
 from contractc.driver.config import read_config
 from tests.support.runtimes import ROOT, check_typescript, link_node_modules, run_typescript
@@ -19,7 +20,7 @@ def blocks(page, *languages):
 def follow(page, project):
     """Write each sample that opens with its file's name, and run each command."""
     link_node_modules(project.root)
-    for language, text in blocks(page, "python", "toml", "ts", "tsx", "sh"):
+    for language, text in blocks(page, "python", "toml", "ts", "tsx", "sh", "contract"):
         if name := re.match(r"(?:#|//) (\S+\.\w+)\n", text):
             project.write(name[1], text)
         for line in text.splitlines() if language == "sh" else ():
@@ -63,6 +64,30 @@ def test_the_page_on_schemas_shows_what_comes_out(project):
     project.write("order.json", schema)
     follow("docs/schema-sources.md", project)
     assert code in (project.root / "web/order.ts").read_text("utf-8")
+
+
+@pytest.mark.mcp_server
+def test_the_guide_to_an_agents_tools(project):
+    follow("docs/agent-tools.md", project)
+    check_typescript(project.root / "web")
+    script = """
+        import { needsApproval, trackingCard } from "./cards";
+        const card = trackingCard({ reference: "AB123456" }, { reference: "AB123456", due: "2027-01-02" });
+        console.log(JSON.stringify([card, needsApproval("track"), needsApproval("refund")]));
+    """
+    assert run_typescript(project.root / "web", script) == ["AB123456 is due on 2027-01-02", False, True]
+
+
+def test_the_guide_to_writing_the_contract_first(project, monkeypatch):
+    follow("docs/contract-first.md", project)
+    check_typescript(project.root / "web")
+    said = run_typescript(
+        project.root / "web", 'import { problem } from "./leave";console.log(JSON.stringify(problem))'
+    )
+    monkeypatch.syspath_prepend(project.root)
+    backwards = {"reason": "holiday", "first": "2027-03-05", "last": "2027-03-01"}
+    reply = TestClient(__import__("api").app).post("/leave", json=backwards)
+    assert said == reply.json()["detail"][0]["msg"] == "The last day is before the first"
 
 
 def test_getting_started_and_the_python_api(project):
