@@ -48,6 +48,14 @@ export function lowerCased(headers: object = {}): Record<string, unknown> {
   return Object.fromEntries(given.map(([name, value]) => [name.toLowerCase(), value]));
 }
 
+/** They are trimmed as `fetch` would, so that "Bearer " with no token yet does not stop a login. */
+export function sharedHeaders(own: Record<string, unknown>): Record<string, unknown> {
+  const sent = Object.entries(own).filter(([, value]) => value !== null);
+  return Object.fromEntries(
+    sent.map(([name, value]) => [name, typeof value === "string" ? value.trim() : value]),
+  );
+}
+
 /** What is wrong with a call. `shared` holds the client's own headers. */
 export function requestIssues(route: RouteShape, args: GivenArgs, shared: object) {
   const check = (group: string, schema: z.ZodType | undefined, value: unknown) => {
@@ -137,7 +145,7 @@ export async function callRoute(route: RouteShape, options: ClientOptions, given
   try {
     const { headers } = options;
     const own = lowerCased(typeof headers === "function" ? await headers() : headers);
-    const shared = Object.fromEntries(Object.entries(own).filter(([, value]) => value !== null));
+    const shared = sharedHeaders(own);
     args = { ...given, headers: lowerCased(given.headers) };
     const issues = requestIssues(route, args, shared);
     if (issues.length > 0) return refuse(issues);

@@ -56,6 +56,8 @@ export default async function ({ notes: baseUrl }: { notes: string }) {
     "dark",
   ]);
   same(dataOf(await signedIn.readSession({ headers: { authorization: null } })), ["b", null, "light"]);
+  const anonymous = createClient({ baseUrl, headers: { "x-tenant": "a", authorization: "Bearer " } });
+  same(dataOf(await anonymous.readSession()), ["a", "Bearer", "light"]);
   const traced = createClient({ baseUrl, headers: new Headers({ "x-trace": "t", "x-hops": "3" }) });
   same(dataOf(await traced.readTrace()), ["t", 3]);
   same(failure(await traced.readSession()), ["request", "headers.x-tenant"]);
