@@ -13,6 +13,12 @@ FILE_SUFFIXES = (*SOURCE_SUFFIXES, JSON)
 _NOT_SOURCES = ("test_*.py", "*_test.py", "conftest.py", "setup.py", "__main__.py", ".*")
 
 
+def suffix_of(path: str | Path) -> str:
+    """Which kind of file it is. Letter case counts only for Python, which imports no `.PY`."""
+    suffix = "".join(str(path).rpartition(".")[1:])
+    return suffix.lower() if suffix.lower() in (CONTRACT, JSON) else suffix
+
+
 def shown(path: str | Path) -> str:
     """A path from the current folder, if it is inside it."""
     here = Path.cwd()

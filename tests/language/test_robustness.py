@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import contractc
-from contractc.language.parser import build_grammar
+from contractc.language.tokens import build_grammar
 from tests.support.agreement import CASES
 from tests.support.runtimes import ROOT
 
@@ -15,7 +15,7 @@ GRAPH = (CASES / "graph.contract").read_text(encoding="utf-8")
 MANUAL = (ROOT / "docs" / "language.md").read_text(encoding="utf-8")
 SAMPLES = re.findall(r"^```(\w+)\n(.*?)^```$", MANUAL, re.M | re.S)
 FILES = {found[1]: text for _, text in SAMPLES if (found := re.match(r"(?:#|//) (\S+)\n", text))}
-CONTRACTS = [text for _, text in SAMPLES if text not in FILES.values()]
+CONTRACTS = [text for kind, text in SAMPLES if kind == "contract" and text not in FILES.values()]
 
 
 @pytest.fixture

@@ -6,6 +6,7 @@ from contractc.cli.check import check_command
 from contractc.cli.compile import compile_command
 from contractc.cli.diff import diff_command
 from contractc.cli.emitters import emitters_command
+from contractc.cli.fmt import fmt_command
 from contractc.cli.graph import graph_command
 from contractc.cli.init import init_command
 from contractc.cli.ir import ir_command
@@ -35,6 +36,7 @@ for command in (
     verify_command,
     diff_command,
     lint_command,
+    fmt_command,
     show_command,
     serve_command,
     emitters_command,

@@ -84,7 +84,7 @@ def opened(settings: "Settings", console: Console) -> "Catalog":
 
 
 def _is_source(word: str, settings: "Settings") -> bool:
-    is_path = word.endswith((*FILE_SUFFIXES, ".")) or any(mark in word for mark in "/\\:")
+    is_path = word.lower().endswith((*FILE_SUFFIXES, ".")) or any(mark in word for mark in "/\\:")
     return is_path or not settings.sources or (word in settings.sources and not settings.partial)
 
 

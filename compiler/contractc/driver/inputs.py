@@ -23,7 +23,7 @@ def state(path: Path) -> str:
     """Text that changes when a file does, or when a folder gains or loses something that could be compiled."""
     try:
         if path.is_dir():
-            names = (p.name for p in path.iterdir() if p.name.endswith(_NOTABLE) or p.is_dir())
+            names = (p.name for p in path.iterdir() if p.name.lower().endswith(_NOTABLE) or p.is_dir())
             return "/".join(sorted(name for name in names if not name.startswith(".") and name != "__pycache__"))
         found = path.stat()
         return f"{found.st_mtime_ns} {found.st_size} {found.st_ino}"

@@ -8,7 +8,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from contractc.diagnostics import error, suggestion
-from contractc.paths import FILE_SUFFIXES, JSON, PYTHON, SOURCE_SUFFIXES, is_passed_over
+from contractc.paths import FILE_SUFFIXES, JSON, PYTHON, SOURCE_SUFFIXES, is_passed_over, suffix_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,7 +23,7 @@ class Source:
 
     @property
     def suffix(self) -> str:
-        return self.place.suffix if isinstance(self.place, Path) else PYTHON
+        return suffix_of(self.place) if isinstance(self.place, Path) else PYTHON
 
 
 def expand(text: str, root: Path) -> list[Source]:
@@ -39,14 +39,14 @@ def expand(text: str, root: Path) -> list[Source]:
     if os.path.isdir(path) and place:  # noqa: PTH112
         if name:
             return [Source(text, place if is_module else path / "__init__.py", name, is_called)]
-        return [Source(text, file) for file in _files(path)] or _nothing_in(text)
+        return [Source(text, file) for file in files_in(path)] or _nothing_in(text)
     if is_module and not (path.suffix and os.path.isfile(path)):  # noqa: PTH113
         return [Source(text, place, name or None, is_called)]
     if not os.path.isfile(path):  # noqa: PTH113
         beside = filter(os.path.exists, path.parent.glob("*") if os.path.isdir(path.parent) else ())  # noqa: PTH112
         hint = suggestion(path.name, [file.name for file in beside])
         raise error("source/missing", f"There is no file or folder `{place}`.{hint}")
-    if path.suffix not in FILE_SUFFIXES:
+    if suffix_of(path) not in FILE_SUFFIXES:
         raise error("source/kind", f"`{place}` is not a {', '.join(SOURCE_SUFFIXES)} or {JSON} file.")
     return [Source(text, path, name or None, is_called)]
 
@@ -61,14 +61,14 @@ def _nothing_in(text: str) -> list[Source]:
     raise error("source/empty", f"The folder `{text}` has no {' or '.join(SOURCE_SUFFIXES)} files.")
 
 
-def _files(folder: Path) -> Iterator[Path]:
+def files_in(folder: Path) -> Iterator[Path]:
     for path in sorted(folder.iterdir(), key=lambda entry: entry.name):
         if is_passed_over(path):
             continue
         if path.is_dir():
             if not (path.is_symlink() or path.name in ("node_modules", "tests") or (path / "pyvenv.cfg").exists()):
-                yield from _files(path)
-        elif path.suffix in SOURCE_SUFFIXES and path.is_file() and not _is_generated(path):
+                yield from files_in(path)
+        elif suffix_of(path) in SOURCE_SUFFIXES and path.is_file() and not _is_generated(path):
             yield path
 
 

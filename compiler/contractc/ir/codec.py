@@ -55,7 +55,7 @@ def _plain(value: Any) -> Any:
         return value
     written = {"kind": value.kind} if hasattr(value, "kind") else {}
     for field in fields(value):
-        if (item := getattr(value, field.name)) != field.default:
+        if (item := getattr(value, field.name)) != field.default and field.metadata.get("saved", True):
             written[field.name] = _plain(item)
     return written
 

@@ -1,7 +1,7 @@
 """The small values that types, rules and definitions are made of."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias
 
 View: TypeAlias = Literal["input", "output"]
@@ -39,6 +39,8 @@ class Span:
     file: str
     line: int
     column: int = 1
+    end: tuple[int, int] | None = field(default=None, compare=False, repr=False, metadata={"saved": False})
+    """The line and column just after it, if they are known. They are for editors, and a saved IR has none."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,5 +1,6 @@
 """The work list of declared types: each is given its shape once for each view, and refers to the others by id."""
 
+import textwrap
 from collections import deque
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
@@ -106,6 +107,7 @@ class Declarations:
             case syntax.Enum():
                 with self._problems.collecting():
                     type_ = self._enum(node)
+                blank = replace(blank, notes=replace(blank.notes, description=_described(node)))
             case syntax.Union(tag=None):
                 type_ = lowering.choice(node.members)
             case syntax.Union():
@@ -114,10 +116,11 @@ class Declarations:
         return shape
 
     def _enum(self, node: syntax.Enum) -> ir.Literal:
-        members = self._problems.distinct(node.members, lambda member: (member[0].text, member[0].span), "member")
+        members = self._problems.distinct(node.members, lambda member: (member.head.name, member.head.span), "member")
         seen: dict[object, str] = {}
         found = []
-        for name, (key, written) in members.items():
+        for name, member in members.items():
+            key, written = member.head, member.value
             value = name if written is None else values.plain(written)
             if not isinstance(value, str | int | float):
                 raise problem("value", "An enum's value is text, a number, `true` or `false`.", (written or key).span)
@@ -125,6 +128,16 @@ class Declarations:
                 raise problem("duplicate", f"`{name}` has the same value as `{first}`.", key.span)
             found.append(ir.Json.of(value))
         return ir.Literal(tuple(found), tuple(members))
+
+
+def _described(node: syntax.Enum) -> str:
+    """Few targets have a place for a member's description, so it joins the enum's, under the value that is sent."""
+    lines = []
+    for member in (member for member in node.members if member.head.doc):
+        written = member.value or syntax.Text(member.head.name, member.head.span)
+        value = written.digits if isinstance(written, syntax.Number) else getattr(written, "text", "")
+        lines.append(f"- `{value}`: {textwrap.indent(member.head.doc, '  ').lstrip()}")
+    return "\n\n".join(filter(None, [node.head.doc, "\n".join(lines)]))
 
 
 def family_of(symbol: Declared) -> str:

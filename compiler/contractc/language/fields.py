@@ -30,6 +30,8 @@ def read_field(
     records = records_of(target, table)
     if not records:
         advice = f' Write `["{name}"]` for a key of a map.' if target.expr.sort.kind == "map" else ""
+        if name in ("length", "len", "size", "count") and target.expr.sort.kind in ("list", "map", "string", "bytes"):
+            advice = f" For its length, write `len({rules.describe(target.expr)})`.{advice}"
         kind = rules.sort_name(target.expr.sort)
         raise problem("rule", f"Only a record has fields, but `{name}` is asked of {kind}.{advice}", span)
     groups, type_ = _readings(records, name, target.expr.sort, span, table)

@@ -7,9 +7,7 @@ from lark import Token
 
 from contractc.diagnostics import suggestion
 from contractc.language.problems import listed
-
-STRAY = "STRAY"
-CLOSERS = {"(": ")", "[": "]", "{": "}", "<": ">"}
+from contractc.language.tokens import STRAY
 
 _STRINGS = {"STRING", "RAW_STRING"}
 _LITERALS = {"NAME", "NUMBER", "MINUS", *_STRINGS}
@@ -35,7 +33,7 @@ _PHRASES: Sequence[tuple[str, Set[str], Set[str]]] = (
 
 _HABITS = {
     ";": "Leave it out: no line needs one.",
-    "#": "A comment starts with `//`.",
+    **dict.fromkeys(("#", "/*"), "A comment starts with `//`."),
     "&": "Write `and` in a rule, or `extends` to combine records.",
     "!": "Write `not`.",
     **dict.fromkeys("'‘’“”„", 'Text goes in straight double quotes: "text".'),
@@ -81,7 +79,7 @@ def explain(token: Token, fed: Sequence[Token], accepted: Set[str], spellings: M
         if token in ('"', "`"):
             return "This text is not closed on its line."
         shown = f"`{token}`" if token.isprintable() else unicodedata.name(token, f"U+{ord(token):04X}")
-        return f"Unexpected character {shown}. {_HABITS.get(token, '')}".strip()
+        return f"Unexpected {'character ' * (len(token) == 1)}{shown}. {_HABITS.get(token, '')}".strip()
     found = f"`{token[:40]}`" if token else "the end of the file" if in_file else "the end of the text"
     keywords = sorted(word for name in accepted if (word := spellings.get(name, "")).isalpha())
     advice = _advice(token, fed[-1] if fed else "", accepted)

@@ -36,10 +36,11 @@ class Problems:
         self.extend([Diagnostic(f"contract/{kind}", message, "error", span=span)])
 
     def extend(self, diagnostics: Iterable[Diagnostic]) -> None:
-        self._found.update(dict.fromkeys(diagnostics))
-        if len(self._found) >= MAX_ERRORS:
-            note = Diagnostic("limit/errors", f"Checking stopped after {MAX_ERRORS} errors.", "note")
-            raise CompileError(*self._in_order(), note)
+        for diagnostic in diagnostics:
+            self._found[diagnostic] = None
+            if len(self._found) >= MAX_ERRORS:
+                note = Diagnostic("limit/errors", f"Checking stopped after {MAX_ERRORS} errors.", "note")
+                raise CompileError(*self.found, note)
 
     @contextmanager
     def collecting(self) -> Iterator[None]:
@@ -62,10 +63,12 @@ class Problems:
 
     def check(self) -> None:
         if self._found:
-            raise CompileError(*self._in_order())
+            raise CompileError(*self.found)
 
-    def _in_order(self) -> list[Diagnostic]:
-        return sorted(self._found, key=lambda d: (d.span.file, d.span.line, d.span.column) if d.span else ("", 0, 0))
+    @property
+    def found(self) -> tuple[Diagnostic, ...]:
+        """In the order of their places."""
+        return tuple(sorted(self._found, key=lambda d: (d.span.file, d.span.line, d.span.column) if d.span else ()))
 
 
 def too_deep(span: ir.Span | None) -> CompileError:

@@ -185,9 +185,15 @@ class Alias:
 
 
 @node
+class EnumMember:
+    head: Heading
+    value: Value | None
+
+
+@node
 class Enum:
     head: Heading
-    members: tuple[tuple[Name, Value | None], ...]
+    members: tuple[EnumMember, ...]
 
 
 @node

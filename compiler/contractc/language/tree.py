@@ -3,7 +3,6 @@
 import json
 import math
 import re
-import textwrap
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
@@ -11,24 +10,27 @@ from typing import Any
 from lark import Token, Tree
 
 from contractc import ir
-from contractc.diagnostics import error
+from contractc.diagnostics import CompileError, error
 from contractc.language import syntax
-from contractc.language.problems import MAX_NUMBER_LENGTH
+from contractc.language.problems import MAX_NUMBER_LENGTH, Problems
 from contractc.language.syntax import Expression, Name
+from contractc.language.tokens import Locate, stretch
 
 _NUMBER = re.compile(r"(.*?)([A-Za-z]*)")
 _ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|.)")
 _TEMPLATE_PART = re.compile(r"\{\{|\}\}|\{[^{}]*\}|[{}]|[^{}]+")
+_SPOILT = object()
 
 
 class Builder:
     def __init__(
-        self, locate: Callable[[int], ir.Span], docs: dict[int, str], expression: Callable[[int, int], Expression]
+        self, locate: Locate, docs: dict[int, str], expression: Callable[[int, int], Expression], problems: Problems
     ) -> None:
         """Places are offsets in the text: `docs` is by both ends of their gap, and `expression` parses a stretch."""
         self._locate = locate
         self._docs = docs
         self._expression = expression
+        self._problems = problems
         self._start = self._end = 0
 
     def build(self, root: Tree[Token]) -> Any:
@@ -37,15 +39,26 @@ class Builder:
         for tree in root.iter_subtrees():
             self._start, self._end = (0, 0) if tree.meta.empty else (tree.meta.start_pos, tree.meta.end_pos)
             parts = [built.pop(id(child)) if isinstance(child, Tree) else child for child in tree.children]
-            built[id(tree)] = getattr(self, tree.data)(*parts)
+            built[id(tree)] = self._node(tree.data, parts)
         return built[id(root)]
+
+    def _node(self, rule: str, parts: list[Any]) -> Any:
+        """A mistake spoils all that holds it, up to a member or a declaration, which is left out."""
+        sound = [part for part in parts if part is not _SPOILT]
+        if len(sound) < len(parts) and rule not in ("file", "members", "checks", "clauses"):
+            return _SPOILT
+        try:
+            return getattr(self, rule)(*sound)
+        except CompileError as cause:
+            self._problems.extend(cause.diagnostics)
+            return _SPOILT
 
     @property
     def _span(self) -> ir.Span:
-        return self._locate(self._start)
+        return stretch(self._locate, self._start, self._end)
 
     def _at(self, token: Token) -> ir.Span:
-        return self._locate(token.start_pos or 0)
+        return stretch(self._locate, token.start_pos or 0, token.end_pos or 0)
 
     def some(self, *items: Any) -> tuple[Any, ...]:
         return items
@@ -90,8 +103,8 @@ class Builder:
     def enum(self, attributes: Any, name: Name, members: Any) -> syntax.Enum:
         return syntax.Enum(self._head(attributes, name), members)
 
-    def enum_member(self, key: Name, value: Any) -> tuple[Name, Any]:
-        return _key(key), value
+    def enum_member(self, key: Name, value: Any) -> syntax.EnumMember:
+        return syntax.EnumMember(self._head((), key), value)
 
     def union(self, attributes: Any, name: Name, tag: Name | None, members: Any) -> syntax.Union:
         return syntax.Union(self._head(attributes, name), tag and _key(tag), members)
@@ -171,7 +184,7 @@ class Builder:
         for escape in _ESCAPE.finditer(body):
             if len(escape[1]) == 1 and escape[1] not in '"\\/bfnrt':
                 message = f"`{escape[0]}` is not an escape. Double the backslash, or put the text in backticks."
-                raise error("contract/syntax", message, span=self._locate(start + escape.start()))
+                raise error("contract/syntax", message, span=stretch(self._locate, *(start + n for n in escape.span())))
         try:
             text: str = json.loads(f'"{body}"', strict=False)
             text.encode()
@@ -254,10 +267,3 @@ class Builder:
 
 def _key(word: Name | syntax.Text) -> Name:
     return Name(word.text, word.span)
-
-
-def documentation(gap: str, starts_line: bool) -> str:
-    """The `///` lines among the spaces and comments before a token. One that follows code on its line is a remark."""
-    lines = [line.strip() for line in gap.split("\n")[0 if starts_line else 1 :]]
-    kept = [line[3:] for line in lines if line.startswith("///") and not line.startswith("////")]
-    return textwrap.dedent("\n".join(kept)).strip()

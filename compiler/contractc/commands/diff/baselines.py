@@ -14,7 +14,7 @@ from contractc import ir
 from contractc.diagnostics import CompileError, error
 from contractc.ir.codec import UnreadableIr, loads
 from contractc.ir.contract import Owner
-from contractc.paths import SOURCE_SUFFIXES
+from contractc.paths import SOURCE_SUFFIXES, suffix_of
 from contractc.text import read_text
 
 _MAX_SAVED_BYTES = 1_000_000_000
@@ -23,7 +23,7 @@ _HOOK_VARIABLES = frozenset({"GIT_DIR", "GIT_COMMON_DIR", "GIT_WORK_TREE", "GIT_
 
 def saved(file: Path) -> tuple[ir.Contract, int]:
     """The contract, and the version of the IR that it was saved in."""
-    if file.suffix in SOURCE_SUFFIXES or not file.exists():
+    if suffix_of(file) in SOURCE_SUFFIXES or not file.exists():
         message = f"`{file}` is not a saved `contractc ir`, which comes first. For a git revision, use `--against`."
         raise error("diff/base", message)
     try:

@@ -10,7 +10,7 @@ from pathlib import Path
 from contractc.commands.init.apps import App, find_apps
 from contractc.commands.init.modules import Module, read_module
 from contractc.output.names import MANIFEST
-from contractc.paths import CONTRACT, PYTHON, SOURCE_SUFFIXES, is_passed_over
+from contractc.paths import CONTRACT, FILE_SUFFIXES, PYTHON, is_passed_over, suffix_of
 
 _ELSEWHERE = frozenset(
     {"node_modules", "site-packages", "__pycache__", "build", "dist", "tests", "test", "migrations", "alembic"}
@@ -55,7 +55,7 @@ class Survey:
 def survey(root: Path) -> Survey:
     files = list(_files(root))
     modules = [module for file in files if file.suffix == PYTHON and (module := read_module(file, root))]
-    sources = [file.relative_to(root).as_posix() for file in files if file.suffix == CONTRACT]
+    sources = [file.relative_to(root).as_posix() for file in files if suffix_of(file) == CONTRACT]
     apps = find_apps(modules, root)
     sources += [app.source for app in apps[:1]]
     models = _models(modules)
@@ -82,7 +82,7 @@ def _files(root: Path) -> Iterator[Path]:
             inner.clear()
             continue
         inner[:] = sorted(name for name in inner if name not in _ELSEWHERE and not name.startswith("."))
-        files = (Path(folder, name) for name in sorted(names) if name.endswith((*SOURCE_SUFFIXES, ".json")))
+        files = (Path(folder, name) for name in sorted(names) if suffix_of(name) in FILE_SUFFIXES)
         yield from (f for f in files if str(f).isprintable() and f.is_file() and not is_passed_over(f))
 
 

@@ -9,6 +9,7 @@ from contractc.diagnostics import Diagnostic, error
 from contractc.driver.pipeline import analyse
 from contractc.frontends.functions import Signature
 from contractc.frontends.functions.signature import EMPTY
+from contractc.paths import CONTRACT, suffix_of
 from contractc.settings import Settings
 
 
@@ -67,6 +68,7 @@ class _ToolChecks:
     def _description(self, member: str | None, text: str, span: ir.Span | None) -> Check:
         if not text:
             fix = "Describe it in the docstring, or in a `Field`." if member else "Write a docstring."
+            fix = "Write a `///` comment above it." if self._is_in_contract_file else fix
             return self._failed("descriptions", "undescribed", member, span, "It has no description.", fix)
         if restates(text, member or self._tool.name):
             fix = "Say what it means, and its format or unit." if member else "Say what it does, and when to call it."
@@ -74,6 +76,10 @@ class _ToolChecks:
                 "descriptions", "restated", member, span, "Its description only restates its name.", fix
             )
         return Check("descriptions")
+
+    @property
+    def _is_in_contract_file(self) -> bool:
+        return not self._signature and self._tool.span is not None and suffix_of(self._tool.span.file) == CONTRACT
 
     def _failed(
         self, measure: Measure, kind: str, member: str | None, span: ir.Span | None, message: str, fix: str

@@ -12,9 +12,10 @@ from contractc.decorator import CLAUSES, ToolSettings, texts
 from contractc.diagnostics import CompileError
 from contractc.frontends.functions import Signature
 from contractc.language import syntax
-from contractc.language.parser import Locate, Start, locator, parse
+from contractc.language.parser import parse
 from contractc.language.problems import Problems
 from contractc.language.scopes import Declared, Scope
+from contractc.language.tokens import Locate, Start, locator
 from contractc.text import read_text
 
 _STARTS: dict[str, Start] = {

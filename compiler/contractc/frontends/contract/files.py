@@ -9,10 +9,10 @@ from contractc import ir
 from contractc.diagnostics import CompileError, suggestion
 from contractc.frontends.python.importing import import_module, running
 from contractc.language import syntax
-from contractc.language.parser import locator, parse
-from contractc.language.problems import Problems, problem
+from contractc.language.parser import parse_file
+from contractc.language.problems import Problem, Problems, problem
 from contractc.language.scopes import Declared, FromPython, Scope, Symbol
-from contractc.paths import CONTRACT
+from contractc.paths import CONTRACT, suffix_of
 from contractc.text import read_text
 
 
@@ -25,12 +25,19 @@ class Files:
         self._modules: set[str] = set()
         self._unbound: list[tuple[Path, syntax.Import]] = []
 
+    @property
+    def have_errors(self) -> bool:
+        """Whether one did not parse. What was left out of it would then be missed wherever it is used."""
+        return any(scope.has_errors for scope in self.scopes.values())
+
     def load(self, file: Path) -> Scope:
         scope = self._parsed(file)
         while self._unbound:
             importer, statement = self._unbound.pop()
             names = self.scopes[importer].imported
             names.update((local.text, None) for _, local in statement.names)
+            if statement.python and self.have_errors:
+                continue
             with self._problems.collecting():
                 source = _python(statement.source) if statement.python else self._file(importer, statement.source)
                 for name, local in statement.names:
@@ -39,7 +46,7 @@ class Files:
         return scope
 
     def _file(self, importer: Path, source: syntax.Name) -> Scope:
-        if not source.text.endswith(CONTRACT) or "\\" in source.text or not source.text.isprintable():
+        if suffix_of(source.text) != CONTRACT or "\\" in source.text or not source.text.isprintable():
             message = 'An import names a .contract file, with `/` between folders, as in "../common/ids.contract".'
             raise problem("import", message, source.span)
         file = Path(os.path.realpath(importer.parent / source.text))
@@ -51,12 +58,12 @@ class Files:
     def _parsed(self, file: Path) -> Scope:
         if file in self.scopes:
             return self.scopes[file]
-        text = read_text(file, "source/file")
-        items = parse(text, "file", locator(text, ir.Span(str(file), 1)))
-        scope = self.scopes[file] = Scope(self._module_name(file))
+        parsed = parse_file(read_text(file, "source/file"), str(file))
+        self._problems.extend(parsed.errors)
+        scope = self.scopes[file] = Scope(self._module_name(file), has_errors=bool(parsed.errors))
         named: list[tuple[str, ir.Span]] = []
         tools = []
-        for item in items:
+        for item in parsed.items:
             if isinstance(item, syntax.Import):
                 self._unbound.append((file, item))
                 named += [(local.text, local.span) for _, local in item.names]
@@ -102,6 +109,8 @@ def _member(source: Scope | ModuleType, name: syntax.Name, local: syntax.Name, s
             if isinstance(symbol.declaration, syntax.Predicate) and local.text != name.text:
                 raise problem("import", "A predicate keeps the name that the host knows it by.", local.span)
             return symbol
+        if source.has_errors:
+            raise Problem
         known = list(source.declared)
     else:
         with running(source.__name__):

@@ -43,6 +43,8 @@ class ContractReader:
     def add(self, file: Path, name: str | None = None) -> bool:
         """Compile all that a file declares, or one type or tool of it. Returns whether there was any."""
         scope = self._files.load(file)
+        if self._files.have_errors:
+            return True  # They are raised once the other files have been parsed too.
         types = {n: s for n, s in scope.declared.items() if not isinstance(s.declaration, syntax.Predicate)}
         if name and name not in types and name not in scope.tools:
             message = f"`{file.name}` has no `{name}`.{suggestion(name, [*types, *scope.tools])}"
@@ -58,6 +60,8 @@ class ContractReader:
         return bool(scope.declared or scope.tools)
 
     def prepare(self) -> None:
+        if self._files.have_errors:
+            self._problems.check()
         bound = self._read_tools()
         self._collector.build()
         for entry, terms in bound:
