@@ -153,6 +153,17 @@ def test_a_route_that_never_runs_is_a_loss(serve):
     ]
 
 
+def test_a_number_does_not_take_the_requests_of_a_uuid(serve):
+    served = serve("""
+        @app.get("/items/{id:int}")
+        def by_number(id: int): return "number"
+        @app.get("/items/{id:uuid}")
+        def by_uuid(id: uuid.UUID): return "uuid"
+    """)
+    assert served.client.get("/items/123e4567-e89b-12d3-a456-426614174000").json() == "uuid"
+    assert (list(served.routes), served.losses) == (["byNumber", "byUuid"], [])
+
+
 def test_only_what_the_routes_reach_is_emitted(serve):
     code = """
         from sqlmodel import SQLModel, Field as Column

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from uuid import UUID
 
 from contractc.diagnostics import error, suggestion
 from contractc.frontends.routes.endpoints import Endpoint
@@ -9,7 +10,7 @@ from contractc.ir.tools import pascal_case
 from contractc.settings.choices import RouteChoice
 
 _PARAMETER = re.compile(r"\{(\w+)\}")
-_EXAMPLES = {"path": "{}/{}", "int": "9081726354", "float": "9081726354.5", "uuid": "9" * 32}
+_EXAMPLES = {"path": "{}/{}", "int": "9081726354", "float": "9081726354.5", "uuid": str(UUID(int=2**128 - 1))}
 """For each converter, a value that only a pattern as wide as its own is likely to match."""
 
 
@@ -70,9 +71,8 @@ def names(endpoints: Sequence[Endpoint]) -> dict[Endpoint, str]:
 def _wanted(endpoint: Endpoint) -> str:
     function = getattr(endpoint.function, "func", endpoint.function)
     words = pascal_case(endpoint.operation_id or getattr(function, "__name__", type(function).__name__))
-    words = (
-        words if words.isidentifier() else endpoint.method.title() + "".join(c for c in words if f"_{c}".isidentifier())
-    )
+    if not words.isidentifier():
+        words = endpoint.method.title() + "".join(letter for letter in words if f"_{letter}".isidentifier())
     capitals = re.match(r"[A-Z]+(?![a-z])|.?", words)
     assert capitals
     return capitals[0].lower() + words[capitals.end() :]
