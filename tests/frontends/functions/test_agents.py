@@ -291,6 +291,18 @@ def test_the_handoffs_approvals_and_hosted_tools_of_openai_agents(project):
     assert shop.skipped == ["Skipped. The `WebSearchTool` in `front` has no function or schema to read."]
 
 
+def test_agents_that_all_hand_over_to_one_another_are_each_read_once():
+    from agents import Agent, function_tool
+
+    from contractc.frontends.functions.frameworks import framework_tools
+
+    names = [f"step_{at}" for at in range(6)]
+    team = [Agent(name, tools=[function_tool(lambda: "", name_override=name)]) for name in names]
+    for agent in team:
+        agent.handoffs = [other for other in team if other is not agent]
+    assert [found.name for found in framework_tools(team[0])] == names
+
+
 def test_a_schema_that_the_framework_wrote_is_no_secret(project):
     code = "from agents import Agent\nrhyme = Agent('poet').as_tool('rhyme', 'A verse.')"
     assert "1 tool; nothing lost" in said_alone(project, code)

@@ -27,6 +27,7 @@ FRAMEWORKS = tuple(
 _TOOLS = frozenset(cls for framework in FRAMEWORKS for cls in framework.tools)
 _TOOL_CLASSES = frozenset(cls for framework in FRAMEWORKS for cls in framework.tool_classes)
 _HOLDERS = frozenset(cls for framework in FRAMEWORKS for cls in framework.holders)
+_PEERS = frozenset(cls for framework in FRAMEWORKS for cls in framework.peers)
 _MAKERS = frozenset(cls for framework in FRAMEWORKS for cls in framework.makers)
 BASE_PACKAGES = frozenset(package for package, _ in _TOOL_CLASSES)
 """Those whose classes users derive their own from."""
@@ -46,18 +47,21 @@ def is_framework_object(value: object) -> bool:
 
 
 def framework_tools(value: Any) -> Iterator[Found]:
-    return _read(value, ())
+    return _read(value, (), set())
 
 
-def _read(value: Any, path: tuple[object, ...]) -> Iterator[Found]:
+def _read(value: Any, path: tuple[object, ...], peers_met: set[int]) -> Iterator[Found]:
+    """A toolset is read again for each path to it, since each may rename its tools."""
     path = (*path, value)
+    if lineage(value) & _PEERS:
+        peers_met.add(id(value))
 
     def within(parts: Iterable[Any]) -> Iterator[Found]:
         for part in parts:
-            if any(part is outer for outer in path):
-                continue  # Agents hand over to each other.
+            if id(part) in peers_met or any(part is outer for outer in path):
+                continue
             if is_framework_tool(part) or is_holder(part):
-                yield from _read(part, path)
+                yield from _read(part, path, peers_met)
             elif is_framework_object(part):
                 yield Unlisted(part, "makes its tools at run time, and is asked for them only if a source names it")
             else:

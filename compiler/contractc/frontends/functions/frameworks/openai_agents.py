@@ -90,4 +90,4 @@ def _text(annotation: Any) -> Sent:
     return Sent(str, loss=loss + "Give `function_tool` an `output_type` to have it sent as JSON.")
 
 
-FRAMEWORK = Framework(_read, tools=_TOOL, holders=_AGENT, injected=classes("agents", "RunContextWrapper"))
+FRAMEWORK = Framework(_read, tools=_TOOL, holders=_AGENT, peers=_AGENT, injected=classes("agents", "RunContextWrapper"))

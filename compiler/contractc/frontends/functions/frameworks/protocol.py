@@ -15,10 +15,12 @@ Within = Callable[[Iterable[Any]], Iterable[Found]]
 @dataclass(frozen=True, slots=True, eq=False)
 class Framework:
     read: Callable[[Any, Within], Iterable[Found]]
-    """The tools of an instance of any of the next three, under the names that a model is shown."""
+    """The tools of an instance of any of `tools`, `holders` and `makers`, under the names that a model is shown."""
     tools: Classes = frozenset()
     holders: Classes = frozenset()
     """Toolsets, agents and servers."""
+    peers: Classes = frozenset()
+    """Those of the holders that may all lead to one another, and so are read only where they are first met."""
     makers: Classes = frozenset()
     """Holders that run the user's code to list their tools, and so are read only when a source names them."""
     tool_classes: Classes = frozenset()
