@@ -14,6 +14,7 @@ _TOKEN = re.compile(
     rf"{_ESCAPE} | \[(?:\\.|[^]\\])*\] | \(\?<?[=!] | \(\?< | \{{[0-9]+(?:,[0-9]*)?\}} | .", re.X | re.S
 )
 _MEMBER = re.compile(f"{_ESCAPE} | .", re.X | re.S)
+_SET = re.compile(r"\\[dswpDSWP]")
 _CLASSES = {
     "d": "0-9",
     "w": "0-9A-Z_a-z",
@@ -58,27 +59,33 @@ def _rewritten(token: str) -> str:
     if token[0] != "\\" or re.fullmatch(r"\\[1-9bB]?", token):
         return token
     if token[1:] in _CLASSES:
-        return f"[{'^' * token.isupper()}{_CLASSES[token[1].lower()]}]"
+        members = _CLASSES[token[1].lower()]
+        return f"[^{members}]" if token.isupper() else f"[{members}]"
     return f"(?P={token[3:-1]})" if token.startswith("\\k<") else _character(token)
 
 
 def _class(body: str) -> str:
     members = _MEMBER.findall(body.removeprefix("^"))
-    written, at = "^" * body.startswith("^"), 0
+    written = ["^"] if body.startswith("^") else []
+    at = 0
     while at < len(members):
-        ends = members[at : at + 3 : 2]
-        if len(ends) == 2 and members[at + 1] == "-" and not any(re.match(r"\\[dswpDSWP]", each) for each in ends):
-            written, at = written + "-".join(map(_in_class, ends)), at + 3
-        else:
-            is_last_hyphen = members[at:] == ["-"]
-            written, at = written + ("-" if is_last_hyphen else _in_class(members[at])), at + 1
-    return f"[{written}]"
+        match members[at : at + 3]:
+            case [low, "-", high] if not (_SET.match(low) or _SET.match(high)):
+                written.append(f"{_in_class(low)}-{_in_class(high)}")
+                at += 2
+            case ["-"]:  # At the end, it needs no escape.
+                written.append("-")
+            case _:
+                written.append(_in_class(members[at]))
+        at += 1
+    return f"[{''.join(written)}]"
 
 
 def _in_class(member: str) -> str:
-    if len(member) == 1:
-        return "\\" * (member in "[&~|^-") + member  # Rust gives these a meaning.
-    return _CLASSES.get(member[1:]) or (r"\x08" if member == r"\b" else _character(member))
+    if member == r"\b":
+        return r"\x08"
+    written = member if len(member) == 1 else _CLASSES.get(member[1:]) or _character(member)
+    return f"\\{written}" if written in ("[", "&", "~", "|", "^", "-") else written  # Rust gives these a meaning.
 
 
 def _character(escape: str) -> str:
@@ -86,8 +93,11 @@ def _character(escape: str) -> str:
     if letter == "u" and rest.startswith("{"):
         return f"\\U{int(rest[1:-1], 16):08x}"
     if letter == "u" and len(rest) > 4:
-        return f"\\U{ord(bytes.fromhex(escape.replace(escape[:2], '')).decode('utf-16-be')):08x}"
-    if letter == "0" or (letter == "c" and rest):
-        return f"\\x{ord(rest) % 32 if rest else 0:02x}"
+        surrogates = bytes.fromhex(rest.replace("\\u", ""))
+        return f"\\U{ord(surrogates.decode('utf-16-be')):08x}"
+    if letter == "c" and rest:
+        return f"\\x{ord(rest) % 32:02x}"
+    if letter == "0":
+        return r"\x00"
     # Any other letter, or a character that needs no escape, stands for itself.
     return escape if rest or letter in r"tnvfr\.+*?()|[]{}^$-" else letter

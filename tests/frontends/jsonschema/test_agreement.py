@@ -7,7 +7,8 @@ import jsonschema_rs
 import pytest
 
 import contractc
-from contractc.api import naming
+from contractc.api import naming, patterns
+from contractc.patterns.ecma import from_ecma
 from tests.support.agreement import CASES, probes_of, samples_of
 from tests.support.runtimes import check_python, check_typescript, run_python, run_typescript, write_tree
 
@@ -171,6 +172,11 @@ TEXTS = [
     "[&",
     "\xc9",
 ]
+
+
+@pytest.mark.parametrize("pattern", [r"^[a\&\&b]+$", r"^[a\~\~b]+$"])
+def test_needless_escapes_in_a_class_are_no_operators(pattern):
+    assert patterns.search(from_ecma(pattern), "ab" + pattern[4])
 
 
 def test_patterns_are_read_as_javascript_reads_them(tmp_path):

@@ -209,6 +209,14 @@ def test_a_pattern_that_cannot_run_only_widens_and_names_its_line(project):
     assert accepts(result, "Order", {"b": "1", "c": "1"})
 
 
+@pytest.mark.parametrize("step", [1, -1])
+def test_the_opposite_of_such_a_pattern_is_not_relied_on_in_any_order(project, step):
+    odd, refuses = {"items": {"pattern": r"(?=a)\p{L}"}}, {"not": {"anyOf": [{"$ref": "#/$defs/Odd"}]}}
+    result = read(project, {"$defs": dict([("Odd", odd), ("Other", refuses)][::step])})
+    assert {found.subject for found in result.diagnostics} == {"Odd", "Other"}
+    assert accepts(result, "Other", ["1"])
+
+
 PLACE = {"$defs": {"Place": record(town=TEXT)}}
 TOOLS = [
     {

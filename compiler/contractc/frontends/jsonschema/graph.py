@@ -97,9 +97,6 @@ class Graph:
             read.append(schema)
         for schema in read:
             self._height(schema, ())
-        inexact = [each for each in (*read, *self._users) if each.problems]
-        for schema in reachable(inexact, lambda each: self._users.get(each, ())):
-            schema.is_exact = False
         return top
 
     def definitions(self, root: Schema) -> Iterator[Schema]:
@@ -122,8 +119,17 @@ class Graph:
             self._unread.append((readings[scope], scope))
             self.size += 1
         if user:
-            self._users.setdefault(readings[scope], []).append(user)
+            self._add_user(readings[scope], user)
         return readings[scope]
+
+    def _add_user(self, schema: Schema, user: Schema) -> None:
+        self._users.setdefault(schema, []).append(user)
+        if not schema.is_exact:
+            self._mark_inexact(user)
+
+    def _mark_inexact(self, schema: Schema) -> None:
+        for each in reachable([schema], lambda used: self._users.get(used, ()) if used.is_exact else ()):
+            each.is_exact = False
 
     def _read(self, schema: Schema, scope: Scope) -> None:
         place, written, words = schema.place, schema.written, schema.words
@@ -148,11 +154,13 @@ class Graph:
         _modernise(words, written)
         _read_values(words, written)
         _read_patterns(schema)
+        if schema.problems:
+            self._mark_inexact(schema)
         schema.parts += words.pop("allOf", ())
         for keyword in (each for each in CHOICES if each in words):
             schema.parts.append(choice := Schema(place.below(None, keyword), {keyword: words.pop(keyword)}))
             for branch in choice.choice:
-                self._users[branch].append(choice)
+                self._add_user(branch, choice)
 
     def _target(self, place: Place, keyword: str, scope: Scope) -> Place:
         target = self.documents.resolve(place, keyword)
@@ -203,9 +211,8 @@ def _read_values(words: dict[str, Any], written: Mapping[str, Any]) -> None:
         names = written["type"] if isinstance(written["type"], list) else [written["type"]]
         words["type"] = frozenset().union(*map(keywords.TYPES.__getitem__, names))
     words |= {key: _plain(words[key]) for key in (*keywords.COUNTS, *keywords.BOUNDS, "multipleOf") if key in words}
-    lists = [
-        each for each in (written.get("enum"), [written["const"]] if "const" in written else None) if each is not None
-    ]
+    lists = [written["enum"]] if "enum" in written else []
+    lists += [[written["const"]]] if "const" in written else []
     if lists:
         words["enum"] = common_values([list(map(_plain, each)) for each in lists])
 
