@@ -44,19 +44,26 @@ export type BodyArg<R> = R extends { body: BodyWriter<infer T> }
     : { body: T }
   : { body?: undefined };
 
-export type RouteArgs<R, Shared = never> = GroupArg<"path", GroupInput<R, "path">> &
-  GroupArg<"query", GroupInput<R, "query">> &
-  GroupArg<"headers", HeadersInput<GroupInput<R, "headers", {}>, Shared>> &
-  GroupArg<"cookies", Partial<GroupInput<R, "cookies">>> &
-  BodyArg<R> & { signal?: AbortSignal | undefined };
+export type RouteArgs<R, Shared = never> = R extends unknown
+  ? GroupArg<"path", GroupInput<R, "path">> &
+      GroupArg<"query", GroupInput<R, "query">> &
+      GroupArg<"headers", HeadersInput<GroupInput<R, "headers", {}>, Shared>> &
+      GroupArg<"cookies", Partial<GroupInput<R, "cookies">>> &
+      BodyArg<R> & { signal?: AbortSignal | undefined }
+  : never;
 
 export type OtherReplies<R> = R extends { others: infer Others } ? Others : {};
 
-export type RouteData<R, Others = OtherReplies<R>> =
-  | (R extends { reply: ReplyReader<infer T> } ? T : never)
-  | z.output<Extract<Others[SuccessKey<keyof Others> & keyof Others], z.ZodType>>;
+export type OtherData<Others> = z.output<
+  Extract<Others[SuccessKey<keyof Others> & keyof Others], z.ZodType>
+>;
 
-export type RouteResult<R> = CallResult<RouteData<R>, OtherReplies<R>>;
+export type RouteData<R> = R extends { reply: ReplyReader<infer T> }
+  ? T | OtherData<OtherReplies<R>>
+  : never;
+
+/** Several routes are taken one by one, so that each keeps the errors that it declares. */
+export type RouteResult<R> = R extends unknown ? CallResult<RouteData<R>, OtherReplies<R>> : never;
 
 export type ArgsList<T> = {} extends T ? [args?: T] : [args: T];
 

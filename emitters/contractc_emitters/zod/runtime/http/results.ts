@@ -77,7 +77,10 @@ export function jsonOrText(text: string): unknown {
 /** The failure for whatever `fetch` threw, or the reading of a body. */
 export function interruption(cause: unknown, signal: AbortSignal | undefined): ReadFailure {
   const name = isObject(cause) && cause["name"];
-  return signal?.aborted || name === "AbortError" || name === "TimeoutError"
+  if (name === "TimeoutError") {
+    return { kind: "abort", message: "The call timed out", issues: [], cause };
+  }
+  return signal?.aborted || name === "AbortError"
     ? { kind: "abort", message: "The call was aborted", issues: [], cause }
     : { kind: "network", message: "The connection failed", issues: [], cause };
 }

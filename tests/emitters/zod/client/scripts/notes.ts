@@ -144,4 +144,16 @@ export default async function ({ notes: baseUrl }: { notes: string }) {
   same([taken.status, ...failure(taken), !taken.ok && taken.error.message], [422, "http", "That title is taken"]);
   const proxied = createClient({ baseUrl, fetch: (_, init) => fetch(`${baseUrl}/page`, init) });
   same(describe(await proxied.readNote({ path: { id: 1 } })), [200, "contract", ""]);
+  const expired = AbortSignal.abort(new DOMException("Too slow", "TimeoutError"));
+  const late = await api.readNote({ path: { id: 1 }, signal: expired });
+  same(!late.ok && [late.error.kind, late.error.message], ["abort", "The call timed out"]);
+
+  // One handler serves several routes, and keeps what each of them declares.
+  const reasonOf = (error: routes.Failure) => error.kind === "http" && error.declared === 404 && error.body;
+  const archived = await api.readNote({ path: { id: 404 } });
+  same(!archived.ok && reasonOf(archived.error), { reason: "archived" });
+  same(!taken.ok && reasonOf(taken.error), false);
+  [{ path: { id: 1 } }, { body: { title: "New" } }] satisfies routes.Args<"readNote" | "createNote">[];
+  // @ts-expect-error
+  [{}] satisfies routes.Args<"readNote" | "createNote">[];
 }
