@@ -144,6 +144,33 @@ def test_only_a_flagged_tool_has_data_to_download(api):
     assert download("charts.exposure").status_code == download("cases.escalate").status_code == 404
 
 
+def test_a_refusal_has_the_status_that_its_route_declares(api):
+    assert api.post("/api/calls", json={"name": "kg.search"}).status_code == 403
+
+
+def test_a_call_that_is_gone_says_so(api):
+    for reply in (api.post("/api/calls/gone/resume", json={"answer": ANSWER}), api.get("/api/calls/gone/data.csv")):
+        assert reply.status_code == 404
+        assert reply.json()["detail"].startswith("The backend no longer knows this call.")
+
+
+@pytest.mark.mcp_server
+def test_a_search_overlooks_spacing(api):
+    def hits(query):
+        return [(hit["entity"]["name"], hit["score"]) for hit in call(api, "kg.search", {"query": query})["result"]["result"]]
+
+    assert hits(" tulip \xa0trading\t") == hits("Tulip Trading") == [("Tulip Trading BV", 0.81)]
+    assert hits("  ") == []
+
+
+@pytest.mark.slow
+def test_it_compiles_without_the_checks_that_its_app_imports(tmp_path):
+    shutil.copytree(EXAMPLE, tmp_path, dirs_exist_ok=True, ignore=shutil.ignore_patterns("generated", "ui"))
+    done = subprocess.run([sys.executable, "-m", "contractc", "compile"], cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    assert (tmp_path / "ui" / "src" / "generated" / "routes" / "startCall.ts").exists()
+
+
 def test_an_unknown_tool_is_named(api):
     assert call(api, "kg.drop", {}) == {"detail": "There is no tool kg.drop."}
 

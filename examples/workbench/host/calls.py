@@ -1,6 +1,7 @@
 """Calls a tool as an agent would: through its framework, behind its generated guard, in a graph that can pause."""
 
 from functools import partial
+from types import ModuleType
 from typing import Any, NotRequired, TypedDict
 from uuid import uuid4
 
@@ -9,10 +10,10 @@ from langchain_core.runnables import RunnableConfig
 from langchain_core.tools import BaseTool
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.graph import START, StateGraph
-from langgraph.types import Command
+from langgraph.types import Command, StateSnapshot
 from pydantic import ValidationError
 
-from generated.checks import TOOLS, ContractError
+from host.replies import Done, Progress, Refusal, Breach, Waiting
 from workbench import cases, charts, kg
 
 Json = dict[str, Any]
@@ -47,8 +48,13 @@ HANDLERS = {
 }
 
 
-class NoSuchCall(Exception):
+class NotFound(Exception):
     pass
+
+
+class Refused(Exception):
+    def __init__(self, violations: list[Breach]) -> None:
+        self.refusal = Refusal(violations=violations)
 
 
 class Call(TypedDict):
@@ -57,46 +63,58 @@ class Call(TypedDict):
     result: NotRequired[Any]
 
 
+def _checks() -> ModuleType:
+    """Imported late, because contractc imports this app in order to generate them."""
+    from generated import checks
+
+    return checks
+
+
 async def _run_tool(state: Call) -> Json:
-    guarded = TOOLS[state["name"]].guard(HANDLERS[state["name"]])
+    guarded = _checks().TOOLS[state["name"]].guard(HANDLERS[state["name"]])
     return {"result": await guarded(state["args"], context=CONTEXT, capabilities=CAPABILITIES)}
 
 
 _GRAPH = StateGraph(Call).add_node("tool", _run_tool).add_edge(START, "tool").compile(checkpointer=InMemorySaver())
 
 
-async def start(name: str, args: Json) -> Json:
-    """Call a tool. The reply's `status` is `done`, `waiting` or `refused`."""
+async def start(name: str, args: Json) -> Progress:
+    if name not in HANDLERS:
+        raise NotFound(f"There is no tool {name}.")
     return await _advance(uuid4().hex, Call(name=name, args=args))
 
 
-async def resume(call_id: str, answer: Any) -> Json:
-    """Answer a call that waits. After a refused answer it still waits."""
-    waiting = (await _GRAPH.aget_state(_thread(call_id))).interrupts
+async def resume(call_id: str, answer: Any) -> Progress:
+    waiting = (await _look_up(call_id)).interrupts
     if not waiting:
-        raise NoSuchCall("That call is not waiting for an answer.")
+        raise NotFound("That call is not waiting for an answer.")
     return await _advance(call_id, Command(resume={waiting[0].id: answer}))
 
 
-async def look_up(call_id: str) -> Json:
-    call = (await _GRAPH.aget_state(_thread(call_id))).values
-    if "result" not in call:
-        raise NoSuchCall("That call has no result.")
-    return call
+async def proxied_result(call_id: str) -> Any:
+    call = (await _look_up(call_id)).values
+    if "result" not in call or not _checks().TOOLS[call["name"]].needs_data_proxy:
+        raise NotFound("That call has no data to download.")
+    return call["result"]
 
 
-async def _advance(call_id: str, step: Call | Command[Any]) -> Json:
+async def _look_up(call_id: str) -> StateSnapshot:
+    state = await _GRAPH.aget_state(_thread(call_id))
+    if not state.values:
+        raise NotFound("The backend no longer knows this call. It may have restarted, so ask again.")
+    return state
+
+
+async def _advance(call_id: str, step: Call | Command[Any]) -> Progress:
     try:
         state = await _GRAPH.ainvoke(step, _thread(call_id))
-    except ContractError as error:
-        violations = [{"code": each.code, "message": each.message} for each in error.violations]
-        return {"id": call_id, "status": "refused", "violations": violations}
+    except _checks().ContractError as error:
+        raise Refused([Breach(code=each.code, message=each.message) for each in error.violations]) from error
     except ValidationError as error:  # LangGraph holds an answer to the tool's resume type.
-        violations = [{"code": "INVALID_ANSWER", "message": each["msg"]} for each in error.errors()]
-        return {"id": call_id, "status": "refused", "violations": violations}
+        raise Refused([Breach(code="INVALID_ANSWER", message=each["msg"]) for each in error.errors()]) from error
     if "__interrupt__" in state:
-        return {"id": call_id, "status": "waiting", "payload": state["__interrupt__"][0].value}
-    return {"id": call_id, "status": "done", "result": state["result"]}
+        return Waiting(id=call_id, payload=state["__interrupt__"][0].value)
+    return Done(id=call_id, result=state["result"])
 
 
 def _thread(call_id: str) -> RunnableConfig:

@@ -1,13 +1,13 @@
-"""The HTTP API that the chat page uses."""
+"""The HTTP API. The page calls it through the client that contractc generates from these routes."""
 
 from typing import Any
 
-from fastapi import FastAPI, HTTPException, Request
-from fastapi.responses import JSONResponse, Response
+from fastapi import FastAPI, Request
+from fastapi.responses import JSONResponse, PlainTextResponse, Response
 from pydantic import BaseModel
 
-from generated.checks import TOOLS
 from host import calls
+from host.replies import Done, Progress, Refusal
 
 app = FastAPI(openapi_url=None)
 
@@ -23,31 +23,39 @@ class Answer(BaseModel):
     answer: Any
 
 
-@app.post("/api/calls")
-async def start(call: NewCall) -> calls.Json:
-    if call.name not in TOOLS:
-        raise HTTPException(404, f"There is no tool {call.name}.")
-    reply = await calls.start(call.name, call.args)
-    return _drifted(reply) if call.drift else reply
+class CsvResponse(PlainTextResponse):
+    media_type = "text/csv"
 
 
-@app.post("/api/calls/{call_id}/resume")
-async def resume(call_id: str, body: Answer) -> calls.Json:
-    return await calls.resume(call_id, body.answer)
+@app.post("/api/calls", responses={403: {"model": Refusal}})
+async def start_call(call: NewCall) -> Progress:
+    """Call a tool."""
+    progress = await calls.start(call.name, call.args)
+    if call.drift and isinstance(progress, Done):
+        progress.result = _drifted(progress.result)
+    return progress
 
 
-@app.get("/api/calls/{call_id}/data.csv")
-async def data(call_id: str) -> Response:
+@app.post("/api/calls/{id}/resume", responses={403: {"model": Refusal}})
+async def resume_call(id: str, body: Answer) -> Progress:
+    """Answer a call that waits. After a refused answer it still waits."""
+    return await calls.resume(id, body.answer)
+
+
+@app.get("/api/calls/{id}/data.csv", response_class=CsvResponse)
+async def read_rows(id: str) -> str:
     """The data proxy: the rows behind a chart, for the tools that are flagged as needing it."""
-    call = await calls.look_up(call_id)
-    if not TOOLS[call["name"]].needs_data_proxy:
-        raise HTTPException(404, f"{call['name']} has no data to download.")
-    rows = "".join(f"{day},{euros:.2f}\r\n" for day, euros in call["result"]["chart"]["points"])
-    return Response(f"day,euros\r\n{rows}", media_type="text/csv")
+    points = (await calls.proxied_result(id))["chart"]["points"]
+    return "day,euros\r\n" + "".join(f"{day},{euros:.2f}\r\n" for day, euros in points)
 
 
-@app.exception_handler(calls.NoSuchCall)
-def no_such_call(_: Request, error: calls.NoSuchCall) -> Response:
+@app.exception_handler(calls.Refused)
+def refused(_: Request, error: calls.Refused) -> Response:
+    return JSONResponse(error.refusal.model_dump(), 403)
+
+
+@app.exception_handler(calls.NotFound)
+def not_found(_: Request, error: calls.NotFound) -> Response:
     return JSONResponse({"detail": str(error)}, 404)
 
 

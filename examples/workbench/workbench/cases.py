@@ -97,7 +97,7 @@ def search(status: Status | None = None, limit: Annotated[int, Field(ge=1, le=50
     """
     found = [case for case in CASES.values() if status in (None, case.status)]
     found.sort(key=lambda case: case.exposure, reverse=True)
-    summary = f"Found {len(found)}, with €{sum(case.exposure for case in found):,.0f} at risk."
+    summary = f"Found {len(found)}, with €{sum(case.exposure for case in found):,.2f} at risk."
     page = Page[Case](items=found[:limit], total=len(found))
     return summary, CaseList.model_validate({"summary": summary, "page": page, "scanned": len(CASES)})
 

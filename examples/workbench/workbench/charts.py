@@ -59,5 +59,5 @@ def payments(key: CaseKey) -> tuple[str, ChartResult]:
     """
     points = data.PAYMENTS[key]
     day, peak = max(points, key=lambda point: point[1])
-    summary = f"Payments peaked at €{peak:,.0f} on {day.day} {day:%B}."
+    summary = f"Payments peaked at €{peak:,.2f} on {day.day} {day:%B}."
     return summary, ChartResult(summary=summary, title=f"Daily payments in {key}", chart=LineChart(points=points))

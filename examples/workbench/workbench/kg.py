@@ -51,8 +51,9 @@ def search(query: Annotated[str, Field(min_length=2)], limit: Annotated[int, Fie
         query: A name, or part of one.
         limit: The most hits to give back.
     """
-    found = [entity for entity in ENTITIES.values() if query.lower() in entity.name.lower()]
-    hits = [Hit(entity=entity, score=min(1, round(len(query) / len(entity.name), 2))) for entity in found]
+    wanted = " ".join(query.lower().split())
+    found = [entity for entity in ENTITIES.values() if wanted and wanted in entity.name.lower()]
+    hits = [Hit(entity=entity, score=min(1, round(len(wanted) / len(entity.name), 2))) for entity in found]
     return sorted(hits, key=lambda hit: hit.score, reverse=True)[:limit]
 
 

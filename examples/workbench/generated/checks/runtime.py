@@ -179,6 +179,11 @@ class Anything(Shape):
         return []
 
 
+class Boolean(Shape):
+    def issues(self, value: Any, memo: Memo) -> Issues:
+        return [] if type(value) is bool else wrong_type("a boolean")
+
+
 class OneOf(Shape):
     def __init__(self, *choices: object) -> None:
         self.choices = choices
@@ -556,6 +561,38 @@ class Nullable(Shape):
 
     def issues(self, value: Any, memo: Memo) -> Issues:
         return [] if value is None else built(self.part).issues(value, memo)
+
+
+def misses_outright(issues: Issues) -> bool:
+    """Whether the value is of another kind altogether, or has another member's constant."""
+    return any(
+        (issue.code == "type" and not issue.path)
+        or (issue.code == "literal" and len(issue.path) < 2)
+        for issue in issues
+    )
+
+
+class AnyOf(Shape):
+    """Reports the issues of the one member that the value was meant for, if that is plain."""
+
+    def __init__(self, *members: Part) -> None:
+        self.members = members
+
+    def issues(self, value: Any, memo: Memo) -> Issues:
+        # Members that share a recursive field would otherwise take exponential time.
+        if (key := (id(self), id(value))) not in memo:
+            attempts = []
+            for member in self.members:
+                attempts.append(built(member).issues(value, memo))
+            memo[key] = value, self.summary(attempts) if all(attempts) else []
+        return list(memo[key][1])
+
+    def summary(self, attempts: list[Issues]) -> Issues:
+        close = [issues for issues in attempts if not misses_outright(issues)]
+        if close and all(issues == close[0] for issues in close):
+            return close[0]
+        firsts = dict.fromkeys(str(issues[0])[:200] for issues in close or attempts)
+        return fault("union", f"Fits no alternative ({'; '.join(list(firsts)[:5])})")
 
 
 class Tagged(Shape):

@@ -51,6 +51,7 @@ export function App() {
             {prompts.map((prompt) => (
               <button key={prompt.text} type="button" onClick={() => ask(prompt)}>
                 {prompt.text}
+                {prompt.breaks && <Icon name="alert" label="Breaks on purpose" />}
               </button>
             ))}
           </section>

@@ -8,9 +8,10 @@ const paths = {
   tool: "M5 7l5 5-5 5M13 17h6",
 };
 
-export function Icon({ name }: { name: keyof typeof paths }) {
+/** Without a label, it is decoration that a screen reader skips. */
+export function Icon({ name, label }: { name: keyof typeof paths; label?: string }) {
   return (
-    <svg className="icon" viewBox="0 0 24 24" aria-hidden="true">
+    <svg className="icon" viewBox="0 0 24 24" role="img" aria-label={label} aria-hidden={!label}>
       <path d={paths[name]} />
     </svg>
   );

@@ -1,12 +1,15 @@
 // Where a reply meets its contract. No card sees data that has not been parsed.
 
-import { type ReactNode, useState } from "react";
-import { type Call, type Reply, type Setback, dataAddress, isSetback, resumeCall } from "./api";
+import { type ReactNode, useRef, useState } from "react";
+import { flushSync } from "react-dom";
+import { type Reply, readRows, resumeCall } from "./api";
 import { CaseListCard, EscalatedCard } from "./cards/cases";
 import { ChartCard } from "./cards/charts";
 import { EscalationForm } from "./cards/EscalationForm";
+import { FailureCard } from "./cards/FailureCard";
 import { HitsCard, OwnershipCard } from "./cards/kg";
 import { ToolErrorCard } from "./cards/ToolErrorCard";
+import type { NewCallInput, routes } from "./generated";
 import { isInterruptName, isToolName, parseToolArgs, parseToolInterrupt, parseToolResult, tools } from "./generated";
 import { Icon } from "./Icon";
 
@@ -38,63 +41,75 @@ function interruptForm<N extends tools.InterruptName>(name: N, raw: unknown, res
   return forms[name]?.({ payload: payload.data, resume });
 }
 
-type Props = { call: Call; reply: Reply | undefined; onReply: (reply: Reply) => void };
+type OutcomeProps = { call: NewCallInput; reply: Reply | undefined; onAnswer: (id: string, answer: unknown) => void };
 
-function Outcome({ call: { name, args }, reply, onReply }: Props) {
+function Outcome({ call: { name, args }, reply, onAnswer }: OutcomeProps) {
   if (!reply) return <p className="card running">Running…</p>;
-  if (isSetback(reply)) return <SetbackCard setback={reply} />;
-  if (reply.status === "done" && isToolName(name)) return resultCard(name, args, reply.result);
-  if (reply.status === "waiting" && isInterruptName(name)) {
-    return <Waiting name={name} id={reply.id} payload={reply.payload} onReply={onReply} />;
+  if (!reply.ok) return <FailureCard error={reply.error} />;
+  const { data } = reply;
+  if (data.status === "done" && isToolName(name)) return resultCard(name, args, data.result);
+  if (data.status === "waiting" && isInterruptName(name)) {
+    return interruptForm(name, data.payload, (answer) => onAnswer(data.id, answer));
   }
   return (
     <ToolErrorCard title="This page cannot show that" problems={[`It has no card for this reply from ${name}.`]} />
   );
 }
 
-type WaitingProps = { name: tools.InterruptName; id: string; payload: unknown; onReply: Props["onReply"] };
+type Props = { call: NewCallInput; reply: Reply | undefined; onReply: (reply: Reply) => void };
 
-/** If an answer does not get through, the form stays, with what was typed in it. */
-function Waiting({ name, id, payload, onReply }: WaitingProps) {
+export function ToolCall({ call, reply, onReply }: Props) {
+  const box = useRef<HTMLDivElement>(null);
   const [sending, setSending] = useState(false);
-  const [setback, setSetback] = useState<Setback>();
+  // A failed answer or download is shown below the card, which stays, with what was typed in it.
+  const [setback, setSetback] = useState<routes.Failure>();
 
-  async function resume(answer: unknown) {
+  async function answer(id: string, value: unknown) {
+    if (sending) return; // Disabling the form instead would drop the focus.
+    setSetback(undefined);
     setSending(true);
-    const reply = await resumeCall(id, answer);
+    const next = await resumeCall(call.name, id, value);
     setSending(false);
-    if (isSetback(reply)) setSetback(reply);
-    else onReply(reply);
+    if (!next.ok) return setSetback(next.error);
+    const hadFocus = box.current?.contains(document.activeElement);
+    flushSync(() => onReply(next));
+    if (hadFocus) box.current?.focus();
   }
 
-  return (
-    <fieldset className="waiting" disabled={sending}>
-      {interruptForm(name, payload, resume)}
-      {setback && <SetbackCard setback={setback} />}
-    </fieldset>
-  );
-}
+  async function download(id: string) {
+    setSetback(undefined);
+    const rows = await readRows(call.name, id);
+    if (rows.ok) saveCsv(call.name, rows.data);
+    else setSetback(rows.error);
+  }
 
-function SetbackCard({ setback }: { setback: Setback }) {
-  if (setback.status === "failed") return <ToolErrorCard title="The backend failed" problems={[setback.message]} />;
-  return <ToolErrorCard title="This call was refused" problems={setback.violations.map(({ message }) => message)} />;
-}
-
-export function ToolCall(props: Props) {
-  const { call, reply } = props;
-  const hasData = reply?.status === "done" && isToolName(call.name) && tools[call.name].needsDataProxy;
+  const hasData = reply?.ok && reply.data.status === "done" && isToolName(call.name) && tools[call.name].needsDataProxy;
   return (
-    <div className="call">
+    <div className="call" ref={box} tabIndex={-1} aria-busy={sending}>
       <p className="call-name">
         <Icon name="tool" />
         <code>{call.name}</code>
         {hasData && (
-          <a href={dataAddress(reply.id)} download>
+          <button type="button" onClick={() => download(reply.data.id)}>
             Download CSV
-          </a>
+          </button>
         )}
       </p>
-      <Outcome {...props} />
+      <Outcome call={call} reply={reply} onAnswer={answer} />
+      {setback && (
+        <div className="setback" ref={bringIntoView}>
+          <FailureCard error={setback} />
+        </div>
+      )}
     </div>
   );
+}
+
+function bringIntoView(element: HTMLElement | null) {
+  element?.scrollIntoView({ block: "nearest" });
+}
+
+function saveCsv(name: string, text: string) {
+  const href = `data:text/csv;charset=utf-8,${encodeURIComponent(text)}`;
+  Object.assign(document.createElement("a"), { href, download: `${name}.csv` }).click();
 }

@@ -1,32 +1,20 @@
-import * as z from "zod";
+// The client is generated from host/web.py. It checks each request, parses each reply, and never throws.
 
-// Only the envelope is written by hand. What it holds stays unknown until a generated schema has parsed it.
-const ReplySchema = z.discriminatedUnion("status", [
-  z.object({ status: z.literal("done"), id: z.string(), result: z.unknown() }),
-  z.object({ status: z.literal("waiting"), id: z.string(), payload: z.unknown() }),
-  z.object({
-    status: z.literal("refused"),
-    violations: z.array(z.object({ code: z.string(), message: z.string() })),
-  }),
-]);
+import { type NewCallInput, createClient, isToolName, type routes, tools } from "./generated";
 
-export type Reply = z.infer<typeof ReplySchema> | { status: "failed"; message: string };
-export type Setback = Extract<Reply, { status: "refused" | "failed" }>;
-export type Call = { name: string; args: unknown; drift?: boolean };
+export type Reply = routes.Result<"startCall" | "resumeCall">;
 
-export const isSetback = (reply: Reply): reply is Setback => reply.status === "refused" || reply.status === "failed";
+const api = createClient({ baseUrl: "" });
 
-export const startCall = (call: Call) => post("/api/calls", call);
-export const resumeCall = (id: string, answer: unknown) => post(`/api/calls/${id}/resume`, { answer });
-export const dataAddress = (id: string) => `/api/calls/${id}/data.csv`;
-
-async function post(address: string, body: unknown): Promise<Reply> {
-  try {
-    const headers = { "content-type": "application/json" };
-    const response = await fetch(address, { method: "POST", headers, body: JSON.stringify(body) });
-    if (!response.ok) return { status: "failed", message: `It answered with status ${response.status}.` };
-    return ReplySchema.parse(await response.json());
-  } catch {
-    return { status: "failed", message: "No usable answer came. Is it still running?" };
-  }
+/** Gives up on a backend that hangs, ten seconds after the tool's own time limit. */
+function deadline(name: string) {
+  const limit = isToolName(name) ? tools[name].limits.timeoutMs : undefined;
+  return AbortSignal.timeout((limit ?? 0) + 10_000);
 }
+
+export const startCall = (call: NewCallInput) => api.startCall({ body: call, signal: deadline(call.name) });
+
+export const resumeCall = (name: string, id: string, answer: unknown) =>
+  api.resumeCall({ path: { id }, body: { answer }, signal: deadline(name) });
+
+export const readRows = (name: string, id: string) => api.readRows({ path: { id }, signal: deadline(name) });

@@ -1,8 +1,8 @@
-import type { Call } from "./api";
-import type { tools } from "./generated";
+import { quoted } from "./format";
+import type { NewCallInput, tools } from "./generated";
 import type * as z from "zod";
 
-export type Prompt = { text: string; call: Call };
+export type Prompt = { text: string; call: NewCallInput; breaks?: boolean };
 
 /** There is no model: a prompt stands for one fixed call, whose arguments tsc checks. */
 function prompt<N extends tools.Name>(
@@ -14,7 +14,7 @@ function prompt<N extends tools.Name>(
   return { text, call: { name, args, drift } };
 }
 
-export const searchFor = (query: string) => prompt(`Find “${query}”`, "kg.search", { query });
+export const searchFor = (query: string) => prompt(`Find ${quoted(query)}`, "kg.search", { query });
 
 export const suggestions = {
   Investigate: [
@@ -29,5 +29,5 @@ export const suggestions = {
     prompt("Ask a backend that has drifted", "cases.search", {}, true),
     prompt("Look outside my region", "kg.ownership", { company: "apac.sg.lantern" }),
     prompt("Escalate a closed case", "cases.escalate", { key: "CASE-1017" }),
-  ],
+  ].map((each): Prompt => ({ ...each, breaks: true })),
 };

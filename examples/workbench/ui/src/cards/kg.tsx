@@ -1,9 +1,10 @@
+import { quoted } from "../format";
 import type { Entity, Hit, Holding, Ownership } from "../generated";
 import { Icon } from "../Icon";
 import { Card } from "./Card";
 
 export function HitsCard({ query, hits }: { query: string; hits: Hit[] }) {
-  const summary = hits.length > 0 ? `The closest matches for “${query}”.` : `Nothing is called “${query}”.`;
+  const summary = hits.length > 0 ? `The closest matches for ${quoted(query)}.` : `Nothing is called ${quoted(query)}.`;
   return (
     <Card title="Knowledge graph" summary={summary}>
       <ul className="rows">

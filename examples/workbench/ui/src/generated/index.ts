@@ -8,13 +8,19 @@ export * from "./cases/search";
 export * from "./charts";
 export * from "./charts/exposure";
 export * from "./charts/payments";
+export * from "./fastapi";
 export * from "./kg";
 export * from "./kg/ownership";
 export * from "./kg/search";
 export * from "./policy";
+export * from "./replies";
 export * from "./results";
+export * from "./routes";
+export * from "./routes/readRows";
+export * from "./routes/resumeCall";
 export * from "./semantic";
 export * from "./tools";
+export * from "./web";
 
 export {
   CaseKeySchema as CaseKeyInputSchema,
@@ -64,3 +70,5 @@ export {
   LtreePathSchema as LtreePathInputSchema,
   type LtreePath as LtreePathInput,
 } from "./semantic";
+
+export { AnswerSchema as AnswerInputSchema, type Answer as AnswerInput } from "./web";

@@ -647,7 +647,7 @@ export function attempt<T, F>(compute: () => T, fallback: F): T | F {
 }
 
 /** Thrown to fail a rule or step with this message, and perhaps another code or a longer path. */
-export class Refusal extends Error {
+export class Refusal_ extends Error {
   readonly code: string | undefined;
   readonly path: (string | number)[];
   constructor(message: string, details: { code?: string; path?: (string | number)[] } = {}) {
@@ -710,11 +710,11 @@ export function seenBy(
 /** The issue for a rule that fails on `seen`, which stands for `value`. */
 export function ruleProblem(rule: Rule<unknown>, seen: unknown, value: unknown) {
   const { code, test, message, path = [], showAt, continues = false } = rule;
-  let own: Refusal | undefined;
+  let own: Refusal_ | undefined;
   try {
     if (test(seen)) return undefined;
   } catch (error) {
-    if (error instanceof Refusal) own = error;
+    if (error instanceof Refusal_) own = error;
   }
   const words = own?.message ?? message ?? "Invalid input";
   const text = typeof words === "string" ? words : attempt(() => words(seen), code);
@@ -1260,4 +1260,513 @@ export function partialArgs(shapes: JsonShape, tool: string, sent: unknown): Par
   }, undefined);
   if (data) return { success: true, data };
   return refusal([{ path: [], code: "unreadable", message: "Cannot be read as part of an object" }]);
+}
+
+export type HeaderValue = string | number | boolean | null | undefined;
+
+export type SharedHeaders = Record<string, HeaderValue> | Headers;
+
+export type ClientOptions<H extends SharedHeaders = SharedHeaders> = {
+  /** What goes before each route's path, such as `https://example.com/api`, or `/api` in a page. */
+  baseUrl: string;
+  fetch?: ((url: string, init: RequestInit) => Promise<Response>) | undefined;
+  /** Sent with every call. A function is asked each time. */
+  headers?: H | (() => H | PromiseLike<H>) | undefined;
+};
+
+/** The names of the headers that a client may supply. */
+export type SharedNames<H> = H extends Headers ? string : Lowercase<keyof H & string>;
+
+/** A member that is optional if nothing in it is required. */
+export type GroupArg<Name extends string, T> = {} extends T
+  ? { [name in Name]?: T | undefined }
+  : { [name in Name]: T };
+
+export type GroupInput<R, Name extends string, Otherwise = Record<string, never>> = R extends {
+  params: Record<Name, infer S extends z.ZodType>;
+}
+  ? z.input<S>
+  : Otherwise;
+
+/** A route's own headers, which need not be given if they are `Shared`, and any others. */
+export type HeadersInput<T, Shared> = Record<string, HeaderValue | HeaderValue[]> &
+  Partial<T> & {
+    [K in keyof T as K extends Shared | (typeof automaticHeaders)[number] ? never : K]: T[K];
+  };
+
+export type BodyArg<R> = R extends { body: BodyWriter<infer T> }
+  ? R extends { bodyOptional: true }
+    ? { body?: T | undefined }
+    : { body: T }
+  : { body?: undefined };
+
+export type RouteArgs<R, Shared = never> = R extends unknown
+  ? GroupArg<"path", GroupInput<R, "path">> &
+      GroupArg<"query", GroupInput<R, "query">> &
+      GroupArg<"headers", HeadersInput<GroupInput<R, "headers", {}>, Shared>> &
+      GroupArg<"cookies", Partial<GroupInput<R, "cookies">>> &
+      BodyArg<R> & { signal?: AbortSignal | undefined }
+  : never;
+
+export type OtherReplies<R> = R extends { others: infer Others } ? Others : {};
+
+export type OtherData<Others> = z.output<
+  Extract<Others[SuccessKey<keyof Others> & keyof Others], z.ZodType>
+>;
+
+export type RouteData<R> = R extends { reply: ReplyReader<infer T> }
+  ? T | OtherData<OtherReplies<R>>
+  : never;
+
+/** Several routes are taken one by one, so that each keeps the errors that it declares. */
+export type RouteResult<R> = R extends unknown ? CallResult<RouteData<R>, OtherReplies<R>> : never;
+
+export type ArgsList<T> = {} extends T ? [args?: T] : [args: T];
+
+/** A route, which can be called without a client. */
+export type CallableRoute<R> = R & {
+  send<H extends SharedHeaders = {}>(
+    options: ClientOptions<H>,
+    ...args: ArgsList<RouteArgs<R, SharedNames<H>>>
+  ): Promise<RouteResult<R>>;
+};
+
+export function defineRoute<const R extends RouteShape>(route: R): CallableRoute<R> {
+  const send = (options: ClientOptions, args?: GivenArgs) => callRoute(route, options, args);
+  return { ...route, send } as never;
+}
+
+/** A function for each route. */
+export type RoutesClient<Routes, Shared> = {
+  [N in keyof Routes]: (
+    ...args: ArgsList<RouteArgs<Routes[N], Shared>>
+  ) => Promise<RouteResult<Routes[N]>>;
+};
+
+export function bindRoutes(all: Record<string, RouteShape>, options: ClientOptions): unknown {
+  const bound = Object.entries(all).map(([name, route]) => [
+    name,
+    (args?: GivenArgs) => callRoute(route, options, args),
+  ]);
+  return Object.fromEntries(bound);
+}
+
+/** What every failure has. `issues` is empty unless something is known to be wrong with a value. */
+export type FailureOf<Kind extends string, Details> = Details & {
+  kind: Kind;
+  message: string;
+  issues: ValidationIssue[];
+};
+
+/** A reply that does not fit its type, a connection that failed, or a call that was aborted. */
+export type ReadFailure =
+  | FailureOf<"contract", { body: unknown }>
+  | FailureOf<"network", { cause: unknown }>
+  | FailureOf<"abort", { cause: unknown }>;
+
+export type ReadResult<T> = { ok: true; data: T } | { ok: false; error: ReadFailure };
+
+/** The key of a reply that counts as a success. */
+export type SuccessKey<K> = K extends string | number
+  ? `${K}` extends `2${string}`
+    ? K
+    : never
+  : never;
+
+/** The body of an HTTP error, with the key of the declared reply that it fits, if any does. */
+export type ErrorBody<Others> =
+  | { declared: null; body: unknown }
+  | {
+      [K in keyof Others]: Others[K] extends z.ZodType
+        ? { declared: K; body: z.output<Others[K]> }
+        : never;
+    }[Exclude<keyof Others, SuccessKey<keyof Others>>];
+
+/** Why a call failed. With the kind `request`, nothing was sent. */
+export type CallFailure<Others = {}> =
+  | FailureOf<"request", { cause?: unknown }>
+  | FailureOf<"http", { status: number } & ErrorBody<Others>>
+  | ReadFailure;
+
+/** `status` is 0 if no reply came. */
+export type CallResult<T, Others = {}> =
+  { ok: true; status: number; data: T } | { ok: false; status: number; error: CallFailure<Others> };
+
+export function brokenContract(body: unknown, issues: ValidationIssue[]): ReadResult<never> {
+  const message = `The reply breaks the contract: ${summaryOf(issues)}`;
+  return { ok: false, error: { kind: "contract", message, issues, body } };
+}
+
+/** Parses a part of a reply. */
+export function readAs<S extends z.ZodType>(schema: S, body: unknown): ReadResult<z.output<S>> {
+  const parsed = parseWith(schema, body);
+  if (!parsed.success) return brokenContract(body, parsed.issues);
+  return { ok: true, data: parsed.data as z.output<S> };
+}
+
+/** The same, from JSON text. No text at all counts as null. */
+export function readJsonAs<S extends z.ZodType>(schema: S, text: string): ReadResult<z.output<S>> {
+  try {
+    return readAs(schema, JSON.parse(text || "null"));
+  } catch {
+    return brokenContract(text, [{ path: [], code: "invalid_json", message: "Not JSON" }]);
+  }
+}
+
+export function jsonOrText(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return text;
+  }
+}
+
+/** The failure for whatever `fetch` threw, or the reading of a body. */
+export function interruption(cause: unknown, signal: AbortSignal | undefined): ReadFailure {
+  const name = isObject(cause) && cause["name"];
+  if (name === "TimeoutError") {
+    return { kind: "abort", message: "The call timed out", issues: [], cause };
+  }
+  return signal?.aborted || name === "AbortError"
+    ? { kind: "abort", message: "The call was aborted", issues: [], cause }
+    : { kind: "network", message: "The connection failed", issues: [], cause };
+}
+
+export type ParameterGroup = "path" | "query" | "headers" | "cookies";
+
+/** One method of one path. */
+export type RouteShape = {
+  method: string;
+  path: string;
+  /** The path parameters whose values may hold `/`. */
+  slashed?: readonly string[];
+  params?: { [group in ParameterGroup]?: z.ZodType };
+  body?: BodyWriter<unknown>;
+  bodyOptional?: boolean;
+  /** That of `reply`, if it is not 200. */
+  status?: number;
+  reply: ReplyReader<unknown>;
+  /** The other replies that are declared: by status, by a range such as `4XX`, or `default`. */
+  others?: Record<string, z.ZodType>;
+};
+
+/** The arguments of any call. */
+export type GivenArgs = { [group in ParameterGroup]?: object | undefined } & {
+  body?: unknown;
+  signal?: AbortSignal | undefined;
+};
+
+/** Headers that `fetch` or the browser adds, and that a caller therefore need not give. */
+export const automaticHeaders = [
+  ...["accept", "accept-encoding", "accept-language", "content-length", "content-type"],
+  ...["cookie", "host", "origin", "referer", "user-agent"],
+] as const;
+
+/** Headers by their names in lower case. */
+export function lowerCased(headers: object = {}): Record<string, unknown> {
+  const entries =
+    Symbol.iterator in headers ? [...(headers as Map<string, unknown>)] : Object.entries(headers);
+  const given = entries.filter(([, value]) => value !== undefined);
+  return Object.fromEntries(given.map(([name, value]) => [name.toLowerCase(), value]));
+}
+
+/** They are trimmed as `fetch` would, so that "Bearer " with no token yet does not stop a login. */
+export function sharedHeaders(own: Record<string, unknown>): Record<string, unknown> {
+  const sent = Object.entries(own).filter(([, value]) => value !== null);
+  return Object.fromEntries(
+    sent.map(([name, value]) => [name, typeof value === "string" ? value.trim() : value]),
+  );
+}
+
+/** What is wrong with a call. `shared` holds the client's own headers. */
+export function requestIssues(route: RouteShape, args: GivenArgs, shared: object) {
+  const check = (group: string, schema: z.ZodType | undefined, value: unknown) => {
+    const parsed = schema && parseWith(schema, value);
+    const issues = parsed && !parsed.success ? parsed.issues : [];
+    return issues.map((issue) => ({ ...issue, path: [group, ...issue.path] }));
+  };
+  const { params = {}, body, bodyOptional } = route;
+  const { headers = {}, cookies } = args;
+  const isCallers = (values: object, key: unknown) => key === undefined || hasKey(values, `${key}`);
+  // The client's headers may be text whatever their type, and the browser has cookies of its own.
+  const matters = ({ path: [, key], code }: ValidationIssue) =>
+    isCallers(headers, key) ||
+    (hasKey(shared, `${key}`) ? code !== "invalid_type" : !automaticHeaders.includes(key as never));
+  const issues: ValidationIssue[] = [
+    ...check("path", params.path, args.path ?? {}),
+    ...check("query", params.query, args.query ?? {}),
+    ...check("headers", params.headers, { ...shared, ...headers }).filter(matters),
+    ...check("cookies", cookies && params.cookies, cookies).filter(({ path }) =>
+      isCallers(cookies ?? {}, path[1]),
+    ),
+  ];
+  if (args.body !== undefined) return [...issues, ...check("body", body?.schema, args.body)];
+  const missing = { path: ["body"], code: "missing", message: "A body is required" };
+  return body && !bodyOptional ? [...issues, missing] : issues;
+}
+
+/** The arguments for `fetch`, from the values as they were given. */
+export function writeRequest(route: RouteShape, args: GivenArgs, shared: object) {
+  const path = filledPath(route.path, args.path ?? {}, route.slashed ?? []);
+  const query = urlEncoded(args.query ?? {}, "query");
+  const headers = headerLines({ ...shared, ...args.headers });
+  const cookies = [headers.get("cookie"), ...cookiePairs(args.cookies ?? {})].filter(Boolean);
+  if (cookies.length > 0) headers.set("cookie", cookies.join("; "));
+  const init: RequestInit = { method: route.method, signal: args.signal ?? null };
+  if (args.body !== undefined) {
+    if (!route.body) throw new Unsendable(["body"], "No body can be sent to this route");
+    const { content, mediaType } = route.body.write(args.body);
+    // One call may choose another type, unless that would lose a boundary. The client may not.
+    if (!hasKey(args.headers ?? {}, "content-type") || mediaType?.includes("boundary=")) {
+      if (mediaType) headers.set("content-type", mediaType);
+      else headers.delete("content-type");
+    }
+    init.body = content;
+  }
+  init.headers = Object.fromEntries(headers);
+  return { url: query ? `${path}?${query}` : path, init };
+}
+
+/** The first of some declared replies that a body fits. */
+export function declaredReply(
+  { others = {} }: RouteShape,
+  keys: (string | number)[],
+  body: unknown,
+) {
+  for (const declared of keys) {
+    const parsed = others[declared] && parseWith(others[declared], body);
+    if (parsed?.success) return { declared, body: parsed.data };
+  }
+  return { declared: null, body };
+}
+
+export async function readReply(route: RouteShape, response: Response, args: GivenArgs) {
+  const { status } = response;
+  const keys = [status, `${Math.floor(status / 100)}XX`];
+  const isOwn = status === (route.status ?? 200);
+  if (!isOwn && response.ok && keys.some((key) => route.others?.[key])) {
+    const { declared, body } = declaredReply(route, keys, await bodyByType(response.clone()));
+    if (declared !== null) return { ok: true, data: body };
+  }
+  if (isOwn || response.ok) return route.reply(response, args.signal);
+  const body = await bodyByType(response);
+  const issues = serverIssues(body, args);
+  const detail = isObject(body) && body["detail"];
+  const message = (typeof detail === "string" ? detail : summaryOf(issues)) || `HTTP ${status}`;
+  const fitting = declaredReply(route, [...keys, "default"], body);
+  return { ok: false, error: { kind: "http", message, issues, status, ...fitting } };
+}
+
+/** Never throws. */
+export async function callRoute(route: RouteShape, options: ClientOptions, given: GivenArgs = {}) {
+  const refuse = (issues: ValidationIssue[], more?: object): CallResult<never> => {
+    const error = { kind: "request" as const, message: summaryOf(issues), issues, ...more };
+    return { ok: false, status: 0, error };
+  };
+  let args: GivenArgs, request: ReturnType<typeof writeRequest>;
+  try {
+    const { headers } = options;
+    const own = lowerCased(typeof headers === "function" ? await headers() : headers);
+    const shared = sharedHeaders(own);
+    args = { ...given, headers: lowerCased(given.headers) };
+    const issues = requestIssues(route, args, shared);
+    if (issues.length > 0) return refuse(issues);
+    request = writeRequest(route, args, shared);
+  } catch (cause) {
+    if (cause instanceof Unsendable) return refuse([cause.issue]);
+    const message = cause instanceof Error ? cause.message : "The request cannot be made";
+    return refuse([{ path: [], code: "unsendable", message }], { cause });
+  }
+  let status = 0;
+  try {
+    const url = options.baseUrl.replace(/\/$/, "") + request.url;
+    const response = await (options.fetch ?? fetch)(url, request.init);
+    status = response.status;
+    const { ok, ...outcome } = await readReply(route, response, args);
+    return { ok, status, ...outcome };
+  } catch (cause) {
+    return { ok: false, status, error: interruption(cause, args.signal) };
+  }
+}
+
+/** A value that fits its type, but that HTTP cannot carry in the place where it stands. */
+export class Unsendable extends Error {
+  readonly issue: ValidationIssue;
+
+  constructor(path: ValidationIssue["path"], message: string) {
+    super(message);
+    this.issue = { path, code: "unsendable", message };
+  }
+}
+
+/** A number without its exponent, which the server would not take for an integer. */
+export function inPlainDigits(text: string): string {
+  return text.replace(/(\d)\.?(\d*)e([+-])(\d+)/, (_, first: string, rest: string, sign, power) =>
+    sign === "+" ? first + rest.padEnd(+power, "0") : `0.${"0".repeat(power - 1)}${first}${rest}`,
+  );
+}
+
+export function sentAsText(value: unknown, path: ValidationIssue["path"]): string {
+  if (typeof value === "boolean") return String(value);
+  if (Number.isFinite(value)) return inPlainDigits(String(value));
+  if (typeof value === "string" && !/\p{Surrogate}/u.test(value)) return value;
+  throw new Unsendable(path, "Cannot be sent as text");
+}
+
+/** Each key with its value. A list repeats its key, and null is left out. */
+export function sentPairs(values: object, group: string) {
+  return Object.entries(values).flatMap(([key, value]: [string, unknown]) => {
+    if (!Array.isArray(value)) return value == null ? [] : [{ key, value, path: [group, key] }];
+    return value.map((item, index) => ({ key, value: item, path: [group, key, index] }));
+  });
+}
+
+/** A query string, or the body of a form. */
+export function urlEncoded(values: object, group: string): string {
+  const pairs = sentPairs(values, group).map(({ key, value, path }) =>
+    [key, value].map((part) => encodeURIComponent(sentAsText(part, path))).join("="),
+  );
+  return pairs.join("&");
+}
+
+/** A path with its parameters. No value can leave its place in the path, or name another host. */
+export function filledPath(template: string, values: object, slashed: readonly string[]): string {
+  const parts = template.split(/\{([A-Za-z_]\w*)\}/).map((part, index) => {
+    if (index % 2 === 0) return encodeURI(part).replace(/[?#]/g, encodeURIComponent);
+    const path = ["path", part];
+    const text = sentAsText(Reflect.get(values, part), path);
+    if (text === "") throw new Unsendable(path, "Cannot be empty");
+    if (text.includes("/") && !slashed.includes(part))
+      throw new Unsendable(path, 'Cannot hold "/"');
+    if (/(^|\/)\.\.?(\/|$)/.test(text)) throw new Unsendable(path, 'Cannot be "." or ".."');
+    return text.split("/").map(encodeURIComponent).join("/").replace(/^\//, "%2F");
+  });
+  return parts.join("");
+}
+
+/** Each header as text. `fetch` would trim some values and throw on others, so those are refused. */
+export function headerLines(values: object): Map<string, string> {
+  const lines = new Map<string, string>();
+  for (const { key, value, path } of sentPairs(values, "headers")) {
+    const text = sentAsText(value, path);
+    if (lines.has(key)) throw new Unsendable(path, "A header cannot be repeated");
+    if (!/^[\w!#$%&'*+.^`|~-]+$/.test(key) || /[^\t -~\x80-\xff]|^[\t ]|[\t ]$/.test(text)) {
+      throw new Unsendable(path, "Cannot be sent in a header");
+    }
+    lines.set(key, text);
+  }
+  return lines;
+}
+
+/** Each cookie as `name=value`. Python reads odd characters from between quotes, in octal. */
+export function cookiePairs(values: object): string[] {
+  return sentPairs(values, "cookies").map(({ key, value, path }) => {
+    const text = sentAsText(value, path);
+    if (/[^!-~]|[;=]/.test(key) || /[^\0-\xff]/.test(text) || path.length > 2) {
+      throw new Unsendable(path, "Cannot be sent in a cookie");
+    }
+    const octal = (letter: string) => `\\${letter.charCodeAt(0).toString(8).padStart(3, "0")}`;
+    const escaped = text.replace(/[^!-~]|[",;\\]/g, octal);
+    return escaped === text ? `${key}=${text}` : `${key}="${escaped}"`;
+  });
+}
+
+/** How a body is checked and sent. */
+export type BodyWriter<T> = {
+  schema?: z.ZodType;
+  write(body: T): { content: NonNullable<RequestInit["body"]>; mediaType?: string };
+};
+
+/** As `JSON.stringify`, which would write null for NaN, and an exponent in a large integer. */
+export function sentAsJson(body: unknown): string {
+  let hasLarge = false;
+  const text = JSON.stringify(body, (_, value: unknown) => {
+    const isNumber = typeof value === "number";
+    if (value instanceof Blob || (isNumber && !Number.isFinite(value))) {
+      throw new Unsendable(["body"], `JSON cannot hold ${isNumber ? value : "a file"}`);
+    }
+    hasLarge ||= isNumber && Math.abs(value) >= 1e21;
+    return value;
+  });
+  if (!hasLarge) return text;
+  const tokens = /"[^"\\]*(?:\\.[^"\\]*)*"|[\d.]+e\+\d+/g;
+  return text.replace(tokens, (token) => (token.startsWith('"') ? token : inPlainDigits(token)));
+}
+
+export function jsonBody<S extends z.ZodType>(
+  schema: S,
+  mediaType = "application/json",
+): BodyWriter<z.input<S>> {
+  return { schema, write: (body) => ({ content: sentAsJson(body), mediaType }) };
+}
+
+/** Reads a successful reply. It throws only if the connection fails. */
+export type ReplyReader<T> = (response: Response, signal?: AbortSignal) => Promise<ReadResult<T>>;
+
+export function jsonReply<S extends z.ZodType>(schema: S): ReplyReader<z.output<S>> {
+  return async (response) => readJsonAs(schema, await response.text());
+}
+
+export function textReply(): ReplyReader<string> {
+  return async (response) => ({ ok: true, data: await response.text() });
+}
+
+export function mediaTypeOf({ headers }: Response): string {
+  return (headers.get("content-type") ?? "").replace(/\s*;.*/, "").toLowerCase();
+}
+
+/** A body as its content type says: JSON, text or a `Blob`. An empty one is null. */
+export async function bodyByType(response: Response): Promise<unknown> {
+  const [type, bytes] = [mediaTypeOf(response), await response.blob()];
+  if (bytes.size === 0) return null;
+  if (/[/+]json$/.test(type)) return jsonOrText(await bytes.text());
+  return type.startsWith("text/") ? bytes.text() : bytes;
+}
+
+/** The issues in a body like that of FastAPI's 422. Any other body has none. */
+export function serverIssues(body: unknown, args: object): ValidationIssue[] {
+  const detail = isObject(body) && body["detail"];
+  return (Array.isArray(detail) ? detail : []).filter(isObject).flatMap((item) => {
+    const { type = "custom", loc, msg, input } = item;
+    if (!Array.isArray(loc) || typeof msg !== "string") return [];
+    const message = msg.replace(/^(Value error|Assertion failed), /, "");
+    return [
+      { path: argumentPath(args, loc, input, type === "missing"), code: String(type), message },
+    ];
+  });
+}
+
+/**
+ * The place in the arguments that a `loc` means.
+ *
+ * Pydantic puts the name of a union's member among the keys, and a tag may be spelled like a key.
+ * So each step is both taken and skipped, and the place that holds the issue's `input` wins.
+ */
+export function argumentPath(args: object, loc: unknown[], input: unknown, isMissing: boolean) {
+  const [first, ...steps] = loc.map((step) => (typeof step === "number" ? step : String(step)));
+  if (first === undefined) return [];
+  const group = first === "header" || first === "cookie" ? `${first}s` : first;
+  if (!/^(path|query|headers|cookies|body)$/.test(String(group))) return [first, ...steps];
+  const root: unknown = Reflect.get(args, group) ?? {};
+  if (group === "headers" && steps[0] !== undefined) {
+    const name = String(steps[0]).toLowerCase();
+    steps[0] = hasKey(root as object, name) ? name : name.replace(/_/g, "-");
+  }
+  const absent = isMissing ? steps.splice(-1) : [];
+  let best = { path: [group], value: root };
+  const found = new Map([["", best]]);
+  for (const step of steps) {
+    for (const { path, value } of [...found.values()]) {
+      const isThere = typeof step === "number" ? Array.isArray(value) : isObject(value);
+      if (!isThere || !hasKey(value as object, String(step))) continue;
+      const next = { path: [...path, step], value: Reflect.get(value as object, step) };
+      found.set(JSON.stringify(next.path), next);
+      if (next.path.length >= best.path.length) best = next;
+    }
+  }
+  const exact = [best, ...found.values()].find(({ value }) => equal(value, input));
+  if (exact || isMissing) return [...(exact ?? best).path, ...absent];
+  // The server may refuse a key that was not sent, as when it validates a default.
+  const last = isObject(best.value) ? steps.slice(-1) : [];
+  return [...best.path, ...last.filter((step) => step !== best.path[best.path.length - 1])];
 }
