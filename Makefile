@@ -13,7 +13,7 @@ demo: .venv/.example
 	cd $(EXAMPLE) && contractc compile
 	@echo
 	@echo "In $(EXAMPLE), compare workbench/cases.py and policy.contract with:"
-	@echo "  ui/src/generated/   Zod schemas and the tool registry"
+	@echo "  ui/src/generated/   Zod schemas, the tool registry and the HTTP client"
 	@echo "  generated/checks/   Python validators and guards"
 	@echo "  generated/schemas/  JSON Schema"
 	@echo "  generated/tools/    MCP tool definitions"

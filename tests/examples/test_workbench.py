@@ -157,7 +157,10 @@ def test_a_call_that_is_gone_says_so(api):
 @pytest.mark.mcp_server
 def test_a_search_overlooks_spacing(api):
     def hits(query):
-        return [(hit["entity"]["name"], hit["score"]) for hit in call(api, "kg.search", {"query": query})["result"]["result"]]
+        return [
+            (hit["entity"]["name"], hit["score"])
+            for hit in call(api, "kg.search", {"query": query})["result"]["result"]
+        ]
 
     assert hits(" tulip \xa0trading\t") == hits("Tulip Trading") == [("Tulip Trading BV", 0.81)]
     assert hits("  ") == []
@@ -179,7 +182,7 @@ def test_the_guide_quotes_the_example():
     def words(text):
         return " ".join(text.split())
 
-    files = [*EXAMPLE.glob("workbench/*.py"), *EXAMPLE.glob("ui/src/**/*.tsx")]
+    files = [*EXAMPLE.glob("*/*.py"), *EXAMPLE.glob("ui/src/**/*.tsx"), EXAMPLE / "ui" / "src" / "api.ts"]
     source = words(" ".join(file.read_text(encoding="utf-8") for file in files))
     guide = (ROOT / "docs" / "ui.md").read_text(encoding="utf-8").partition("## With assistant-ui")[0]
     samples = re.findall(r"```\w+\n(.*?)```", guide, re.DOTALL)

@@ -13,7 +13,7 @@ from langgraph.graph import START, StateGraph
 from langgraph.types import Command, StateSnapshot
 from pydantic import ValidationError
 
-from host.replies import Done, Progress, Refusal, Breach, Waiting
+from host.replies import Breach, Done, Progress, Refusal, Waiting
 from workbench import cases, charts, kg
 
 Json = dict[str, Any]
