@@ -1,5 +1,7 @@
 """A rule holds a value only when its source shows that it is a constant."""
 
+from pathlib import Path
+
 import pytest
 
 from tests.cases.provenance import CONSTANT, HOLDERS, SECRET
@@ -73,3 +75,30 @@ def test_settings_that_a_validator_builds_are_not_their_defaults(written):
     settings = "from pydantic_settings import BaseSettings\nclass _Settings(BaseSettings):\n    key: str = 'dev'"
     result, _ = written(settings, "def check(v): assert v == _Settings().key; return v", CHECKED)
     assert losses(result) == [("loss/validator", "Model.code")]
+
+
+def test_a_lambda_in_a_postponed_annotation_is_read_like_any_other(written, project):
+    source = """
+        from __future__ import annotations
+        from typing import Annotated
+        from pydantic import AfterValidator, BaseModel, BeforeValidator
+        from config import KEY, WORD
+        def exactly(given, word):
+            assert given == word
+            return given
+        class Model(BaseModel):
+            plain: Annotated[str, AfterValidator(lambda v: exactly(v, WORD))]
+            split: Annotated[list[str], BeforeValidator(lambda v: [each.strip() for each in v.split(",")])]
+            secret: Annotated[str, AfterValidator(lambda v: exactly(v, KEY))]
+            twin: Annotated[str, AfterValidator(lambda v, word=WORD: exactly(v, word))]
+            other_twin: Annotated[str, AfterValidator(lambda v, word=KEY: exactly(v, word))]
+    """
+    project.write("postponed.py", source)
+    result, output = written("import postponed\nclass Holder(BaseModel):\n    model: postponed.Model")
+    assert "hunter2" not in output
+    assert "harmless" in output
+    found = [
+        (each.subject, Path(each.span.file).name, each.span.line) for each in result.diagnostics if not each.target
+    ]
+    lost = enumerate(["secret", "twin", "other_twin"], 11)
+    assert found == [(f"Model.{name}", "postponed.py", line) for line, name in lost]

@@ -54,3 +54,20 @@ def test_a_type_from_a_registry_that_the_source_fills_is_kept(written):
     result, output = written(source)
     assert "harmless" in output
     assert not result.diagnostics
+
+
+@pytest.mark.parametrize("name", ["limits.most", "MOST"])
+def test_a_loss_says_what_to_list_and_listing_that_ends_it(written, project, name):
+    limits = """
+        import os, pydantic_settings
+        class Limits(pydantic_settings.BaseSettings):
+            most: int = 40
+        limits = Limits()
+        MOST = int(os.getenv("MOST", "40"))
+    """
+    project.write("limiting.py", limits)
+    source = f"from limiting import MOST, limits\nclass Model(BaseModel):\n    a: int = Field(le={name})"
+    [loss] = written(source)[0].diagnostics
+    assert f"list `limiting:{name}` in `public_values`" in loss.message
+    project.forget_modules()
+    assert not written(source, public_values=[f"limiting:{name}"])[0].diagnostics

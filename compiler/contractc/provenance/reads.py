@@ -30,6 +30,8 @@ class Doubt:
     span: ir.Span | None = None
     is_outside: bool = True
     """Whether the value was traced to something outside the source. Otherwise it may only change, or was not traced."""
+    entry: str = ""
+    """What to list in `public_values` to get past this, where one plain value would do."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,6 +6,7 @@ import inspect
 import linecache
 import sys
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from importlib.util import resolve_name
@@ -161,12 +162,13 @@ class Sources:
         self._trees: dict[str, ast.Module | None] = {}
         self._modules: dict[int, Scope | None] = {}
         self._functions: dict[Scope, dict[int, list[Scope]]] = {}
+        self._lambdas: dict[Scope, dict[object, list[Scope]]] = {}
         self._classes: dict[type, list[Scope]] = {}
 
     def forget(self) -> None:
         for module in filter(None, self._modules.values()):
             module.unlink()
-        for known in (self._trees, self._modules, self._functions, self._classes):
+        for known in (self._trees, self._modules, self._functions, self._lambdas, self._classes):
             known.clear()
 
     def tree(self, file: str) -> ast.Module | None:
@@ -188,6 +190,8 @@ class Sources:
 
     def function(self, function: FunctionType) -> Scope | None:
         module, code = self.module(function.__globals__), function.__code__
+        if module and is_evaluated(code) and module is self.named(function.__module__):
+            return self._postponed(module, code)
         if module is None or Path(module.file).name != Path(code.co_filename).name:
             return None
         for each in _find(module, code.co_qualname):
@@ -200,6 +204,20 @@ class Sources:
                     self._functions[module].setdefault(_first_line(node), []).append(scope.child(node))
         on_line = [each for each in self._functions[module].get(code.co_firstlineno, ()) if _compiles_to(each, code)]
         return max(on_line, key=lambda each: each.span(each.node).column or 0, default=None)
+
+    def _postponed(self, module: Scope, code: CodeType) -> Scope | None:
+        """A lambda in a postponed annotation is compiled from text, and has no line. It is known by its bytecode."""
+        if module not in self._lambdas:
+            self._lambdas[module] = {}
+            for node, scope, _ in walk(module):
+                if isinstance(node, ast.Lambda):
+                    with suppress(SyntaxError):
+                        made = compile(ast.unparse(node), "<string>", "eval", dont_inherit=True).co_consts
+                        own = [each for each in made if isinstance(each, CodeType)][-1]
+                        self._lambdas[module].setdefault(_meaning(own), []).append(scope.child(node))
+        twins = self._lambdas[module].get(_meaning(code), [])
+        is_one = len({ast.dump(each.node) for each in twins}) == 1  # Defaults are not in the bytecode.
+        return min(twins, key=lambda each: _first_line(each.node)) if is_one else None
 
     def classes(self, cls: type) -> list[Scope]:
         """The `class` statements that may have made a class: those with its name."""
@@ -225,6 +243,16 @@ def _find(module: Scope, qualified_name: str) -> list[Scope]:
         values = ((scope, each.value) for scope in scopes for each in scope.bindings.get(name, ()))
         scopes = [scope.child(node) for scope, node in values if isinstance(node, Definition | ast.ClassDef)]
     return scopes
+
+
+def is_evaluated(code: CodeType) -> bool:
+    """Whether it was compiled from text, as postponed annotations are, rather than from a file."""
+    return code.co_filename == "<string>"
+
+
+def _meaning(code: CodeType) -> object:
+    constants = tuple(_meaning(each) if isinstance(each, CodeType) else repr(each) for each in code.co_consts)
+    return code.co_name, code.co_code, code.co_names, code.co_varnames, code.co_freevars, constants
 
 
 def _first_line(node: Any) -> int:

@@ -9,6 +9,7 @@ import builtins
 import sys
 from collections import deque
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import replace
 from enum import EnumType
 from functools import partial
 from types import FunctionType, GeneratorType, ModuleType
@@ -113,12 +114,13 @@ class Search:
         pending, seen = deque(starts), set(starts)
         holders: list[Scope | str] = []
         attributes: list[str] = []
+        entries: dict[Step, str] = {}
         while pending:
             following: Iterable[Step] = ()
             match step := pending.popleft():
                 case Doubt():
                     if step.is_outside or not outside:
-                        return step
+                        return replace(step, entry=entries.get(step, ""))
                 case Holder(owner):
                     holders.append(owner)
                     following = [each for name in attributes for each in _members(owner, name)]
@@ -131,9 +133,11 @@ class Search:
                     if step not in self._next:
                         self._next[step] = tuple(dict.fromkeys(self._steps(step)))
                     following = self._next[step]
+            entry = entries.get(step) or _entry(step)
             for each in following:
                 if each not in seen:
                     seen.add(each)
+                    entries[each] = entry
                     pending.append(each)
         return None
 
@@ -334,6 +338,15 @@ def differs(value: Any, written: list[Any]) -> bool:
 def is_enum(cls: Scope) -> bool:
     bases = getattr(cls.node, "bases", ())
     return isinstance(cls.cls, EnumType) or any(isinstance(cls.module.live(base), EnumType) for base in bases)
+
+
+def _entry(step: Step) -> str:
+    """As `public_values` spells it, for a plain value under a name that its module does not import."""
+    if not isinstance(step, Variable) or step.scope.parent:
+        return ""
+    is_own = any(not isinstance(each.value, Import) for each in step.scope.bindings.get(step.name, ()))
+    is_plain = is_own and type(member(step.scope.value(step.name), step.path)) in PLAIN
+    return f"{step.scope.names.get('__name__')}:{'.'.join((step.name, *step.path))}" if is_plain else ""
 
 
 def _is_submodule(value: object, package: str, name: str) -> bool:

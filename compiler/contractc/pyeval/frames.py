@@ -9,6 +9,7 @@ from types import FunctionType
 from typing import TYPE_CHECKING
 
 from contractc import ir
+from contractc.provenance.scopes import is_evaluated
 
 if TYPE_CHECKING:
     from contractc.pyeval.state import Label
@@ -51,9 +52,9 @@ class Frame:
         return frame and (frame, name)
 
     def span(self, node: ast.AST) -> ir.Span:
-        return ir.Span(
-            self.function.__code__.co_filename, getattr(node, "lineno", 1), getattr(node, "col_offset", 0) + 1
-        )
+        code = self.function.__code__
+        file = self.function.__globals__.get("__file__", "") if is_evaluated(code) else code.co_filename
+        return ir.Span(file, getattr(node, "lineno", 1), getattr(node, "col_offset", 0) + 1)
 
 
 def own_nodes(*roots: ast.AST) -> list[ast.AST]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from types import FunctionType
 from typing import Literal, TypeAlias, TypeVar
 
+from contractc.provenance.scopes import is_evaluated
 from contractc.pyeval.machine import Machine
 from contractc.pyeval.memory import class_of
 from contractc.pyeval.values import Bound, Constant, Instance, Items, Symbolic, Value
@@ -96,4 +97,4 @@ def _has_source(function: object) -> bool:
     """Whether it is the user's own, and not one that a decorator such as `dataclass` has generated."""
     if not isinstance(function, FunctionType) or is_builtin(function):
         return False
-    return function.__code__.co_filename != "<string>"
+    return not is_evaluated(function.__code__)

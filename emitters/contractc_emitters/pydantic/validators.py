@@ -9,7 +9,7 @@ from contractc_emitters.pydantic.logic import FALSE, negate
 from contractc_emitters.pydantic.preconditions import Preconditions
 from contractc_emitters.pydantic.scope import Scope, ascii_name
 from contractc_emitters.pydantic.sites import Provenance
-from contractc_emitters.python.syntax import INDENT, Doc, call, fit, place, string
+from contractc_emitters.python.syntax import INDENT, Doc, call, fit, parenthesised_if_broken, place, string
 
 _ARITHMETIC = ("add", "sub", "mul", "div", "floordiv", "mod", "neg", "abs", "sum")
 # What an f-string can hold in every Python.
@@ -36,7 +36,13 @@ def functions(scope: Scope, node: ir.Checked, static: Doc) -> Iterator[str]:
             suffix = f"_{ascii_name(rule.code)}" if len(node.rules) > 1 else ""
 
             def block(name: str, body: list[str] = body) -> str:
-                head: Doc = [layout.bracketed(f"def {name}(", [["value: ", static]], ")"), " -> ", static, ":"]
+                returned = parenthesised_if_broken(layout.group(static))
+                head: Doc = [
+                    layout.bracketed(f"def {name}(", [["value: ", layout.group(static)]], ")"),
+                    " -> ",
+                    returned,
+                    ":",
+                ]
                 return "\n".join([fit(head, scope.width), *body])
 
             yield scope.hoist("_check_{site}" + suffix, block)

@@ -14,7 +14,7 @@ from contractc.frontends.functions.lowering import Results, ToolLowering
 from contractc.frontends.functions.signature import Signature
 from contractc.frontends.functions.withholding import name_doubt, withheld
 from contractc.frontends.pydantic import Reader
-from contractc.frontends.pydantic.withholding import WAY_OUT
+from contractc.frontends.pydantic.withholding import way_out
 from contractc.ir.drafts import Drafts
 from contractc.ir.tools import TOOL_NAME
 from contractc.settings import Settings, validated
@@ -80,7 +80,7 @@ class ToolCollector:
         if doubt := name_doubt(found, signature, self._reader.outlines.provenance):
             found = replace(found, name=getattr(found.owner or core_of(found), "__name__", ""))
             if not own.name and (found.function is no_function or not found.name.isidentifier()):
-                return self._skip(f"The name of a tool in `{found.home}` {doubt.reason}. {WAY_OUT}", doubt.span)
+                return self._skip(f"The name of a tool in `{found.home}` {doubt.reason}. {way_out(doubt)}", doubt.span)
         settings, may_lack = self.tables.applied(own, found.name, _origin(found, signature))
         if doubt and not settings.name:
             gap = withheld("name", doubt, signature, "it has its function's")

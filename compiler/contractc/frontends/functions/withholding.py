@@ -6,7 +6,7 @@ from contractc import ir
 from contractc.decorator import ToolSettings
 from contractc.frontends.functions.found import DiscoveredTool, no_function
 from contractc.frontends.functions.signature import Signature, layers
-from contractc.frontends.pydantic.withholding import WAY_OUT
+from contractc.frontends.pydantic.withholding import way_out
 from contractc.frontends.python.classes import lineage, unadorned
 from contractc.provenance import Doubt, Provenance, Registered
 
@@ -30,7 +30,7 @@ def name_doubt(found: DiscoveredTool, signature: Signature, provenance: Provenan
 
 
 def withheld(part: str, doubt: Doubt, signature: Signature, outcome: str = "it is left out") -> ir.Gap:
-    return ir.Gap("loss/withheld", f"Its {part} {doubt.reason}, so {outcome}. {WAY_OUT}", span=signature.span)
+    return ir.Gap("loss/withheld", f"Its {part} {doubt.reason}, so {outcome}. {way_out(doubt)}", span=signature.span)
 
 
 def public(found: DiscoveredTool, signature: Signature, settings: ToolSettings, provenance: Provenance) -> Public:

@@ -59,7 +59,7 @@ def withheld(field: Node, declared: Declared, scope: Scope) -> Node:
         field = {name: value for name, value in field.items() if not name.endswith("alias")}
         unknown = {"type": "default", "schema": {"type": "any"}, "default_factory": object}
         field |= {key: unknown, "serialization_exclude": True}
-        losses.append((f"Its alias {doubt.reason}, so its key is not known. {WAY_OUT}", True))
+        losses.append((f"Its alias {doubt.reason}, so its key is not known. {way_out(doubt)}", True))
     return field
 
 
@@ -139,7 +139,12 @@ def _public_type(node: Node, declared: Declared, scope: Scope) -> tuple[Node, li
 
 
 def _message(what: str, doubt: Doubt) -> str:
-    return f"{what} {doubt.reason}, so it is checked only in the backend. {WAY_OUT}"
+    return f"{what} {doubt.reason}, so it is checked only in the backend. {way_out(doubt)}"
+
+
+def way_out(doubt: Doubt) -> str:
+    named = f"Write a constant or, if it is no secret, list `{doubt.entry}` in `public_values`."
+    return named if doubt.entry else WAY_OUT
 
 
 def _without(node: Any, parts: set[str], removed: set[str], scope: Scope, opened: tuple[str, ...]) -> Any:

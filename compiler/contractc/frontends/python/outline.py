@@ -7,6 +7,7 @@ from typing import NamedTuple, cast
 
 from contractc import ir
 from contractc.provenance import Provenance, lineage
+from contractc.provenance.scopes import is_evaluated
 
 _SCOPES = ast.ClassDef | ast.FunctionDef | ast.AsyncFunctionDef
 
@@ -42,10 +43,12 @@ class Outlines:
 
 
 def function_span(function: object) -> ir.Span | None:
-    """Where a function is written. None for the standard library's, since the place to mend is where it is used."""
+    """Where a function is written. None for the standard library's, or one with no file: mend it where it is used."""
     plain = inspect.unwrap(function) if callable(function) else None
     code = getattr(plain, "__code__", None)
-    return ir.Span(code.co_filename, code.co_firstlineno) if code and not is_standard(plain) else None
+    if code is None or is_standard(plain) or is_evaluated(code):
+        return None
+    return ir.Span(code.co_filename, code.co_firstlineno)
 
 
 def is_standard(function: object) -> bool:
