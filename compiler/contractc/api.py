@@ -2,7 +2,7 @@
 
 from contractc import ir, patterns
 from contractc.diagnostics import Diagnostic
-from contractc.emitting import functions, layout, naming, steps
+from contractc.emitting import functions, layout, naming, running, steps
 from contractc.emitting.emitter import MARKER, Emitter, Feature, Output, loss
 from contractc.emitting.helpers import Helpers
 from contractc.rules import describe
@@ -23,5 +23,6 @@ __all__ = [
     "loss",
     "naming",
     "patterns",
+    "running",
     "steps",
 ]

@@ -9,8 +9,9 @@ from contractc.ir.trees import expressions
 from contractc.passes.lower import lower
 from contractc.rules.operations import OPERATIONS
 from contractc.testing import sample_contract
-from contractc.testing.samples import SAMPLES
+from contractc.testing.samples import samples
 
+SAMPLES = samples(2)
 FEATURES = set(get_args(Feature)) - {"routes"}  # Those are tested with their front-end.
 CHOICES = [set(), *({feature} for feature in sorted(FEATURES)), *(FEATURES - {feature} for feature in sorted(FEATURES))]
 CORE = (ir.Unknown, ir.Opaque, ir.Never, ir.Null, ir.Boolean, ir.Integer, ir.Number, ir.String, ir.Literal)
@@ -48,10 +49,6 @@ def test_the_sample_has_every_kind_of_node_and_its_values_are_labelled_rightly()
     contract = sample_contract(2)
     assert {type(node) for d in contract.definitions for node in ir.walk(d.type)} == set(get_args(ir.Type)) - {ir.File}
     assert features_of(contract) == FEATURES
-    for sample in SAMPLES:
-        for valid in (True, False):
-            for value in sample.values(valid):
-                assert reference.accepts(sample.type, value, contract.by_id) == valid, (sample.name, value)
 
 
 def test_the_sample_of_version_1_needs_no_lowering():

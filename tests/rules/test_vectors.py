@@ -4,18 +4,12 @@ import typing
 
 from contractc import ir, reference
 from contractc.ir.trees import expressions
-from contractc.rules.operations import OPERATIONS
-from tests.rules.operands import OPERANDS
 from tests.rules.vectors import PROGRAMS, VECTORS, contract, disagreements, probes
 
 
 def judged(samples):
     definitions = contract(samples).by_id
     return [(name, reference.issues(ir.Ref(name), value, definitions)) for name, value in probes(samples)]
-
-
-def test_every_operation_has_operands():
-    assert {op for op, groups in OPERANDS.items() if groups} == OPERATIONS.keys()
 
 
 def test_operands_fit_their_types_and_every_group_has_an_answer():

@@ -36,15 +36,15 @@ def verify_command(console: Console, seed: int, examples: int, **arguments: Any)
     Gives valid and nearly valid values to your models and to the files in each target's folder, and fails if they
     disagree in a way that no reported loss explains. It takes the arguments of `compile`, and writes nothing.
     """
+    from contractc.commands.verify.folders import Folders
     from contractc.commands.verify.session import Session
-    from contractc.commands.verify.targets.folders import Folders
     from contractc.commands.verify.wording import as_diagnostic
     from contractc.frontends.python.importing import in_project
 
     settings = settings_from(**arguments)
     result = compiled(settings, console)
     with ExitStack() as stack:
-        folders = stack.enter_context(Folders(settings))
+        folders = stack.enter_context(Folders(settings, result.contract))
         show_progress = stack.enter_context(_progress(console))
         # The user's validators run from here on, and may import, warn or print.
         stack.enter_context(in_project(settings))

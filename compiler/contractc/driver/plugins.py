@@ -7,7 +7,7 @@ import dataclasses
 import sys
 import traceback
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
@@ -17,8 +17,9 @@ from typing import Any
 from contractc import ir
 from contractc.diagnostics import CompileError, Diagnostic, error, suggestion
 from contractc.emitting.emitter import API_VERSION, FEATURES, Emitter, Feature, Output
+from contractc.emitting.running import Answer, BrokenFiles, Runner
 from contractc.frontends.python.importing import importable
-from contractc.passes.lower import lower
+from contractc.passes.lower import Rewritten, in_own_terms, lower
 from contractc.rules.operations import CORE, OPERATIONS
 from contractc.settings import Settings, Target, validated
 from contractc.settings.tables import from_text, locate_key
@@ -43,7 +44,7 @@ class Origin:
         try:
             with importable(self.root) if self.root else nullcontext():
                 yield
-        except CompileError:
+        except (CompileError, BrokenFiles):
             raise
         except (Exception, SystemExit) as cause:
             reason = f"{type(cause).__name__}: {str(cause).strip()}".rstrip(": .")
@@ -60,15 +61,36 @@ class Job:
     options: object
 
     def run(self, contract: ir.Contract) -> Output:
-        contract, losses = lower(contract, supported(self.emitter), printed(self.emitter))
+        rewritten: Rewritten = []
+        contract, losses = lower(contract, supported(self.emitter), printed(self.emitter), rewritten)
         with self.origin.running("failed", "failed"):
             output = self.emitter.emit(contract, self.options)
         if reason := _output_fault(output):
             raise self.origin.fault("output", f"returned {reason}.")
-        diagnostics = [replace(found, target=self.target.name) for found in (*losses, *output.diagnostics)]
+        losses += in_own_terms(output.diagnostics, rewritten)
+        diagnostics = [replace(found, target=self.target.name) for found in losses]
         if errors := [found for found in diagnostics if found.severity == "error"]:
             raise CompileError(*errors)
         return Output(output.files, diagnostics)
+
+    @contextmanager
+    def loaded(self, folder: Path) -> Iterator[Runner]:
+        """The files in a folder, for an emitter that has a runner. Raises BrokenFiles."""
+        assert self.emitter.runner
+        with ExitStack() as stack:
+            with self.origin.running("failed", "failed to load its files"):
+                runner = stack.enter_context(self.emitter.runner(folder, self.options))
+            if not isinstance(runner, Runner):
+                raise self.origin.fault("output", f"gave a {type(runner).__name__} as its runner.")
+            yield runner
+
+    def answers(self, runner: Runner, name: str, texts: Sequence[str]) -> list[Answer]:
+        """Raises BrokenFiles."""
+        with self.origin.running("failed", "failed to run its files"):
+            answers = list(runner.judge(name, texts))
+        if len(answers) != len(texts) or not all(isinstance(answer, Answer) for answer in answers):
+            raise self.origin.fault("output", f"did not give one `Answer` for each value of `{name}`.")
+        return answers
 
 
 @cache
@@ -155,6 +177,8 @@ def _check(origin: Origin, emitter: object) -> None:
         raise origin.fault("load", 'should give `operations` as "all", or as a collection of names.')
     if emitter.operations and version == 1:
         raise origin.fault("load", "lists `operations`, which needs `api_version=2`.")
+    if emitter.runner is not None and not callable(emitter.runner):
+        raise origin.fault("load", "should give a function as its `runner`.")
     if not (isinstance(emitter.options, type) and dataclasses.is_dataclass(emitter.options)):
         raise origin.fault("load", "should give a dataclass as its `options`.")
     for option in dataclasses.fields(emitter.options):

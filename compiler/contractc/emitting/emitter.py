@@ -1,12 +1,14 @@
 """What an emitter is, and what it returns."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Generic, Literal, TypeAlias, TypeVar, get_args
 
 from contractc import ir
 from contractc.diagnostics import Diagnostic, subject_of
+from contractc.emitting.running import Runner
 from contractc.rules import describe
 
 API_VERSION = 2
@@ -53,6 +55,8 @@ class Emitter(Generic[Options]):
     """Those that it prints beyond the core ones of `ir.Op`. Any other is expanded, or its rule is reported as lost.
 
     "all" takes in those of later releases too, so it is for an emitter that reports what it does not know."""
+    runner: Callable[[Path, Options], AbstractContextManager[Runner]] | None = None
+    """Loads the files in an output folder, so that their validators can be tested."""
 
 
 def loss(

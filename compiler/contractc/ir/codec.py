@@ -21,7 +21,7 @@ class UnreadableIr(ValueError):
 
 
 def dumps(contract: Contract) -> str:
-    return json.dumps({"format": FORMAT, "version": VERSION, **_plain(contract)}, indent=2) + "\n"
+    return json.dumps({"format": FORMAT, "version": VERSION, **plain(contract)}, indent=2) + "\n"
 
 
 def loads(text: str) -> Contract:
@@ -39,7 +39,7 @@ def loads(text: str) -> Contract:
             f"has format version {version}, {'so it needs a newer' if newer else 'unknown to'} contractc"
         )
     try:
-        contract = _adapter().validate_python(document)
+        contract: Contract = _adapter(Contract).validate_python(document)
     except ValidationError as cause:
         issue = cause.errors()[0]
         raise UnreadableIr(f"is damaged at {'.'.join(map(str, issue['loc']))}: {issue['msg']}") from None
@@ -47,16 +47,21 @@ def loads(text: str) -> Contract:
     return contract
 
 
-def _plain(value: Any) -> Any:
+def read(shape: Any, data: Any) -> Any:
+    """The opposite of `plain`, for a part of the IR that is known to be sound."""
+    return _adapter(shape).validate_python(data)
+
+
+def plain(value: Any) -> Any:
     """Dataclasses as objects, `kind` first, without the fields that hold their defaults."""
     if isinstance(value, tuple):
-        return [_plain(item) for item in value]
+        return [plain(item) for item in value]
     if not is_dataclass(value):
         return value
     written = {"kind": value.kind} if hasattr(value, "kind") else {}
     for field in fields(value):
         if (item := getattr(value, field.name)) != field.default and field.metadata.get("saved", True):
-            written[field.name] = _plain(item)
+            written[field.name] = plain(item)
     return written
 
 
@@ -70,9 +75,9 @@ def _check_references(contract: Contract) -> None:
 
 
 @cache
-def _adapter() -> "TypeAdapter[Contract]":
+def _adapter(shape: Any) -> "TypeAdapter[Any]":
     from pydantic import TypeAdapter
 
-    adapter = TypeAdapter(Contract)
+    adapter = TypeAdapter(shape)
     adapter.rebuild(_types_namespace={"Type": Type})  # Rules and types hold each other, so one cannot import the other.
     return adapter

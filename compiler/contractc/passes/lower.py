@@ -4,12 +4,12 @@ The result accepts all that the contract does, but for the other spellings that 
 accept anything else, there is a loss.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import Any
 
 from contractc import ir
-from contractc.diagnostics import Diagnostic
+from contractc.diagnostics import Diagnostic, subject_of
 from contractc.emitting.emitter import API_VERSION, FEATURES, Feature, loss
 from contractc.emitting.steps import lost_steps, rules_without_steps
 from contractc.ir.contract import Owner
@@ -22,15 +22,22 @@ from contractc.rules.splitting import as_rules
 
 _WAY_OUT = "Check it where the data is used, or list it under `accept`."
 
+Rewritten = list[tuple[Owner, ir.Rule, ir.Rule]]
+"""Each rule as the emitter is given it, and then the contract's own."""
+
 
 def lower(
-    contract: ir.Contract, supported: Collection[Feature], operations: Collection[str] = ()
+    contract: ir.Contract,
+    supported: Collection[Feature],
+    operations: Collection[str] = (),
+    rewritten: Rewritten | None = None,
 ) -> tuple[ir.Contract, list[Diagnostic]]:
-    """`operations` are those that the emitter prints beyond the core ones."""
+    """`operations` are those that the emitter prints beyond the core ones. `rewritten` is filled in."""
     contract, losses = (contract, []) if "routes" in supported else without_routes(contract)
     if {*supported, "routes"}.issuperset(FEATURES[API_VERSION]) and OPERATIONS.keys() <= set(operations):
         return contract, losses
     target = _Target(contract, supported, operations)
+    target.rewritten = [] if rewritten is None else rewritten
     definitions, tools = [], []
     for definition in contract.definitions:
         if "tools" in supported or not definition.tool:
@@ -48,6 +55,24 @@ def lower(
             lowering.lose("tool", "This target has no tools, so it leaves this one out.")
     routes = tuple(ir.with_route_types(route, _Lowering(target, losses, route).whole) for route in contract.routes)
     return ir.Contract(tuple(definitions), tuple(tools), routes), list(dict.fromkeys(losses))
+
+
+def in_own_terms(diagnostics: Sequence[Diagnostic], rewritten: Rewritten) -> Sequence[Diagnostic]:
+    """An emitter names a lost rule as it was given it, but whoever reads the loss knows only the contract's own."""
+    if not any(found.rule for found in diagnostics):
+        return diagnostics
+    own = {
+        (subject_of(owner), describe(given.test)): describe(rule.test)
+        for owner, given, rule in rewritten
+        if given.test != rule.test
+    }
+
+    def named(found: Diagnostic) -> Diagnostic:
+        subject = found.subject or ""
+        keys = ((owner, found.rule or "") for owner in (subject, subject.rpartition(".")[0]))
+        return next((replace(found, rule=own[key]) for key in keys if key in own), found)
+
+    return list(map(named, diagnostics))
 
 
 def without_routes(contract: ir.Contract) -> tuple[ir.Contract, list[Diagnostic]]:
@@ -70,6 +95,7 @@ class _Target:
         self.contract, self.supported, self.operations = contract, supported, operations
         self.expressions = Expressions(supported, operations, self._exactly)
         self.has_every_type = all(feature in supported for feature in FEATURES[1])
+        self.rewritten: Rewritten = []
         self._assumed: frozenset[str] = frozenset()
         """The definitions that are being tried, and so count as exact where they refer to themselves."""
 
@@ -175,7 +201,9 @@ class _Lowering:
         return ir.checked(node.inner, rules, steps)
 
     def rules(self, rules: tuple[ir.Rule, ...]) -> tuple[ir.Rule, ...]:
-        return tuple(part for rule in rules for part in self.parts(rule, rule))
+        made = [(self.owner, part, rule) for rule in rules for part in self.parts(rule, rule)]
+        self.target.rewritten += made
+        return tuple(part for _, part, _ in made)
 
     def parts(self, rule: ir.Rule, whole: ir.Rule) -> list[ir.Rule]:
         """As much of a rule as can be given."""

@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from contractc.api import MARKER, Emitter, Output, ir
 from contractc_emitters.pydantic.files import index_file, module_file, runtime_file
 from contractc_emitters.pydantic.plan import Plan
+from contractc_emitters.pydantic.runner import runner
 from contractc_emitters.pydantic.scope import Scope
 
 __all__ = ["EMITTER", "Options"]
@@ -41,4 +42,5 @@ EMITTER = Emitter(
     options=Options,
     emit=emit,
     supports="all",
+    runner=runner,
 )

@@ -59,6 +59,9 @@ def simpler(plan: Plan, site: Site) -> ir.Type:
             return ir.checked(ir.Unknown(), (ir.Rule(FALSE, "type", ("no value is allowed",)),))
         case ir.Literal() if any(type(value.value) in (float, list, dict) for value in node.values):
             return _listed(node)
+        case ir.Literal(names=()) if {bool, int} <= {type(value.value) for value in node.values}:
+            flags = [value for value in node.values if type(value.value) is bool]
+            return ir.union(ir.literal(*(value for value in node.values if value not in flags)), ir.literal(*flags))
         case ir.Temporal(unit="time") if node.zone != "optional":
             zoned = test("has_zone", ir.Var("value", ir.Sort("time")))
             rule = ir.Rule(zoned if node.zone == "required" else negate(zoned), "zone", (f"a zone is {node.zone}",))

@@ -14,6 +14,7 @@ from contractc_emitters.python.files import index_file, module_file, registry_fi
 from contractc_emitters.python.names import TOOLS
 from contractc_emitters.python.operations import OPERATIONS
 from contractc_emitters.python.plan import Plan
+from contractc_emitters.python.runner import runner
 from contractc_emitters.python.scope import Scope
 
 __all__ = ["EMITTER", "Options"]
@@ -46,4 +47,5 @@ EMITTER = Emitter(
     emit=emit,
     supports=[feature for feature in get_args(Feature) if feature != "routes"],
     operations=OPERATIONS,
+    runner=runner,
 )

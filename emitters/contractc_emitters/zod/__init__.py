@@ -7,10 +7,11 @@ together with the helpers from `runtime/` that were used. `views` finds the fiel
 the routes is in `runtime/http/`.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 
-from contractc.api import Emitter
+from contractc.api import Emitter, running
 from contractc_emitters.zod import kinds, library, packages, tsconfig
 from contractc_emitters.zod.files import emit
 from contractc_emitters.zod.options import Options
@@ -22,6 +23,15 @@ def _detect(out: Path) -> Mapping[str, object]:
     return {**tsconfig.detect(out), **packages.declared(out.resolve())}
 
 
+@contextmanager
+def _runner(folder: Path, options: Options) -> Iterator[running.Runner]:
+    from contractc_emitters.printers.typescript.node import in_node  # Here, because a compile runs nothing.
+
+    with in_node(folder, Path(__file__).with_name("adapter.cjs")) as runner:
+        runner.registries, runner.input_defaults = ("tools", "routes"), options.input_defaults
+        yield runner
+
+
 EMITTER = Emitter(
     api_version=2,
     summary="Zod schemas and TypeScript types",
@@ -29,5 +39,6 @@ EMITTER = Emitter(
     emit=emit,
     supports="all",
     detect=_detect,
+    runner=_runner,
     operations=library.OPERATIONS | {"cast", *kinds.TESTS},
 )

@@ -207,7 +207,7 @@ def test_any_layout_is_run(project, options):
     ("target", "file", "text", "complaint"),
     [
         ("zod", "index.ts", None, "have no `index.ts`"),
-        ("zod", "index.ts", "export {};", "export no `LineSchema`"),
+        ("zod", "index.ts", "export {};", "have no schema for `Line`"),
         ("zod", "shop.ts", None, "`shop.ts` is missing"),
         ("zod", "shop.ts", "export const = ;", "do not load: in `shop.ts`"),
         ("zod", "index.ts", "process.exit(3);", "made Node stop"),
@@ -412,3 +412,82 @@ class Quota(BaseModel):
 
 """
     assert coded(generate(project, "python", source=source)(), "mismatch") == []
+
+
+PLUGIN = """
+import json
+from contextlib import nullcontext
+from dataclasses import dataclass
+
+from contractc.api import Emitter, Output, running
+
+@dataclass
+class Options:
+    pass
+
+def emit(contract, options):
+    kinds = {d.name: {f.key: f.type.kind for f in d.type.fields} for d in contract.definitions}
+    return Output({"kinds.json": json.dumps(kinds)})
+
+class Kinds(running.Runner):
+    def __init__(self, folder):
+        self.kinds = json.loads((folder / "kinds.json").read_text())
+
+    def fits(self, name, value):
+        types = {"integer": [int], "number": [int, float], "string": [str]}
+        return type(value) is dict and all(type(value.get(k)) in types[kind] for k, kind in self.kinds[name].items())
+
+    def judge(self, name, texts):
+        return [running.Answer("accepted" if self.fits(name, json.loads(text)) else "refused") for text in texts]
+
+EMITTER = Emitter(api_version=1, summary="", options=Options, emit=emit, runner=lambda out, _: nullcontext(Kinds(out)))
+"""
+STOCK = """
+from datetime import date
+from pydantic import BaseModel, Field
+
+class Stock(BaseModel):
+    count: int = Field(le=99)
+    day: date
+"""
+
+
+def plugged(project, plugin=PLUGIN, module="kinds_plugin"):
+    project.write(f"{module}.py", plugin)
+    project.write("stock.py", STOCK)
+    project.write(
+        "contractc.toml", f'sources = ["stock.py"]\n[emit.kinds]\nemitter = "{module}:EMITTER"\nout = "out/kinds"'
+    )
+    assert project.run("compile").status == 0
+    return lambda: project.run("verify", "--examples=2", "--diagnostics=json")
+
+
+def test_a_plugin_is_run_and_what_was_lowered_for_it_is_explained(project):
+    verify = plugged(project)
+    run = verify()
+    assert (run.status, len(coded(run, "explained"))) == (0, 2)
+    plant(project, "kinds", "integer", "number")
+    assert isinstance(value_in(coded(verify(), "mismatch")[0])["count"], float)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "code"),
+    [
+        ("for text in texts]", "for text in texts][1:]", "plugin/output"),
+        ("nullcontext(Kinds(out))", "nullcontext(None)", "plugin/output"),
+        ("self.kinds[name]", "self.kinds[name * 2]", "plugin/failed"),
+        ('folder / "kinds.json"', 'folder / "other.json"', "plugin/failed"),
+    ],
+)
+def test_a_faulty_runner_is_named(project, old, new, code):
+    run = plugged(project, PLUGIN.replace(old, new), f"faulty_{len(new)}")()
+    assert (run.status, run.diagnostics[-1]["code"]) == (2, code)
+
+
+def test_pydantic_models_are_run_with_their_tools_arguments(project):
+    source = SHOP + "\nimport contractc\n@contractc.tool\ndef find(limit: int = Field(le=777)) -> list[int]: ..."
+    verify = generate(project, "pydantic", source=source)
+    assert verify().status == 0
+    plant(project, "pydantic", "555", "556")
+    plant(project, "pydantic", "777", "776")
+    assert {found["subject"].partition(".")[0] for found in coded(verify(), "mismatch")} == {"Order", "find"}

@@ -2,7 +2,7 @@
 
     probes     values for one type, each with the verdict that it should get
     oracle     Pydantic's verdicts and dumps
-    targets/   the files on disk, each in its real runtime
+    folders    the files on disk, each target's in its emitter's runner
     limits     spellings on which the targets are documented to differ
     excuses    whether a reported loss explains a disagreement
     session    all of it for each type, with shrinking

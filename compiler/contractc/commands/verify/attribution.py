@@ -18,27 +18,10 @@ from contractc import ir
 from contractc.commands.verify.oracle import Fault
 from contractc.commands.verify.visits import Visit, visits
 from contractc.diagnostics import Diagnostic, subject_of
-from contractc.emitting.steps import rules_without_steps
 from contractc.passes.losses import gap_as_loss
+from contractc.passes.relax import relaxed, without_check
 from contractc.reference import accepts
 from contractc.reference.interpreter import ABSENT
-from contractc.rules import describe
-
-# What each of the emitters' losses leaves unchecked, as attributes of nodes and the values that switch them off.
-_LENGTHS = {"min_length": None, "max_length": None}
-_BOUNDS = {"min": None, "max": None}
-_UNCHECKED: Mapping[str, Mapping[type, Mapping[str, Any]]] = {
-    "loss/decimal": {ir.Decimal: {**_BOUNDS, "multiple_of": None, "max_digits": None, "decimal_places": None}},
-    "loss/email": {ir.String: {"format": None}},
-    "loss/length": {ir.String: _LENGTHS, ir.Bytes: _LENGTHS},
-    "loss/multiple-of": {ir.Number: {"multiple_of": None}, ir.Integer: {"multiple_of": None}},
-    "loss/network": {ir.String: {"format": None}},
-    "loss/pattern": {ir.String: {"patterns": ()}},
-    "loss/set-size": {ir.Array: _LENGTHS},
-    "loss/time-bound": {ir.Temporal: {**_BOUNDS, "when": None}},
-}
-_UNREAD = ("loss/alias", "loss/hidden")
-"""With these, a field is not looked at, and its key passes as an extra."""
 
 
 class Excuses:
@@ -59,7 +42,7 @@ class Excuses:
         """The target accepts a value in which the source finds these faults."""
         reached = list(visits(definition, value, self._definitions))
         if not accepts(definition.type, value, self._definitions):
-            return self._needed(definition, value, self._lost_at(reached), _without_check) or self._override(reached)
+            return self._needed(definition, value, self._lost_at(reached), without_check) or self._override(reached)
         for visit, gap in _gaps(reached):
             if any(_could_raise(gap, visit, fault) for fault in faults):
                 return gap_as_loss(visit.owner, gap)
@@ -70,7 +53,7 @@ class Excuses:
         reached = list(visits(definition, value, self._definitions))
         if accepts(definition.type, value, self._definitions):
             steps = [(visit, loss) for visit, loss in self._lost_at(reached) if loss.code == "loss/validator"]
-            return self._needed(definition, value, steps, _without_check, verdict=False) or self._override(reached)
+            return self._needed(definition, value, steps, without_check, verdict=False) or self._override(reached)
         lost = [(visit, gap_as_loss(visit.owner, gap)) for visit, gap in _gaps(reached) if gap.respells == view]
         return self._needed(definition, value, lost, lambda type_, loss: ir.Unknown())
 
@@ -110,11 +93,11 @@ class Excuses:
         verdict: bool = True,
     ) -> Diagnostic | None:
         """Relax the contract by one loss after another, and return the one with which the value gets this verdict."""
-        relaxed = ChainMap[str, ir.Definition]({}, self._definitions)  # type: ignore[arg-type]
+        loosened = ChainMap[str, ir.Definition]({}, self._definitions)  # type: ignore[arg-type]
         for visit, loss in lost:
-            owner = relaxed[visit.owner.id]
-            relaxed[owner.id] = replace(owner, type=_relaxed(owner.type, visit.field, loss, relax))
-            if accepts(ir.Ref(definition.id), value, relaxed) == verdict:
+            owner = loosened[visit.owner.id]
+            loosened[owner.id] = replace(owner, type=relaxed(owner.type, visit.field, loss, relax))
+            if accepts(ir.Ref(definition.id), value, loosened) == verdict:
                 return loss
         return None
 
@@ -146,56 +129,3 @@ def _could_raise(gap: ir.Gap, visit: Visit, fault: Fault) -> bool:
         below = set(steps)
         return fault.code == "value_error" or not any({field.key, field.name} & below for field in record.fields)
     return True
-
-
-def _relaxed(
-    type_: ir.Type, field: ir.Field | None, loss: Diagnostic, relax: Callable[[ir.Type, Diagnostic], ir.Type]
-) -> ir.Type:
-    if field is None:
-        return relax(type_, loss)
-    record = ir.object_of(type_)
-    if record is None:
-        return type_
-
-    def changed(old: ir.Field) -> ir.Field:
-        if loss.code in _UNREAD:
-            return replace(old, type=ir.Unknown(), required=False)
-        return replace(old, type=relax(old.type, loss))
-
-    fields = tuple(changed(old) if old.name == field.name else old for old in record.fields)
-    record = replace(record, fields=fields, extra="ignore" if loss.code in _UNREAD else record.extra)
-    # The loss of an object's rule names the field that the rule reports on.
-    rules = [rule for rule in type_.rules if not _is_lost(rule, loss)] if isinstance(type_, ir.Checked) else []
-    # A rule cannot be asked about a value that is no longer of its field's type.
-    anything = any(new.name == field.name and isinstance(new.type, ir.Unknown) for new in fields)
-    kept = tuple(r for r in rules if not anything or field.key not in _keys_read(r, field))
-    return ir.checked(record, kept, ir.steps_of(type_))
-
-
-def _is_lost(rule: ir.Rule, loss: Diagnostic) -> bool:
-    if loss.code == "loss/pattern":
-        return any(isinstance(node, ir.Matches | ir.Regex) for node in ir.reachable(rule.test))
-    return loss.rule == describe(rule.test)
-
-
-def _keys_read(rule: ir.Rule, field: ir.Field) -> tuple[str, ...]:
-    return ir.keys_read(rule.test) or (field.key,)
-
-
-def _without_check(type_: ir.Type, loss: Diagnostic) -> ir.Type:
-    """A type without what an emitter has said that it does not check. A loss on an object is not about its fields."""
-
-    def relaxed(node: ir.Type) -> ir.Type:
-        if isinstance(node, ir.Checked) and loss.code == "loss/validator":
-            return ir.Checked(node.inner, rules_without_steps(node))
-        if isinstance(node, ir.Checked):
-            return replace(node, rules=tuple(rule for rule in node.rules if not _is_lost(rule, loss)))
-        if isinstance(node, ir.Url) and loss.code == "loss/url":
-            return ir.String()
-        return replace(node, **_UNCHECKED.get(loss.code, {}).get(type(node), {}))
-
-    record = ir.object_of(type_)
-    if record is None:
-        return ir.transform(type_, relaxed)
-    record = replace(record, extra_type=record.extra_type and ir.transform(record.extra_type, relaxed))
-    return relaxed(replace(type_, inner=record)) if isinstance(type_, ir.Checked) else record

@@ -8,17 +8,17 @@ from typing import Any
 
 from contractc import ir
 from contractc.commands.verify.attribution import Excuses
+from contractc.commands.verify.folders import Folders
 from contractc.commands.verify.known_divergences import holds_exotic_spelling, needs_idna_tables
 from contractc.commands.verify.meanings import filled_in, wrongly_filled
 from contractc.commands.verify.oracle import ContractOracle, PydanticOracle
 from contractc.commands.verify.probes import Probe, Trial
 from contractc.commands.verify.routes import route_trials
-from contractc.commands.verify.targets.folders import Folders
-from contractc.commands.verify.targets.runner import Answer
 from contractc.commands.verify.tools import tool_trials
 from contractc.commands.verify.visits import visits
 from contractc.diagnostics import Diagnostic, subject_of
 from contractc.driver.pipeline import Compilation, run
+from contractc.emitting.running import Answer
 from contractc.ir.trees import holding_files
 from contractc.reference import accepts
 from contractc.reference.interpreter import ABSENT
@@ -87,7 +87,6 @@ class Session:
             name: Excuses(self._definitions, [d for d in result.diagnostics if d.target == name])
             for name in folders.runners
         }
-        self._emitters = {target.name: target.emitter or target.name for target in settings.targets}
         self._tried: dict[str, list[Probe]] = {}
         self._shown: set[tuple[str, Diagnostic]] = set()
         self._faulty: set[tuple[str, str]] = set()
@@ -97,15 +96,13 @@ class Session:
         self.report = Report()
 
     def run(self, trial: Trial, examples: int) -> None:
-        lacking = "python" if trial.definition.route else None  # That target has no routes.
-        targets = [name for name in self._folders.runners if self._emitters[name] != lacking]
+        targets = self._folders.having(trial.definition)
         if not targets:
             return
         # A seed for each type, so that adding one type does not change the values of another.
         self._sampler.rng.seed(f"{self._seed} {trial.definition.id}")
         own = list(trial.probes(trial.values(self._sampler, examples), self._definitions))
-        # Each JSON Schema file has its own copy of the types that it uses, and any copy could be wrong.
-        copying = [name for name in self._folders.runners if self._emitters[name] == "jsonschema"]
+        copying = [name for name in targets if self._folders.runners[name].copies_types]
         values = trial.nested(self._sampler, self._tried, _NESTED * examples) if copying else ()
         nested = list(trial.probes(values, self._definitions))
         self._tried.setdefault(trial.definition.id, [probe for probe in own if not probe.is_dump])

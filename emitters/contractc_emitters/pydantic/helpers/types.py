@@ -45,13 +45,29 @@ def among(choices: list[object], value: object) -> object:
     return value
 
 
+def no_boolean(value: object) -> object:
+    if isinstance(value, bool):
+        raise PydanticCustomError("literal_error", "Input should not be a boolean")
+    return value
+
+
+def no_number(value: object) -> object:
+    if isinstance(value, int | float) and not isinstance(value, bool):
+        raise PydanticCustomError("literal_error", "Input should not be a number")
+    return value
+
+
 class NoCoercion:
     def __get_pydantic_core_schema__(self, source: Any, handler: GetCoreSchemaHandler) -> Any:
         schema = handler(source)
         if isinstance(source, type) and issubclass(source, Enum):
             guard = partial(among, [member.value for member in source])
         elif schema["type"] == "literal":
+            # Even in strict mode, which a union tries first, a literal takes 1 for True.
+            has_boolean = any(isinstance(one, bool) for one in schema["expected"])
+            strict = no_number if has_boolean else no_boolean
             guard = partial(among, schema["expected"])
+            schema = core_schema.no_info_before_validator_function(strict, schema)
         else:
             guard = partial(spelled, schema["type"] if schema["type"] in SPELLINGS else "address")
         guarded = core_schema.no_info_before_validator_function(guard, schema)

@@ -1,5 +1,6 @@
 // Loads the generated TypeScript from a folder, then answers requests, one line of JSON each way.
 // A request is [name, JSON texts]. A reply has `answers`, or says what is `missing` or `broken`.
+// All that it knows of a validation library comes from the emitter's adapter.
 "use strict";
 const { spawnSync } = require("node:child_process");
 const fs = require("node:fs");
@@ -10,6 +11,7 @@ const readline = require("node:readline");
 const vm = require("node:vm");
 
 const folder = path.resolve(process.argv[2]);
+const adapter = require(process.argv[3]);
 const entry = path.join(folder, "index.ts");
 // Looks in node_modules from the folder upwards, and then on NODE_PATH.
 const project = modules.createRequire(entry);
@@ -72,30 +74,15 @@ function compiledBy(tsc) {
   }
 }
 
-/** Refuses a Zod other than those that the index names. If it names none, any Zod 4 will do. */
-function checkZod() {
-  const [, sign = "^", least = "4.0"] = /^\/\/ For zod (\^|>=)([\d.]*\d)\.\r?$/m.exec(fs.readFileSync(entry, "utf8")) ?? [];
-  const manifest = locate("zod/package.json");
-  if (!manifest) return;
-  const { version } = require(manifest);
-  const isOlder = version.localeCompare(least, "en", { numeric: true }) < 0;
-  if (isOlder || (sign === "^" && parseInt(version) !== parseInt(least))) {
-    throw new Missing(
-      `The generated files are for zod ${sign}${least}, but zod ${version} is installed in ${path.dirname(manifest)}. ` +
-        "Install the version that package.json declares, or declare this one there and compile again. " +
-        "The options `dialect` and `oldest_zod` override package.json.",
-    );
-  }
-}
-
 async function load() {
-  if (!locate("zod")) {
+  if (!locate(adapter.library)) {
     throw new Missing(
-      "Testing Zod needs the `zod` package. Run `npm install zod` in the project that holds the generated files, " +
-        "or set NODE_PATH to a node_modules folder that has it.",
+      `Testing these files needs the \`${adapter.library}\` package. Run \`npm install ${adapter.library}\` in the ` +
+        "project that holds them, or set NODE_PATH to a node_modules folder that has it.",
     );
   }
-  checkZod();
+  const complaint = adapter.misfit?.(entry, project);
+  if (complaint) throw new Missing(complaint);
   const strip = findStripper();
   const loaded = new Map();
   const once = (key, make) => loaded.get(key) ?? loaded.set(key, make()).get(key);
@@ -138,20 +125,14 @@ function lostPart(sent, parsed) {
 
 function answer(schema, text) {
   try {
-    const result = schema.safeParse(JSON.parse(text));
-    if (!result.success) return ["refused", result.error.issues[0].path, result.error.issues[0].message];
+    const result = adapter.parse(schema, JSON.parse(text), project);
+    if (!("data" in result)) return ["refused", result.path, result.message];
     const lost = lostPart(JSON.parse(text), result.data);
     if (!lost && !lostPart(result.data, JSON.parse(text))) return null;
     return [lost ? "dropped" : "accepted", lost ?? [], "", JSON.stringify(result.data)];
   } catch (error) {
     return ["failed", [], `it throws ${error}`];
   }
-}
-
-/** No tool has a part with the name of a route's. */
-function partOf({ tools, routes }, owner, part) {
-  const ofRoute = part === "body" ? routes?.[owner]?.body?.schema : routes?.[owner]?.params?.[part];
-  return ofRoute ?? tools?.[owner]?.[part === "interrupt" ? "interruptArgs" : part];
 }
 
 async function main() {
@@ -165,10 +146,8 @@ async function main() {
   reply({ answers: [] });
   for await (const line of readline.createInterface({ input: process.stdin })) {
     const [name, texts] = JSON.parse(line);
-    const [, owner, part] = /^(.*)\.(\w+)$/s.exec(name) ?? [];
-    const schema = part ? partOf(exported, owner, part) : exported[`${name}Schema`];
-    const broken = part ? `have no \`${name}\` in \`tools\` or \`routes\`` : `export no \`${name}Schema\``;
-    reply(schema ? { answers: texts.map((text) => answer(schema, text)) } : { broken });
+    const schema = adapter.find(exported, name);
+    reply(schema ? { answers: texts.map((text) => answer(schema, text)) } : { broken: `have no schema for \`${name}\`` });
   }
 }
 

@@ -1,46 +1,42 @@
 """The generated JSON Schema files, in jsonschema-rs, with formats checked."""
 
 import json
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, NoReturn
 from urllib.parse import quote, unquote
 
-from contractc.commands.verify.targets.runner import ACCEPTED, Answer, BrokenFiles, Runner
-from contractc.diagnostics import error
+from contractc.api import running
 
 try:
     import jsonschema_rs
 except ImportError:
-    raise error("verify/tool", "Testing JSON Schema needs a validator: `pip install jsonschema-rs`.") from None
+    raise running.missing("Testing JSON Schema needs a validator: `pip install jsonschema-rs`.") from None
 
 _BUNDLE = "schemas.json"
 
 
-@contextmanager
-def jsonschema_runner(folder: Path, *, bundled: bool) -> Iterator[Runner]:
-    yield _Schemas(folder, bundled)
+class Schemas(running.Runner):
+    registries = ("tools", "routes")
+    copies_types = True
 
-
-class _Schemas:
     def __init__(self, folder: Path, bundled: bool) -> None:
         self._folder = folder
         self._bundled = bundled
         self._read = lru_cache(maxsize=1)(self._read_file)
         self._validator = lru_cache(maxsize=16)(self._compile)
 
-    def judge(self, name: str, texts: Sequence[str]) -> list[Answer]:
+    def judge(self, name: str, texts: Sequence[str]) -> list[running.Answer]:
         validator = self._validator(name)
         answers = []
         for text in texts:
             try:
                 validator.validate(json.loads(text))
-                answers.append(ACCEPTED)
+                answers.append(running.ACCEPTED)
             except jsonschema_rs.ValidationError as refusal:
                 keyword = next((step for step in reversed(refusal.schema_path) if isinstance(step, str)), "false")
-                answers.append(Answer("refused", tuple(refusal.instance_path), f"it fails `{keyword}`"))
+                answers.append(running.Answer("refused", tuple(refusal.instance_path), f"it fails `{keyword}`"))
         return answers
 
     @cached_property
@@ -59,22 +55,22 @@ class _Schemas:
         try:
             return jsonschema_rs.validator_for(schema, validate_formats=True, retriever=_never_fetch)
         except (ValueError, jsonschema_rs.ReferencingError) as cause:
-            raise BrokenFiles(f"hold a bad schema in `{file}`: {str(cause).splitlines()[0]}") from cause
+            raise running.BrokenFiles(f"hold a bad schema in `{file}`: {str(cause).splitlines()[0]}") from cause
 
     def _read_file(self, file: str) -> Any:
         try:
             return json.loads((self._folder / file).read_bytes())
         except OSError as cause:
-            raise BrokenFiles(f"have no `{file}`") from cause
+            raise running.BrokenFiles(f"have no `{file}`") from cause
         except ValueError as cause:
-            raise BrokenFiles(f"hold broken JSON in `{file}`: {cause}") from cause
+            raise running.BrokenFiles(f"hold broken JSON in `{file}`: {cause}") from cause
 
 
 def _from_bundle(bundle: Any, name: str) -> Any:
     """One type's schema, with only the entries that it reaches: a validator would compile them all."""
     table = bundle.get("$defs", {}) if isinstance(bundle, dict) else {}
     if name not in table:
-        raise BrokenFiles(f"have no `{name}` in `{_BUNDLE}`")
+        raise running.BrokenFiles(f"have no `{name}` in `{_BUNDLE}`")
     root = {"$ref": f"#/$defs/{quote(name)}"}
     needed: dict[str, Any] = {}
     pending: list[Any] = [root]

@@ -1,1 +1,0 @@
-"""The generated files on disk, each kind in its real runtime."""

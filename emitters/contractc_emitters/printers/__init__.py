@@ -1,0 +1,1 @@
+"""Printers of TypeScript and Python, for the built-in emitters and for plugins."""
