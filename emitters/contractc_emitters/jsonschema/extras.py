@@ -9,6 +9,10 @@ from contractc_emitters.jsonschema.keywords import OURS, Schema, ordered
 
 _TYPES = ("null", "boolean", "integer", "number", "string", "array", "object")
 _INNER = ("items", "additionalProperties")
+_STANDARD_FORMATS = (
+    "date", "time", "date-time", "duration", "email", "idn-email", "hostname", "idn-hostname", "ipv4", "ipv6", "uri",
+    "uri-reference", "uri-template", "iri", "iri-reference", "uuid", "json-pointer", "relative-json-pointer", "regex",
+)  # fmt: skip
 
 
 def with_extras(schema: Schema, notes: ir.Notes, context: Context) -> Schema:
@@ -47,7 +51,7 @@ def _merged(schema: Schema, keywords: Schema) -> Schema:
 def _asserted(value: Any, keyword: str) -> Any:
     if keyword in _INNER and isinstance(value, dict):
         return {k: _asserted(item, k) for k, item in value.items() if k in ASSERTIONS} or None
-    return value
+    return None if keyword == "format" and value not in _STANDARD_FORMATS else value  # Such as `int64`, a mere label.
 
 
 def _fits(keyword: str, value: Any) -> bool:

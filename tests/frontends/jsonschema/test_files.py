@@ -270,3 +270,31 @@ def test_the_config_applies_to_listed_tools(project):
 def test_a_broken_tool_is_told_where(project, entry, message):
     with pytest.raises(contractc.CompileError, match=message):
         read(project, {"tools": [*TOOLS, entry]})
+
+
+@pytest.mark.parametrize(
+    ("schema", "good", "bad"),
+    [
+        (record(n={"type": "integer", "format": "int32"}), {"n": 1}, {"n": ""}),
+        ({"type": "object", "propertyNames": {"enum": ["a", "b"]}}, {"a": 1}, {"c": 1}),
+        (
+            {
+                "type": "object",
+                "propertyNames": {"$ref": "#/$defs/Key"},
+                "$defs": {"Key": {**TEXT, "enum": ["a", "b"]}},
+            },
+            {"a": 1},
+            {"c": 1},
+        ),
+        (
+            record(id={**TEXT, "format": "uuid"}, name=TEXT)
+            | {"oneOf": [{"required": ["id"]}, {"required": ["name"]}]},
+            {"id": "00000000-0000-4000-8000-000000000000"},
+            {"id": "00000000-0000-4000-8000-000000000000", "name": ""},
+        ),
+    ],
+)
+def test_an_everyday_schema_reaches_every_target_without_a_word(project, schema, good, bad):
+    result = read(project, schema, emit=["zod", "python", "jsonschema", "pydantic"])
+    assert not result.diagnostics
+    assert (accepts(result, "Order", good), accepts(result, "Order", bad)) == (True, False)

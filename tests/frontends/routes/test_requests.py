@@ -1,5 +1,7 @@
 """What a route takes, held against what the running app accepts."""
 
+import uuid
+
 import pytest
 
 from contractc import ir
@@ -240,3 +242,46 @@ def test_other_bodies(serve):
         ("text", "text/plain", True), ("json", "application/merge-patch+json", False), ("any", "", False),
     ]  # fmt: skip
     assert served.losses == [("loss/route", "own")]
+
+
+def test_what_a_route_reads_by_itself_can_be_sent(serve):
+    served = serve("""
+        async def payload(request: Request): return await request.body()
+        def user(request: Request): return request.headers.get("user")
+        class Paging(BaseModel):
+            page: int = 1
+        @app.post("/a")
+        async def own(request: Request): ...
+        @app.post("/b")
+        def by_dependency(raw: Annotated[bytes, Depends(payload)]): ...
+        @app.post("/c", dependencies=[Depends(user)])
+        def bare(): ...
+        @app.get("/d")
+        def search(request: Request, paging: Annotated[Paging, Query()]): return dict(request.query_params)
+    """)
+    own, by_dependency, bare, search = served.routes.values()
+    assert (own.body, by_dependency.body, bare.body, search.body) == (ir.Content("any"), ir.Content("any"), None, None)
+    assert not own.body_required
+    assert own.query is None
+    assert served.contract.resolve(search.query).extra == "allow"
+    assert not served.accepts(search.query, {"page": "x"})
+    assert served.losses == []
+
+
+def test_the_key_of_a_security_scheme_is_a_parameter(serve, monkeypatch):
+    monkeypatch.setenv("KEY_NAME", uuid.uuid4().hex)
+    served = serve("""
+        from fastapi.security import APIKeyCookie, APIKeyQuery
+        class Paging(BaseModel):
+            page: int = 1
+        def user(key=Security(APIKeyQuery(name="api_key")), session=Security(APIKeyCookie(name="session"))): ...
+        @app.post("/", dependencies=[Depends(user), Security(APIKeyQuery(name=os.environ["KEY_NAME"]))])
+        def read(paging: Annotated[Paging, Query()]): ...
+    """)
+    route = served.routes["read"]
+    assert (served.fields(route.query).keys(), served.fields(route.cookies).keys()) == (
+        {"api_key", "page"},
+        {"session"},
+    )
+    assert served.accepts(route.query, {})
+    assert route.body is None

@@ -55,26 +55,28 @@ class Tester:
     """For any type that a test needs."""
     value: ir.Expr = VALUE
     known: Kinds = EVERY
-    fields: Mapping[str, Kinds] = field(default_factory=dict)
-    """Where the value's type is an object, those that a rule may read as fields."""
+    fields: Mapping[str, Kinds | None] = field(default_factory=dict)
+    """Where the value's type is an object, its fields. Of one with None, a rule asks only whether it is there."""
 
     def on_record(self, parts: Conjunction) -> "Tester":
         tables = said(parts, "properties")
         own = {key: conjunction(table[key] for table in tables if key in table) for table in tables for key in table}
         # A field with a format would be read by its meaning, and a schema goes by its spelling.
-        fields = {key: kinds_of(each) for key, each in own.items() if not said(each, "format")}
+        fields = {key: None if said(each, "format") else kinds_of(each) for key, each in own.items()}
         return replace(self, value=ir.Var("value", ir.Sort("object")), known=MAP, fields=fields)
 
     def has(self, key: str) -> ir.Expr:
-        member = self.member(key).value
-        return ir.Has(member) if isinstance(member, ir.Get) else call("contains", as_map(self.value), const(key))
+        return ir.Has(self._field(key)) if key in self.fields else call("contains", as_map(self.value), const(key))
 
     def member(self, key: str) -> "Tester":
         name, kinds = self.name + pascal_case(key), self.fields.get(key)
         if kinds is None:
             return Tester(self.lowering, name, call("index", as_map(self.value), const(key)))
-        sort = _SORTS.get(kinds - {"null"}, "any")
-        return Tester(self.lowering, name, ir.Get(self.value, key, ir.Sort(sort, nullable=True), required=False), kinds)
+        return Tester(self.lowering, name, self._field(key), kinds)
+
+    def _field(self, key: str) -> ir.Get:
+        sort = _SORTS.get((self.fields[key] or EVERY) - {"null"}, "any")
+        return ir.Get(self.value, key, ir.Sort(sort, nullable=True), required=False)
 
     def named(self, suffix: str) -> "Tester":
         return replace(self, name=self.name + suffix)

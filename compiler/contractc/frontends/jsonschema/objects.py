@@ -59,7 +59,7 @@ def lower(parts: Conjunction, tester: Tester, *, as_record: bool = False) -> ir.
         if is_closed and key == ir.String() and any(one.patterns for one in rests[0][0]):
             key, extra = ir.String(patterns=(by_pattern[0][0],)), lowering.type([by_pattern[0][1]], f"{name}Value")
             del rules[:2]
-        if isinstance(key, ir.String):
+        if isinstance(key, ir.String | ir.Literal | ir.Ref):
             return ir.checked(ir.Map(key, extra, least, most), tuple(rules))
         return ir.checked(ir.Map(ir.String(), extra, least, most), (*rules, _keys_fit(key)))
 

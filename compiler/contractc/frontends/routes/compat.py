@@ -10,12 +10,15 @@ from contractc.frontends.pydantic.transports import Transport
 from contractc.frontends.python.classes import alternatives, lineage
 from contractc.frontends.python.deferred import signature_of
 from contractc.frontends.routes.endpoints import Endpoint, Input, Output, Place
+from contractc.frontends.routes.holders import declaration_of
 
 _METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS")
 _CONVERTERS = {f"{name}Convertor": kind for name, kind in (
     ("String", "str"), ("Path", "path"), ("Integer", "int"), ("Float", "float"), ("UUID", "uuid"),
 )}  # fmt: skip
 _PLACES: dict[str, Place] = {"path": "path_params", "query": "query", "header": "headers", "cookie": "cookies"}
+_KEYS: tuple[tuple[str, Place], ...] = (("APIKeyQuery", "query"), ("APIKeyCookie", "cookies"))
+_READING_BODY = {"body", "json", "form", "stream"}
 _WITHOUT_BODY = (204, 205, 304)
 
 
@@ -97,7 +100,7 @@ def _standard_errors(app: Any) -> tuple[str, ...]:
 
 
 def _operation(route: Any, method: str, path: str, errors: tuple[str, ...]) -> Endpoint:
-    body = route.body_field
+    body, dependants = route.body_field, list(_dependants(route.dependant, set()))
     return Endpoint(
         function=route.endpoint,
         method=method,
@@ -108,19 +111,39 @@ def _operation(route: Any, method: str, path: str, errors: tuple[str, ...]) -> E
         summary=route.summary or "",
         description=route.description or "",
         is_deprecated=bool(route.deprecated),
-        inputs=tuple(_inputs(route.dependant, set())),
+        inputs=tuple(given for each in dependants for given in _inputs(each)),
         embeds_body=getattr(route, "_embed_body_fields", False),
         body_media_type=body.field_info.media_type if body else "",
-        reads_own_body=not body and "requestBody" in (route.openapi_extra or {}),
+        documents_body=not body and "requestBody" in (route.openapi_extra or {}),
+        undeclared=frozenset(_undeclared(dependants, method)),
+        credentials=tuple(
+            (place, each.call.model.name) for each in dependants for kind, place in _KEYS if _is(each.call, kind)
+        ),
         outputs=tuple(_outputs(route, method)),
         standard_errors=errors,
     )
 
 
-def _inputs(dependant: Any, seen: set[int]) -> Iterator[Input]:
-    if id(dependant.call) in seen:
-        return
-    seen.add(id(dependant.call))
+def _dependants(dependant: Any, seen: set[int]) -> Iterator[Any]:
+    """The endpoint, and then all that it depends on."""
+    if id(dependant.call) not in seen:
+        seen.add(id(dependant.call))
+        yield dependant
+        for dependency in dependant.dependencies:
+            yield from _dependants(dependency, seen)
+
+
+def _undeclared(dependants: list[Any], method: str) -> Iterator[str]:
+    for each in (each for each in dependants if each.request_param_name and not _is(each.call, "SecurityBase")):
+        names = set(getattr(getattr(declaration_of(each.call), "__code__", None), "co_names", ()))
+        # An endpoint may hand its request to a library. A dependency most often wants only its headers.
+        if method in ("POST", "PUT", "PATCH") and (each is dependants[0] or names & _READING_BODY):
+            yield "body"
+        if "query_params" in names:
+            yield "query"
+
+
+def _inputs(dependant: Any) -> Iterator[Input]:
     for group in (*_PLACES, "body"):
         for field in getattr(dependant, f"{group}_params"):
             info = field.field_info
@@ -135,8 +158,6 @@ def _inputs(dependant: Any, seen: set[int]) -> Iterator[Input]:
                 hyphenates=getattr(info, "convert_underscores", False),
                 is_hidden=not getattr(info, "include_in_schema", True),
             )
-    for dependency in dependant.dependencies:
-        yield from _inputs(dependency, seen)
 
 
 def _outputs(route: Any, method: str) -> Iterator[Output]:

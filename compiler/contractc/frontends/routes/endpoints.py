@@ -68,8 +68,12 @@ class Endpoint:
     inputs: tuple[Input, ...] = ()
     embeds_body: bool = False
     body_media_type: str = ""
-    reads_own_body: bool = False
+    documents_body: bool = False
     """Whether it has a body that only its OpenAPI document describes."""
+    undeclared: frozenset[str] = frozenset()
+    """Of `body` and `query`, those that it may read from the request by itself."""
+    credentials: tuple[tuple[Place, str], ...] = ()
+    """The query parameters and cookies in which its security schemes look for a key."""
     outputs: tuple[Output, ...] = ()
     """The successful one comes first."""
     standard_errors: tuple[str, ...] = ()

@@ -64,6 +64,7 @@ class RouteLowering:
 
         outputs = tuple(replace(each, description=public(each.description)) for each in endpoint.outputs)
         texts = {name: public(getattr(endpoint, name)) for name in ("operation_id", "summary", "description")}
+        endpoint = replace(endpoint, credentials=tuple(each for each in endpoint.credentials if public(each[1])))
         endpoint = replace(endpoint, **texts, tags=tuple(filter(public, endpoint.tags)), outputs=outputs)  # type: ignore[arg-type]
         if endpoint.unread != "" and not public(endpoint.path):
             endpoint = replace(

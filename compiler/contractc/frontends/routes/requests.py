@@ -38,7 +38,11 @@ def request(endpoint: Endpoint, inputs: Sequence[Given], parts: Parts) -> dict[s
     found: dict[str, Any] = {}
     for place, given in by_place.items():
         fields = others if place == "path_params" else []
-        found[place] = _text_object(_SUFFIXES[place], given, parts, fields) if given or fields else None
+        # A key is optional, since a scheme may be one of several, and the client's `fetch` may add it.
+        fields += (ir.Field(key, key, ir.String(), required=False) for at, key in endpoint.credentials if at == place)
+        is_open = place in endpoint.undeclared
+        has_any = given or fields or is_open
+        found[place] = _text_object(_SUFFIXES[place], given, parts, fields, is_open=is_open) if has_any else None
     in_body = [each for each in inputs if each[0].place not in _SUFFIXES]
     return found | {
         "body": _body(endpoint, in_body, parts),
@@ -54,11 +58,11 @@ def _is_needed(given: Input, one: Held, parts: Parts) -> bool:
 
 
 def _body(endpoint: Endpoint, given: Sequence[Given], parts: Parts) -> ir.Content | None:
-    if endpoint.reads_own_body:
+    if endpoint.documents_body:
         parts.lose("route", "Only `openapi_extra` describes its body, so that is not checked. Declare a parameter.")
         return ir.Content("any")
     if not given:
-        return None
+        return ir.Content("any") if "body" in endpoint.undeclared else None
     if any(each.place != "json" for each, _ in given):
         return _form(given, parts, is_multipart=endpoint.body_media_type.startswith("multipart/"))
     media_type = "" if endpoint.body_media_type == "application/json" else endpoint.body_media_type
@@ -94,7 +98,9 @@ def _is_spread(given: Input, one: Held, parts: Parts) -> bool:
     return is_model and given.place not in ("json", "path_params") and not given.is_embedded
 
 
-def _text_object(suffix: str, given: Sequence[Given], parts: Parts, others: Sequence[ir.Field] = ()) -> ir.Ref:
+def _text_object(
+    suffix: str, given: Sequence[Given], parts: Parts, others: Sequence[ir.Field] = (), *, is_open: bool = False
+) -> ir.Ref:
     """One object for values that travel as text."""
     fields, rules, steps = list(others), list[ir.Rule](), list[ir.Step]()
     shape = ir.Object(())
@@ -106,7 +112,8 @@ def _text_object(suffix: str, given: Sequence[Given], parts: Parts, others: Sequ
         named = ir.without_null(one.field.type) or one.field.type
         model, own_rules, own_steps = _model(named, parts)
         own = [_as_text(field, each, parts, is_spread=True) for field in model.fields]
-        if len(given) == 1 and isinstance(named, ir.Ref) and one.field.required and own == [*model.fields]:
+        is_all = len(given) == 1 and not (others or is_open)
+        if is_all and isinstance(named, ir.Ref) and one.field.required and own == [*model.fields]:
             parts.gaps += one.gaps
             return named
         moved = {old.key for old, new in zip(model.fields, own, strict=True) if old.key != new.key}
@@ -131,6 +138,7 @@ def _text_object(suffix: str, given: Sequence[Given], parts: Parts, others: Sequ
             shape = model
         fields += own
         rules += kept
+    shape = replace(shape, extra="allow") if is_open and shape.extra == "ignore" else shape
     whole = ir.checked(replace(shape, fields=_merged(fields, parts)), tuple(rules), tuple(steps))
     return _part(suffix, whole, given, parts)
 
