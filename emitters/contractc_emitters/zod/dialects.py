@@ -13,11 +13,17 @@ _FIRST_EXACT: Version = (4, 5)
 _CLASS = re.compile(r"(?<![\w.])z\.Zod(?=[A-Z])")
 
 
+def _oldest(options: Options) -> Version:
+    if not options.oldest_zod:
+        return _FIRST_V3 if options.dialect == "v3" else FIRST_V4
+    major, minor, *_ = f"{options.oldest_zod}.0".split(".")
+    return int(major), int(minor)
+
+
 class Dialect:
     def __init__(self, options: Options) -> None:
         self.is_v3, self.is_mini = options.dialect == "v3", options.dialect == "mini"
-        major, minor, *_ = f"{options.oldest_zod}.0".split(".")
-        oldest = (int(major), int(minor)) if major else _FIRST_V3 if self.is_v3 else FIRST_V4
+        oldest = _oldest(options)
         self.is_exact = not self.is_v3 and oldest >= _FIRST_EXACT
         """Whether Zod itself counts code points, copies defaults, and misses no key that is absent or `__proto__`."""
         # From 3.25 on, the package holds the other major too, under a path of its own.
@@ -32,7 +38,7 @@ class Dialect:
             releases = ">=3.25" if self.is_v3 else ">=3.25.76"
         else:
             releases = "^3.22" if self.is_v3 else "^4.5" if self.is_exact else ""
-        self.note = releases and f"// For zod {releases}."
+        self.note = f"// For zod {releases}." if releases else ""
         """Names the releases that the output is right on, unless that is any Zod 4. `verify` reads it."""
 
     def respelled(self, source: str) -> str:

@@ -43,7 +43,7 @@ def notes(route: ir.Route) -> ir.Notes:
 
 
 def _writer(printer: Schemas, body: ir.Content) -> Doc:
-    media_type = [syntax.string(body.media_type)] * (bool(body.media_type) and body.encoding != "any")
+    media_type = [syntax.string(body.media_type)] if body.media_type and body.encoding != "any" else []
     if body.encoding in _WRITERS:
         return syntax.call(printer.scope.helper(_WRITERS[body.encoding]), printer.loaded(body.type).doc, *media_type)
     return syntax.call(printer.scope.helper("anyBody" if body.encoding == "any" else "binaryBody"), *media_type)

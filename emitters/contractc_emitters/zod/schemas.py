@@ -1,21 +1,21 @@
 """The schema for each type of one file."""
 
 from dataclasses import replace
-from typing import Any
 
 from contractc.api import ir, layout
 from contractc_emitters.zod import constructors, syntax, unions
-from contractc_emitters.zod.classes import any_class, class_of
+from contractc_emitters.zod.classes import class_of
 from contractc_emitters.zod.constructors import Schema
+from contractc_emitters.zod.defaults import is_parsed, needs_parsing
 from contractc_emitters.zod.fields import places
 from contractc_emitters.zod.identity import set_identity
 from contractc_emitters.zod.plan import has_own_key, is_choice_of, mentions, needs_own_keys
+from contractc_emitters.zod.recursion import is_inferred, schema_type, spelled_out
 from contractc_emitters.zod.scope import Scope
 from contractc_emitters.zod.syntax import Doc, call
-from contractc_emitters.zod.types import Types, both_types, has_finite_keys, holder_keys
+from contractc_emitters.zod.types import Types, has_finite_keys, holder_keys
 from contractc_emitters.zod.views import Member, Views
 
-_CLASSES = {"string": "String", "number": "Number", "boolean": "Boolean", "unknown": "Unknown"}
 _SHORT = 40
 """A schema of fewer characters shares its line with the opening of its only rule."""
 
@@ -47,9 +47,9 @@ class Schemas:
         if ir.object_of(node) or is_choice_of(node, self.cycle):
             schema = self.of(node)
         elif self.plan.dialect.is_v3:
-            schema, annotation = self._anywhere(node), self._spelled_out(ir.Ref(self.owner.id))
+            schema, annotation = self._anywhere(node), spelled_out(self.scope, ir.Ref(self.owner.id))
         else:
-            schema, annotation = constructors.lazy(self._later(node)), self._spelled_out(ir.Ref(self.owner.id))
+            schema, annotation = constructors.lazy(self._later(node)), spelled_out(self.scope, ir.Ref(self.owner.id))
         if self._describes:
             from contractc_emitters.zod import descriptions  # Here, because it loads the `jsonschema` target.
 
@@ -72,7 +72,7 @@ class Schemas:
                 self._references += 1
                 schema = Schema(self.scope.schema(node.id))
                 if self._opaque and node.id in self.cycle:
-                    return constructors.lazy(schema, self._spelled_out(node))
+                    return constructors.lazy(schema, spelled_out(self.scope, node))
                 return schema if self._is_ready(node.id) else constructors.lazy(schema)
             case ir.Union():
                 rest = ir.without_null(node)
@@ -164,7 +164,7 @@ class Schemas:
         if not mentions(node, self.cycle):
             return self.of(node)
         if not self.plan.dialect.is_v3:
-            return constructors.lazy(self._later(node), self._spelled_out(node))
+            return constructors.lazy(self._later(node), spelled_out(self.scope, node))
         outer, self._opaque = self._opaque, True
         schema = self.of(node)
         self._opaque = outer
@@ -274,8 +274,8 @@ class Schemas:
             return self._present(field.type, schema)
         if field.default is None:
             return constructors.optional(self.scope, schema)
-        parse = self._needs_parsing(field)
-        if not parse and not self._is_parsed(field.default.value, field.type):
+        parse = needs_parsing(self.plan, field)
+        if not parse and not is_parsed(self.plan, field.default.value, field.type):
             given = [
                 syntax.value(field.default.value),
                 " as unknown as ",
@@ -283,45 +283,6 @@ class Schemas:
             ]
             return constructors.trusted_default(self.scope, schema, syntax.arrow("", given))
         return constructors.default(self.scope, schema, field.default.value, field.type, parse=parse)
-
-    def _needs_parsing(self, field: ir.Field) -> bool:
-        """A default never goes through steps."""
-        is_raw = field.default is not None and not self._is_parsed(field.default.value, field.type)
-        return is_raw and not self.plan.holds_steps(field.type)
-
-    def _is_parsed(self, data: Any, node: ir.Type) -> bool:
-        """Whether a value of a type is surely just what parsing it would give."""
-        if data is None or data == []:
-            return not self._is_branded(node) or (data is None and ir.without_null(node) is not None)
-        if self._is_branded(node):
-            return False
-        if not isinstance(data, list | dict):
-            return True
-        kinds = (ir.Array, ir.Tuple) if isinstance(data, list) else (ir.Map, ir.Object)
-        shapes = (one for one in unions.alternatives(self.contract, node) if isinstance(one, kinds))
-        return all(self._has_parsed_parts(data, shape) for shape in shapes)
-
-    def _has_parsed_parts(self, data: Any, node: ir.Type) -> bool:
-        if isinstance(node, ir.Object):
-            fields = {field.key: field for field in node.fields if has_own_key(field)}
-            return all(key in data or field.default is None for key, field in fields.items()) and all(
-                self._is_parsed(item, fields[key].type) if key in fields else node.extra == "allow"
-                for key, item in data.items()
-            )
-        items = data.values() if isinstance(data, dict) else data
-        return all(self._is_parsed(item, child) for item in items for child in ir.children(node))
-
-    def _is_branded(self, node: ir.Type) -> bool:
-        pending = [node] if self.plan.options.brand else []
-        while pending:
-            node = pending.pop()
-            if isinstance(node, ir.Ref):
-                if self.contract.by_id[node.id].semantic:
-                    return True
-                pending.append(self.contract.by_id[node.id].type)
-            elif isinstance(node, ir.Union | ir.Checked):
-                pending += ir.children(node)
-        return False
 
     # Recursion
 
@@ -344,49 +305,16 @@ class Schemas:
 
     def _getter_type(self, field: ir.Field) -> Doc | None:
         if self.owner.id in self.plan.spelled_out:
-            inner = self._spelled_out(field.type)
-        elif field.default is None and _infers(field.type) and not self._description(field.type, field.notes):
+            inner = spelled_out(self.scope, field.type)
+        elif field.default is None and is_inferred(field.type) and not self._description(field.type, field.notes):
             return None
         else:
-            inner = self._class(field.type)
+            inner = schema_type(self.scope, field.type, self.cycle)
         if field.required:
             return inner
         if field.default is None:
             return class_of(self.scope, "Optional", inner)
-        return class_of(self.scope, "Prefault" if self._needs_parsing(field) else "Default", inner)
-
-    def _spelled_out(self, node: ir.Type) -> Doc:
-        return any_class(self.scope, *both_types(self.scope, node))
-
-    def _class(self, node: ir.Type) -> Doc:
-        """The type of a node's schema, which TypeScript can take in without looking inside the cycle."""
-        if isinstance(node, ir.Ref):
-            return f"typeof {self.scope.schema(node.id)}"
-        if isinstance(node, ir.Union) and (rest := ir.without_null(node)):
-            return class_of(self.scope, "Nullable", self._class(rest))
-        if not mentions(node, self.cycle):
-            is_plain = node.kind in _CLASSES and not (isinstance(node, ir.String) and node.format)
-            if is_plain or isinstance(node, ir.Integer):
-                kind = _CLASSES.get(node.kind, "Number")
-                takes_input = self.plan.dialect.is_mini and kind != "Unknown"
-                return class_of(self.scope, kind, *[kind.lower()] * takes_input)
-            return self._spelled_out(node)
-        match node:
-            case ir.Array(item=item) | ir.Tuple(items=(), rest=item) if item:
-                return class_of(self.scope, "Array", self._class(item))
-            case ir.Map():
-                is_numbered = isinstance(self.contract.resolve(node.key), ir.Integer)
-                key = self._spelled_out(ir.String()) if is_numbered else self._class(node.key)
-                some = " & z.core.$partial" * has_finite_keys(self.contract, node)
-                return class_of(self.scope, "Record", [key, some], self._class(node.value))
-            case ir.Tuple():
-                required = len(node.items) - node.optional
-                items = [self._class(item) for item in node.items]
-                items[required:] = [class_of(self.scope, "Optional", item) for item in items[required:]]
-                return class_of(
-                    self.scope, "Tuple", syntax.array(items), self._class(node.rest) if node.rest else "null"
-                )
-        return class_of(self.scope, "Union", ["readonly ", syntax.array(map(self._class, ir.children(node)))])
+        return class_of(self.scope, "Prefault" if needs_parsing(self.plan, field) else "Default", inner)
 
 
 def _counted_as_sent(node: ir.Array) -> ir.Checked:
@@ -408,10 +336,3 @@ def _counted_as_sent(node: ir.Array) -> ir.Checked:
 
 def _counts_distinct(node: ir.Array) -> bool:
     return node.is_set and ((node.min_length or 0) > 1 or node.max_length is not None)
-
-
-def _infers(node: ir.Type) -> bool:
-    """Whether a getter's type can be inferred: nothing in it takes an argument that depends on the type."""
-    if isinstance(node, ir.Array):
-        return not node.is_set and _infers(node.item)
-    return isinstance(node, ir.Ref) or ((rest := ir.without_null(node)) is not None and _infers(rest))
