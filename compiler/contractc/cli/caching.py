@@ -39,15 +39,19 @@ class Cache:
 
     def replay(self, console: Console) -> Outcome | None:
         """Show the diagnostics of the last run, if it still stands."""
-        kept = self._entry and self._entry.recall()
-        if kept and (diagnostics := Outcome(*kept).diagnostics):
+        kept = self._entry.recall() if self._entry else None
+        if kept is None:
+            return None
+        outcome = Outcome(*kept)
+        if outcome.diagnostics:
             from contractc.diagnostics import Diagnostic
             from contractc.ir import Span
 
-            for each in diagnostics:
-                each["span"] = each["span"] and Span(**each["span"])
-            console.report([Diagnostic(**each) for each in diagnostics])
-        return Outcome(*kept) if kept else None
+            def restored(span: dict[str, Any] | None, **fields: Any) -> Diagnostic:
+                return Diagnostic(**fields, span=Span(**span) if span else None)
+
+            console.report([restored(**each) for each in outcome.diagnostics])
+        return outcome
 
     @contextmanager
     def recording(self) -> Iterator[None]:

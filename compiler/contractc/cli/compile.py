@@ -72,10 +72,8 @@ def _compile(
     if not result.ok:
         console.say(f"{summary(result)} Nothing was written, because strict mode allows only accepted losses.")
         return False
-    outcome, make_plan = (
-        outcome_of(settings, result),
-        partial(planned, settings, result, complete=not arguments["emit"]),
-    )
+    outcome = outcome_of(settings, result)
+    make_plan = partial(planned, settings, result, complete=not arguments["emit"])
     with exclusive(settings.root):
         plan = make_plan()
         if inputs and depfile:

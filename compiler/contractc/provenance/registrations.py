@@ -135,7 +135,8 @@ class Registrations:
     def _index(self, module: Scope) -> tuple[dict[str, list[_Call]], list[_Call]]:
         """A module's calls by the name that they give, and those that make some tool which they do not name."""
         if module not in self._modules:
-            named, nameless = self._modules[module] = {}, list[_Call]()
+            named: dict[str, list[_Call]] = {}
+            nameless: list[_Call] = []
             decorators: set[ast.AST] = set()
             for node, scope, _ in walk(module):
                 decorators.update(getattr(node, "decorator_list", ()))
@@ -148,7 +149,7 @@ class Registrations:
                             nameless.append(call)
                         elif _callee(node).endswith("Agent"):
                             named.setdefault(_AGENTS, []).append(call)
-            nameless[:] = [call for call in nameless if call.site.node not in decorators]
+            self._modules[module] = named, [call for call in nameless if call.site.node not in decorators]
         return self._modules[module]
 
 

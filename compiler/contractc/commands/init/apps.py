@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from contractc.commands.init.modules import Module
+from contractc.commands.init.modules import Module, may_offer
 
 _CLASSES = ("fastapi.FastAPI", "fastapi.applications.FastAPI")
 _USUAL_FILES = ("main", "app", "api", "server", "asgi")
@@ -58,8 +58,8 @@ class _Makers:
         for node in module.tree.body:
             if isinstance(node, ast.FunctionDef) and f"{module.name}.{node.name}" in self._names:
                 given = node.args
-                needs_none = len(given.defaults) == len(given.posonlyargs + given.args) and all(given.kw_defaults)
-                yield from [f"{node.name}()"] * needs_none
+                if len(given.defaults) == len(given.posonlyargs + given.args) and all(given.kw_defaults):
+                    yield f"{node.name}()"
 
     def used(self, module: Module) -> Iterator[str]:
         """What a module with an app mounts, and the factories that it calls."""
@@ -108,9 +108,8 @@ def _statements(body: Sequence[ast.AST]) -> Iterator[ast.AST]:
 
 
 def _is_same(written: str, declared: str) -> bool:
-    """A name may be imported from a package that re-exports it, and starts at a folder below the project's."""
     (package, _, name), (home, _, own) = written.rpartition("."), declared.rpartition(".")
-    return name == own and f".{package}." in f".{home}."
+    return name == own and may_offer(package, home)
 
 
 def _placed(module: Module, name: str, root: Path) -> App:

@@ -55,6 +55,14 @@ class Module:
                 return ""
 
 
+def may_offer(imported: str, home: str) -> bool:
+    """Whether a module, as an import names it, may have what is declared in the module `home`.
+
+    A package may re-export the names of its modules, and imports may start at a folder below the project's.
+    """
+    return f".{imported}." in f".{home}."
+
+
 def read_module(file: Path, root: Path) -> Module | None:
     tree = python_tree(file)
     if tree is None or is_marked(file):
@@ -87,7 +95,8 @@ def read_module(file: Path, root: Path) -> Module | None:
                 ast.Assign(targets=[ast.Name(id=name)], value=ast.Call() as call)
                 | ast.AnnAssign(target=ast.Name(id=name), value=ast.Call() as call)
             ):
-                module.servers += [name] * (spelled(call).rpartition(".")[2] in _SERVERS)
+                if spelled(call).rpartition(".")[2] in _SERVERS:
+                    module.servers.append(name)
                 module.has_tools |= not name.startswith("_") and _is_langchain(spelled(call))
                 if not name.startswith("_") and spelled(call).startswith(_AGENT_PACKAGES):
                     agents.add(f"{module.name}.{name}")
@@ -119,6 +128,7 @@ def _imports(tree: ast.Module, parts: tuple[str, ...]) -> Iterator[tuple[str, st
                 top = alias.name.partition(".")[0]
                 yield alias.asname or top, alias.name if alias.asname else top, False
         elif isinstance(node, ast.ImportFrom):
-            package = [*parts[: -node.level], *filter(None, [node.module])]
+            package = list(parts[: -node.level]) if node.level else []
+            package += [node.module] if node.module else []
             for alias in node.names:
                 yield alias.asname or alias.name, ".".join([*package, alias.name]), node.level > 0

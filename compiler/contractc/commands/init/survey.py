@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from contractc.commands.init.apps import App, find_apps
-from contractc.commands.init.modules import Module, read_module
+from contractc.commands.init.modules import Module, may_offer, read_module
 from contractc.output.names import MANIFEST
 from contractc.paths import CONTRACT, FILE_SUFFIXES, PYTHON, is_passed_over, suffix_of
 
@@ -99,8 +99,7 @@ def _models(modules: list[Module]) -> set[tuple[str, str]]:
     while pending:
         parent_home, parent = pending.pop()
         for package, home, name in heirs.get(parent, ()):
-            # A base may be imported from a package that re-exports it, and under `src` its name starts part-way.
-            if f".{package}." in f".{parent_home}." and (home, name) not in found:
+            if may_offer(package, parent_home) and (home, name) not in found:
                 found.add((home, name))
                 pending.append((home, name))
     return found

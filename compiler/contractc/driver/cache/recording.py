@@ -1,7 +1,6 @@
 """Everything that a run looks at: files, folders and environment variables, whoever asks for them."""
 
 import os
-import stat
 import sys
 from collections.abc import Callable, Collection, Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -66,12 +65,13 @@ class Recording:
             now = _first_state(use, path)
             if use not in ("listed", "searched"):
                 return bool(now == before or (use == "probed" and (path in folders or path in self.written)))
-            # Our output must not be something that the sources tried to import.
-            changed = {os.path.join(path, name): name.partition(".")[0] in self._imports for name in now ^ before}
-            return all(
-                each in self.written or (each in new and not (use == "searched" and was_wanted))
-                for each, was_wanted in changed.items()
-            )
+            return all(is_harmless(use, path, name) for name in now ^ before)
+
+        def is_harmless(use: Use, folder: str, name: str) -> bool:
+            """Of a name that came or went. Our output must not be something that the sources tried to import."""
+            path = os.path.join(folder, name)
+            was_wanted = use == "searched" and name.partition(".")[0] in self._imports
+            return path in self.written or (path in new and not was_wanted)
 
         return not self._is_doubtful and all(is_steady(*key, before) for key, before in self.paths.items())
 
@@ -83,8 +83,8 @@ class Recording:
         was_on, self._is_on = self._is_on, False  # Looking at it is no part of the run.
         try:
             self.paths[use, path] = _first_state(use, path)
-            if use == "read" and os.path.exists(path):
-                self._is_doubtful |= not (stat.S_ISREG(mode := os.stat(path).st_mode) or stat.S_ISDIR(mode))  # A pipe.
+            if use == "read" and os.path.exists(path) and not (os.path.isfile(path) or os.path.isdir(path)):
+                self._is_doubtful = True  # A pipe or a device.
         finally:
             self._is_on = was_on
 
@@ -102,9 +102,7 @@ class Recording:
             if action == "list":
                 is_import = str(sys._getframe(1).f_globals.get("__name__")).startswith(_IMPORTERS)
                 self._add("searched" if is_import else "listed", name)
-            elif action == "read" or (
-                arguments[2] & os.O_RDWR and not arguments[2] & (os.O_TRUNC | os.O_EXCL) and os.path.isfile(name)
-            ):
+            elif action == "read" or (_shows_contents(flags=arguments[2]) and os.path.isfile(name)):
                 self._add("read", name)
 
     def _probe(self, path: Any = None, *_: Any, **options: Any) -> None:
@@ -114,7 +112,15 @@ class Recording:
 
     def _variable(self, _: object, name: str | bytes | None = None) -> None:
         if self._is_on and self.variables is not None:
-            self.variables = self.variables | {os.fsdecode(name)} if isinstance(name, str | bytes) else None
+            if isinstance(name, str | bytes):
+                self.variables.add(os.fsdecode(name))
+            else:
+                self.variables = None
+
+
+def _shows_contents(flags: int) -> bool:
+    """Whether a file that is opened for writing can be read as it was, as in the mode `r+`."""
+    return bool(flags & os.O_RDWR) and not flags & (os.O_TRUNC | os.O_EXCL)
 
 
 def _first_state(use: Use, path: str) -> Any:
@@ -138,7 +144,8 @@ def _watched(holder: object, name: str, see: Callable[..., None]) -> Iterator[No
 
     # The standard library asks what each function supports by looking it up in these.
     for able in (os.supports_fd, os.supports_dir_fd, os.supports_follow_symlinks, os.supports_effective_ids):
-        able.update([watched] * (function in able))
+        if function in able:
+            able.add(watched)
     setattr(holder, name, watched)
     try:
         yield

@@ -22,14 +22,14 @@ def state(use: Use, path: str, ignored: Collection[str] = ()) -> str:
             return "/".join(sorted(names(use, path, ignored)))
         if use == "probed":
             mode = os.lstat(path).st_mode
-            return (
-                f"{os.readlink(path)} {stat.S_IFMT(os.stat(path).st_mode)}"
-                if stat.S_ISLNK(mode)
-                else str(stat.S_IFMT(mode))
-            )
+            if stat.S_ISLNK(mode):
+                return f"{os.readlink(path)} {stat.S_IFMT(os.stat(path).st_mode)}"
+            return str(stat.S_IFMT(mode))
         found = os.stat(path)
-        if use == "installed" or found.st_size > _LARGEST_HASHED or not stat.S_ISREG(found.st_mode):
-            return version(path) if stat.S_ISREG(found.st_mode) else "(not a file)"
+        if not stat.S_ISREG(found.st_mode):
+            return "(not a file)"
+        if use == "installed" or found.st_size > _LARGEST_HASHED:
+            return version(path)
         with open(path, "rb", buffering=0) as stream:
             return hashlib.sha256(stream.read()).hexdigest()
     except (OSError, ValueError) as cause:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contractc import ir
 from contractc.frontends.jsonschema.conjunctions import Conjunction, limits, said
 from contractc.frontends.jsonschema.graph import Schema
-from contractc.frontends.jsonschema.logic import TRUE, VALUE, Tester, rule
+from contractc.frontends.jsonschema.logic import FALSE, TRUE, VALUE, Tester, rule
 from contractc.rules import call, cast, conjoin, const, disjoin, each
 from contractc.rules.sorts import ANY, INTEGER
 
@@ -27,24 +27,17 @@ def lower(parts: Conjunction, tester: Tester) -> ir.Type:
                 rests.append((start, words["unevaluatedItems"]))
             elif TRUE not in taken:
                 fits = Tester(lowering, name, call("index", _ITEMS, _INDEX)).test(words["unevaluatedItems"])
-                test = disjoin(*[call("lt", _INDEX, const(start))] * bool(start), *taken, fits)
-                rules.append(
-                    rule(
-                        each("all", _INDEX.name, call("indices", _ITEMS), test),
-                        "items",
-                        "Has an item that is not allowed",
-                    )
-                )
+                is_early = call("lt", _INDEX, const(start)) if start else FALSE
+                test = each("all", _INDEX.name, call("indices", _ITEMS), disjoin(is_early, *taken, fits))
+                rules.append(rule(test, "items", "Has an item that is not allowed"))
         rules += _contains(part, tester)
     if any(said(parts, "uniqueItems")):
-        rules.append(
-            rule(call("eq", call("len", call("distinct", _ITEMS)), _LENGTH), "unique", "Items must not repeat")
-        )
+        distinct = call("len", call("distinct", _ITEMS))
+        rules.append(rule(call("eq", distinct, _LENGTH), "unique", "Items must not repeat"))
     least, most = limits(parts, "Items")
     size = max(map(len, prefixes), default=0)
-    rest = (
-        lowering.type([schema for _, schema in rests], name) if most is None or most > size or not size else ir.Never()
-    )
+    has_rest = most is None or most > size or not size
+    rest = lowering.type([schema for _, schema in rests], name) if has_rest else ir.Never()
     if not size:
         return ir.checked(ir.Array(rest, least, most), tuple(rules))
 

@@ -1,6 +1,7 @@
 """JSON documents, the place of each schema in them, and what a reference means. Nothing is ever fetched."""
 
 import json
+import math
 import os
 import re
 from collections.abc import Iterator
@@ -71,18 +72,22 @@ def read_json(file: Path) -> Place:
     def record(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         made: dict[str, Any] = {}
         for key, value in pairs:
-            made[key] = refuse(f"an object has the key `{key}` twice") if key in made else value
+            if key in made:
+                refuse(f"an object has the key `{key}` twice")
+            made[key] = value
         return made
 
     def number(spelled: str) -> float:
-        return value if abs(value := float(spelled)) < float("inf") else refuse(f"`{spelled}` is no finite number")
+        if not math.isfinite(value := float(spelled)):
+            refuse(f"`{spelled}` is no finite number")
+        return value
 
     document = Document(re.sub(r"\W+", "_", file.stem.removesuffix(".schema")), start, file)
     try:
         value = json.loads(text, object_pairs_hook=record, parse_constant=number, parse_float=number)
         document.lines = dict(zip(map(id, objects_in(value)), _opening_lines(text), strict=True))
     except json.JSONDecodeError as cause:
-        hint = " JSON has no comments." * text.startswith(("//", "/*"), cause.pos)
+        hint = " JSON has no comments." if text.startswith(("//", "/*"), cause.pos) else ""
         span = ir.Span(str(file), cause.lineno, cause.colno)
         raise error("source/syntax", f"`{file.name}` is not valid JSON: {cause.msg}.{hint}", span=span) from None
     except RecursionError:

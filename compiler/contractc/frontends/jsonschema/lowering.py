@@ -94,15 +94,14 @@ class Lowering:
         return self._whole(parts, name)  # Unless it is known by now, it is large or holds itself.
 
     def key(self, schemas: Sequence[Schema], name: str) -> ir.Type:
-        return (
-            self.type(schemas, name, (self._only(frozenset({"string"}), schemas[0].place),)) if schemas else ir.String()
-        )
+        if not schemas:
+            return ir.String()
+        return self.type(schemas, name, (self._only(frozenset({"string"}), schemas[0].place),))
 
     def tested(self, schema: Schema, name: str, known: Kinds) -> ir.Type:
         """The type for a test of a value whose kind is partly known."""
-        type_ = self._by_name([schema], conjunction([schema]))
         parts = conjunction([schema], (self._only(known, schema.place),))
-        type_ = type_ or self.type([], name, parts)
+        type_ = self._by_name([schema], conjunction([schema])) or self.type([], name, parts)
         return self._whole(parts, name, key=(parts, "tested")) if any(map(tested_types, ir.walk(type_))) else type_
 
     @contextmanager
@@ -188,17 +187,17 @@ class Lowering:
         """One for each kind of value."""
         kinds, on_map = tester.known, replace(tester, known=MAP)
         if "map" in kinds and (not objects.has_fields(parts) or kinds == MAP):
-            yield _checked(objects.lower(parts, on_map), [])
+            yield _checked(objects.lower(parts, on_map))
         elif "map" in kinds:
-            name = tester.name + "Object" * is_top
+            name = f"{tester.name}Object" if is_top else tester.name
             yield self._defined(
                 (parts, "map"),
                 name,
                 _source(parts),
-                lambda name: _checked(objects.lower(parts, replace(on_map, name=name)), []),
+                lambda name: _checked(objects.lower(parts, replace(on_map, name=name))),
             )
         if "list" in kinds:
-            yield _checked(arrays.lower(parts, replace(tester, known=LIST)), [])
+            yield _checked(arrays.lower(parts, replace(tester, known=LIST)))
         if "string" in kinds:
             yield scalars.string(parts, needs_zones=self._needs_zones)
         if kinds & {"integer", "fraction"}:
@@ -244,7 +243,7 @@ def _union(members: Sequence[ir.Type]) -> ir.Type:
     return ir.Unknown() if isinstance(whole, ir.Union) and {*whole.members}.issuperset(_ANYTHING) else whole
 
 
-def _checked(type_: ir.Type, rules: Sequence[ir.Rule]) -> ir.Type:
+def _checked(type_: ir.Type, rules: Sequence[ir.Rule] = ()) -> ir.Type:
     """Without the rules whose verdict is known."""
     inner, own = unchecked(type_)
     kept = tuple(each for each in dict.fromkeys((*own, *rules)) if each.test != TRUE)

@@ -51,14 +51,17 @@ def lower(parts: Conjunction, tester: Tester, *, as_record: bool = False) -> ir.
         if schema not in plain
     ]
     rules += [_every(matches(_KEY, pattern), schema, tester) for pattern, schema in by_pattern]
-    rules += _dependencies(parts, tester)
+    dependencies = list(_dependencies(parts, tester))
+    rules += dependencies
     extra, key = lowering.type(plain, f"{name}Value"), lowering.key(said(parts, "propertyNames"), f"{name}Key")
     least, most = limits(parts, "Properties")
     if not (as_record or has_fields(parts)):
         is_closed = len(rests) == len(settled) == len(by_pattern) == 1 and not (plain or rests[0][1].kinds)
         if is_closed and key == ir.String() and any(one.patterns for one in rests[0][0]):
-            key, extra = ir.String(patterns=(by_pattern[0][0],)), lowering.type([by_pattern[0][1]], f"{name}Value")
-            del rules[:2]
+            # One pattern, and no other keys: a map's own key and value say that.
+            ((pattern, schema),) = by_pattern
+            key, extra = ir.String(patterns=(pattern,)), lowering.type([schema], f"{name}Value")
+            rules = dependencies
         if isinstance(key, ir.String | ir.Literal | ir.Ref):
             return ir.checked(ir.Map(key, extra, least, most), tuple(rules))
         return ir.checked(ir.Map(ir.String(), extra, least, most), (*rules, _keys_fit(key)))

@@ -67,10 +67,10 @@ class OfferedSchemas:
         inner = list(keywords.subschemas(schema))
         holders = {steps[0] for steps, _ in inner}
         for keyword, value in list(schema.items()):
-            words = [*value] if keyword in holders and isinstance(value, dict) and keyword in keywords.NAMED else value
-            if keyword in holders and words is value:
+            if keyword in ("type", "$schema") or (keyword in holders and keyword not in keywords.NAMED):
                 continue
-            if keyword not in ("type", "$schema") and not self._spelling.is_spelled(" ".join(_scalars(words)), modules):
+            own = list(value) if keyword in holders else value  # The names alone, since each subschema has its turn.
+            if not self._spelling.is_spelled(" ".join(_scalars(own)), modules):
                 if keyword in _ASSERTING | holders:
                     message = f"A `{keyword}` in its JSON Schema is nowhere in the source, so the schema is not read. "
                     raise Unusable("withheld", message + WAY_OUT)
@@ -81,12 +81,11 @@ class OfferedSchemas:
 
 
 def _scalars(value: Any) -> Iterator[str]:
-    if isinstance(value, dict | list):
-        yield from (
-            text
-            for each in ([*value, *value.values()] if isinstance(value, dict) else value)
-            for text in _scalars(each)
-        )
+    if isinstance(value, dict):
+        value = [*value, *value.values()]
+    if isinstance(value, list):
+        for each in value:
+            yield from _scalars(each)
     elif not isinstance(value, bool | None):
         yield str(value)
 

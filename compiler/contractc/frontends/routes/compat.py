@@ -13,9 +13,13 @@ from contractc.frontends.routes.endpoints import Endpoint, Input, Output, Place
 from contractc.frontends.routes.holders import declaration_of
 
 _METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS")
-_CONVERTERS = {f"{name}Convertor": kind for name, kind in (
-    ("String", "str"), ("Path", "path"), ("Integer", "int"), ("Float", "float"), ("UUID", "uuid"),
-)}  # fmt: skip
+_CONVERTERS = {
+    "StringConvertor": "str",
+    "PathConvertor": "path",
+    "IntegerConvertor": "int",
+    "FloatConvertor": "float",
+    "UUIDConvertor": "uuid",
+}
 _PLACES: dict[str, Place] = {"path": "path_params", "query": "query", "header": "headers", "cookie": "cookies"}
 _KEYS: tuple[tuple[str, Place], ...] = (("APIKeyQuery", "query"), ("APIKeyCookie", "cookies"))
 _READING_BODY = {"body", "json", "form", "stream"}
@@ -64,16 +68,26 @@ def _endpoints(
                 own = _standard_errors(inner) if _is(inner, "FastAPI") else errors
                 yield from _endpoints(route.routes, path, own, (*apps, inner or route))
             is_understood = inner or route.routes or _is(route.app, "StaticFiles")
-            unread = "" if is_understood else "a mounted app of another framework"
-            yield Endpoint(function=route.app, method="", unread=unread, **_address(path + "/{path:path}"))
+            yield Endpoint(
+                function=route.app,
+                method="",
+                **_address(path + "/{path:path}"),
+                is_for_clients=not is_understood,
+                unread="a mounted app of another framework",
+            )
         elif _is(original, "WebSocketRoute"):
             yield Endpoint(function=function, method="WEBSOCKET", unread="a WebSocket", **_address(path))
         elif _is(original, "Route"):
             is_own = str(getattr(function, "__module__", "")).startswith("fastapi.")  # Such as `/docs`.
-            unread = "" if is_own else "a plain Starlette route, which declares no types"
             for method in [each for each in _methods(route) if each != "HEAD"] or [""]:
-                hidden = not route.include_in_schema
-                yield Endpoint(function=function, method=method, unread=unread, is_hidden=hidden, **_address(path))
+                yield Endpoint(
+                    function=function,
+                    method=method,
+                    **_address(path),
+                    is_hidden=not route.include_in_schema,
+                    is_for_clients=not is_own,
+                    unread="a plain Starlette route, which declares no types",
+                )
         else:
             yield Endpoint(function=original, method="OTHER", unread=f"a `{type(original).__name__}`", **_address(path))
 
@@ -204,7 +218,8 @@ def _by_class(route: Any, status: str, model: Any) -> Output:
         encoding = "text" if media_type.startswith("text/") else "binary" if media_type else "any"
         return Output(status, encoding, str if encoding == "text" else Any, media_type)
     if model not in (None, Any):
-        return Output(status, "json", model, **_dumping(route) if route.response_model and not is_built else {})
+        dumping = _dumping(route) if route.response_model and not is_built else {}
+        return Output(status, "json", model, **dumping)
     return Output(status, "json", None) if returned is None else Output(status, "json" if is_built else "any")
 
 
@@ -222,9 +237,8 @@ def _return_annotation(function: Any) -> Any:
 
 def _dumping(route: Any) -> dict[str, Any]:
     left_out = {name: getattr(route, f"response_model_exclude_{name}") for name in ("none", "unset", "defaults")}
-    words = [
-        name.title() for name, is_set in {**left_out, "aliases": not route.response_model_by_alias}.items() if is_set
-    ]
+    words = [name.title() for name, is_set in left_out.items() if is_set]
+    words += [] if route.response_model_by_alias else ["Aliases"]
     name = f"ReplyWithout{'Or'.join(words)}" if words else "Reply"
     return {
         "transport": Transport(name, route.response_model_by_alias, *left_out.values()),

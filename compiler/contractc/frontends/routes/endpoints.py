@@ -59,8 +59,10 @@ class Endpoint:
     """For each path parameter: `str`, `path`, `int`, `float`, `uuid`, or empty for the user's own."""
     is_hidden: bool = False
     tags: tuple[str, ...] = ()
-    unread: str | None = None
-    """What it is, when it is no operation. Empty for something that no client would call, such as static files."""
+    is_for_clients: bool = True
+    """False for what can only take another's requests, such as static files and the framework's own pages."""
+    unread: str = ""
+    """What it is, when it is no operation."""
     operation_id: str = ""
     summary: str = ""
     description: str = ""

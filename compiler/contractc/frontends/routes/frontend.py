@@ -40,7 +40,7 @@ class RoutesFrontend:
                     raise error("source/kind", f"`{source.text}` makes an app. To call it, name `{source.text}()`.")
                 return False
             found = list(compat.endpoints(app))
-        if all(endpoint.unread == "" for endpoint in found):
+        if not any(endpoint.is_for_clients for endpoint in found):
             raise error("source/empty", f"`{source.text}` has no routes. Name the module that adds them to it.")
         self._apps[id(app)] = lowering.App(self._modules.imported(source).__name__, found)
         return True

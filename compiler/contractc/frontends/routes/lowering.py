@@ -1,6 +1,6 @@
 """From the endpoints of apps to the IR's routes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -39,8 +39,8 @@ class RouteLowering:
             selection.check_choice(settings.routes, endpoints)
         shadows = {hidden: first for group in groups for hidden, first in selection.shadows(group).items()}
         # All are named before any is left out, so that a name does not depend on the choice.
-        names = selection.names([each for each in endpoints if each not in shadows and each.unread != ""])
-        chosen = [each for each in endpoints if each.unread != "" and selection.is_chosen(each, settings.routes)]
+        names = selection.names([each for each in endpoints if each not in shadows and each.is_for_clients])
+        chosen = [each for each in endpoints if each.is_for_clients and selection.is_chosen(each, settings.routes)]
         if not chosen:
             raise error("source/empty", "Every route is hidden or left out. Choose some with the `routes` setting.")
         for endpoint in chosen:
@@ -53,7 +53,7 @@ class RouteLowering:
                 self.losses.append(Diagnostic(*problem, subject=name, span=span))
             else:
                 self._routes[endpoint] = name
-                list(self._holder_ids(endpoint))
+                self._holder_ids(endpoint)
 
     def _public(self, endpoint: Endpoint, home: str, spelling: Spelling) -> Endpoint:
         """Without the words that are nowhere in the source, and so may have come from the environment."""
@@ -63,13 +63,18 @@ class RouteLowering:
             return text if spelling.is_spelled(text, modules) else ""
 
         outputs = tuple(replace(each, description=public(each.description)) for each in endpoint.outputs)
-        texts = {name: public(getattr(endpoint, name)) for name in ("operation_id", "summary", "description")}
-        endpoint = replace(endpoint, credentials=tuple(each for each in endpoint.credentials if public(each[1])))
-        endpoint = replace(endpoint, **texts, tags=tuple(filter(public, endpoint.tags)), outputs=outputs)  # type: ignore[arg-type]
-        if endpoint.unread != "" and not public(endpoint.path):
-            endpoint = replace(
-                endpoint, path="/".join(each and (public(each) or "…") for each in endpoint.path.split("/"))
-            )
+        endpoint = replace(
+            endpoint,
+            operation_id=public(endpoint.operation_id),
+            summary=public(endpoint.summary),
+            description=public(endpoint.description),
+            tags=tuple(filter(public, endpoint.tags)),
+            credentials=tuple((place, key) for place, key in endpoint.credentials if public(key)),
+            outputs=outputs,
+        )
+        if endpoint.is_for_clients and not public(endpoint.path):
+            segments = (each if spelling.is_spelled(each, modules) else "…" for each in endpoint.path.split("/"))
+            endpoint = replace(endpoint, path="/".join(segments))
             self._withheld.add(endpoint)
         return endpoint
 
@@ -79,15 +84,16 @@ class RouteLowering:
         if endpoint.unread:
             return "loss/route", f"{path} is {endpoint.unread}, so it is not in the client. {way_out}."
         if first:
-            earlier = f"`{first.path}`" if first.unread != "" else "a mount or one of FastAPI's own pages"
+            earlier = f"`{first.path}`" if first.is_for_clients else "a mount or one of FastAPI's own pages"
             return "loss/route", f"{path} never runs, because {earlier} comes first and takes its requests. Move it up."
         if endpoint in self._withheld:
             return "loss/withheld", f"A part of {path} is nowhere in the source, so the route is left out. {WAY_OUT}"
         return None
 
-    def _holder_ids(self, endpoint: Endpoint) -> Iterator[str]:
-        yield from map(self._holders.of_input, endpoint.inputs)
-        yield from (self._holders.of_output(each, endpoint.function) for each in endpoint.outputs)
+    def _holder_ids(self, endpoint: Endpoint) -> tuple[list[str], list[str]]:
+        """Of its inputs and of its outputs. The first call queues them with the reader."""
+        inputs = [self._holders.of_input(each) for each in endpoint.inputs]
+        return inputs, [self._holders.of_output(each, endpoint.function) for each in endpoint.outputs]
 
     def finish(self, drafts: Drafts) -> Drafts:
         all_drafts = [*drafts.drafts, *replies.ERRORS]
@@ -103,11 +109,11 @@ class RouteLowering:
         return without_unreached(drafts, seeds, keeps_inputs=self._keeps_inputs)
 
     def _route(self, endpoint: Endpoint, parts: Parts) -> ir.Route:
-        types = (held(id_, parts.definitions) for id_ in self._holder_ids(endpoint))
-        request = requests.request(endpoint, [(each, next(types)) for each in endpoint.inputs], parts)
+        inputs, outputs = ([held(id_, parts.definitions) for id_ in ids] for ids in self._holder_ids(endpoint))
+        request = requests.request(endpoint, list(zip(endpoint.inputs, inputs, strict=True)), parts)
         reply, *others = (
-            ir.Reply(each.status, replies.reply(each, next(types), parts), ir.Notes(each.description))
-            for each in endpoint.outputs
+            ir.Reply(sent.status, replies.reply(sent, one, parts), ir.Notes(sent.description))
+            for sent, one in zip(endpoint.outputs, outputs, strict=True)
         )
         declared = {each.status for each in others} | (set() if endpoint.inputs else {"422"})
         others += [replies.ERROR_REPLIES[status] for status in endpoint.standard_errors if status not in declared]

@@ -74,15 +74,15 @@ def _body(endpoint: Endpoint, given: Sequence[Given], parts: Parts) -> ir.Conten
     if not media_type or media_type.endswith("json"):
         return ir.Content("json", type_, media_type)
     # Under any other type, the parameter is handed the bytes as they came.
-    if isinstance(parts.resolve(ir.without_null(type_) or type_), ir.Bytes | ir.Unknown):
+    if isinstance(parts.resolve(_not_null(type_)), ir.Bytes | ir.Unknown):
         _report_sizes(fields[0], parts)
         return ir.Content("binary", media_type=media_type)
-    return ir.Content("text", ir.without_null(type_) or type_, media_type)
+    return ir.Content("text", _not_null(type_), media_type)
 
 
 def _form(given: Sequence[Given], parts: Parts, *, is_multipart: bool) -> ir.Content:
     (first, one), *others = given
-    type_ = ir.without_null(one.field.type) or one.field.type
+    type_ = _not_null(one.field.type)
     choice = parts.resolve(type_)
     is_choice = isinstance(choice, ir.Union) and all(isinstance(parts.resolve(m), ir.Object) for m in choice.members)
     if others or first.is_embedded or not is_choice:
@@ -94,7 +94,7 @@ def _form(given: Sequence[Given], parts: Parts, *, is_multipart: bool) -> ir.Con
 
 def _is_spread(given: Input, one: Held, parts: Parts) -> bool:
     """Whether it is a model whose fields are the parameters."""
-    is_model = isinstance(parts.resolve(ir.without_null(one.field.type) or one.field.type), ir.Object)
+    is_model = isinstance(parts.resolve(_not_null(one.field.type)), ir.Object)
     return is_model and given.place not in ("json", "path_params") and not given.is_embedded
 
 
@@ -109,7 +109,7 @@ def _text_object(
             notes = replace(one.field.notes, hidden=each.is_hidden or one.field.notes.hidden)
             fields.append(_as_text(replace(one.field, notes=notes), each, parts))
             continue
-        named = ir.without_null(one.field.type) or one.field.type
+        named = _not_null(one.field.type)
         model, own_rules, own_steps = _model(named, parts)
         own = [_as_text(field, each, parts, is_spread=True) for field in model.fields]
         is_all = len(given) == 1 and not (others or is_open)
@@ -160,7 +160,7 @@ def _part(suffix: str, type_: ir.Type, given: Sequence[Given], parts: Parts) -> 
 
 def _as_text(field: ir.Field, given: Input, parts: Parts, *, is_spread: bool = False) -> ir.Field:
     """Text cannot say null or an empty list, so those are accepted only where leaving the key out means the same."""
-    type_ = ir.without_null(field.type) or field.type
+    type_ = _not_null(field.type)
     takes_null = type_ is not field.type and field.default == _NULL
     if given.place == "file":
         _report_sizes(field, parts)
@@ -190,17 +190,14 @@ def _merged(fields: Sequence[ir.Field], parts: Parts) -> tuple[ir.Field, ...]:
     by_key: dict[str, ir.Field] = {}
     for field in fields:
         if (first := by_key.setdefault(field.key, field)) is not field:
-            required, default = (
-                first.required or field.required,
-                first.default if first.default == field.default else None,
-            )
-            type_ = _both(first, field, parts)
-            by_key[field.key] = replace(first, type=type_, required=required, default=None if required else default)
+            required = first.required or field.required
+            default = first.default if first.default == field.default and not required else None
+            by_key[field.key] = replace(first, type=_both(first, field, parts), required=required, default=default)
     return tuple(by_key.values())
 
 
 def _both(first: ir.Field, second: ir.Field, parts: Parts) -> ir.Type:
-    one, other = (ir.without_null(field.type) or field.type for field in (first, second))
+    one, other = (_not_null(field.type) for field in (first, second))
     if one is not first.type and other is not second.type:
         return ir.union(_both(replace(first, type=one), replace(second, type=other), parts), ir.Null())
     if one == other or other in (ir.String(), _ANY_TEXT, ir.Unknown()):
@@ -219,3 +216,7 @@ def _both(first: ir.Field, second: ir.Field, parts: Parts) -> ir.Type:
             limits: dict[str, Any] = {name: b if a == unset else a for name, (a, b, unset) in pairs.items()}
             return replace(one, **limits)
     return ir.checked(one, (ir.Rule(ir.Fits(ir.Var("value", ANY), other), "value_error", ("Invalid input",)),))
+
+
+def _not_null(type_: ir.Type) -> ir.Type:
+    return ir.without_null(type_) or type_

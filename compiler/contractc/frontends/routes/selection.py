@@ -54,7 +54,7 @@ def shadows(endpoints: Sequence[Endpoint]) -> dict[Endpoint, Endpoint]:
 
 def names(endpoints: Sequence[Endpoint]) -> dict[Endpoint, str]:
     """Of two that want one name, the later gets the words of its path or method that differ, and never a counter."""
-    ranked = sorted(endpoints, key=lambda each: (each.unread is not None, not each.operation_id, each.is_hidden))
+    ranked = sorted(endpoints, key=lambda each: (bool(each.unread), not each.operation_id, each.is_hidden))
     holders: dict[str, Endpoint] = {}
     for endpoint in ranked:
         holders.setdefault(_wanted(endpoint).casefold(), endpoint)

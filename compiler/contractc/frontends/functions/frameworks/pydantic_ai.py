@@ -50,7 +50,8 @@ def _read(value: Any, within: Within) -> Iterable[Found]:
 
 def _tool(tool: Any) -> DiscoveredTool:
     about = tool.function_schema
-    gaps = [_PREPARED] * bool(tool.prepare) + [_VALIDATED] * bool(getattr(tool, "args_validator", None))
+    gaps = [_PREPARED] if tool.prepare else []
+    gaps += [_VALIDATED] if getattr(tool, "args_validator", None) else []
     wire = replace(_WIRE, reshape=partial(_reshaped, tool.takes_ctx), flattened=about.single_arg_name, gaps=tuple(gaps))
     description = tool.description
     if getattr(about.validator, "title", None) == "any":  # From `Tool.from_schema`.
