@@ -153,15 +153,28 @@ def test_a_route_that_never_runs_is_a_loss(serve):
     ]
 
 
-def test_a_number_does_not_take_the_requests_of_a_uuid(serve):
-    served = serve("""
-        @app.get("/items/{id:int}")
-        def by_number(id: int): return "number"
-        @app.get("/items/{id:uuid}")
-        def by_uuid(id: uuid.UUID): return "uuid"
+@pytest.mark.parametrize(
+    ("earlier", "later", "path", "runs"),
+    [
+        ("/{id:int}", "/{id:uuid}", "/123e4567-e89b-12d3-a456-426614174000", True),
+        ("/{low}-{high}", "/{id:uuid}", "/123e4567e89b12d3a456426614174000", True),
+        ("/{major}.{minor}", "/{size:float}", "/1", True),
+        ("/{owner}/{name}", "/{rest:path}", "/a/b/c", True),
+        ("/{owner}/{rest:path}", "/{rest:path}", "/a", True),
+        ("/{name}", "/{id:uuid}", "/123e4567-e89b-12d3-a456-426614174000", False),
+        ("/{size:float}", "/{id:int}", "/1", False),
+        ("/{rest:path}", "/files/{rest:path}", "/files/a", False),
+    ],
+)
+def test_a_route_is_kept_if_an_earlier_one_leaves_it_any_request(serve, earlier, later, path, runs):
+    served = serve(f"""
+        @app.get("{earlier}")
+        def earlier(): return False
+        @app.get("{later}")
+        def later(): return True
     """)
-    assert served.client.get("/items/123e4567-e89b-12d3-a456-426614174000").json() == "uuid"
-    assert (list(served.routes), served.losses) == (["byNumber", "byUuid"], [])
+    assert served.client.get(path).json() is runs
+    assert ("later" in served.routes, served.losses) == (runs, [] if runs else [("loss/route", "later")])
 
 
 def test_only_what_the_routes_reach_is_emitted(serve):

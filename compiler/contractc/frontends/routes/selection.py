@@ -1,8 +1,7 @@
 """Which endpoints become routes, and what each is called."""
 
 import re
-from collections.abc import Iterator, Sequence
-from uuid import UUID
+from collections.abc import Iterator, Mapping, Sequence
 
 from contractc.diagnostics import error, suggestion
 from contractc.frontends.routes.endpoints import Endpoint
@@ -10,8 +9,11 @@ from contractc.ir.tools import pascal_case
 from contractc.settings.choices import RouteChoice
 
 _PARAMETER = re.compile(r"\{(\w+)\}")
-_EXAMPLES = {"path": "{}/{}", "int": "9081726354", "float": "9081726354.5", "uuid": str(UUID(int=2**128 - 1))}
-"""For each converter, a value that only a pattern as wide as its own is likely to match."""
+_EXAMPLES = (
+    {"path": "{}", "int": "9081726354", "float": "9081726354", "uuid": "f" * 32},
+    {"path": "{}/{}", "int": "9081726354", "float": "9081726354.5", "uuid": "ffffffff-ffff-ffff-ffff-ffffffffffff"},
+)
+"""Values for each converter. Only a pattern as wide as its own is likely to match both, or the `{}` of any other."""
 
 
 def is_chosen(endpoint: Endpoint, choice: RouteChoice) -> bool:
@@ -40,16 +42,22 @@ def shadows(endpoints: Sequence[Endpoint]) -> dict[Endpoint, Endpoint]:
     found = {}
     by_prefix: dict[str, list[Endpoint]] = {}  # By the folder before the first parameter.
     for endpoint in endpoints:
-        example = endpoint.path
-        for name, converter in endpoint.converters.items():
-            example = example.replace(f"{{{name}}}", _EXAMPLES.get(converter, "{}"))
-        folders = (example[: slash.start()] for slash in re.finditer("/|$", example))
-        rivals = (each for folder in folders for each in by_prefix.get(folder, ()))
-        if first := next((e for e in rivals if e.method in ("", endpoint.method) and e.pattern.match(example)), None):
-            found[endpoint] = first
+        examples = [_example(endpoint, values) for values in _EXAMPLES]
+        folders = (examples[0][: slash.start()] for slash in re.finditer("/|$", examples[0]))
+        for rival in (each for folder in folders for each in by_prefix.get(folder, ())):
+            if rival.method in ("", endpoint.method) and all(map(rival.pattern.match, examples)):
+                found[endpoint] = rival
+                break
         fixed = endpoint.path.partition("{")[0]
         by_prefix.setdefault(fixed.rpartition("/")[0] if endpoint.converters else fixed, []).append(endpoint)
     return found
+
+
+def _example(endpoint: Endpoint, values: Mapping[str, str]) -> str:
+    path = endpoint.path
+    for name, converter in endpoint.converters.items():
+        path = path.replace(f"{{{name}}}", values.get(converter, "{}"))
+    return path
 
 
 def names(endpoints: Sequence[Endpoint]) -> dict[Endpoint, str]:
