@@ -11,6 +11,7 @@ from contractc.cli.graph import graph_command
 from contractc.cli.init import init_command
 from contractc.cli.ir import ir_command
 from contractc.cli.lint import lint_command
+from contractc.cli.lsp import lsp_command
 from contractc.cli.process import Program
 from contractc.cli.serve import serve_command
 from contractc.cli.show import show_command
@@ -37,6 +38,7 @@ for command in (
     diff_command,
     lint_command,
     fmt_command,
+    lsp_command,
     show_command,
     serve_command,
     emitters_command,

@@ -4,7 +4,8 @@ import atexit
 import os
 import sys
 from contextlib import suppress
-from typing import Any
+from pathlib import Path
+from typing import Any, TextIO
 
 import click
 
@@ -37,3 +38,16 @@ def _fall_silent() -> None:
     with open(os.devnull, "wb") as nowhere:  # noqa: PTH123
         for descriptor in (1, 2):
             os.dup2(nowhere.fileno(), descriptor)
+
+
+def take_streams() -> tuple[TextIO, TextIO]:
+    """Make standard input and output the client's alone. Any other code reads nothing, and prints to standard error.
+
+    They are never put back, because a source's threads, buffers and exit handlers outlive the server.
+    """
+    incoming = os.fdopen(os.dup(0), encoding="utf-8", errors="replace")
+    outgoing = os.fdopen(os.dup(1), "w", encoding="utf-8", newline="\n")
+    with Path(os.devnull).open("rb") as nothing:
+        os.dup2(nothing.fileno(), 0)
+    os.dup2(2, 1)
+    return incoming, outgoing

@@ -1,13 +1,12 @@
 """`contractc serve`."""
 
-import os
-from pathlib import Path
-from typing import Any, TextIO
+from typing import Any
 
 import click
 
 from contractc.cli.console import Console, reporting
 from contractc.cli.options import reading_options, settings_from, sources_argument
+from contractc.cli.process import take_streams
 from contractc.cli.show import opened
 
 
@@ -30,22 +29,9 @@ def serve_command(console: Console, **arguments: Any) -> bool:
         raise error("usage/extra", message) from cause
 
     settings = settings_from(**arguments)
-    incoming, outgoing = _take_streams()
+    incoming, outgoing = take_streams()
     with incoming, outgoing:
         catalog = opened(settings, console)
         with in_project(settings):
             serve(catalog, incoming, outgoing)
     return True
-
-
-def _take_streams() -> tuple[TextIO, TextIO]:
-    """Make standard input and output the client's alone. Any other code reads nothing, and prints to standard error.
-
-    They are never put back, because a source's threads, buffers and exit handlers outlive the server.
-    """
-    incoming = os.fdopen(os.dup(0), encoding="utf-8", errors="replace")
-    outgoing = os.fdopen(os.dup(1), "w", encoding="utf-8", newline="\n")
-    with Path(os.devnull).open("rb") as nothing:
-        os.dup2(nothing.fileno(), 0)
-    os.dup2(2, 1)
-    return incoming, outgoing

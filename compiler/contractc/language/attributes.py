@@ -9,7 +9,7 @@ from contractc.language import syntax, values
 from contractc.language.problems import quoted
 from contractc.language.types import CONTAINERS, SCALARS, Lowering
 
-_FORMS = {
+FORMS = {
     "deprecated": '`@deprecated` or `@deprecated("reason")`',
     "extra": "`@extra(ignore)`, `@extra(forbid)`, `@extra(allow)` or `@extra(Type)`",
     "interrupt": "`@interrupt`",
@@ -32,7 +32,7 @@ class Attributes:
         for attribute in head.attributes:
             if attribute.name not in fitting:
                 names = [f"@{name}" for name in fitting]
-                close = attribute.name not in _FORMS and suggestion(f"@{attribute.name}", names)
+                close = attribute.name not in FORMS and suggestion(f"@{attribute.name}", names)
                 advice = close or f" It takes {quoted(names, 'and')}."
                 if attribute.name in ("strict", "closed", "open", "forbid", "allow") and "extra" in fitting:
                     advice = " Write `@extra(forbid)` or `@extra(allow)`."
@@ -46,7 +46,7 @@ class Attributes:
             return None
         if len(attribute.arguments) in counts and all(isinstance(argument, kind) for argument in attribute.arguments):
             return attribute.arguments
-        self._problems.add("attribute", f"This is written {_FORMS[name]}.", attribute.span)
+        self._problems.add("attribute", f"This is written {FORMS[name]}.", attribute.span)
         return None
 
     def notes(self) -> ir.Notes:
@@ -78,6 +78,6 @@ class Attributes:
                 return ir.Object((), policy)
             case syntax.Named(name=word) if word.islower() and word not in (*SCALARS, *CONTAINERS):
                 if word not in lowering.scope.declared and word not in lowering.scope.imported:
-                    self._problems.add("attribute", f"This is written {_FORMS['extra']}.", node.span)
+                    self._problems.add("attribute", f"This is written {FORMS['extra']}.", node.span)
                     return None
         return ir.Object((), "allow", lowering.type(node))

@@ -12,7 +12,7 @@ from contractc.rules.formats import READERS
 
 _BOUNDS = ("min", "max", "gt", "lt")
 _LENGTHS = ("min_length", "max_length")
-_OFFERED: Mapping[str, tuple[str, ...]] = {
+OFFERED: Mapping[str, tuple[str, ...]] = {
     "integer": (*_BOUNDS, "multiple_of"),
     "number": (*_BOUNDS, "multiple_of"),
     "decimal": (*_BOUNDS, "multiple_of", "max_digits", "decimal_places", "numbers"),
@@ -26,7 +26,7 @@ _OFFERED: Mapping[str, tuple[str, ...]] = {
     "array": _LENGTHS,
     "map": _LENGTHS,
 }
-_WORDS: Mapping[str, tuple[str, ...]] = {
+CHOICES: Mapping[str, tuple[str, ...]] = {
     "format": get_args(ir.Format),
     "encoding": get_args(get_type_hints(ir.Bytes)["encoding"]),
     "zone": get_args(get_type_hints(ir.Temporal)["zone"]),
@@ -37,9 +37,13 @@ _ELSEWHERE = {"ge": "min", "gte": "min", "le": "max", "lte": "max", "regex": "pa
               "exclusive_min": "gt", "exclusive_max": "lt"}  # fmt: skip
 
 
+def kind_of(base: ir.Type) -> str:
+    return base.unit if isinstance(base, ir.Temporal) else base.kind
+
+
 def constrained(base: Any, node: syntax.Named) -> ir.Type:
-    kind = base.unit if isinstance(base, ir.Temporal) else base.kind
-    offered = _OFFERED.get(kind, ())
+    kind = kind_of(base)
+    offered = OFFERED.get(kind, ())
     settings = values.by_key(node.constraints)
     changes: dict[str, Any] = {}
     for key, setting in settings.items():
@@ -88,10 +92,10 @@ def _read(key: str, node: syntax.Value, kind: str) -> tuple[str, Any]:
         if float(value) <= 0:
             raise problem("constraint", "`multiple_of` takes a number above 0.", node.span)
         return key, value
-    if key in _WORDS:
+    if key in CHOICES:
         word = node.text if isinstance(node, syntax.Name | syntax.Text) else ""
-        if word not in _WORDS[key]:
-            raise problem("constraint", f"`{key}` takes {quoted(_WORDS[key])}.", node.span)
+        if word not in CHOICES[key]:
+            raise problem("constraint", f"`{key}` takes {quoted(CHOICES[key])}.", node.span)
         return key, word
     if key == "pattern":
         return "patterns", (pattern(node),)

@@ -7,7 +7,7 @@ from contractc import ir, reference, rules
 from contractc.language.problems import MAX_EXPANSION, Problem, too_deep, too_large
 
 ERROR_TYPE = ir.Opaque("")
-"""Stands for a type that had an error, so that its uses report no more."""
+"""Stands for a type that had an error, or whose Python was not run, so that its uses report no more."""
 
 
 class DefinitionTable:
@@ -28,14 +28,14 @@ class DefinitionTable:
     def tag_key(self, type_: ir.Type) -> str | None:
         return next((node.tag.keys[0] for node in self._spread(type_) if isinstance(node, ir.Union) and node.tag), None)
 
-    def _spread(self, type_: ir.Type) -> Iterator[ir.Type]:
+    def _spread(self, type_: ir.Type, through: tuple[type, ...] = (ir.Union, ir.Checked)) -> Iterator[ir.Type]:
         pending, seen = [type_], set()
         while pending:
             node = pending.pop()
             if node is ERROR_TYPE:
                 raise Problem
             yield node
-            if isinstance(node, ir.Union | ir.Checked):
+            if isinstance(node, through):
                 pending += reversed(ir.children(node))
             elif isinstance(node, ir.Ref) and node.id not in seen:
                 seen.add(node.id)
@@ -64,6 +64,9 @@ class DefinitionTable:
         return ir.union(*items) if items else ir.Unknown()
 
     def sort(self, type_: ir.Type, span: ir.Span | None) -> ir.Sort:
+        """Raises Problem if a type that it depends on is unknown, since any verdict on it could be wrong."""
+        for _ in self._spread(type_, (ir.Union, ir.Checked, ir.Array, ir.Tuple, ir.Map)):
+            pass
         with self._bounded(span) as definitions:
             return rules.sort_of(type_, definitions)
 

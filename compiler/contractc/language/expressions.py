@@ -22,8 +22,8 @@ _OPERATORS: Mapping[str, ir.Op] = {
     "==": "eq", "!=": "ne", "<": "lt", "<=": "le", ">": "gt", ">=": "ge",
     "+": "add", "-": "sub", "*": "mul", "/": "div", "%": "mod", "and": "and", "or": "or", "not": "not",
 }  # fmt: skip
-_FUNCTIONS = [op for op in OPERATIONS if op in CORE and spelling(op) == op and op not in ("and", "or", "not", "if")]
-_MATCHERS = {"matches": "none", "matches_start": "start", "matches_whole": "both"}
+FUNCTIONS = [op for op in OPERATIONS if op in CORE and spelling(op) == op and op not in ("and", "or", "not", "if")]
+MATCHERS = {"matches": "none", "matches_start": "start", "matches_whole": "both"}
 _ELSEWHERE = {"length": "len(x)", "size": "len(x)", "contains": "item in whole", "includes": "item in whole",
               "set": "distinct(x)", "every": "all(...)", "some": "any(...)", "count": "len(x)",
               "unique": "len(distinct(x)) == len(x)"}  # fmt: skip
@@ -103,6 +103,7 @@ class Checker:
         if node.text in values.WORDS:
             return Typed(rules.const(values.WORDS[node.text]))
         if node.text in self._variables:
+            self._table.choices(self._variables[node.text].type)  # It raises if the type is unknown.
             return self._variables[node.text]
         if any(self._table.field(record, node.text) for record in records_of(subject, self._table)):
             return read_field(subject, node.text, node.span, self._table, self._copy)
@@ -248,11 +249,11 @@ class Checker:
                 if isinstance(read, ir.Get) and not read.required and read.default is None:
                     return Typed(ir.Has(read))
                 raise rules.SortError("`has` takes a field that is optional and has no default")
-            case name, (text, source) if name in _MATCHERS:
-                return Typed(rules.matches(self.check(text).expr, pattern(source, _MATCHERS[name])))
+            case name, (text, source) if name in MATCHERS:
+                return Typed(rules.matches(self.check(text).expr, pattern(source, MATCHERS[name])))
             case name, (syntax.Text() | syntax.Number() as written,) if name in READERS:
                 return Typed(rules.const(values.spelled(written, name), ir.Sort(cast(Any, name))))
-            case name, arguments if name in _FUNCTIONS:
+            case name, arguments if name in FUNCTIONS:
                 operands = [self.check(argument) for argument in arguments]
                 operands = [self._list(operands)] if name in ("min", "max") and len(operands) > 1 else operands
                 made = rules.call(cast(ir.Op, name), *(operand.expr for operand in operands))
@@ -260,13 +261,13 @@ class Checker:
                 return Typed(made, ir.Array(self._table.item(operands[0].type)) if keeps_items else ir.Unknown())
         takes = {
             **dict.fromkeys(("all", "any"), "a loop, such as `x > 0 for x in items`"),
-            **dict.fromkeys(_MATCHERS, "a string and a pattern"),
+            **dict.fromkeys(MATCHERS, "a string and a pattern"),
             **dict.fromkeys(READERS, "one constant"),
             "has": "one field",
         }
         if node.name in takes:
             raise rules.SortError(f"`{node.name}` takes {takes[node.name]}")
-        known = [*takes, *_FUNCTIONS, *self._environment.predicates]
+        known = [*takes, *FUNCTIONS, *self._environment.predicates]
         advice = f" Write `{_ELSEWHERE[node.name]}`." if node.name in _ELSEWHERE else suggestion(node.name, known)
         advice = advice or " If the host implements it, declare it, as in `predicate name(value: string)`."
         raise problem("unknown", f"There is no function `{node.name}`.{advice}", node.span)
@@ -282,7 +283,6 @@ class Checker:
         arguments: list[ir.Expr] = []
         needs = []
         for parameter, written in zip(parameters, node.arguments, strict=True):
-            self._table.choices(parameter.type)
             wanted = Typed(ir.Var("", self._table.sort(parameter.type, node.span)), parameter.type)
             given = self.check(written, wanted)
             if reason := misfit(given, wanted, parameter.name, self._table, written.span):

@@ -68,7 +68,6 @@ def _readings(
     types = []
     for record in records:
         if field := table.field(record, name):
-            table.choices(field.type)
             groups.setdefault(rules.get(ir.Var("", sort), field, table.sort(field.type, span)), []).append(record)
             types.append(field.type)
     return groups, ir.union(*types)

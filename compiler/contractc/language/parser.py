@@ -187,6 +187,9 @@ class _Parser:
         if not self._follows_from_the_last(failed):
             is_cut_short = index == first and landmark == "declaration"
             self._problems.extend([self._mistake(self.tokens[first], self._fed, is_cut_short=is_cut_short)])
+        if first == failed > self._resumed + 1 and recovery.took_a_key(self.tokens, failed, around):
+            index, landmark = failed - 1, "member"
+            self._fed.pop()
         kept = self._kept(landmark, around.body)
         self._resumed, self._failed_line = index, self.tokens[failed].line
         self._lark, self._fed, self._open, self._keyword = self._fresh(), [], [], None

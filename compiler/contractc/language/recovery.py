@@ -44,6 +44,12 @@ def starts_declaration(tokens: Tokens, index: int, around: Surroundings) -> bool
     return token in DECLARATIONS and is_name and following.line == token.line
 
 
+def took_a_key(tokens: Tokens, failed: int, around: Surroundings) -> bool:
+    """Whether an unfinished member ran on into the name of the field below it."""
+    is_key = tokens[failed] in (":", "?") and tokens.starts_line(failed - 1)
+    return is_key and around.brackets == (around.body,) and tokens[failed - 1].column == around.indent
+
+
 def next_landmark(tokens: Tokens, first: int, failed: int, around: Surroundings) -> tuple[int, Landmark]:
     """The first from `first` on. Brackets are followed from the token that `failed`, which is no earlier."""
     body, index = around.body, first

@@ -175,7 +175,6 @@ class Completion:
             assert isinstance(type_, ir.Object)
             found.update(dict.fromkeys(self._rebound(theirs, base, type_)))
         if shape.checks:
-            self._table.choices(type_)
             value = Typed(ir.Var("value", self._table.sort(type_, shape.definition.span)), type_)
             predicates = dict.fromkeys(shape.scope.predicates if shape.scope else ())
             environment = Environment(self._table, value, {}, predicates)

@@ -25,7 +25,7 @@ class FromPython:
 
 Symbol: TypeAlias = Declared | FromPython
 
-_SEMANTIC = {n: FromPython(semantic, n, getattr(semantic, n)) for n in semantic.__all__ if n != "Semantic"}
+SEMANTIC = {n: FromPython(semantic, n, getattr(semantic, n)) for n in semantic.__all__ if n != "Semantic"}
 
 
 @dataclass(eq=False)
@@ -35,7 +35,7 @@ class Scope:
     module: str
     declared: dict[str, Declared] = field(default_factory=dict)
     imported: dict[str, Symbol | None] = field(default_factory=dict)
-    """None where the import failed."""
+    """None where the import failed, or was not run."""
     tools: dict[str, Declared] = field(default_factory=dict)
     python: ModuleType | None = None
     has_errors: bool = False
@@ -47,10 +47,10 @@ class Scope:
             raise Problem
         if self.python and name[0].isupper() and name in vars(self.python):
             return FromPython(self.python, name, vars(self.python)[name])
-        return self.declared.get(name) or self.imported.get(name) or _SEMANTIC.get(name)
+        return self.declared.get(name) or self.imported.get(name) or SEMANTIC.get(name)
 
     def names(self) -> list[str]:
-        return [*self.declared, *self.imported, *_SEMANTIC, *(vars(self.python) if self.python else ())]
+        return [*self.declared, *self.imported, *SEMANTIC, *(vars(self.python) if self.python else ())]
 
     @cached_property
     def predicates(self) -> dict[str, Declared]:

@@ -158,6 +158,9 @@ class Heading:
     doc: str
     attributes: tuple[Attribute, ...]
     span: Span
+    """Of the name."""
+    whole: Span
+    """Of all that it heads."""
 
 
 @node

@@ -11,14 +11,14 @@ from contractc.language import syntax, values
 from contractc.language.attributes import Attributes
 from contractc.language.clauses import lower_rules
 from contractc.language.declarations import Declarations, Shape, Slot
-from contractc.language.definitions import DefinitionTable
+from contractc.language.definitions import ERROR_TYPE, DefinitionTable
 from contractc.language.expressions import Environment
 from contractc.language.fields import Typed
-from contractc.language.problems import Problems, hint, problem
+from contractc.language.problems import Problem, Problems, hint, problem
 from contractc.language.scopes import Scope
 
 _ATTRIBUTES = ("interrupt", "interrupt_args", "resume", "needs_data_proxy", "metadata")
-_LIMITS = {
+LIMITS = {
     "timeout": ("timeout_ms", values.MILLISECONDS),
     "memory": ("memory_bytes", values.BYTES),
     "result_size": ("result_bytes", values.BYTES),
@@ -67,6 +67,12 @@ class Tools:
         settings, terms = self._said(node, attributes, scope)
         return replace(settings, hidden=tuple(named.name for named in attributes.names("hidden")) or None), terms
 
+    def unknown(self, node: syntax.BoundTool, scope: Scope) -> ir.Tool:
+        """Stands for a function that was not found, so that its clauses are checked as far as they can be."""
+        args = self._made(node.head.name, "args", scope.module, ERROR_TYPE, [], node.head.span)
+        cluster, _, name = node.head.name.rpartition(".")
+        return ir.Tool(name, cluster or None, scope.module, args, ERROR_TYPE, span=node.head.span)
+
     def _said(
         self, node: syntax.Tool | syntax.BoundTool, attributes: Attributes, scope: Scope
     ) -> tuple[ToolSettings, Terms]:
@@ -90,7 +96,7 @@ class Tools:
         return settings, Terms([(node.clauses, scope)], parts, attributes.notes().deprecated)
 
     def _made(
-        self, tool: str, part: str, module: str, record: ir.Object, slots: list[Slot], span: ir.Span | None
+        self, tool: str, part: str, module: str, record: ir.Type, slots: list[Slot], span: ir.Span | None
     ) -> ir.Ref:
         name = pascal_case(f"{tool}_{part}")
         origin = f"{module}:{name}[{tool}]"
@@ -128,7 +134,10 @@ class Tools:
 
     def completed(self, tool: ir.Tool, terms: Terms, table: DefinitionTable) -> ir.Tool:
         def variable(name: str, type_: ir.Type) -> Typed:
-            return Typed(ir.Var(name, table.sort(type_, tool.span)), type_)
+            try:
+                return Typed(ir.Var(name, table.sort(type_, tool.span)), type_)
+            except Problem:
+                return Typed(ir.Var(name, ir.Sort("any")), ERROR_TYPE)
 
         tool = replace(tool, **terms.parts)
         if terms.deprecated is not None:
@@ -176,9 +185,9 @@ class Tools:
 
 def _limit(setting: syntax.Setting) -> tuple[str, int]:
     word = setting.key.text
-    if word not in _LIMITS:
-        raise problem("unknown", f"There is no limit `{word}`.{hint(word, _LIMITS)}", setting.key.span)
-    key, units = _LIMITS[word]
+    if word not in LIMITS:
+        raise problem("unknown", f"There is no limit `{word}`.{hint(word, LIMITS)}", setting.key.span)
+    key, units = LIMITS[word]
     if (amount := values.amount(setting.value, units)) <= 0:
         raise problem("value", "A limit is above 0.", setting.value.span)
     return key, amount

@@ -84,7 +84,7 @@ class Builder:
 
     def _head(self, attributes: Any, name: Name | syntax.Text) -> syntax.Heading:
         docs = (self._docs.get(self._start), *(attribute.doc for attribute in attributes))
-        return syntax.Heading(name.text, "\n".join(filter(None, docs)), attributes, name.span)
+        return syntax.Heading(name.text, "\n".join(filter(None, docs)), attributes, name.span, self._span)
 
     def record(self, attributes: Any, name: Name, bases: Any, members: Any) -> syntax.Record:
         fields = tuple(member for member in members if isinstance(member, syntax.Field))
@@ -110,7 +110,7 @@ class Builder:
         return syntax.Union(self._head(attributes, name), tag and _key(tag), members)
 
     def predicate(self, signature: syntax.Predicate) -> syntax.Predicate:
-        return replace(signature, head=replace(signature.head, doc=self._docs.get(self._start, "")))
+        return replace(signature, head=replace(signature.head, doc=self._docs.get(self._start, ""), whole=self._span))
 
     def signature(self, name: Name, parameters: Any) -> syntax.Predicate:
         return syntax.Predicate(self._head((), name), parameters)

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Mapping
 from pathlib import Path
 from types import ModuleType
 
@@ -9,7 +10,7 @@ from contractc import ir
 from contractc.diagnostics import CompileError, suggestion
 from contractc.frontends.python.importing import import_module, running
 from contractc.language import syntax
-from contractc.language.parser import parse_file
+from contractc.language.parser import File, parse_file
 from contractc.language.problems import Problem, Problems, problem
 from contractc.language.scopes import Declared, FromPython, Scope, Symbol
 from contractc.paths import CONTRACT, suffix_of
@@ -19,9 +20,15 @@ from contractc.text import read_text
 class Files:
     """Names are bound once both files are parsed, so files may import each other."""
 
-    def __init__(self, problems: Problems) -> None:
+    def __init__(self, unsaved: Mapping[Path, str] | None = None, *, runs_python: bool = True) -> None:
+        """An editor gives the texts that it holds. Without Python, what is imported from it is of unknown type."""
+        self.problems = Problems()
         self.scopes: dict[Path, Scope] = {}
-        self._problems = problems
+        self.parsed: dict[Scope, File] = {}
+        self.imports: dict[syntax.Name, tuple[Path, Path]] = {}
+        """The importer and the imported, by the path as it is written. Each importer was reached earlier."""
+        self._unsaved = unsaved or {}
+        self._runs_python = runs_python
         self._modules: set[str] = set()
         self._unbound: list[tuple[Path, syntax.Import]] = []
 
@@ -36,12 +43,12 @@ class Files:
             importer, statement = self._unbound.pop()
             names = self.scopes[importer].imported
             names.update((local.text, None) for _, local in statement.names)
-            if statement.python and self.have_errors:
+            if statement.python and (self.have_errors or not self._runs_python):
                 continue
-            with self._problems.collecting():
+            with self.problems.collecting():
                 source = _python(statement.source) if statement.python else self._file(importer, statement.source)
                 for name, local in statement.names:
-                    with self._problems.collecting():
+                    with self.problems.collecting():
                         names[local.text] = _member(source, name, local, statement.source.text)
         return scope
 
@@ -50,7 +57,8 @@ class Files:
             message = 'An import names a .contract file, with `/` between folders, as in "../common/ids.contract".'
             raise problem("import", message, source.span)
         file = Path(os.path.realpath(importer.parent / source.text))
-        if not os.path.isfile(file):  # noqa: PTH113
+        self.imports[source] = importer, file
+        if file not in self._unsaved and not os.path.isfile(file):  # noqa: PTH113
             beside = [other.name for other in file.parent.glob(f"*{CONTRACT}")] if os.path.isdir(file.parent) else []  # noqa: PTH112
             raise problem("import", f"There is no file `{source.text}`.{suggestion(file.name, beside)}", source.span)
         return self._parsed(file)
@@ -58,9 +66,10 @@ class Files:
     def _parsed(self, file: Path) -> Scope:
         if file in self.scopes:
             return self.scopes[file]
-        parsed = parse_file(read_text(file, "source/file"), str(file))
-        self._problems.extend(parsed.errors)
+        parsed = parse_file(self._unsaved[file] if file in self._unsaved else read_text(file, "source/file"), str(file))
         scope = self.scopes[file] = Scope(self._module_name(file), has_errors=bool(parsed.errors))
+        self.parsed[scope] = parsed
+        self.problems.extend(parsed.errors)
         named: list[tuple[str, ir.Span]] = []
         tools = []
         for item in parsed.items:
@@ -72,8 +81,8 @@ class Files:
             else:
                 scope.declared.setdefault(item.head.name, Declared(item, scope))
                 named.append((item.head.name, item.head.span))
-        self._problems.distinct(named, lambda entry: entry, "name")
-        scope.tools = self._problems.distinct(
+        self.problems.distinct(named, lambda entry: entry, "name")
+        scope.tools = self.problems.distinct(
             tools, lambda t: (t.declaration.head.name, t.declaration.head.span), "tool"
         )
         return scope

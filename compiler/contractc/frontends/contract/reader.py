@@ -15,8 +15,8 @@ from contractc.frontends.python.importing import running
 from contractc.ir.drafts import Draft, Drafts
 from contractc.language import syntax
 from contractc.language.declarations import Declarations, family_of
-from contractc.language.definitions import DefinitionTable
-from contractc.language.problems import Problems, problem
+from contractc.language.definitions import ERROR_TYPE, DefinitionTable
+from contractc.language.problems import problem
 from contractc.language.resolve import Completion
 from contractc.language.scopes import Declared, FromPython, Scope
 from contractc.language.tools import Terms, Tools
@@ -26,12 +26,14 @@ from contractc.settings import Settings
 class ContractReader:
     """The work behind each phase of `ContractFrontend`."""
 
-    def __init__(self, settings: Settings, python: Reader, collector: ToolCollector) -> None:
+    def __init__(
+        self, settings: Settings, python: Reader, collector: ToolCollector, files: Files | None = None
+    ) -> None:
         self._settings = settings
         self._python = python
         self._collector = collector
-        self._problems = Problems()
-        self._files = Files(self._problems)
+        self._files = files or Files()
+        self._problems = self._files.problems
         self._declarations = Declarations(settings.views, self._problems, self._python_type)
         self._tools = Tools(self._declarations, self._problems)
         self._references: dict[tuple[FromPython, ir.View], ir.Ref] = {}
@@ -67,7 +69,7 @@ class ContractReader:
         for entry, terms in bound:
             self._terms[entry.full_name] = terms
         for tool in self._own:
-            if other := self._collector.signatures.get(tool.full_name):
+            if (other := self._collector.signatures.get(tool.full_name)) and tool.result is not ERROR_TYPE:
                 message = f"`{tool.full_name}` is also a function in `{other.module}`. To add clauses to it, import it "
                 self._problems.add("duplicate", message + f"and write `tool {tool.full_name} = function`.", tool.span)
         embedded = Embedded(self._settings.file, self._problems)
@@ -121,9 +123,12 @@ class ContractReader:
                 tool, self._terms[node.head.name] = self._tools.declared(node, scope)
                 self._own.append(tool)
                 continue
+            settings, terms = self._tools.bound(node, scope)
             with self._problems.collecting():
-                settings, terms = self._tools.bound(node, scope)
                 bound.append((self._collector.add(_function(node.function, scope), settings), terms))
+                continue
+            self._own.append(self._tools.unknown(node, scope))
+            self._terms[node.head.name] = terms
         return bound
 
     def _python_type(self, symbol: FromPython, view: ir.View) -> ir.Type | None:
