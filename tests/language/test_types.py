@@ -165,6 +165,7 @@ def test_a_python_model_with_two_views(project, contract):
     project.write(
         "models.py",
         """
+        import os, unicodedata
         from pydantic import BaseModel, Field, field_validator
 
         class User(BaseModel):
@@ -173,7 +174,7 @@ def test_a_python_model_with_two_views(project, contract):
             @field_validator("user_name", mode="before")
             @classmethod
             def tidy(cls, value):
-                return str(value)
+                return unicodedata.normalize(os.environ["FORM"], value)
         """,
     )
     result = contract(
