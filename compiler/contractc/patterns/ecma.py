@@ -7,8 +7,8 @@ from contractc.patterns.engines import check
 from contractc.patterns.tree import Untranslatable
 
 _ESCAPE = r"""
-    \\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2} | \\u[0-9a-fA-F]{4} | \\[upP]\{[^}]*\}
-    | \\x[0-9a-fA-F]{2} | \\c[a-zA-Z] | \\k<[^>]*> | \\.
+    \\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2} | \\u[0-9a-fA-F]{4} | \\u\{[0-9a-fA-F]+\}
+    | \\[pP]\{[^}]*\} | \\x[0-9a-fA-F]{2} | \\c[a-zA-Z] | \\k<[^>]*> | \\.
 """
 _TOKEN = re.compile(
     rf"{_ESCAPE} | \[(?:\\.|[^]\\])*\] | \(\?<?[=!] | \(\?< | \{{[0-9]+(?:,[0-9]*)?\}} | .", re.X | re.S

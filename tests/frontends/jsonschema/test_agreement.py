@@ -179,6 +179,10 @@ def test_needless_escapes_in_a_class_are_no_operators(pattern):
     assert patterns.search(from_ecma(pattern), "ab" + pattern[4])
 
 
+def test_a_u_that_starts_no_code_point_is_a_letter():
+    assert patterns.search(from_ecma(r"^\u{zz}$"), "u{zz}")
+
+
 def test_patterns_are_read_as_javascript_reads_them(tmp_path):
     schemas = {f"Case{at}": {"type": "string", "pattern": pattern} for at, pattern in enumerate(PATTERNS)}
     assert compiled(tmp_path, schemas).diagnostics == ()

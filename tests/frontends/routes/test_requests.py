@@ -5,6 +5,7 @@ import uuid
 import pytest
 
 from contractc import ir
+from contractc.frontends.pydantic import transports
 
 
 def without_nulls(values):
@@ -285,3 +286,25 @@ def test_the_key_of_a_security_scheme_is_a_parameter(serve, monkeypatch):
     )
     assert served.accepts(route.query, {})
     assert route.body is None
+
+
+def test_a_model_is_searched_for_strict_values_once_for_all_its_routes(serve, monkeypatch):
+    asked, is_refused = [], transports._is_refused
+    monkeypatch.setattr(transports, "_is_refused", lambda node, *rest: asked.append(node) or is_refused(node, *rest))
+    code = """
+        class Event(BaseModel):
+            day: datetime.date
+        class Exact(BaseModel):
+            event: Event
+            hour: Annotated[datetime.time, Strict()]
+        for path in ("/a", "/b", "/c"):
+            @app.post(path)
+            def lax(event: Event): ...
+            @app.put(path)
+            def strict(event: Exact): ...
+    """
+    served = serve(code)
+    bodies = [(route.method, route.body.type) for route in served.contract.routes]
+    value = {"day": "2026-01-02", "event": {"day": "2026-01-02"}, "hour": "10:00:00"}
+    assert {(method, served.accepts(body, value)) for method, body in bodies} == {("POST", True), ("PUT", False)}
+    assert sum(node.get("cls", object).__name__ == "Event" for node in asked) < 3

@@ -1,6 +1,6 @@
 """Frameworks that dump or read values in their own way, whatever the settings say."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
@@ -43,9 +43,33 @@ class Transport:
         )
 
 
-def differs_from_json(node: Node, shared: Mapping[str, Node], reads: str) -> bool:
-    """Whether a schema refuses something for not having come as JSON text."""
-    return any(_is_refused(each, config, reads) for each, config in _nodes(node, shared))
+class RefusalSearch:
+    """Many routes reach the same models, so what one search has cleared, the next passes over."""
+
+    def __init__(self, reads: str) -> None:
+        self._reads = reads
+        self._cleared: dict[Hashable, object] = {}
+        """By `id` and strictness. Holding each part keeps its `id` its own."""
+
+    def differs_from_json(self, top: Node, shared: Mapping[str, Node]) -> bool:
+        """Whether a schema refuses something for not having come as JSON text."""
+        pending: list[tuple[Any, Mapping[str, Any]]] = [(top, {})]  # Each part, with the config that reaches it.
+        seen: dict[Hashable, object] = {}
+        while pending:
+            value, config = pending.pop()
+            key = (id(value), config.get("strict"))
+            if not isinstance(value, dict | list | tuple) or key in seen or key in self._cleared:
+                continue
+            seen[key] = value
+            if isinstance(value, dict) and isinstance(value.get("type"), str):
+                if _is_refused(value, config, self._reads):
+                    return True
+                config = value.get("config", config)
+                parts = [part for name, part in value.items() if name not in ("default", "metadata", "serialization")]
+                value = [*parts, shared.get(value.get("schema_ref", ""))]
+            pending += [(part, config) for part in (value.values() if isinstance(value, dict) else value)]
+        self._cleared |= seen
+        return False
 
 
 def refusal(node: Node, scope: Scope) -> ir.Type | None:
@@ -80,20 +104,3 @@ def _choices(node: Node) -> list[Any]:
         return [getattr(each, "value", each) for each in node["expected"]]
     is_plain_enum = node["type"] == "enum" and not node.get("sub_type") and not node.get("missing")
     return [member.value for member in node["members"]] if is_plain_enum else []
-
-
-def _nodes(top: Node, shared: Mapping[str, Node]) -> Iterator[tuple[Node, Mapping[str, Any]]]:
-    """Each node of a schema, with the config that reaches it."""
-    pending: list[tuple[Any, Mapping[str, Any]]] = [(top, {})]
-    seen = set()
-    while pending:
-        value, config = pending.pop()
-        if not isinstance(value, dict | list | tuple) or (key := (id(value), config.get("strict"))) in seen:
-            continue
-        seen.add(key)
-        if isinstance(value, dict) and isinstance(value.get("type"), str):
-            yield value, config
-            config = value.get("config", config)
-            parts = [part for name, part in value.items() if name not in ("default", "metadata", "serialization")]
-            value = [*parts, shared.get(value.get("schema_ref", ""))]
-        pending += [(part, config) for part in (value.values() if isinstance(value, dict) else value)]

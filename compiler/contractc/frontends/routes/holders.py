@@ -13,7 +13,7 @@ from contractc.frontends.functions.signature import Parameter, layers, parameter
 from contractc.frontends.pydantic.annotations import annotation_key
 from contractc.frontends.pydantic.identity import Identity
 from contractc.frontends.pydantic.reader import Reader
-from contractc.frontends.pydantic.transports import Transport, differs_from_json
+from contractc.frontends.pydantic.transports import RefusalSearch, Transport
 from contractc.frontends.routes.endpoints import Input, Output
 
 
@@ -30,6 +30,7 @@ class Holders:
     def __init__(self, reader: Reader) -> None:
         self.ids: dict[Hashable, str] = {}
         self._reader = reader
+        self._searches = {reads: RefusalSearch(reads) for reads in ("python", "text")}
         self.places = cache(places)
 
     def of_input(self, given: Input) -> str:
@@ -43,7 +44,8 @@ class Holders:
                 origin=(core, given.name),
             )  # fmt: skip
             reads: Literal["python", "text"] = "python" if given.place == "json" else "text"
-            differs = differs_from_json(*self._reader.annotations.schema(bare_type(own), module, own.span), reads)
+            schema = self._reader.annotations.schema(bare_type(own), module, own.span)
+            differs = self._searches[reads].differs_from_json(*schema)
             transport = Transport("Body" if reads == "python" else "Text", reads=reads) if differs else None
             self.ids[key] = self._queued(own, given.key, module, "input", transport)
         return self.ids[key]
