@@ -2,12 +2,16 @@
 
 import re
 import shlex
+from typing import get_args
 
 import pytest
 from fastapi.testclient import TestClient
 
+from contractc import api
 from contractc.driver.config import read_config
+from contractc.passes.relax import KINDS
 from tests.support.runtimes import ROOT, check_typescript, link_node_modules, run_typescript
+from tools import ir_reference
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")), *sorted(ROOT.glob("examples/*/README.md"))]
 
@@ -113,3 +117,12 @@ def test_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.M)
             assert anchor in [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
+def test_the_page_on_the_ir_is_that_of_its_definitions():
+    assert ir_reference.PAGE.read_text("utf-8") == ir_reference.page(), "Run `python -m tools.ir_reference`."
+
+
+def test_the_guide_lists_every_feature_and_kind_of_loss():
+    rows = re.findall(r"^\| ([^|]*) \|", (ROOT / "docs/emitters.md").read_text("utf-8"), re.M)
+    assert {*get_args(api.Feature), *KINDS} <= set(re.findall(r"`([\w-]+)`", " ".join(rows)))

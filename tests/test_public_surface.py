@@ -17,6 +17,7 @@ from contractc.settings.choices import AcceptedLoss, Choices
 from contractc.testing import sample_contract
 
 MODULES = ["contractc", "contractc.api", "contractc.semantic", "contractc.testing"]
+MODULES += ["contractc_emitters.python_printer", "contractc_emitters.typescript_printer"]
 MODULES += [
     entry.module for entry, *_ in plugins.registered().values() if entry.module.startswith("contractc_emitters.")
 ]

@@ -1,8 +1,8 @@
 """Everything that an emitter may use. The built-in emitters use nothing else."""
 
-from contractc import ir, patterns
+from contractc import ir, patterns, rules
 from contractc.diagnostics import Diagnostic
-from contractc.emitting import functions, layout, naming, running, steps
+from contractc.emitting import formats, functions, layout, naming, running, steps
 from contractc.emitting.emitter import MARKER, Emitter, Feature, Output, loss
 from contractc.emitting.helpers import Helpers
 from contractc.rules import describe
@@ -17,12 +17,14 @@ __all__ = [
     "Output",
     "as_rules",
     "describe",
+    "formats",
     "functions",
     "ir",
     "layout",
     "loss",
     "naming",
     "patterns",
+    "rules",
     "running",
     "steps",
 ]

@@ -8,6 +8,7 @@ import sys
 import tomllib
 from pathlib import Path
 
+import pytest
 from markdown_it import MarkdownIt
 from markdown_it.common.utils import escapeHtml
 from packaging.requirements import Requirement
@@ -34,14 +35,20 @@ def link_dependencies(requirements, site):
             link_dependencies(package.requires or (), site)
 
 
-def test_it_installs_into_a_clean_environment_and_works(project):
-    uv, env = [find_uv_bin(), "--offline", "--no-cache", "--no-config"], project.root / "env"
-    for package in (ROOT, EXAMPLE):
-        run(sys.executable, "-m", "hatchling", "build", "--target=wheel", f"--directory={project.root}", cwd=package)
+def installed(example, folder):
+    """A clean environment with the wheels of contractc and of an example."""
+    uv, env = [find_uv_bin(), "--offline", "--no-cache", "--no-config"], folder / "env"
+    for package in (ROOT, example):
+        run(sys.executable, "-m", "hatchling", "build", "--target=wheel", f"--directory={folder}", cwd=package)
     run(*uv, "venv", "--python", sys.executable, env)
     declared = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["dependencies"]
     link_dependencies(declared, next(env.glob("lib/*/site-packages")))
-    run(*uv, "pip", "install", "--python", env / "bin/python", "--no-index", *project.root.glob("*.whl"))
+    run(*uv, "pip", "install", "--python", env / "bin/python", "--no-index", *folder.glob("*.whl"))
+    return env
+
+
+def test_it_installs_into_a_clean_environment_and_works(project):
+    env = installed(EXAMPLE, project.root)
 
     project.write("models.py", MODELS)
     command = env / "bin/contractc"
@@ -78,10 +85,12 @@ def test_tools_the_graph_and_users_text_when_rendered():
     assert set(re.findall(r'href="#?([^"]*)"', rendered)) <= headings
 
 
-def test_the_guide_quotes_the_example_as_it_is():
-    sources = "\n".join(file.read_text("utf-8") for file in EXAMPLE.rglob("*") if file.suffix in (".py", ".toml"))
+@pytest.mark.parametrize(("name", "next_heading"), [("Markdown", "The Valibot"), ("Valibot", "Printing")])
+def test_the_guide_quotes_an_example_as_it_is(name, next_heading):
+    files = EXAMPLE.with_name(f"{name.lower()}-emitter").rglob("*")
+    sources = "\n".join(file.read_text("utf-8") for file in files if file.suffix in (".py", ".toml"))
     guide = (ROOT / "docs/emitters.md").read_text("utf-8")
-    walk = guide[guide.index("## The Markdown emitter") : guide.index("## Reference")]
+    walk = guide[guide.index(f"## The {name} emitter") : guide.index(f"## {next_heading}")]
     quoted = re.findall(r"```(?:python|toml)\n(.*?)\n```\n", walk, re.S)
-    assert len(quoted) >= 4
+    assert len(quoted) >= 3
     assert [block for block in quoted if block not in sources] == []

@@ -90,6 +90,8 @@ Op: TypeAlias = typing.Literal[
 
 @dataclass(frozen=True, slots=True)
 class Const:
+    """A JSON value. A decimal or a time is in its JSON spelling."""
+
     value: Json
     sort: Sort
     kind: typing.Literal["const"] = "const"
@@ -144,6 +146,8 @@ class _Hashed:
 
 @dataclass(frozen=True, slots=True)
 class Call(_Hashed):
+    """An operation on its operands."""
+
     op: str
     """An `Op`, or another operation that the emitter has listed."""
     args: tuple["Expr", ...]
@@ -176,6 +180,8 @@ class Each:
 
 @dataclass(frozen=True, slots=True)
 class Matches:
+    """Whether a pattern is found in a string."""
+
     text: "Expr"
     pattern: Pattern
     sort: Sort = Sort("boolean")
@@ -239,6 +245,8 @@ class Assign:
 
 @dataclass(frozen=True, slots=True)
 class If:
+    """Runs one of two bodies."""
+
     test: Expr
     then: tuple["Statement", ...]
     otherwise: tuple["Statement", ...] = ()
@@ -277,6 +285,8 @@ class Jump:
 
 @dataclass(frozen=True, slots=True)
 class Return:
+    """Ends the function with its result."""
+
     value: Expr
     kind: typing.Literal["return"] = "return"
 

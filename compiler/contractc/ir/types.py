@@ -18,6 +18,8 @@ T = TypeVar("T")
 
 @dataclass(frozen=True, slots=True)
 class Bound(Generic[T]):
+    """A least or a greatest value."""
+
     value: T
     inclusive: bool = True
 
@@ -40,16 +42,22 @@ class Opaque:
 
 @dataclass(frozen=True, slots=True)
 class Never:
+    """No value at all."""
+
     kind: typing.Literal["never"] = "never"
 
 
 @dataclass(frozen=True, slots=True)
 class Null:
+    """Only null."""
+
     kind: typing.Literal["null"] = "null"
 
 
 @dataclass(frozen=True, slots=True)
 class Boolean:
+    """True or false."""
+
     kind: typing.Literal["boolean"] = "boolean"
 
 
@@ -67,6 +75,8 @@ class Integer:
 
 @dataclass(frozen=True, slots=True)
 class Number:
+    """Any number, whole or not."""
+
     min: Bound[int | float] | None = None
     max: Bound[int | float] | None = None
     multiple_of: int | float | None = None
@@ -169,6 +179,8 @@ class Literal:
 
 @dataclass(frozen=True, slots=True)
 class Array:
+    """A list of items of one type."""
+
     item: "Type"
     min_length: int | None = None
     max_length: int | None = None
@@ -179,6 +191,8 @@ class Array:
 
 @dataclass(frozen=True, slots=True)
 class Tuple:
+    """A list with a type for each position."""
+
     items: tuple["Type", ...]
     optional: int = 0
     """How many of the last items may be left off."""
@@ -201,6 +215,8 @@ class Map:
 
 @dataclass(frozen=True, slots=True)
 class Field:
+    """One of an object's fields."""
+
     name: str
     """In the source."""
     key: str
@@ -223,6 +239,8 @@ class Field:
 
 @dataclass(frozen=True, slots=True)
 class Object:
+    """An object with declared fields."""
+
     fields: tuple[Field, ...]
     extra: typing.Literal["ignore", "forbid", "allow"] = "ignore"
     """Undeclared keys may be dropped, are refused, or must be kept."""
@@ -254,6 +272,8 @@ class Union:
 
 @dataclass(frozen=True, slots=True)
 class Ref:
+    """The type of the definition with this id."""
+
     id: str
     kind: typing.Literal["ref"] = "ref"
 

@@ -8,7 +8,7 @@ from contractc_emitters.pydantic import validators, values
 from contractc_emitters.pydantic.hints import Hint, Hints, subscript
 from contractc_emitters.pydantic.names import members
 from contractc_emitters.pydantic.scope import Scope
-from contractc_emitters.python.syntax import INDENT, Doc, call, docstring, fit, literal, string
+from contractc_emitters.python_printer.syntax import INDENT, Doc, call, docstring, fit, literal, string
 
 
 def declare(scope: Scope, group: list[ir.Definition]) -> Iterator[str]:

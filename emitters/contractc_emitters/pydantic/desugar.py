@@ -2,22 +2,13 @@
 
 from dataclasses import replace
 
-from contractc.api import ir
+from contractc.api import formats, ir
 from contractc_emitters.pydantic.logic import FALSE, INTEGER, STRING, integer, length, negate, test
 from contractc_emitters.pydantic.plan import Plan
 from contractc_emitters.pydantic.sites import Site, choices, items, within
 
 _ANY = ir.Sort("any", nullable=True)
 _TEXT = ir.Var("value", STRING)
-_HEX = "[0-9a-fA-F]"
-_PADDED = "^({0}{{4}})*({0}{{2}}==|{0}{{3}}=)?$"
-_UNPADDED = "({0}{{4}})*({0}[AQgw]={{0,2}}|{0}{{2}}[AEIMQUYcgkosw048]=?)?"
-_ENCODINGS = {
-    "hex": f"^({_HEX}{{2}})*$",
-    "base64": f"^({_UNPADDED.format('[A-Za-z0-9+/]')}|{_UNPADDED.format('[A-Za-z0-9_-]')})$",
-    "base64-padded": _PADDED.format("[A-Za-z0-9+/]"),
-    "base64url-padded": _PADDED.format("[A-Za-z0-9+/_-]"),
-}
 
 
 def is_python_text(plan: Plan, site: Site) -> bool:
@@ -67,7 +58,7 @@ def simpler(plan: Plan, site: Site) -> ir.Type:
             rule = ir.Rule(zoned if node.zone == "required" else negate(zoned), "zone", (f"a zone is {node.zone}",))
             return ir.checked(replace(node, zone="optional"), (rule,))
         case ir.String(format=str(name)) if name.startswith("uuid") and is_python_text(plan, site):
-            return replace(node, format=None, patterns=(_uuid(name.removeprefix("uuid")), *node.patterns))
+            return replace(node, format=None, patterns=(_spelling(node), *node.patterns))
         case ir.String(patterns=(first, *others)) if others:
             text = ir.Call("trim", (_TEXT,), STRING) if node.trimmed else _TEXT
             rules = tuple(ir.Rule(ir.Matches(text, one), "pattern", (f"must match {one.source}",)) for one in others)
@@ -104,14 +95,15 @@ def _listed(node: ir.Literal) -> ir.Type:
     return ir.union(plain, among((float,), ir.Number(), ir.Sort("number")), among((list, dict), ir.Unknown(), _ANY))
 
 
-def _uuid(version: str) -> ir.Pattern:
-    middle = f"{version}{_HEX}{{3}}-[89abAB]{_HEX}{{3}}" if version else f"{_HEX}{{4}}-{_HEX}{{4}}"
-    return ir.Pattern(f"^{_HEX}{{8}}-{_HEX}{{4}}-{middle}-{_HEX}{{12}}$")
+def _spelling(node: ir.Type) -> ir.Pattern:
+    pattern = formats.pattern(node)
+    assert pattern, node
+    return pattern
 
 
 def _encoded(node: ir.Bytes) -> ir.Type:
     """Pydantic sets these encodings for a whole model at once, or reads them laxly."""
-    pattern = (ir.Pattern(_ENCODINGS[node.encoding]),)
+    pattern = (_spelling(node),)
     if node.encoding == "hex":
         return ir.String(node.min_length and 2 * node.min_length, node.max_length and 2 * node.max_length, pattern)
     padding = integer(0)

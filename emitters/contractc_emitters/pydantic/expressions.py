@@ -10,9 +10,18 @@ from contractc_emitters.pydantic import values
 from contractc_emitters.pydantic.logic import Facts, learn, negate, present
 from contractc_emitters.pydantic.scope import Scope
 from contractc_emitters.pydantic.sites import Provenance, is_null, items, within
-from contractc_emitters.python.expressions import Expressions
-from contractc_emitters.python.names import unused
-from contractc_emitters.python.syntax import Binding, Code, Doc, all_of, any_of, call, comprehension, string
+from contractc_emitters.python_printer import Expressions
+from contractc_emitters.python_printer.syntax import (
+    Binding,
+    Code,
+    Doc,
+    all_of,
+    any_of,
+    call,
+    comprehension,
+    string,
+    unused,
+)
 
 _ANY = ir.Sort("any", nullable=True)
 # A comparison this short stays on one line.
@@ -46,21 +55,21 @@ class OnModels(Expressions):
         return super().value(expr)
 
     def _untyped(self, code: Code) -> Code:
-        return Code(self._call("cast", self.scope.helper("Any"), code.alone))
+        return Code(self.helper_call("cast", self.scope.helper("Any"), code.alone))
 
-    def _meaning(self, expr: ir.Expr) -> Code:
+    def meaning(self, expr: ir.Expr) -> Code:
         """A value that is not null."""
         is_narrowed = present(expr) in self.facts and _is_narrowable(expr)
         return self._untyped(self.value(expr)) if expr.sort.nullable and not is_narrowed else self.value(expr)
 
-    def _given(self, expr: ir.Expr) -> Code:
-        return self._meaning(expr)
+    def non_null(self, expr: ir.Expr) -> Code:
+        return self.meaning(expr)
 
-    def _needed(self, expr: ir.Expr) -> Code:
-        return self._meaning(expr)
+    def operand(self, expr: ir.Expr) -> Code:
+        return self.meaning(expr)
 
     def _matches(self, expr: ir.Matches, outcome: str) -> Code:
-        search = call(f"{self.scope.pattern(expr.pattern)}.search", self._meaning(expr.text).alone)
+        search = call(f"{self.scope.pattern(expr.pattern)}.search", self.meaning(expr.text).alone)
         return Code([search, f" {outcome}"], Binding.COMPARISON)
 
     def _attribute(self, get: ir.Get) -> str:
@@ -69,20 +78,20 @@ class OnModels(Expressions):
             raise Unsupported(f"the members of a union give `{get.key}` different names in Python")
         return names.pop()
 
-    def _get(self, get: ir.Get) -> Doc:
+    def read(self, get: ir.Get) -> Doc:
         if get.is_positional:
             raise Unsupported(f"it reads `{get.key}` of a value that may be a tuple or a model")
         is_everywhere = len(self.provenance.fields(get)) == len(self.provenance.sites(get.target))
-        target = self._atom(get.target) if is_everywhere else self._untyped(self.value(get.target)).doc
+        target = self.atom(get.target) if is_everywhere else self._untyped(self.value(get.target)).doc
         return [target, f".{self._attribute(get)}"]
 
     def _has(self, get: ir.Get, *, negated: bool) -> Code:
         if all(self.scope.plan.is_omittable(site.owner, field) for site, field in self.provenance.fields(get)):
-            return self._equality(get, ir.Const(ir.Json("null"), _ANY), negated=not negated)
-        sent = Code([self._atom(get.target), ".model_fields_set"])
+            return self.equality(get, ir.Const(ir.Json("null"), _ANY), negated=not negated)
+        sent = Code([self.atom(get.target), ".model_fields_set"])
         return _infix(Code(string(self._attribute(get))), "not in" if negated else "in", sent)
 
-    def _each(self, each: ir.Each) -> Code:
+    def each(self, each: ir.Each) -> Code:
         name = unused(each.var.lstrip("#_") or "item")
         while not name.isidentifier() or self.scope.is_taken(name) or name in self.variables.values():
             name = f"{name}_" if name.isidentifier() else "item"
@@ -90,9 +99,9 @@ class OnModels(Expressions):
         where = inner.value(each.where) if each.where else None
         body = (inner.given(each.where) if each.where else inner).value(each.body)
         opening, closing = ("[", "]") if each.op == "map" else (f"{each.op}(", ")")
-        return comprehension(opening, body, name, self._looped(each.over), closing, where)
+        return comprehension(opening, body, name, self.looped(each.over), closing, where)
 
-    def _logic(self, expr: ir.Call) -> Code | None:
+    def logic(self, expr: ir.Call) -> Code | None:
         match expr.op, expr.args:
             case "and" | "or", args:
                 parts, inner = [], self
@@ -105,12 +114,12 @@ class OnModels(Expressions):
             case "not", [ir.Matches() as matches]:
                 return self._matches(matches, "is None")
             case "not", [ir.Call(op="has_zone", args=[moment])]:
-                return Code([self._atom(moment), ".tzinfo is None"], Binding.COMPARISON)
+                return Code([self.atom(moment), ".tzinfo is None"], Binding.COMPARISON)
             case "if", [test, then, otherwise]:
                 chosen, condition = self.given(test).value(then).within(Binding.OR), self.value(test).within(Binding.OR)
                 rest = self.given(negate(test)).value(otherwise).doc
                 return Code([chosen, layout.LINE, "if ", condition, layout.LINE, "else ", rest], Binding.CONDITIONAL)
-        return super()._logic(expr)
+        return super().logic(expr)
 
     def _nodes(self, *exprs: ir.Expr) -> list[ir.Type]:
         sources = tuple(source for expr in exprs for source in self.provenance.sources(expr))
@@ -145,7 +154,7 @@ class OnModels(Expressions):
                 return Code(layout.bracketed("[", members, "]") if expr.sort.kind == "list" else members[0])
         return self.value(expr)
 
-    def _equality(self, left: ir.Expr, right: ir.Expr, *, negated: bool) -> Code:
+    def equality(self, left: ir.Expr, right: ir.Expr, *, negated: bool) -> Code:
         if is_null(left) or is_null(right):
             other = self.value(right if is_null(left) else left)
             return _infix(other, "is not" if negated else "is", Code("None"))
@@ -153,42 +162,42 @@ class OnModels(Expressions):
         codes = [self._beside(left, right), self._beside(right, left)]
         is_odd = any(self._holds_tuples(side) or (self._is_tuple(side) and side.sort.nullable) for side in sides)
         if not self._is_native(left.sort, right.sort, *sides) or is_odd:
-            codes = [Code(self._call("identity", code.alone)) for code in codes]
+            codes = [Code(self.helper_call("identity", code.alone)) for code in codes]
         else:
             codes = [Code(call("list", c.alone)) if self._is_tuple(s) else c for s, c in zip(sides, codes, strict=True)]
         return _infix(codes[0], operator, codes[1])
 
-    def _contains(self, whole: ir.Expr, part: ir.Expr, *, negated: bool) -> Code:
+    def contains(self, whole: ir.Expr, part: ir.Expr, *, negated: bool) -> Code:
         word = "not in" if negated else "in"
         if whole.sort.kind != "list":
-            return _infix(self._meaning(part), word, self._meaning(whole))
-        container = self._beside(whole, part) if isinstance(whole, ir.Const) else self._meaning(whole)
+            return _infix(self.meaning(part), word, self.meaning(whole))
+        container = self._beside(whole, part) if isinstance(whole, ir.Const) else self.meaning(whole)
         is_odd = self._holds_tuples(whole) or self._holds_tuples(part) or self._is_tuple(part)
         if self._is_native(whole.sort.item or _ANY, part.sort, whole, part) and not is_odd:
             return _infix(self.value(part), word, container)
         identities = call("map", self.scope.helper("identity"), container.alone)
-        return _infix(Code(self._call("identity", self.value(part).alone)), word, Code(identities))
+        return _infix(Code(self.helper_call("identity", self.value(part).alone)), word, Code(identities))
 
-    def _collection(self, expr: ir.Call) -> Code | None:
+    def collection(self, expr: ir.Call) -> Code | None:
         match expr.op, expr.args:
             case "len", [ir.Call(op="distinct", args=[whole])] if self._is_hashable(whole):
-                return Code(call("len", call("set", self._meaning(whole).alone)))
+                return Code(call("len", call("set", self.meaning(whole).alone)))
             case "distinct", [whole] if self._is_hashable(whole):
-                return Code(call("list", call("dict.fromkeys", self._meaning(whole).alone)))
+                return Code(call("list", call("dict.fromkeys", self.meaning(whole).alone)))
             case "distinct", [whole]:
-                return Code(self._call("distinct", self._meaning(whole).alone))
+                return Code(self.helper_call("distinct", self.meaning(whole).alone))
             case "index", [whole, key]:
-                target = self._untyped(self.value(whole)).doc if self._has_listed_keys(whole) else self._atom(whole)
-                return Code([target, "[", self._meaning(key).alone, "]"])
+                target = self._untyped(self.value(whole)).doc if self._has_listed_keys(whole) else self.atom(whole)
+                return Code([target, "[", self.meaning(key).alone, "]"])
             case "sum" | "sorted" | "min" | "max", [whole]:
                 item = whole.sort.item or _ANY
                 function = self.scope.helper("add_up") if (expr.op, item.kind) == ("sum", "number") else expr.op
-                listed = self._untyped(self.value(whole)) if item.nullable else self._meaning(whole)
+                listed = self._untyped(self.value(whole)) if item.nullable else self.meaning(whole)
                 return Code(call(function, listed.alone))
             case "slice", [whole, _, _] if self._is_tuple(whole):
-                return Code([call("list", self._meaning(whole).alone), self._bounds(expr)])
+                return Code([call("list", self.meaning(whole).alone), self.bounds(expr)])
             case "list" | "values" | "slice" | "indices" | "split", _:
-                return super()._collection(expr)
+                return super().collection(expr)
         return None
 
     def _has_listed_keys(self, whole: ir.Expr) -> bool:
@@ -199,9 +208,9 @@ class OnModels(Expressions):
         item = whole.sort.item or _ANY
         return self._is_native(item, item, whole) and item.item is None
 
-    def _scalar(self, expr: ir.Call) -> Code:
+    def scalar(self, expr: ir.Call) -> Code:
         # Decimals take the ordinary operators, in a context that does not round.
-        return super()._scalar(replace(expr, sort=ir.Sort("number")) if expr.sort.kind == "decimal" else expr)
+        return super().scalar(replace(expr, sort=ir.Sort("number")) if expr.sort.kind == "decimal" else expr)
 
 
 def _infix(left: Code, operator: str, right: Code) -> Code:

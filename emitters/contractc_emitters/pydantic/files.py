@@ -9,7 +9,7 @@ from contractc_emitters.pydantic.declarations import declare
 from contractc_emitters.pydantic.names import IMPORTS, MODULES, helpers
 from contractc_emitters.pydantic.plan import Plan
 from contractc_emitters.pydantic.scope import Scope
-from contractc_emitters.python.syntax import docstring, fit, string
+from contractc_emitters.python_printer.syntax import docstring, fit, string
 
 _SPACED = re.compile(r"(#.*\n)*(class |def |@)")
 

@@ -10,7 +10,15 @@ from contractc_emitters.pydantic.desugar import has_text_keys, is_python_set, is
 from contractc_emitters.pydantic.logic import length
 from contractc_emitters.pydantic.scope import Scope
 from contractc_emitters.pydantic.sites import Site, choices, items, within
-from contractc_emitters.python.syntax import Doc, call, enclosed, escaped, literal, parenthesised_if_broken, string
+from contractc_emitters.python_printer.syntax import (
+    Doc,
+    call,
+    enclosed,
+    escaped,
+    literal,
+    parenthesised_if_broken,
+    string,
+)
 
 _FORMATS = {"email": "EmailStr"} | {
     f"ip{family}{suffix}": f"IP{family or 'vAny'}{kind}"

@@ -6,7 +6,7 @@ from functools import cache
 from importlib import resources
 
 from contractc.api import Helpers, ir, naming
-from contractc_emitters.python.names import KEYWORDS, is_attribute, unused
+from contractc_emitters.python_printer.syntax import KEYWORDS, is_attribute, unused
 
 _HOMES = {
     "collections.abc": "Callable Hashable Iterable",

@@ -7,7 +7,7 @@ put before it, such as `x is not None`, unless the rule has made that check alre
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from contractc.api import ir
+from contractc.api import formats, ir
 from contractc_emitters.pydantic.logic import (
     BOOLEAN,
     INTEGER,
@@ -24,7 +24,6 @@ from contractc_emitters.pydantic.logic import (
     test,
 )
 from contractc_emitters.pydantic.sites import Provenance, Site, Sources, items
-from contractc_emitters.python.helpers.times import to_datetime, to_time
 
 _ZONED = ("time", "datetime")
 _NEARBY = 4
@@ -160,7 +159,7 @@ class Preconditions:
 
     def _zoned(self, expr: ir.Expr) -> bool | None:
         if isinstance(expr, ir.Const) and expr.value.value:
-            return (to_time if expr.sort.kind == "time" else to_datetime)(expr.value.value).tzinfo is not None
+            return formats.read(expr.sort.kind, expr.value.value).tzinfo is not None
         return _zoning(self.provenance.sources(expr)) if isinstance(expr, ir.Get | ir.Var) else None
 
 

@@ -6,7 +6,7 @@ from contractc.api import Diagnostic, ir, loss, naming, patterns
 from contractc_emitters.pydantic.names import BUILTINS
 from contractc_emitters.pydantic.plan import Plan
 from contractc_emitters.pydantic.sites import Site
-from contractc_emitters.python.syntax import call, fit
+from contractc_emitters.python_printer.syntax import call, fit
 
 
 class Scope:

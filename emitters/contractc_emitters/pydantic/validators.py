@@ -9,7 +9,7 @@ from contractc_emitters.pydantic.logic import FALSE, negate
 from contractc_emitters.pydantic.preconditions import Preconditions
 from contractc_emitters.pydantic.scope import Scope, ascii_name
 from contractc_emitters.pydantic.sites import Provenance
-from contractc_emitters.python.syntax import INDENT, Doc, call, fit, parenthesised_if_broken, place, string
+from contractc_emitters.python_printer.syntax import INDENT, Doc, call, fit, parenthesised_if_broken, place, string
 
 _ARITHMETIC = ("add", "sub", "mul", "div", "floordiv", "mod", "neg", "abs", "sum")
 # What an f-string can hold in every Python.

@@ -4,15 +4,14 @@ import datetime as dt
 from dataclasses import replace
 from typing import Any
 
-from contractc.api import ir, layout
+from contractc.api import formats, ir, layout
 from contractc_emitters.pydantic.desugar import has_text_keys, is_python_set, is_python_text
 from contractc_emitters.pydantic.names import members
 from contractc_emitters.pydantic.scope import Scope
 from contractc_emitters.pydantic.sites import Site, choices
-from contractc_emitters.python.helpers import times
-from contractc_emitters.python.syntax import Doc, call, literal, string
+from contractc_emitters.python_printer.syntax import Doc, call, literal, string
 
-_READERS = {"date": times.to_date, "time": times.to_time, "datetime": times.to_datetime, "duration": times.to_duration}
+_TIMES = ("date", "time", "datetime", "duration")
 _PLAIN = (ir.Unknown, ir.Opaque, ir.Null, ir.Boolean, ir.Integer, ir.Number)
 
 
@@ -27,7 +26,7 @@ def constant(scope: Scope, value: Any, sort: ir.Sort) -> Doc:
         return layout.bracketed("[", [constant(scope, item, sort.item) for item in value], "]")
     if sort.kind == "decimal":
         return call(scope.helper("Decimal"), string(str(value)))
-    return _temporal(scope, _READERS[sort.kind](value)) if sort.kind in _READERS else literal(value)
+    return _temporal(scope, formats.read(sort.kind, value)) if sort.kind in _TIMES else literal(value)
 
 
 def _temporal(scope: Scope, value: dt.date | dt.time | dt.timedelta) -> Doc:

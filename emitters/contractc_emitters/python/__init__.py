@@ -2,7 +2,7 @@
 
 Each type gets a quick check, written out in full (`checks`), and a compact description (`shapes`) that the generated
 runtime (`helpers`) walks to explain a value that the quick check has refused. Both run the
-same rules and steps (`rules`), which are made of `functions`, `operations` and `expressions`.
+same rules and steps (`rules`), which `python_printer` prints.
 """
 
 from dataclasses import dataclass, field
@@ -12,10 +12,10 @@ from contractc.api import MARKER, Emitter, Feature, Output, ir
 from contractc_emitters.python.fields import Templates
 from contractc_emitters.python.files import index_file, module_file, registry_file, runtime_file
 from contractc_emitters.python.names import TOOLS
-from contractc_emitters.python.operations import OPERATIONS
 from contractc_emitters.python.plan import Plan
 from contractc_emitters.python.runner import runner
 from contractc_emitters.python.scope import Scope
+from contractc_emitters.python_printer.operations import OPERATIONS
 
 __all__ = ["EMITTER", "Options"]
 

@@ -2,7 +2,7 @@
 
 from contractc.api import ir, layout
 from contractc_emitters.python.scope import Scope
-from contractc_emitters.python.syntax import Doc, enclosed, literal, parenthesised_if_broken
+from contractc_emitters.python_printer.syntax import Doc, enclosed, literal, parenthesised_if_broken
 
 # Each `|` nests one level deeper in Python's compiler, and copies all the members before it.
 _MOST_BARS = 24

@@ -10,7 +10,7 @@ from contractc.api import ir, layout
 from contractc_emitters.python.rules import rules_constant, steps_constant
 from contractc_emitters.python.scope import Scope
 from contractc_emitters.python.shapes import Shapes, is_counted_set, is_intricate, where
-from contractc_emitters.python.syntax import (
+from contractc_emitters.python_printer.syntax import (
     FALSE,
     INDENT,
     TRUE,

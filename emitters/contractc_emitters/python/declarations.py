@@ -6,10 +6,10 @@ from contractc.api import ir, layout
 from contractc_emitters.python.annotations import Annotations
 from contractc_emitters.python.checks import Checks
 from contractc_emitters.python.fields import Fields, Printed, Templates, continuation, notes_text
-from contractc_emitters.python.names import Named, is_attribute
+from contractc_emitters.python.names import Named
 from contractc_emitters.python.scope import Scope
 from contractc_emitters.python.shapes import Shapes
-from contractc_emitters.python.syntax import (
+from contractc_emitters.python_printer.syntax import (
     INDENT,
     TRUE,
     Doc,
@@ -20,6 +20,7 @@ from contractc_emitters.python.syntax import (
     docstring,
     fit,
     function,
+    is_attribute,
     stacked,
     string,
 )

@@ -8,7 +8,7 @@ from contractc_emitters.python.annotations import Annotations
 from contractc_emitters.python.checks import Checks, Subject
 from contractc_emitters.python.scope import Scope
 from contractc_emitters.python.shapes import Shapes, where
-from contractc_emitters.python.syntax import (
+from contractc_emitters.python_printer.syntax import (
     INDENT,
     TRUE,
     Binding,

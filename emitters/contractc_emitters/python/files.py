@@ -7,10 +7,10 @@ from contractc_emitters.python.declarations import Declarations
 from contractc_emitters.python.fields import Templates
 from contractc_emitters.python.names import TOOLS
 from contractc_emitters.python.plan import Plan
-from contractc_emitters.python.runtime import runtime_blocks
 from contractc_emitters.python.scope import Scope
-from contractc_emitters.python.syntax import INDENT, docstring
 from contractc_emitters.python.tools import entry, registry
+from contractc_emitters.python_printer.runtime import runtime_blocks
+from contractc_emitters.python_printer.syntax import INDENT, docstring
 
 _ERRORS = ("ValidationError", "ValidationIssue")
 _TOOL_ERRORS = ("ContractError", "Violation")

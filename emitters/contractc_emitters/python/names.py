@@ -1,19 +1,12 @@
 """What everything in the package is called. A definition keeps its name unless Python could not read it."""
 
-import keyword
-import unicodedata
 from collections.abc import Collection, Container
 from typing import NamedTuple
 
 from contractc.api import ir, naming
+from contractc_emitters.python_printer.module import USED_NAMES
+from contractc_emitters.python_printer.syntax import KEYWORDS, is_attribute, unused
 
-# What generated modules read from their globals. A fixed list, so that output is the same under every Python.
-USED_NAMES = frozenset({
-    "Annotated", "Any", "KeyError", "Literal", "Never", "NotRequired", "Optional", "RecursionError", "TypeAlias",
-    "TypeGuard", "TypedDict", "Union", "abs", "all", "any", "bool", "dict", "float", "int", "len", "list", "map",
-    "max", "min", "object", "ord", "range", "re", "round", "rt", "set", "sorted", "str", "sum", "type",
-})  # fmt: skip
-KEYWORDS = frozenset(keyword.kwlist)
 TOOLS = "tools"
 """The subpackage."""
 
@@ -34,21 +27,6 @@ class Named(NamedTuple):
     shape: str
     nested: str
     """The check that counts depth, for a definition that needs one."""
-
-
-def unused(name: str, *taken: Container[str]) -> str:
-    """The name as Python reads it, with underscores added until it is free."""
-    name = unicodedata.normalize("NFKC", name)
-    while name in KEYWORDS or any(name in names for names in taken):
-        name += "_"
-    return name
-
-
-def is_attribute(key: str) -> bool:
-    """Whether a class body can declare this key and mean exactly it."""
-    if not key.isidentifier() or key in KEYWORDS or key.startswith("__"):
-        return False
-    return key.isascii() or unicodedata.is_normalized("NFKC", key)
 
 
 class Names:

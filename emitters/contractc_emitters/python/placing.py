@@ -5,7 +5,8 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from contractc.api import ir, naming
-from contractc_emitters.python.names import TOOLS, unused
+from contractc_emitters.python.names import TOOLS
+from contractc_emitters.python_printer.syntax import unused
 
 # What the subpackage itself uses, and the devices that Windows has in every folder.
 _RESERVED = ("rt", "str", "typing", "con", "prn", "aux", "nul", *(f"{p}{n}" for p in ("com", "lpt") for n in range(10)))

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Mapping
 
 from contractc.api import describe, ir, layout, patterns
-from contractc_emitters.python.functions import define, expressions
-from contractc_emitters.python.operations import Operations
 from contractc_emitters.python.scope import Scope
-from contractc_emitters.python.syntax import Binding, Code, Doc, all_of, call, literal, place, string
+from contractc_emitters.python_printer.functions import define, expressions
+from contractc_emitters.python_printer.operations import Operations
+from contractc_emitters.python_printer.syntax import Binding, Code, Doc, all_of, call, literal, place, string
 
 
 def rules_constant(scope: Scope, node: ir.Checked) -> str | None:

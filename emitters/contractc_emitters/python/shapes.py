@@ -4,10 +4,10 @@ A scalar that takes more than a few comparisons has no quick form. Its shape is 
 """
 
 from contractc.api import ir, layout, patterns
-from contractc_emitters.python.expressions import READERS
 from contractc_emitters.python.rules import rules_constant, steps_constant
 from contractc_emitters.python.scope import Scope
-from contractc_emitters.python.syntax import Doc, call, literal, place, string
+from contractc_emitters.python_printer.expressions import READERS
+from contractc_emitters.python_printer.syntax import Doc, call, literal, place, string
 
 _BARE = {"unknown": "Anything", "opaque": "Anything", "never": "Nothing", "null": "Null", "boolean": "Boolean"}
 _ZONES = {"optional": ("", ""), "required": ("AWARE_", " with a zone"), "forbidden": ("NAIVE_", " without a zone")}

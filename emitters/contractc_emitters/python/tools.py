@@ -2,12 +2,22 @@
 
 from contractc.api import ir, layout
 from contractc_emitters.python.annotations import Annotations
-from contractc_emitters.python.names import is_attribute, unused
 from contractc_emitters.python.placing import parts_of
 from contractc_emitters.python.plan import Plan
 from contractc_emitters.python.rules import clauses
 from contractc_emitters.python.scope import Scope
-from contractc_emitters.python.syntax import INDENT, Doc, call, docstring, fit, literal, stacked, string
+from contractc_emitters.python_printer.syntax import (
+    INDENT,
+    Doc,
+    call,
+    docstring,
+    fit,
+    is_attribute,
+    literal,
+    stacked,
+    string,
+    unused,
+)
 
 # Somewhere past this, mypy says that it has given up looking for overlaps. Distinct names have none.
 _MANY_OVERLOADS = 20

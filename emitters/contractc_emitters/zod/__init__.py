@@ -25,7 +25,7 @@ def _detect(out: Path) -> Mapping[str, object]:
 
 @contextmanager
 def _runner(folder: Path, options: Options) -> Iterator[running.Runner]:
-    from contractc_emitters.printers.typescript.node import in_node  # Here, because a compile runs nothing.
+    from contractc_emitters.node import in_node  # Here, because a compile runs nothing.
 
     with in_node(folder, Path(__file__).with_name("adapter.cjs")) as runner:
         runner.registries, runner.input_defaults = ("tools", "routes"), options.input_defaults

@@ -21,9 +21,9 @@ _PLAIN: Mapping[type, str] = {
     ir.Null: "null",
     ir.Boolean: "boolean",
 }
-_TEMPORAL = {"date": "isoDate", "time": "isoTime", "datetime": "isoDateTime", "duration": "isoDuration"}
-_IP = {"": "ipAddress", "network": "ipNetwork", "interface": "ipInterface"}
-_BYTES = {
+TIME_HELPERS = {"date": "isoDate", "time": "isoTime", "datetime": "isoDateTime", "duration": "isoDuration"}
+IP_HELPERS = {"": "ipAddress", "network": "ipNetwork", "interface": "ipInterface"}
+BYTES_HELPERS = {
     "hex": ("hexBytes", ""),
     "base64": ("base64Bytes", ""),
     "base64-padded": ("paddedBase64", ""),
@@ -136,7 +136,7 @@ def _lengths(least: int | None, most: int | None) -> list[_Limit]:
     return limits + [_Limit("max", "maxLength", str(most))] * (most is not None)
 
 
-def _bounds(low: ir.Bound[str] | None, high: ir.Bound[str] | None) -> dict[str, str]:
+def bounds_of(low: ir.Bound[str] | None, high: ir.Bound[str] | None) -> dict[str, str]:
     return {name + "e" * bound.inclusive: bound.value for name, bound in (("gt", low), ("lt", high)) if bound}
 
 
@@ -156,7 +156,7 @@ def _integer(scope: Scope, node: ir.Integer) -> Schema:
 
 def _decimal(scope: Scope, node: ir.Decimal) -> Schema:
     checks = []
-    if bounds := _bounds(node.min, node.max):
+    if bounds := bounds_of(node.min, node.max):
         checks.append(_helper(scope, "decimalRange", **bounds))
     if node.max_digits is not None or node.decimal_places is not None:
         checks.append(_helper(scope, "decimalDigits", total=node.max_digits, places=node.decimal_places))
@@ -168,8 +168,8 @@ def _decimal(scope: Scope, node: ir.Decimal) -> Schema:
 def _string(scope: Scope, node: ir.String) -> Schema:
     schema = _format(scope, node.format) if node.format else _z(".string()")
     regexes = [patterns.to_javascript(pattern) for pattern in node.patterns]
-    if node.trimmed and (regexes or _size(node)):
-        return _checked(scope, schema, call(scope.helper("afterTrim"), _size(node) or "{}", *regexes))
+    if node.trimmed and (regexes or size_of(node)):
+        return _checked(scope, schema, call(scope.helper("afterTrim"), size_of(node) or "{}", *regexes))
     if not scope.plan.dialect.is_exact and ((node.min_length or 0) > 1 or node.max_length):
         schema = Schema(
             call(scope.helper("byCodePoint"), schema.doc) if node.format else _helper(scope, "unicodeString")
@@ -205,19 +205,19 @@ def _format(scope: Scope, name: ir.Format) -> Schema:
     if name == "ipv4" and not is_v3:
         return _z(".ipv4()")
     family, _, form = name.partition("-")
-    return Schema(f"{scope.helper(_IP[form])}({family[3:]})")
+    return Schema(f"{scope.helper(IP_HELPERS[form])}({family[3:]})")
 
 
 def _bytes(scope: Scope, node: ir.Bytes) -> Schema:
-    helper, settings = _BYTES.get(node.encoding, ("", ""))
+    helper, settings = BYTES_HELPERS.get(node.encoding, ("", ""))
     schema = Schema(f"{scope.helper(helper)}({settings})") if helper else _z(".string()")
-    if size := _size(node):
+    if size := size_of(node):
         encoding = syntax.string("base64" if node.encoding.startswith("base64") else node.encoding)
         return _checked(scope, schema, hugging_call(scope.helper("byteLength"), encoding, size))
     return schema
 
 
-def _size(node: ir.String | ir.Bytes | ir.Array | ir.Map) -> Doc | None:
+def size_of(node: ir.String | ir.Bytes | ir.Array | ir.Map) -> Doc | None:
     limits = {"min": node.min_length or None, "max": node.max_length}
     given = {name: limit for name, limit in limits.items() if limit is not None}
     return syntax.value(given) if given else None
@@ -225,10 +225,10 @@ def _size(node: ir.String | ir.Bytes | ir.Array | ir.Map) -> Doc | None:
 
 def _temporal(scope: Scope, node: ir.Temporal) -> Schema:
     zone = node.zone if node.zone != "optional" and node.unit in ("time", "datetime") else None
-    checks = [_helper(scope, "timeRange", **bounds)] if (bounds := _bounds(node.min, node.max)) else []
+    checks = [_helper(scope, "timeRange", **bounds)] if (bounds := bounds_of(node.min, node.max)) else []
     if node.when:
         checks.append(f'{scope.helper("inThe")}("{node.when}")')
-    return _checked(scope, Schema(_helper(scope, _TEMPORAL[node.unit], zone=zone)), *checks)
+    return _checked(scope, Schema(_helper(scope, TIME_HELPERS[node.unit], zone=zone)), *checks)
 
 
 def _literal(scope: Scope, node: ir.Literal) -> Schema:
@@ -255,7 +255,7 @@ def array(scope: Scope, node: ir.Array, item: Schema, identity: Doc | None) -> S
     schema = _z(call(".array", item.doc))
     if not node.is_set or ((node.min_length or 0) <= 1 and node.max_length is None):
         return _limited(scope, schema, _lengths(node.min_length, node.max_length))
-    return _checked(scope, schema, call(scope.helper("distinctCount"), *filter(None, [_size(node), identity])))
+    return _checked(scope, schema, call(scope.helper("distinctCount"), *filter(None, [size_of(node), identity])))
 
 
 def tuple_(scope: Scope, node: ir.Tuple, items: Sequence[Schema], rest: Schema | None) -> Schema:
@@ -278,7 +278,7 @@ def tuple_(scope: Scope, node: ir.Tuple, items: Sequence[Schema], rest: Schema |
 def map_(scope: Scope, node: ir.Map, key: Schema, value: Schema, *, finite: bool) -> Schema:
     is_partial = finite and not scope.plan.dialect.is_v3  # There, every record is.
     schema = Schema(call(scope.helper("partialRecord" if is_partial else "record"), key.doc, value.doc))
-    return _checked(scope, schema, hugging_call(scope.helper("keyCount"), size)) if (size := _size(node)) else schema
+    return _checked(scope, schema, hugging_call(scope.helper("keyCount"), size)) if (size := size_of(node)) else schema
 
 
 def integer_key(scope: Scope, bounded: Schema | None) -> Schema:

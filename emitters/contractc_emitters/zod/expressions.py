@@ -186,7 +186,11 @@ class Expressions:
             case ir.Regex():
                 raise ValueError("a pattern stands where a value is needed")
             case ir.Fits(value, type_):
-                schema = self.scope.schema(type_.id) if isinstance(type_, ir.Ref) else self.scope.names[type_]
+                schema = (
+                    self.scope.schema(type_.id)
+                    if isinstance(type_, ir.Ref) and type_ not in self.scope.names
+                    else self.scope.names[type_]
+                )
                 return invoke(self.scope.helper("fitsSchema"), Term(schema), self.value(value))
             case ir.Apply():
                 pairs = zip(expr.args, expr.function.parameters, strict=True)

@@ -15,7 +15,11 @@ class Options:
     )
     brand: bool = field(default=False, metadata={"help": "Make each semantic type a branded type."})
     input_defaults: Literal["fill", "omit"] = field(
-        default="fill", metadata={"help": "Whether parsing an input fills in defaults, or leaves them to the backend."}
+        default="fill",
+        metadata={
+            "help": "Whether parsing an input fills in defaults, or leaves them to the backend.",
+            "advised": ("omit", "A parsed request holds only the fields that its caller set."),
+        },
     )
     dialect: Literal["v4", "v3", "mini"] = field(
         default="v4", metadata={"help": "Zod 4, Zod 3 or zod/mini. By default, as the nearest package.json declares."}
@@ -38,5 +42,9 @@ class Options:
         },
     )
     rule_errors: Literal["object", "field"] = field(
-        default="object", metadata={"help": "Whether an object's rule reports on it, or on the last field it reads."}
+        default="object",
+        metadata={
+            "help": "Whether an object's rule reports on it, or on the last field it reads.",
+            "advised": ("field", "A form shows the message of a rule under the last field that it reads."),
+        },
     )

@@ -21,18 +21,18 @@ _DEFAULT_MESSAGE = ("Invalid input",)
 def check(scope: Scope, rule: ir.Rule, type_: ir.Type, schema_of: SchemaOf) -> Doc:
     is_raw = needs_input(scope, rule, type_)
     rule = declared(scope, rule, schema_of, {} if is_raw else bounds.limits_of(scope.plan.contract, type_, rule))
-    expressions = _on_data(scope) if is_raw else Expressions(scope, {"value": type_})
+    expressions = on_data(scope) if is_raw else Expressions(scope, {"value": type_})
     entries: list[tuple[str, Doc]] = [("code", syntax.string(rule.code))]
     if (keys := _fields_read(scope, type_, rule.test)) is not None:
         entries.append(("reads", syntax.value(keys)))
     test = expressions.test(rule.test).doc
-    arrow = syntax.arrow(_parameter(rule.test), test, "boolean" * _names_schema(rule.test))
+    arrow = syntax.arrow(parameter(rule.test), test, "boolean" * _names_schema(rule.test))
     name = scope.names[rule.test.function] if isinstance(rule.test, ir.Apply) else None
     entries.append(("test", name if name and layout.flat(test) == f"{name}(value)" else arrow))
     shown_keys = (ir.keys_read(hole) for hole in rule.holes)
     is_checked = keys is None or all(some is not None and set(some) <= set(keys) for some in shown_keys)
     text = expressions.message(rule.message, is_checked=is_checked)
-    shown = syntax.arrow(_parameter(*rule.holes), text, "string" * _names_schema(*rule.holes))
+    shown = syntax.arrow(parameter(*rule.holes), text, "string" * _names_schema(*rule.holes))
     if rule.message != _DEFAULT_MESSAGE:
         entries.append(("message", shown if rule.holes else text))
     if rule.at:
@@ -75,7 +75,7 @@ def preparations(scope: Scope, steps: Sequence[ir.Step], schema_of: SchemaOf) ->
                 run: Doc = scope.names[function]
             case _:
                 returns = type_of(scope, ANY) if _names_schema(result) else ""
-                run = syntax.arrow(_parameter(result), or_null(_on_data(scope).value(result)).doc, returns)
+                run = syntax.arrow(parameter(result), or_null(on_data(scope).value(result)).doc, returns)
         place = [("path", syntax.value(step.at))] if step.at else []
         keeps = [("keepsInput", "true")] if step.keeps_input else []
         docs.append(syntax.record([("code", syntax.string(step.code)), ("step", run), *place, *keeps]))
@@ -93,7 +93,7 @@ def patterns_in(roots: Iterable[ir.Expr]) -> Iterator[ir.Pattern | ir.Regex]:
             yield from (one for node in ir.walk(expr.type) if isinstance(node, ir.String) for one in node.patterns)
 
 
-def _on_data(scope: Scope) -> Expressions:
+def on_data(scope: Scope) -> Expressions:
     return Expressions(scope, {}).within({"value": variable("value", ANY)})
 
 
@@ -113,6 +113,6 @@ def _names_schema(*expressions: ir.Expr) -> bool:
     return any(isinstance(node, ir.Fits) for node in ir.subexpressions(*expressions))
 
 
-def _parameter(*expressions: ir.Expr) -> str:
+def parameter(*expressions: ir.Expr) -> str:
     is_used = any(isinstance(node, ir.Var) and node.name == "value" for node in ir.subexpressions(*expressions))
     return "value" if is_used else ""

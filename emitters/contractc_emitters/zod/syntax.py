@@ -134,6 +134,11 @@ def arrow(parameters: str, body: Doc, returns: str = "") -> Doc:
     return layout.group(f"({parameters}){returns and f': {returns}'} =>", layout.indent(layout.LINE, body))
 
 
+def renamed(code: str, old: str, new: str) -> str:
+    """With another name for something, but not for a property that is spelled the same."""
+    return re.sub(rf"(?:(?<![.\w])|(?<=\.\.\.)){old}\b", new, code)
+
+
 def uses_zod(doc: Doc) -> bool:
     """Whether code names `z`, outside its strings and comments."""
     return _ZOD.search(_TEXT.sub("", layout.render(doc, 0, 0))) is not None

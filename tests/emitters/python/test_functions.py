@@ -13,7 +13,7 @@ from contractc.rules import const, rebuild
 from contractc.rules.operations import CORE, OPERATIONS
 from contractc.rules.sorts import ANY, INTEGER, STRING
 from contractc_emitters.python import EMITTER
-from contractc_emitters.python.helpers.url_parts import url_parts
+from contractc_emitters.python_printer.helpers.url_parts import url_parts
 from tests.emitters.python.packages import build, define, emit, issues_of
 from tests.rules import programs as p
 from tests.rules.vectors import PROGRAMS, VECTORS, Sample, contract, disagreements, probes

@@ -4,25 +4,20 @@ import json
 import os
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from pathlib import Path
 
 from contractc.commands.init.apps import App, find_apps
 from contractc.commands.init.modules import Module, may_offer, read_module
+from contractc.driver.plugins import load
 from contractc.output.names import MANIFEST
 from contractc.paths import CONTRACT, FILE_SUFFIXES, PYTHON, is_passed_over, suffix_of
+from contractc.settings import Settings, Target
 
 _ELSEWHERE = frozenset(
     {"node_modules", "site-packages", "__pycache__", "build", "dist", "tests", "test", "migrations", "alembic"}
 )
 _MODELS = ("pydantic.BaseModel", "pydantic.RootModel", "pydantic.main.BaseModel", "sqlmodel.SQLModel")
-_ADVISED = {
-    "zod": [
-        'input_defaults = "omit"  # A parsed request holds only the fields that its caller set.',
-        'rule_errors = "field"  # A form shows the message of a rule under the last field that it reads.',
-    ]
-}
-"""Better options than the defaults, which stay as they are for the projects that rely on them."""
 
 
 @dataclass(frozen=True)
@@ -46,7 +41,7 @@ class Survey:
             lines += [f"# Another app: {_quoted(app.source)}, in {_quoted(app.working_dir)}." for app in others[:10]]
         lines += ["", "# `contractc emitters` lists the other targets, and the options of each."]
         for target, folder in self.outputs.items():
-            lines += [f"[emit.{target}]", f"out = {_quoted(folder)}", *_ADVISED.get(target, ())]
+            lines += [f"[emit.{target}]", f"out = {_quoted(folder)}", *_advised(target)]
         if self.query_package:
             lines += [f"tanstack_query = {_quoted(self.query_package)}  # Query options for each route."]
         return "\n".join(lines) + "\n"
@@ -131,6 +126,13 @@ def _free(root: Path, parent: Path, name: str) -> str:
     while os.path.lexists(folder) and not (folder / MANIFEST).is_file():
         folder = folder.with_name(f"{folder.name}-generated")
     return folder.relative_to(root).as_posix()
+
+
+def _advised(target: str) -> Iterator[str]:
+    """Better options than the defaults, which stay as they are for the projects that rely on them."""
+    for option in fields(load(Target(target), Settings(root=Path()))[1].options):
+        if advice := option.metadata.get("advised"):
+            yield f"{option.name} = {json.dumps(advice[0])}  # {advice[1]}"
 
 
 def _quoted(text: str) -> str:

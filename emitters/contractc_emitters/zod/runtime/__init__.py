@@ -1,10 +1,10 @@
 """The helpers that generated code may call, kept as TypeScript files in this folder."""
 
-import re
 from functools import cache
 from importlib.resources import files
 
 from contractc.api import Helpers
+from contractc_emitters.zod import syntax
 
 GLOBAL_TYPES = frozenset({"NoInfer", "NonNullable", "PropertyKey", "Record", "ReturnType", "URL"})
 """The built-in types that the helpers name, which nothing beside them may hide."""
@@ -53,7 +53,7 @@ def helpers(
     for old, new in renamed:
         # Elsewhere, a name in lower case is that of a variable.
         for topic in sources if old[0].isupper() else (*_PROGRAM_TOPICS, "rules"):
-            sources[topic] = re.sub(rf"(?:(?<![.\w])|(?<=\.\.\.)){old}\b", new, sources[topic])
+            sources[topic] = syntax.renamed(sources[topic], old, new)
     return Helpers(*sources.values())
 
 

@@ -1,17 +1,25 @@
 """Python expressions, literals and docstrings, laid out as ruff lays them out."""
 
+import keyword
 import math
 import re
 import textwrap
-from collections.abc import Iterable, Sequence
+import unicodedata
+from collections.abc import Container, Iterable, Sequence
 from enum import IntEnum, auto
 from typing import NamedTuple, TypeAlias
 
 from contractc.api import ir, layout
 
+__all__ = [
+    "INDENT", "KEYWORDS", "Binding", "Code", "Doc", "all_of", "any_of", "call", "comprehension", "docstring",
+    "enclosed", "escaped", "fit", "is_attribute", "literal", "parenthesised_if_broken", "place", "string", "unused",
+]  # fmt: skip
+
 Doc: TypeAlias = layout.Doc
 
 INDENT = "    "
+KEYWORDS = frozenset(keyword.kwlist)
 # Brackets around so little are not worth breaking, and plain strings are much quicker to print.
 _SHORT = 24
 
@@ -63,6 +71,21 @@ class Code(NamedTuple):
 
 TRUE = Code("True")
 FALSE = Code("False")
+
+
+def unused(name: str, *taken: Container[str]) -> str:
+    """The name as Python reads it, with underscores added until it is free."""
+    name = unicodedata.normalize("NFKC", name)
+    while name in KEYWORDS or any(name in names for names in taken):
+        name += "_"
+    return name
+
+
+def is_attribute(key: str) -> bool:
+    """Whether a class body can declare this key and mean exactly it."""
+    if not key.isidentifier() or key in KEYWORDS or key.startswith("__"):
+        return False
+    return key.isascii() or unicodedata.is_normalized("NFKC", key)
 
 
 def enclosed(opening: str, doc: Doc, closing: str) -> Doc:

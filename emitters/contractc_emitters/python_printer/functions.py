@@ -4,12 +4,11 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from contractc.api import functions, ir, layout
-from contractc_emitters.python import kinds
-from contractc_emitters.python.blocks import Body, ends, without_blocks
-from contractc_emitters.python.names import unused
-from contractc_emitters.python.operations import Operations
-from contractc_emitters.python.scope import Scope
-from contractc_emitters.python.syntax import INDENT, Binding, Doc, call, fit, function, literal, string
+from contractc_emitters.python_printer import kinds
+from contractc_emitters.python_printer.blocks import Body, ends, without_blocks
+from contractc_emitters.python_printer.module import Module
+from contractc_emitters.python_printer.operations import Operations
+from contractc_emitters.python_printer.syntax import INDENT, Binding, Doc, call, fit, function, literal, string, unused
 
 _PLAIN = {"boolean": "bool", "integer": "int", "string": "str"}
 _ANNOTATIONS = _PLAIN | {"number": "float", "list": "list[Any]", "map": "dict[str, Any]", "set": "set[Any]"}
@@ -18,18 +17,18 @@ _IN_PLACE = {"append": "append", "concat": "extend", "merge": "update"}
 _OPPOSITES = {"eq": "ne", "ne": "eq"}
 
 
-def expressions(scope: Scope, variables: dict[str, str], predicates: Mapping[str, str] | None = None) -> Operations:
+def expressions(scope: Module, variables: dict[str, str], predicates: Mapping[str, str] | None = None) -> Operations:
     return Operations(scope, variables, predicates or {}, scope=scope, define=define)
 
 
-def define(scope: Scope, source: ir.Function) -> str:
+def define(scope: Module, source: ir.Function) -> str:
     """The function's name in the module, where it is declared once."""
     stem = unused(f"_{source.name.strip('_') or 'function'}")
     return scope.function(source, stem, lambda name: _Function(scope, source).text(name))
 
 
 class _Function:
-    def __init__(self, scope: Scope, source: ir.Function) -> None:
+    def __init__(self, scope: Module, source: ir.Function) -> None:
         self._scope = scope
         self._source = source
         self._in_place = functions.updated_in_place(source)

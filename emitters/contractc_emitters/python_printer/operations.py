@@ -7,11 +7,10 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 
 from contractc.api import ir, layout
-from contractc_emitters.python import kinds
-from contractc_emitters.python.expressions import READERS, Expressions, infix
-from contractc_emitters.python.names import unused
-from contractc_emitters.python.scope import Scope
-from contractc_emitters.python.syntax import (
+from contractc_emitters.python_printer import kinds
+from contractc_emitters.python_printer.expressions import READERS, Expressions, infix
+from contractc_emitters.python_printer.module import Module
+from contractc_emitters.python_printer.syntax import (
     Binding,
     Code,
     Doc,
@@ -23,6 +22,7 @@ from contractc_emitters.python.syntax import (
     fit,
     literal,
     string,
+    unused,
 )
 
 
@@ -65,8 +65,8 @@ _SMALL_MAP = 4
 
 @dataclass(frozen=True, kw_only=True)
 class Operations(Expressions):
-    scope: Scope
-    define: Callable[[Scope, ir.Function], str]
+    scope: Module
+    define: Callable[[Module, ir.Function], str]
     """Declares a function in the module, and gives its name."""
     known: kinds.Known = field(default_factory=dict)
 
@@ -98,7 +98,7 @@ class Operations(Expressions):
         """A value for a rule's message, where `str` would not write a list or an infinity as JSON does."""
         parts = ir.reachable(expr) if expr.sort.kind == "number" else ()
         if expr.sort.kind in ("any", "list", "map") or any(getattr(p, "op", "") == "parse_number" for p in parts):
-            return Code(self._call("as_text", self.value(expr).alone))
+            return Code(self.helper_call("as_text", self.value(expr).alone))
         return self.value(expr)
 
     def value(self, expr: ir.Expr) -> Code:
@@ -111,33 +111,33 @@ class Operations(Expressions):
                 return Code(self.scope.pattern(replace(expr.pattern, anchor="none")))
             case ir.Call() if _is_computed(expr):
                 show = expr.sort.kind if expr.sort.kind in ("decimal", "duration") else "time"
-                return Code(self._call(f"show_{show}", self._meaning(expr).alone))
+                return Code(self.helper_call(f"show_{show}", self.meaning(expr).alone))
             case ir.Call():
                 return self._kind(expr) or self._container(expr) or self._text(expr) or super().value(expr)
         return super().value(expr)
 
     def needed(self, expr: ir.Expr) -> Code:
         """A value that may not be null."""
-        return self._given(expr)
+        return self.non_null(expr)
 
     def items(self, expr: ir.Expr) -> Doc:
         """A list that is only gone through."""
-        return self._looped(expr)
+        return self.looped(expr)
 
     def member(self, expr: ir.Expr) -> Code:
         """An item as a set holds it."""
         if expr.sort.kind in _SELF_HASHED:
             return self.value(expr)
-        return Code(self._call("hashed", self.value(expr).alone, read=self._reader(expr.sort)))
+        return Code(self.helper_call("hashed", self.value(expr).alone, read=self._reader(expr.sort)))
 
     def _all(self, exprs: Iterable[ir.Expr]) -> list[Doc]:
         return [self.value(expr).alone for expr in exprs]
 
     def _operands(self, exprs: Iterable[ir.Expr]) -> list[Doc]:
-        return [(self._meaning(expr) if expr.sort.kind in READERS else self._given(expr)).alone for expr in exprs]
+        return [(self.meaning(expr) if expr.sort.kind in READERS else self.non_null(expr)).alone for expr in exprs]
 
     def _method(self, target: ir.Expr, name: str, *arguments: Doc) -> Code:
-        return Code([self._meaning(target).within(Binding.ATOM), call(f".{name}", *arguments)])
+        return Code([self.meaning(target).within(Binding.ATOM), call(f".{name}", *arguments)])
 
     def _shows_null(self, expr: ir.Expr) -> bool:
         match expr:
@@ -149,51 +149,51 @@ class Operations(Expressions):
                 return self._shows_null(expr.args[0])
         return super()._shows_null(expr)
 
-    def _given(self, expr: ir.Expr) -> Code:
+    def non_null(self, expr: ir.Expr) -> Code:
         if "None" in kinds.kinds_of(expr, self.known):
-            return super()._given(expr)
-        return self._needed(expr)
+            return super().non_null(expr)
+        return self.operand(expr)
 
-    def _looped(self, expr: ir.Expr) -> Doc:
+    def looped(self, expr: ir.Expr) -> Doc:
         match expr:
             case ir.Call(op="characters", args=[text]):
-                return self._needed(text).within(Binding.OR)
+                return self.operand(text).within(Binding.OR)
             case ir.Call(op="indices", args=[ir.Call(op="characters", args=letters)]):
-                return super()._looped(replace(expr, args=letters))
-        return super()._looped(expr)
+                return super().looped(replace(expr, args=letters))
+        return super().looped(expr)
 
-    def _meaning(self, expr: ir.Expr) -> Code:
+    def meaning(self, expr: ir.Expr) -> Code:
         if not (isinstance(expr, ir.Call) and _is_computed(expr)):
-            return super()._meaning(expr)
+            return super().meaning(expr)
         match expr.op, expr.args:
             case op, [moment] if op in _TIME_METHODS:
                 return self._method(moment, _TIME_METHODS[op])
             case op, args if op in _TIME_HELPERS:
-                return Code(self._call(_TIME_HELPERS[op], *self._operands(args)))
+                return Code(self.helper_call(_TIME_HELPERS[op], *self._operands(args)))
             case "with_offset", [moment, minutes]:
-                return Code(self._call("with_offset", self._meaning(moment).alone, self.value(minutes).alone))
+                return Code(self.helper_call("with_offset", self.meaning(moment).alone, self.value(minutes).alone))
             case "shift" | "negate_duration", _:
-                return self._scalar(replace(expr, op="add" if expr.op == "shift" else "neg"))
+                return self.scalar(replace(expr, op="add" if expr.op == "shift" else "neg"))
             case "sum", [ir.Each(op="map") as each]:
-                amounts = self._loop(each, "[", Operations._meaning, "]").doc
-                return Code(self._call("add_up", amounts, f"{self.host.helper('EXACT')}.add"))
+                amounts = self._loop(each, "[", Operations.meaning, "]").doc
+                return Code(self.helper_call("add_up", amounts, f"{self.host.helper('EXACT')}.add"))
         return super().value(expr)
 
-    def _each(self, each: ir.Each) -> Code:
+    def each(self, each: ir.Each) -> Code:
         if each.op == "map":
             return self._loop(each, "[", Operations.value, "]")
         if each.op != "sort_by":
             return self._loop(each, f"{each.op}(", Operations.condition, ")")
         inner = self.binding(each.var)
-        key = (inner.after(each.where) if each.where else inner)._meaning(each.body)
-        key = Code(self._call("not_null", key.alone)) if each.body.sort.nullable else key
+        key = (inner.after(each.where) if each.where else inner).meaning(each.body)
+        key = Code(self.helper_call("not_null", key.alone)) if each.body.sort.nullable else key
         kept = replace(each, body=ir.Var(each.var, each.over.sort))
-        items = self._loop(kept, "[", Operations.value, "]").doc if each.where else self._looped(each.over)
+        items = self._loop(kept, "[", Operations.value, "]").doc if each.where else self.looped(each.over)
         return Code(call("sorted", items, key=[f"lambda {inner.variables[each.var]}: ", key.statement]))
 
     def _loop(self, each: ir.Each, opening: str, body: Callable[["Operations", ir.Expr], Code], closing: str) -> Code:
         inner = self.binding(each.var)
-        name, over = inner.variables[each.var], self._looped(each.over)
+        name, over = inner.variables[each.var], self.looped(each.over)
         where = inner.condition(each.where) if each.where else None
         item = body(inner.after(each.where) if each.where else inner, each.body)
         return comprehension(opening, item, name, over, closing, where)
@@ -243,21 +243,21 @@ class Operations(Expressions):
     def _expected(self, operand: ir.Expr, sort: ir.Sort) -> Code:
         value, nullable = self.value(operand).alone, "True" if sort.nullable else None
         if sort.kind == "decimal":
-            return Code(self._call("expect_decimal", value, nullable=nullable))
+            return Code(self.helper_call("expect_decimal", value, nullable=nullable))
         if sort.kind in READERS:
             spelling = map(self.host.helper, (sort.kind.upper(), READERS[sort.kind]))
-            return Code(self._call("expect_time", value, *spelling, nullable=nullable))
-        return Code(self._call("expect", value, *kinds.CLASSES[sort.kind], nullable=nullable))
+            return Code(self.helper_call("expect_time", value, *spelling, nullable=nullable))
+        return Code(self.helper_call("expect", value, *kinds.CLASSES[sort.kind], nullable=nullable))
 
-    def _contains(self, whole: ir.Expr, part: ir.Expr, *, negated: bool) -> Code:
+    def contains(self, whole: ir.Expr, part: ir.Expr, *, negated: bool) -> Code:
         if whole.sort.kind == "set":
-            return infix(self.member(part), "not in" if negated else "in", self._needed(whole))
-        return super()._contains(whole, part, negated=negated)
+            return infix(self.member(part), "not in" if negated else "in", self.operand(whole))
+        return super().contains(whole, part, negated=negated)
 
     def _table(self, entries: ir.Expr) -> Doc:
         """A map that is only looked into."""
         if not (isinstance(entries, ir.Const) and len(entries.value.value or ()) > _SMALL_MAP):
-            return self._atom(entries)
+            return self.atom(entries)
         declared = f": dict[str, {self.scope.typing('Any')}] = "
         doc = literal(entries.value.value)
         return self.scope.hoist(entries, "_{SITE}_TABLE", lambda name: fit([name, declared, doc], self.scope.width))
@@ -271,14 +271,14 @@ class Operations(Expressions):
             return self._loop(each, "{", Operations.member, "}")
         if isinstance(items, ir.Const) and items.value.value:
             return Code(layout.bracketed("{", map(literal, dict.fromkeys(items.value.value)), "}"))
-        return Code(call("set", self._looped(items)))
+        return Code(call("set", self.looped(items)))
 
     def _container(self, expr: ir.Call) -> Code | None:
         def spread(stars: str, whole: ir.Expr) -> Doc:
-            return [stars, self._atom(whole)]
+            return [stars, self.atom(whole)]
 
         def entry(key: ir.Expr, item: ir.Expr) -> Doc:
-            return [self._given(key).alone, ": ", self.value(item).alone]
+            return [self.non_null(key).alone, ": ", self.value(item).alone]
 
         match expr.op, expr.args:
             case "concat", lists:
@@ -288,19 +288,19 @@ class Operations(Expressions):
             case "len" | "index" | "indices", [ir.Call(op="characters", args=[text]), *rest]:
                 return self.value(replace(expr, args=(text, *rest)))
             case "reverse", [whole]:
-                return Code([self._atom(whole), "[::-1]"])
+                return Code([self.atom(whole), "[::-1]"])
             case "position", [whole, part] if whole.sort.kind == "string":
-                return self._method(whole, "find", self._needed(part).alone)
+                return self._method(whole, "find", self.operand(part).alone)
             case "position", [whole, part]:
                 read = self._reader(whole.sort, part.sort)
-                return Code(self._call("index_of", self._needed(whole).alone, self.value(part).alone, read=read))
+                return Code(self.helper_call("index_of", self.operand(whole).alone, self.value(part).alone, read=read))
             case "record", parts:
                 return Code(layout.bracketed("{", map(entry, parts[::2], parts[1::2]), "}"))
             case "index", [entries, key] if entries.sort.kind == "map":
-                return Code([self._table(entries), "[", self._needed(key).alone, "]"])
+                return Code([self._table(entries), "[", self.operand(key).alone, "]"])
             case "get", [entries, key, fallback]:
                 given = [] if getattr(fallback, "value", None) == ir.Json("null") else [self.value(fallback).alone]
-                return Code([self._table(entries), call(".get", self._given(key).alone, *given)])
+                return Code([self._table(entries), call(".get", self.non_null(key).alone, *given)])
             case "put", [entries, key, item]:
                 return Code(layout.bracketed("{", [spread("**", entries), entry(key, item)], "}"))
             case "merge", maps:
@@ -316,30 +316,30 @@ class Operations(Expressions):
             case op, [text, *rest] if op in _METHODS:
                 return self._method(text, _METHODS[op], *self._operands(rest))
             case op, args if op in _HELPERS:
-                return Code(self._call(_HELPERS[op], *self._operands(args)))
+                return Code(self.helper_call(_HELPERS[op], *self._operands(args)))
             case "strip_start" | "strip_end", [text, letters]:
                 rest = [] if getattr(letters, "value", None) == ir.Json("null") else [letters]
                 return self._method(text, "lstrip" if expr.op == "strip_start" else "rstrip", *self._all(rest))
             case "partition" | "rpartition", [text, separator]:
-                return Code(call("list", self._method(text, expr.op, self._needed(separator).alone).doc))
+                return Code(call("list", self._method(text, expr.op, self.operand(separator).alone).doc))
             case "characters", [text]:
-                return Code(call("list", self._needed(text).alone))
+                return Code(call("list", self.operand(text).alone))
             case "join", [parts, separator]:
-                return self._method(separator, "join", self._looped(parts))
+                return self._method(separator, "join", self.looped(parts))
             case "code_point", [text]:
-                return Code(call("ord", self._needed(text).alone))
+                return Code(call("ord", self.operand(text).alone))
             case "url_part" | "url_port", [url, *name]:
                 key = self.value(name[0]).alone if name else '"port"'
-                return Code([self._call("url_parts", self._needed(url).alone), "[", key, "]"])
+                return Code([self.helper_call("url_parts", self.operand(url).alone), "[", key, "]"])
             case _, [text, ir.Regex() as regex, *rest]:
-                return self._matching(expr.op, self._needed(text).alone, regex, *rest)
+                return self._matching(expr.op, self.operand(text).alone, regex, *rest)
         return self._number(expr)
 
     def _matching(self, op: str, text: Doc, regex: ir.Regex, *rest: ir.Expr) -> Code:
         pattern = layout.flat(self.value(regex).doc)
         match op, rest:
             case "groups", _:
-                return Code(self._call("captured", call(f"{pattern}.{_MATCHERS[regex.pattern.anchor]}", text)))
+                return Code(self.helper_call("captured", call(f"{pattern}.{_MATCHERS[regex.pattern.anchor]}", text)))
             case "all_groups", _:
                 return Code(call("list", call("map", self.host.helper("captured"), call(f"{pattern}.finditer", text))))
             case "replace_matches", [ir.Const(parts)]:
@@ -354,18 +354,18 @@ class Operations(Expressions):
                 return Code(call("round" if expr.op == "round_to" else "float", *self._operands(args)))
             case "exponent" | "decimal_places", [number]:
                 # As it would be written, whatever the arithmetic that made it.
-                read = self._call("to_decimal", self.value(number).alone)
+                read = self.helper_call("to_decimal", self.value(number).alone)
                 return Code(
-                    [read, ".as_tuple().exponent"] if expr.op == "exponent" else self._call("count_places", read)
+                    [read, ".as_tuple().exponent"] if expr.op == "exponent" else self.helper_call("count_places", read)
                 )
             case "second" | "microsecond", [moment]:
-                return Code([self._meaning(moment).within(Binding.ATOM), f".{expr.op}"])
+                return Code([self.meaning(moment).within(Binding.ATOM), f".{expr.op}"])
             case "fixed", [number, ir.Const(places)]:
-                return Code(call("format", self._given(number).alone, string(f".{places.value}f")))
+                return Code(call("format", self.non_null(number).alone, string(f".{places.value}f")))
             case "repr", [anything]:
                 return Code(call("repr", self.value(anything).alone))
             case "text", [number]:
-                written = self._given(number).alone
+                written = self.non_null(number).alone
                 return Code(call("str", call("float", written) if number.sort.kind == "number" else written))
         return None
 

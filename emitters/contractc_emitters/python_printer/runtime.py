@@ -6,7 +6,7 @@ from functools import cache
 from importlib import resources
 
 from contractc.api import Helpers, layout
-from contractc_emitters.python.syntax import fit
+from contractc_emitters.python_printer.syntax import fit
 
 _WIDTH = 100  # As the helpers are written.
 _SOURCES = (

@@ -9,8 +9,7 @@ from dataclasses import dataclass, field, replace
 from typing import Protocol
 
 from contractc.api import ir, layout
-from contractc_emitters.python.names import unused
-from contractc_emitters.python.syntax import (
+from contractc_emitters.python_printer.syntax import (
     Binding,
     Code,
     Doc,
@@ -22,6 +21,7 @@ from contractc_emitters.python.syntax import (
     literal,
     place,
     string,
+    unused,
 )
 
 READERS = {kind: f"to_{kind}" for kind in ("decimal", "date", "time", "datetime", "duration")}
@@ -59,7 +59,11 @@ class Host(Protocol):
 
 @dataclass(frozen=True)
 class Expressions:
-    """Free variables keep their names, unless `variables` spells them otherwise."""
+    """Free variables keep their names, unless `variables` spells them otherwise.
+
+    For values that are not plain JSON, such as models, override how they are reached (`read`, `meaning`, `operand`,
+    `non_null`) and the groups of operations that differ (`logic`, `equality`, `contains`, `collection`, `scalar`).
+    """
 
     host: Host
     variables: Mapping[str, str] = field(default_factory=dict)
@@ -68,12 +72,12 @@ class Expressions:
 
     def test(self, expr: ir.Expr) -> Code:
         """A boolean. Null has no answer, though Python would take it for false."""
-        return self._given(expr)
+        return self.non_null(expr)
 
     def shown(self, expr: ir.Expr) -> Code:
         """A value for a message or a predicate, as JSON would hold it."""
         if expr.sort.kind in ("decimal", "duration") and isinstance(expr, ir.Call):
-            return Code(self._call(f"show_{expr.sort.kind}", self.value(expr).alone))
+            return Code(self.helper_call(f"show_{expr.sort.kind}", self.value(expr).alone))
         return self.value(expr)
 
     def value(self, expr: ir.Expr) -> Code:
@@ -83,60 +87,62 @@ class Expressions:
             case ir.Var():
                 return Code(self.variables.get(expr.name, expr.name))
             case ir.Get():
-                return Code(self._get(expr))
+                return Code(self.read(expr))
             case ir.Has(field=get) if get.lookup:
-                found = self._call("find", self._atom(get.target), *map(place, get.lookup))
+                found = self.helper_call("find", self.atom(get.target), *map(place, get.lookup))
                 return comparison(found, " is not ", self.host.helper("ABSENT"))
             case ir.Has():
-                return comparison(string(expr.field.key), " in ", self._atom(expr.field.target))
+                return comparison(string(expr.field.key), " in ", self.atom(expr.field.target))
             case ir.Matches():
-                search = call(f"{self.host.pattern(expr.pattern)}.search", self._needed(expr.text).alone)
+                search = call(f"{self.host.pattern(expr.pattern)}.search", self.operand(expr.text).alone)
                 return comparison(search, " is not None")
             case ir.Predicate():
                 arguments = [self.shown(arg).alone for arg in expr.args]
                 for at in expr.needs:
-                    arguments[at] = self._call("not_null", arguments[at])
+                    arguments[at] = self.helper_call("not_null", arguments[at])
                 return Code(call("call.ask", string(self.predicates[expr.name]), *arguments))
             case ir.Each():
-                return self._each(expr)
+                return self.each(expr)
             case ir.Call():
-                return self._logic(expr) or self._collection(expr) or self._scalar(expr)
+                return self.logic(expr) or self.collection(expr) or self.scalar(expr)
         raise AssertionError(f"{expr.kind} is not among the core expressions")
 
-    def _call(self, helper: str, *arguments: Doc, **keywords: Doc | None) -> Doc:
+    def helper_call(self, helper: str, *arguments: Doc, **keywords: Doc | None) -> Doc:
         return call(self.host.helper(helper), *arguments, **keywords)
 
-    def _atom(self, expr: ir.Expr) -> Doc:
-        return self._needed(expr).within(Binding.ATOM)
+    def atom(self, expr: ir.Expr) -> Doc:
+        return self.operand(expr).within(Binding.ATOM)
 
-    def _needed(self, expr: ir.Expr) -> Code:
+    def operand(self, expr: ir.Expr) -> Code:
         """Using None raises anyway, but a type checker objects where it can see one."""
-        return Code(self._call("not_null", self.value(expr).alone)) if self._shows_null(expr) else self.value(expr)
+        return (
+            Code(self.helper_call("not_null", self.value(expr).alone)) if self._shows_null(expr) else self.value(expr)
+        )
 
     def _shows_null(self, expr: ir.Expr) -> bool:
         if isinstance(expr, ir.Call) and expr.op == "if":
             return any(map(self._shows_null, expr.args[1:]))
         return isinstance(expr, ir.Const) and expr.value.text == "null"
 
-    def _given(self, expr: ir.Expr) -> Code:
+    def non_null(self, expr: ir.Expr) -> Code:
         """A value in a place where Python gives None a meaning, such as the bound of a slice."""
-        return Code(self._call("not_null", self.value(expr).alone)) if expr.sort.nullable else self.value(expr)
+        return Code(self.helper_call("not_null", self.value(expr).alone)) if expr.sort.nullable else self.value(expr)
 
-    def _looped(self, expr: ir.Expr) -> Doc:
+    def looped(self, expr: ir.Expr) -> Doc:
         """A list that is only gone through, for which a `range` will do."""
         match expr:
             case ir.Call(op="indices", args=[items]):
-                return call("range", call("len", self._needed(items).alone))
+                return call("range", call("len", self.operand(items).alone))
             case ir.Call(op="slice", args=[ir.Call(op="indices", args=[items]) as whole, ir.Const(start), _]):
                 if _is_open(expr) and start.value is not None and start.value >= 0:
-                    return call("range", start.text, call("len", self._needed(items).alone))
-                return [self._looped(whole), self._bounds(expr)]
-        return self._meaning(expr).within(Binding.OR)
+                    return call("range", start.text, call("len", self.operand(items).alone))
+                return [self.looped(whole), self.bounds(expr)]
+        return self.meaning(expr).within(Binding.OR)
 
-    def _bounds(self, expr: ir.Call) -> Doc:
+    def bounds(self, expr: ir.Call) -> Doc:
         _, start, stop = expr.args
-        first = "" if isinstance(start, ir.Const) and start.value.text == "0" else self._given(start).alone
-        return ["[", first, ":", "" if _is_open(expr) else self._given(stop).alone, "]"]
+        first = "" if isinstance(start, ir.Const) and start.value.text == "0" else self.non_null(start).alone
+        return ["[", first, ":", "" if _is_open(expr) else self.non_null(stop).alone, "]"]
 
     def _reader(self, *sorts: ir.Sort) -> str | None:
         """The helper that reads the scalars in values of these sorts, if they need one."""
@@ -147,41 +153,41 @@ class Expressions:
                 return self.host.helper(READERS[sort.kind])
         return None
 
-    def _meaning(self, expr: ir.Expr) -> Code:
+    def meaning(self, expr: ir.Expr) -> Code:
         is_computed = isinstance(expr, ir.Call) and expr.op in (*_DECIMAL_ARITHMETIC, "sum")
         if expr.sort.kind in READERS and not is_computed:
-            return Code(self._call(READERS[expr.sort.kind], self.value(expr).alone))
-        return self._needed(expr)
+            return Code(self.helper_call(READERS[expr.sort.kind], self.value(expr).alone))
+        return self.operand(expr)
 
-    def _get(self, get: ir.Get) -> Doc:
-        target = self._atom(get.target)
+    def read(self, get: ir.Get) -> Doc:
+        target = self.atom(get.target)
         default = literal(get.default and get.default.value)
         if get.lookup:
             places = map(place, get.lookup)
             if get.required:
-                return self._call("pick", target, *places)
-            return self._call("find", target, *places, default=default)
+                return self.helper_call("pick", target, *places)
+            return self.helper_call("find", target, *places, default=default)
         if get.required:
             return [target, f"[{string(get.key)}]"]
         return [target, call(".get", string(get.key), *([] if default == "None" else [default]))]
 
-    def _each(self, each: ir.Each) -> Code:
+    def each(self, each: ir.Each) -> Code:
         name = unused(each.var)
         while self.host.is_taken(name) or name in (text.partition(".")[0] for text in self.variables.values()):
             name += "_"
         inner = replace(self, variables={**self.variables, each.var: name})
-        over = self._looped(each.over)
+        over = self.looped(each.over)
         where = inner.test(each.where) if each.where else None
         if each.op == "map":
             return comprehension("[", inner.value(each.body), name, over, "]", where)
         return comprehension(f"{each.op}(", inner.test(each.body), name, over, ")", where)
 
-    def _logic(self, expr: ir.Call) -> Code | None:
+    def logic(self, expr: ir.Call) -> Code | None:
         match expr.op, expr.args:
             case "and" | "or", args:
                 return (all_of if expr.op == "and" else any_of)(map(self.test, args))
             case "not", [ir.Call(op="contains", args=[whole, part])]:
-                return self._contains(whole, part, negated=True)
+                return self.contains(whole, part, negated=True)
             case "not", [operand]:
                 return Code(["not ", self.test(operand).within(Binding.SUM)], Binding.NOT)
             case "if", [test, then, otherwise]:
@@ -189,62 +195,64 @@ class Expressions:
                 rest = self.value(otherwise).doc
                 return Code([chosen, layout.LINE, "if ", condition, layout.LINE, "else ", rest], Binding.CONDITIONAL)
             case "eq" | "ne", [left, right]:
-                return self._equality(left, right, negated=expr.op == "ne")
+                return self.equality(left, right, negated=expr.op == "ne")
             case "contains", [whole, part]:
-                return self._contains(whole, part, negated=False)
+                return self.contains(whole, part, negated=False)
         return None
 
-    def _equality(self, left: ir.Expr, right: ir.Expr, *, negated: bool) -> Code:
+    def equality(self, left: ir.Expr, right: ir.Expr, *, negated: bool) -> Code:
         for constant, other in ((right, left), (left, right)):
             if isinstance(constant, ir.Const) and constant.value.text == "null" and not isinstance(other, ir.Const):
                 return comparison(self.value(other).within(Binding.SUM), " is not None" if negated else " is None")
         if _compares_natively(left.sort, right.sort):
-            a, b = (self._meaning(side) if side.sort.kind in READERS else self.value(side) for side in (left, right))
+            a, b = (self.meaning(side) if side.sort.kind in READERS else self.value(side) for side in (left, right))
             return infix(a, "!=" if negated else "==", b)
         read = self._reader(left.sort, right.sort)
-        return _unless(negated, self._call("equal", self.value(left).alone, self.value(right).alone, read=read))
+        return _unless(negated, self.helper_call("equal", self.value(left).alone, self.value(right).alone, read=read))
 
-    def _contains(self, whole: ir.Expr, part: ir.Expr, *, negated: bool) -> Code:
+    def contains(self, whole: ir.Expr, part: ir.Expr, *, negated: bool) -> Code:
         word = "not in" if negated else "in"
         if whole.sort.kind != "list":
-            return infix(self.test(part) if whole.sort.kind == "map" else self._needed(part), word, self._needed(whole))
+            return infix(self.test(part) if whole.sort.kind == "map" else self.operand(part), word, self.operand(whole))
         item = whole.sort.item or _ANY
         read = self._reader(item, part.sort)
         if not read and _compares_natively(item, part.sort):
-            return infix(self.value(part), word, self._needed(whole))
-        return _unless(negated, self._call("has_item", self.value(whole).alone, self.value(part).alone, read=read))
+            return infix(self.value(part), word, self.operand(whole))
+        return _unless(
+            negated, self.helper_call("has_item", self.value(whole).alone, self.value(part).alone, read=read)
+        )
 
-    def _collection(self, expr: ir.Call) -> Code | None:
+    def collection(self, expr: ir.Call) -> Code | None:
         if expr.op == "list":
             return Code(layout.bracketed("[", [self.value(arg).alone for arg in expr.args], "]"))
         first = expr.args[0]
         item = first.sort.item or _ANY
         match expr.op:
             case "index":
-                return Code([self._atom(first), "[", self.value(expr.args[1]).alone, "]"])
+                return Code([self.atom(first), "[", self.value(expr.args[1]).alone, "]"])
             case "slice":
-                return Code([self._atom(first), self._bounds(expr)])
+                return Code([self.atom(first), self.bounds(expr)])
             case "indices":
-                return Code(call("list", self._looped(expr)))
+                return Code(call("list", self.looped(expr)))
             case "split":
-                return Code([self._atom(first), call(".split", self._given(expr.args[1]).alone)])
+                return Code([self.atom(first), call(".split", self.non_null(expr.args[1]).alone)])
             case "values":
-                return Code(call("list", [self._atom(first), ".values()"]))
+                return Code(call("list", [self.atom(first), ".values()"]))
             case "distinct":
-                return Code(self._call("distinct", self.value(first).alone, read=self._reader(item)))
+                return Code(self.helper_call("distinct", self.value(first).alone, read=self._reader(item)))
             case "sorted" | "min" | "max":
                 items = self.value(first).alone
                 items = call("map", self.host.helper("not_null"), items) if item.nullable else items
                 return Code(call(expr.op, items, key=self._reader(item)))
             case "sum" if item.kind == "decimal":
                 items = call("map", self.host.helper("to_decimal"), self.value(first).alone)
-                return Code(self._call("add_up", items, f"{self.host.helper('EXACT')}.add"))
+                return Code(self.helper_call("add_up", items, f"{self.host.helper('EXACT')}.add"))
             case "sum":
-                return Code(call("sum" if item.kind == "integer" else self.host.helper("add_up"), self._atom(first)))
+                return Code(call("sum" if item.kind == "integer" else self.host.helper("add_up"), self.atom(first)))
         return None
 
-    def _scalar(self, expr: ir.Call) -> Code:
-        op, (first, *rest) = expr.op, [self._meaning(arg) for arg in expr.args]
+    def scalar(self, expr: ir.Call) -> Code:
+        op, (first, *rest) = expr.op, [self.meaning(arg) for arg in expr.args]
         if expr.sort.kind == "decimal":
             function = f"{self.host.helper('EXACT')}.{_DECIMAL_ARITHMETIC[op]}"
             return Code(call(function, first.alone, *(code.alone for code in rest)))

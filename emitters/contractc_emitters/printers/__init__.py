@@ -1,1 +1,0 @@
-"""Printers of TypeScript and Python, for the built-in emitters and for plugins."""
