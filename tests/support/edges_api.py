@@ -1,6 +1,7 @@
 """Routes on which a client could change a value, or misplace an issue. Most echo what the server read."""
 
 import asyncio
+import json
 from typing import Annotated, Any, Literal
 
 from fastapi import Body, Cookie, FastAPI, Form, Header, HTTPException, Query, Request, Response, UploadFile
@@ -189,3 +190,22 @@ def endless(broken: bool = False) -> EventSourceResponse:
 async def wait_until_closed() -> bool:
     """Answers once the server has seen a reader of `endless` leave."""
     return await asyncio.wait_for(closed.get(), 30)
+
+
+class Caption(BaseModel):
+    width: int = Field(gt=0)
+
+    @model_validator(mode="before")
+    @classmethod
+    def from_text(cls, value):
+        return json.loads(value) if isinstance(value, str) else value
+
+
+@app.post("/label")
+def label(file: UploadFile, caption: Caption) -> int:
+    return caption.width
+
+
+@app.post("/relabel")
+def relabel(caption: Annotated[Caption, Form()], note: Annotated[str, Form()] = "") -> int:
+    return caption.width

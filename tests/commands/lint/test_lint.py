@@ -71,3 +71,8 @@ def test_sources_without_tools_cannot_pass(project):
 )
 def test_restating(description, name, expected):
     assert restates(description, name) == expected
+
+
+def test_a_listed_tool_is_told_to_have_a_description_rather_than_a_docstring(project):
+    project.write("tools.json", '[{"name": "ping", "inputSchema": {"type": "object"}}]')
+    assert "It has no description. Give it a `description`." in project.run("lint", "tools.json").stdout

@@ -491,3 +491,12 @@ def test_pydantic_models_are_run_with_their_tools_arguments(project):
     plant(project, "pydantic", "555", "556")
     plant(project, "pydantic", "777", "776")
     assert {found["subject"].partition(".")[0] for found in coded(verify(), "mismatch")} == {"Order", "find"}
+
+
+def test_a_url_that_needs_mending_is_not_held_against_a_target(project):
+    link = {"type": "string", "format": "uri", "examples": [" https://example.com"]}
+    project.write("link.json", json.dumps({"type": "object", "properties": {"to": link}}))
+    project.write("contractc.toml", 'sources = ["link.json"]\n[emit.jsonschema]\nout = "schemas"')
+    project.run("compile")
+    run = project.run("verify")
+    assert run.status == 0, run.stderr

@@ -86,6 +86,7 @@ def test_a_tag_that_may_be_unset_is_relied_on_only_in_the_other_routes(serve):
         ("response_model=None", "-> int | Response", ("200", "any", ir.Unknown())),
         ("status_code=204", "", ("204", "empty", ir.Unknown())),
         ("", "-> Response", ("200", "any", ir.Unknown())),
+        ("response_class=JSONResponse", "-> Response", ("200", "any", ir.Unknown())),
         ("", "-> JSONResponse", ("200", "json", ir.Unknown())),
         ("", "-> HTMLResponse", ("200", "text", ir.String())),
         ("response_class=PlainTextResponse", "-> Response", ("200", "text", ir.String())),

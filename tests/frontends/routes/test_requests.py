@@ -308,3 +308,36 @@ def test_a_model_is_searched_for_strict_values_once_for_all_its_routes(serve, mo
     value = {"day": "2026-01-02", "event": {"day": "2026-01-02"}, "hour": "10:00:00"}
     assert {(method, served.accepts(body, value)) for method, body in bodies} == {("POST", True), ("PUT", False)}
     assert sum(node.get("cls", object).__name__ == "Event" for node in asked) < 3
+
+
+@pytest.mark.parametrize(
+    ("annotation", "step", "good", "bad", "is_lost"),
+    [
+        ("list[int]", "[part for each in v for part in each.split(',')]", [1, 2], [1.5], True),
+        ("bool", "v.lower()", True, 7, True),
+        ("decimal.Decimal", "v.replace(',', '.')", 1.5, "1,5,", True),
+        ("decimal.Decimal", "v.replace(',', '.')", "1,5", "x", True),
+        ("int", "v.strip() if isinstance(v, str) else v", 1, 1.5, False),
+        ("list[Literal['a', 'b']]", "[part for each in v for part in each.split(',')]", ["a,b"], ["a,c"], False),
+    ],
+)
+def test_a_before_validator_is_handed_text(serve, annotation, step, good, bad, is_lost):
+    served = serve(f"""
+        from pydantic import BeforeValidator
+        @app.get("/")
+        def read(given: Annotated[{annotation}, Query(), BeforeValidator(lambda v: {step})]): ...
+    """)
+    values = [{"given": good}, {"given": bad}]
+    assert_agrees(served, served.routes["read"].query, values, lambda v: served.client.get("/", params=v))
+    assert served.losses == [("loss/validator", "read.given")] * is_lost
+
+
+def test_an_object_that_nothing_parses_from_text_is_a_loss(serve):
+    served = serve("""
+        class Caption(BaseModel):
+            width: int
+        @app.post("/")
+        def label(file: UploadFile, caption: Caption): ...
+    """)
+    assert served.fields(served.routes["label"].body.type)["caption"].type == ir.String()
+    assert served.losses == [("loss/route", "label.caption")]

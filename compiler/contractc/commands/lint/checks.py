@@ -9,8 +9,10 @@ from contractc.diagnostics import Diagnostic, error
 from contractc.driver.pipeline import analyse
 from contractc.frontends.functions import Signature
 from contractc.frontends.functions.signature import EMPTY
-from contractc.paths import CONTRACT, suffix_of
+from contractc.paths import CONTRACT, JSON, suffix_of
 from contractc.settings import Settings
+
+_DESCRIBED_BY: dict[str | None, str] = {CONTRACT: "Write a `///` comment above it.", JSON: "Give it a `description`."}
 
 
 def lint(settings: Settings) -> tuple[Report, tuple[Diagnostic, ...]]:
@@ -68,7 +70,7 @@ class _ToolChecks:
     def _description(self, member: str | None, text: str, span: ir.Span | None) -> Check:
         if not text:
             fix = "Describe it in the docstring, or in a `Field`." if member else "Write a docstring."
-            fix = "Write a `///` comment above it." if self._is_in_contract_file else fix
+            fix = _DESCRIBED_BY.get(self._suffix, fix)
             return self._failed("descriptions", "undescribed", member, span, "It has no description.", fix)
         if restates(text, member or self._tool.name):
             fix = "Say what it means, and its format or unit." if member else "Say what it does, and when to call it."
@@ -78,8 +80,9 @@ class _ToolChecks:
         return Check("descriptions")
 
     @property
-    def _is_in_contract_file(self) -> bool:
-        return not self._signature and self._tool.span is not None and suffix_of(self._tool.span.file) == CONTRACT
+    def _suffix(self) -> str | None:
+        """Of the file that declares a tool which has no function."""
+        return suffix_of(self._tool.span.file) if self._tool.span and not self._signature else None
 
     def _failed(
         self, measure: Measure, kind: str, member: str | None, span: ir.Span | None, message: str, fix: str

@@ -13,6 +13,7 @@ from contractc import ir
 from contractc.commands.verify.meanings import changed_part, holds_non_finite
 from contractc.frontends.pydantic.schemas import class_node, every_node, is_model, is_table
 from contractc.frontends.pydantic.source_types import Original
+from contractc.ir.graph import reachable
 from contractc.reference import issues
 from contractc.settings import Settings
 
@@ -115,10 +116,14 @@ class ContractOracle:
     def __init__(self, type_: ir.Type, definitions: Mapping[str, ir.Definition]) -> None:
         self._type = type_
         self._definitions = definitions
+        ids = reachable(ir.references(type_), lambda id_: ir.references(definitions[id_].type))
+        types = [type_, *(definitions[id_].type for id_ in ids)]
+        self._mends_urls = any(isinstance(node, ir.Url) for each in types for node in ir.walk(each))
 
     def judge(self, text: str) -> Verdict:
         found = issues(self._type, json.loads(text), self._definitions)
-        return Verdict(tuple(Fault(issue.path, issue.code, issue.message) for issue in found))
+        faults = tuple(Fault(issue.path, issue.code, issue.message) for issue in found)
+        return Verdict(faults, coerced=self._mends_urls and not faults)
 
     def change(self, sent: str, parsed: str) -> Fault | None:
         return next(iter(self.judge(parsed).faults), None)

@@ -115,6 +115,7 @@ def _standard_errors(app: Any) -> tuple[str, ...]:
 
 def _operation(route: Any, method: str, path: str, errors: tuple[str, ...]) -> Endpoint:
     body, dependants = route.body_field, list(_dependants(route.dependant, set()))
+    embeds = getattr(route, "_embed_body_fields", False)
     return Endpoint(
         function=route.endpoint,
         method=method,
@@ -125,8 +126,8 @@ def _operation(route: Any, method: str, path: str, errors: tuple[str, ...]) -> E
         summary=route.summary or "",
         description=route.description or "",
         is_deprecated=bool(route.deprecated),
-        inputs=tuple(given for each in dependants for given in _inputs(each)),
-        embeds_body=getattr(route, "_embed_body_fields", False),
+        inputs=tuple(given for each in dependants for given in _inputs(each, embeds)),
+        embeds_body=embeds,
         body_media_type=body.field_info.media_type if body else "",
         documents_body=not body and "requestBody" in (route.openapi_extra or {}),
         undeclared=frozenset(_undeclared(dependants, method)),
@@ -157,7 +158,9 @@ def _undeclared(dependants: list[Any], method: str) -> Iterator[str]:
             yield "query"
 
 
-def _inputs(dependant: Any) -> Iterator[Input]:
+def _inputs(dependant: Any, embeds_body: bool) -> Iterator[Input]:
+    # Older versions spread a form's model only when it is the whole body.
+    embeds_models = embeds_body and not hasattr(sys.modules["fastapi.dependencies.utils"], "_get_form_models")
     for group in (*_PLACES, "body"):
         for field in getattr(dependant, f"{group}_params"):
             info = field.field_info
@@ -168,7 +171,7 @@ def _inputs(dependant: Any) -> Iterator[Input]:
                 getattr(field, "validation_alias", None) or field.alias,
                 info,
                 dependant.call,
-                is_embedded=bool(getattr(info, "embed", False)),
+                is_embedded=bool(getattr(info, "embed", False)) or (group == "body" and embeds_models),
                 hyphenates=getattr(info, "convert_underscores", False),
                 is_hidden=not getattr(info, "include_in_schema", True),
             )
@@ -207,7 +210,9 @@ def _by_class(route: Any, status: str, model: Any) -> Output:
     returned, chosen = _return_annotation(route.endpoint), getattr(route.response_class, "value", route.response_class)
     is_built = isinstance(returned, type) and _is(returned, "Response")
     # A bare `Response` says less than the route's own class, or its model.
-    is_bare = is_built and returned.__name__ == "Response" and (model or chosen is route.response_class)
+    # That of JSON says nothing, since it is often the default of a whole app.
+    is_chosen = chosen is route.response_class and not _is(chosen, "JSONResponse")
+    is_bare = is_built and returned.__name__ == "Response" and (model or is_chosen)
     cls = returned if is_built and not is_bare else chosen
     media_type = getattr(cls, "media_type", None) or ""
     if any(name == "EventSourceResponse" for _, name in lineage(cls)):

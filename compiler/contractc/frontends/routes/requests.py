@@ -11,6 +11,7 @@ from contractc.frontends.pydantic.constraints import DoesNotApply, added
 from contractc.frontends.routes.endpoints import Endpoint, Input
 from contractc.frontends.routes.holders import Held
 from contractc.frontends.routes.parts import Parts
+from contractc.frontends.routes.texts import spelled_out, with_steps_on_text
 from contractc.ir.graph import reachable
 from contractc.ir.types import unchecked
 from contractc.rules.sorts import ANY
@@ -162,6 +163,8 @@ def _as_text(field: ir.Field, given: Input, parts: Parts, *, is_spread: bool = F
     """Text cannot say null or an empty list, so those are accepted only where leaving the key out means the same."""
     type_ = _not_null(field.type)
     takes_null = type_ is not field.type and field.default == _NULL
+    if text := spelled_out(field, type_, parts):
+        type_, field = text, replace(field, default=_NULL if takes_null else None)
     if given.place == "file":
         _report_sizes(field, parts)
         type_ = ir.transform(type_, lambda node: ir.File() if isinstance(node, ir.Bytes | ir.Unknown) else node)
@@ -172,6 +175,7 @@ def _as_text(field: ir.Field, given: Input, parts: Parts, *, is_spread: bool = F
     if (is_list and (field.required or has_items)) or (is_form_text and field.required):
         with suppress(DoesNotApply):
             type_ = added(type_, {"min_length": 1})
+    type_ = with_steps_on_text(field, type_, parts)
     field = replace(field, type=ir.union(type_, ir.Null()) if takes_null else type_)
     if given.place != "headers":
         return field

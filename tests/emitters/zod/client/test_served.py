@@ -1,10 +1,13 @@
 """Real servers, called through the generated client. `make test-old-fastapi` runs this file too."""
 
 from pathlib import Path
+from urllib.parse import urlencode
+from urllib.request import ProxyHandler, build_opener
 
 import pytest
 
 import contractc
+from contractc import reference
 from tests.support import edges_api, notes_api
 from tests.support.client import drive, serving
 from tests.support.runtimes import ROOT, write_tree
@@ -30,3 +33,12 @@ def test_every_kind_of_route(zod, addresses, tmp_path):
         write_tree(tmp_path / name, result.files["zod"])
     scripts = {f"call-{name}": (Path(__file__).parent / f"scripts/{name}.ts").read_text("utf-8") for name in SCRIPTS}
     drive(tmp_path, scripts, addresses, package)
+
+
+def test_a_model_beside_other_fields_of_a_form_is_spread_only_where_this_version_does(addresses):
+    contract = contractc.compile("tests.support.edges_api:app", root=ROOT).contract
+    [body] = [route.body.type for route in contract.routes if route.name == "relabel"]
+    forms = [{"width": 2}, {"caption": '{"width": 2}'}]
+    [form] = [each for each in forms if reference.accepts(body, each, contract.by_id)]
+    with build_opener(ProxyHandler({})).open(f"{addresses['edges']}/relabel", urlencode(form).encode()) as reply:
+        assert reply.read() == b"2"

@@ -48,7 +48,8 @@ export function filledPath(template: string, values: object, slashed: readonly s
     if (index % 2 === 0) return encodeURI(part).replace(/[?#]/g, encodeURIComponent);
     const path = ["path", part];
     const text = sentAsText(Reflect.get(values, part), path);
-    if (text === "") throw new Unsendable(path, "Cannot be empty");
+    const isRest = slashed.includes(part) && template.endsWith(`/{${part}}`);
+    if (text === "" && !isRest) throw new Unsendable(path, "Cannot be empty");
     if (text.includes("/") && !slashed.includes(part))
       throw new Unsendable(path, 'Cannot hold "/"');
     if (/(^|\/)\.\.?(\/|$)/.test(text)) throw new Unsendable(path, 'Cannot be "." or ".."');

@@ -51,6 +51,8 @@ export default async function ({ edges: baseUrl }: { edges: string }) {
   same(dataOf(await careless.attach({ body: { file, text: "\r" } })), ["a%22%0D%0A; b\\", "text/csv", "\r"]);
   for (const args of [{}, { body: {} }]) same(dataOf(await api.attach(args)), [null, null, "none"]);
   same(dataOf(await api.search()), true);
+  same(dataOf(await api.label({ body: { file, caption: '{"width": 2}' } })), 2);
+  same(failure(await api.label({ body: { file, caption: '{"width": 0}' } })), ["request", "body.caption"]);
 
   // Successes other than the usual one.
   const job = async (status: number, queued = false) => {

@@ -36,7 +36,7 @@ export default async function ({ notes: baseUrl }: { notes: string }) {
   for (const name of ["a b?c#d", "%2F", "%2e%2e", "é\\..", "...", "$&", "{org}"]) {
     same(dataOf(await api.readMemberV2({ path: { org: 1, name } })), name);
   }
-  for (const name of ["a/b c.txt", "/etc/", "a//.b"]) same(dataOf(await api.readPath({ path: { name } })), name);
+  for (const name of ["a/b c.txt", "/etc/", "a//.b", ""]) same(dataOf(await api.readPath({ path: { name } })), name);
   for (const name of ["", ".", "..", "a/b", "\ud800"]) {
     same(failure(await api.readMember({ path: { org: "o", name } })), ["request", "path.name"]);
   }
