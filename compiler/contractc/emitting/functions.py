@@ -6,7 +6,7 @@ from contractc import ir
 from contractc.ir.expressions import bodies
 from contractc.rules.operations import UPDATES
 
-__all__ = ["UPDATES", "is_update", "updated_in_place"]
+__all__ = ["is_update", "updated_in_place"]
 
 _SHARING = frozenset({"cast", "get", "if", "index", "max", "min"})
 """Those whose result may be one of their operands, or a part of one."""

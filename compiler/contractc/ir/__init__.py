@@ -66,7 +66,6 @@ from contractc.ir.trees import (
     transform_all,
     walk,
     with_children,
-    with_route_types,
 )
 from contractc.ir.types import (
     Array,
@@ -203,6 +202,5 @@ __all__ = [
     "with_bodies",
     "with_children",
     "with_expressions",
-    "with_route_types",
     "without_null",
 ]

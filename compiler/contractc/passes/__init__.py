@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from contractc import ir
 from contractc.ir.drafts import Drafts
-from contractc.ir.trees import relinked, with_tool_types
+from contractc.ir.trees import relinked, with_route_types, with_tool_types
 from contractc.passes.dependencies import check_dependencies
 from contractc.passes.merge import merge
 from contractc.passes.names import choose_names
@@ -45,5 +45,5 @@ def link(drafts: Drafts, settings: Settings) -> tuple[ir.Contract, dict[str, dic
     families: dict[str, dict[ir.View, str]] = {}
     for draft in drafts.drafts:
         families.setdefault(draft.family, {})[draft.definition.views[0]] = ids[draft.definition.id]
-    routes = tuple(ir.with_route_types(route, renamed) for route in drafts.routes)
+    routes = tuple(with_route_types(route, renamed) for route in drafts.routes)
     return ir.Contract(tuple(definitions), tuple(tools), routes), families

@@ -14,7 +14,7 @@ from contractc.emitting.emitter import API_VERSION, FEATURES, Feature, loss
 from contractc.emitting.steps import lost_steps, rules_without_steps
 from contractc.ir.contract import Owner
 from contractc.ir.graph import reachable
-from contractc.ir.trees import with_tool_types
+from contractc.ir.trees import with_route_types, with_tool_types
 from contractc.passes.lower_rules import Expressions, Unsupported
 from contractc.rules import describe
 from contractc.rules.operations import OPERATIONS
@@ -53,7 +53,7 @@ def lower(
             tools.append(replace(tool, **parts, requires=requires, ensures=ensures, predicates=predicates))
         else:
             lowering.lose("tool", "This target has no tools, so it leaves this one out.")
-    routes = tuple(ir.with_route_types(route, _Lowering(target, losses, route).whole) for route in contract.routes)
+    routes = tuple(with_route_types(route, _Lowering(target, losses, route).whole) for route in contract.routes)
     return ir.Contract(tuple(definitions), tuple(tools), routes), list(dict.fromkeys(losses))
 
 

@@ -38,37 +38,8 @@ def describe(expr: ir.Expr) -> str:
     return _show(expr, _RESERVED)
 
 
-def describe_function(function: ir.Function) -> str:
-    """For people to read, over several lines, in the manner of Python."""
-    head = f"def {function.name}({', '.join(parameter.name for parameter in function.parameters)}):"
-    return "\n".join(_suite(head, function.body))
-
-
 def describe_message(message: tuple[str | ir.Expr, ...]) -> str:
     return "".join(part if isinstance(part, str) else f"{{{describe(part)}}}" for part in message)
-
-
-def _suite(head: str, body: tuple[ir.Statement, ...]) -> list[str]:
-    return [head, *(f"    {line}" for statement in body for line in _lines(statement))]
-
-
-def _lines(statement: ir.Statement) -> list[str]:
-    match statement:
-        case ir.Assign():
-            return [f"{statement.target.name} = {describe(statement.value)}"]
-        case ir.If():
-            otherwise = _suite("else:", statement.otherwise) if statement.otherwise else []
-            return _suite(f"if {describe(statement.test)}:", statement.then) + otherwise
-        case ir.For():
-            return _suite(f"for {statement.item.name} in {describe(statement.over)}:", statement.body)
-        case ir.Block():
-            return _suite(f"block {statement.label}:", statement.body)
-        case ir.Jump():
-            return [f"{statement.how} {statement.label}".strip()]
-        case ir.Return():
-            return [f"return {describe(statement.value)}"]
-        case ir.Refuse():
-            return [f"refuse {_quote(describe_message(statement.message))}"]
 
 
 def _show(expr: ir.Expr, taken: frozenset[str], level: int = _CHOICE) -> str:
