@@ -97,3 +97,22 @@ def test_every_kind_of_route_passes(project, monkeypatch):
     assert project.run("compile", "api:app", *TARGETS).status == 0
     run = project.run("verify", "api:app", *TARGETS, "--examples=2")
     assert (run.status, "11 types and 14 routes" in run.stderr) == (0, True), run.stderr
+
+
+def test_settings_that_a_route_sends_are_not_loaded(project):
+    code = """
+        import fastapi, pydantic_settings
+        class Config(pydantic_settings.BaseSettings):
+            size: int = 1
+            @classmethod
+            def settings_customise_sources(cls, settings_cls, init_settings, **others):
+                open("loaded", "w").close()
+                return (init_settings,)
+        app = fastapi.FastAPI()
+        @app.get("/config")
+        def config() -> Config: ...
+    """
+    project.write("api.py", code)
+    arguments = ("api:app", "--emit=jsonschema=out")
+    assert project.run("compile", *arguments).status == project.run("verify", *arguments, "--examples=0").status == 0
+    assert not (project.root / "loaded").exists()

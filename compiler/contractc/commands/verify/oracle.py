@@ -129,6 +129,12 @@ class ContractOracle:
         return next(iter(self.judge(parsed).faults), None)
 
 
+def reads_environment(original: Original) -> bool:
+    """Whether it is, or holds, a class of pydantic-settings."""
+    bases = (base for node in every_node(original.whole_schema()) for base in getattr(node.get("cls"), "__mro__", ()))
+    return any(base.__module__.startswith("pydantic_settings.") for base in bases)
+
+
 def _changes_kind(sent: object, dumped: object) -> bool:
     if isinstance(sent, dict) and isinstance(dumped, dict):
         return any(_changes_kind(item, dumped[key]) for key, item in sent.items() if key in dumped)

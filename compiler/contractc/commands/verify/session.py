@@ -11,7 +11,7 @@ from contractc.commands.verify.attribution import Excuses
 from contractc.commands.verify.folders import Folders
 from contractc.commands.verify.known_divergences import holds_exotic_spelling, needs_idna_tables
 from contractc.commands.verify.meanings import filled_in, wrongly_filled
-from contractc.commands.verify.oracle import ContractOracle, PydanticOracle
+from contractc.commands.verify.oracle import ContractOracle, PydanticOracle, reads_environment
 from contractc.commands.verify.probes import Probe, Trial
 from contractc.commands.verify.routes import route_trials
 from contractc.commands.verify.tools import tool_trials
@@ -256,6 +256,8 @@ def _trials(settings: Settings, whole: Compilation, emitted: ir.Contract) -> lis
         key = tuple(sorted(ids.items()))
         if not tested or key in trials:
             continue
+        if original and "input" not in tested and reads_environment(original):
+            original = None  # Its dumps would hold this machine's settings, which each value would load again.
         source = views.get("input") or views["output"]
         if original:
             # A type that is only ever sent has no input view. Its own values are the best guess at what it takes.
