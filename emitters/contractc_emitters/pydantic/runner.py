@@ -28,14 +28,15 @@ class _Models(running.Runner):
         if _folded(name) not in self._types:
             raise running.BrokenFiles(f"export no `{name}`")
         type_ = self._types[_folded(name)]
+        if isinstance(type_, type) and issubclass(type_, Enum):
+            # Coercion is kept off where an enum is used, which the class cannot do for itself.
+            members = {json.dumps(member.value) for member in type_}
+            refused = running.Answer("refused", (), "it is no member")
+            return [running.ACCEPTED if json.dumps(json.loads(text)) in members else refused for text in texts]
         if name not in self._adapters:
             with running.importing():  # Pydantic may import what a type needs only now.
                 self._adapters[name] = TypeAdapter(type_)
-        adapter = self._adapters[name]
-        if isinstance(type_, type) and issubclass(type_, Enum):
-            # Coercion is kept off where an enum is used, which the class cannot do for itself.
-            return [_answer(lambda text: adapter.validate_json(text, strict=True), text) for text in texts]
-        return [_both_ways(adapter, text) for text in texts]
+        return [_both_ways(self._adapters[name], text) for text in texts]
 
 
 def _both_ways(adapter: TypeAdapter[Any], text: str) -> running.Answer:

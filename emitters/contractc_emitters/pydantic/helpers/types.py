@@ -57,21 +57,29 @@ def no_number(value: object) -> object:
     return value
 
 
+def only_number(value: object) -> object:
+    if isinstance(value, bool | str):
+        raise PydanticCustomError("int_type", "Input should be a valid integer")
+    return value
+
+
 class NoCoercion:
     def __get_pydantic_core_schema__(self, source: Any, handler: GetCoreSchemaHandler) -> Any:
-        schema = handler(source)
+        schema, before = handler(source), core_schema.no_info_before_validator_function
+        # A union tries the strict form first, in lax mode. So that form must not coerce either.
+        strict: Any
         if isinstance(source, type) and issubclass(source, Enum):
             guard = partial(among, [member.value for member in source])
+            strict = before(only_number, schema)
         elif schema["type"] == "literal":
-            # Even in strict mode, which a union tries first, a literal takes 1 for True.
-            has_boolean = any(isinstance(one, bool) for one in schema["expected"])
-            strict = no_number if has_boolean else no_boolean
             guard = partial(among, schema["expected"])
-            schema = core_schema.no_info_before_validator_function(strict, schema)
+            has_boolean = any(isinstance(one, bool) for one in schema["expected"])
+            strict = before(no_number if has_boolean else no_boolean, schema)
         else:
             guard = partial(spelled, schema["type"] if schema["type"] in SPELLINGS else "address")
-        guarded = core_schema.no_info_before_validator_function(guard, schema)
-        return core_schema.lax_or_strict_schema(guarded, schema)
+            takes_numbers = schema["type"] in ("decimal", "int")
+            strict = schema if takes_numbers else before(no_number, schema)
+        return core_schema.lax_or_strict_schema(before(guard, schema), strict)
 
 
 # Takes its Python type or its standard JSON form: no timestamp for a date, no "1" or true for 1.
