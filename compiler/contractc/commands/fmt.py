@@ -9,6 +9,7 @@ from pathlib import Path
 
 from contractc import ir
 from contractc.diagnostics import error
+from contractc.driver.memory import collector_paused
 from contractc.language.formatter import formatted
 from contractc.paths import CONTRACT, suffix_of
 from contractc.text import read_text
@@ -42,7 +43,8 @@ def _under(top: Path) -> Iterable[Path]:
 
 def format_file(file: Path, *, write: bool) -> bool:
     """Returns whether it was not yet formatted. After a CompileError, the file is as it was."""
-    text = formatted(read_text(file, "source/file"), str(file))
+    with collector_paused():
+        text = formatted(read_text(file, "source/file"), str(file))
     try:
         old = file.read_bytes()
         new = _saved_like(old, text)

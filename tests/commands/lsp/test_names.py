@@ -54,6 +54,7 @@ def place(tmp_path, text):
         ("type A {\n  hit: Hit | null\n  check hit.‸\n}", "id path", "len hit"),
         ("type A {\n  hit: Hit\n  check value.hit.tags[len(x)].‸\n}", "label", "id"),
         ('type A {\n  hit: Hit\n  check true else X(f"at {hit.‸}")\n}', "path", "len"),
+        ('type A { n: int check n > 0 else X‸(f"{{n}}") }', "n", "int"),
         ("tool t(a: int) -> Hit {\n  requires a < ‸\n}", "a args", "result context"),
         ("tool t() -> list<Hit> {\n  ensures all(all(t.‸ for t in h.tags) for h in result)\n}", "label", "id"),
         ("tool t() -> null {\n  context hit: Hit\n  requires context.‸\n}", "hit", "id"),

@@ -84,7 +84,7 @@ def _with_holes(tokens: Sequence[Word], offset: int) -> list[Word]:
     """In the braces of an `f"..."` message, what they hold takes the message's place."""
     found: list[Word] = []
     for token in tokens:
-        holes = _HOLE.finditer(token) if token.type == "TEMPLATE" else ()
+        holes = [each for each in _HOLE.finditer(token) if each[0] != "{{"] if token.type == "TEMPLATE" else []
         if hole := next((each for each in holes if each.start(1) <= offset - token.start_pos <= each.end(1)), None):
             inner = Tokens(" " * (token.start_pos + hole.start(1)) + hole[1])
             inner[len(hole[1])]  # Reads them all.
