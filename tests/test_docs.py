@@ -10,8 +10,8 @@ from fastapi.testclient import TestClient
 from contractc import api
 from contractc.driver.config import read_config
 from contractc.passes.relax import KINDS
+from scripts import ir_reference
 from tests.support.runtimes import ROOT, check_typescript, link_node_modules, run_typescript
-from tools import ir_reference
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")), *sorted(ROOT.glob("examples/*/README.md"))]
 
@@ -120,7 +120,7 @@ def test_links_lead_somewhere(page):
 
 
 def test_the_page_on_the_ir_is_that_of_its_definitions():
-    assert ir_reference.PAGE.read_text("utf-8") == ir_reference.page(), "Run `python -m tools.ir_reference`."
+    assert ir_reference.PAGE.read_text("utf-8") == ir_reference.page(), "Run `python -m scripts.ir_reference`."
 
 
 def test_the_guide_lists_every_feature_and_kind_of_loss():

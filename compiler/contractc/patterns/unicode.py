@@ -1,6 +1,6 @@
 """Unicode classes and letter case, pinned so that output does not follow the running Python.
 
-`tools/unicode_tables.py` writes the table, which is read only when a pattern needs it.
+`scripts/unicode_tables.py` writes the table, which is read only when a pattern needs it.
 """
 
 import json

@@ -460,7 +460,6 @@ COMPATIBLE = {
     "a new optional field under a validator": whole("self.x", "x: int«¦; y: int = 0»"),
     "a new optional field with a loss": model("x: int«¦; y: Json | None = None»"),
     "a default that no validator reads": whole("self.x", "x: int; y: int = «1¦2»"),
-    "a default that is not validated": checked("v", field="x: int = «1¦0»"),
     "a looser bound on a field that a validator reads": whole("self.x", "x: int = Field(1, le=«5¦9»)"),
     "a second key of its own": model("x: int = Field(0«¦, validation_alias=AliasChoices('x', 'old')»); y: str = ''"),
     "a new key beside the old one": model("«x: int¦y: int = Field(0, validation_alias=AliasChoices('x', 'y'))»"),

@@ -68,6 +68,15 @@ def test_a_compatible_edit(project, name):
     assert {change["breaking"] for change in report(project, COMPATIBLE[name])[0]} == {False}
 
 
+def test_a_default_that_its_validator_never_sees_breaks_no_caller(project):
+    old, new = sides(checked("v", field="x: int = «1¦0»"))
+    write_tree(project.root, old)
+    project.write("base.json", project.run("ir", "models.py:Model").stdout)
+    write_tree(project.root, new)
+    changes = json.loads(project.run("diff", "base.json", "models.py:Model", "--format=json").stdout)["changes"]
+    assert {change["breaking"] for change in changes} == {False}
+
+
 def test_an_edit_to_what_a_serializer_reads_breaks_readers(project):
     source = model("x: Annotated[int, PlainSerializer(lambda v: backend(FORM(v)))]", "FORM = «int¦str»")
     old, new = sides(source)

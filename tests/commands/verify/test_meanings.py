@@ -52,7 +52,7 @@ def test_a_planted_change_of_meaning_is_caught(project, flags, old, new, complai
     assert any(complaint in message for message in complaints(run)), run.stderr
 
 
-def test_a_default_that_a_validator_changes_is_shown_with_the_way_out(project):
+def test_a_default_that_a_validator_changes_is_not_filled_in(project):
     source = """
     from pydantic import BaseModel, field_validator
 
@@ -64,6 +64,8 @@ def test_a_default_that_a_validator_changes_is_shown_with_the_way_out(project):
         def lowered(cls, name):
             return name.lower()
     """
-    [message] = complaints(generate(project, "zod", source=source)())
-    assert 'set `input_defaults = "omit"`' in message
-    assert generate(project, "zod", source=source, flags=OMIT)().status == 0
+    verify = generate(project, "zod", source=source)
+    assert verify().status == 0
+    plant(project, "zod", "z.string().optional()", 'z.string().default("Anon")')
+    [message] = complaints(verify())
+    assert "(name: was not sent)" in message

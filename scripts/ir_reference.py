@@ -1,4 +1,4 @@
-"""Writes docs/ir.md from the IR's classes, the table of operations and the corpus: `python -m tools.ir_reference`."""
+"""Writes docs/ir.md from the IR's classes, the table of operations and the corpus: `python -m scripts.ir_reference`."""
 
 import ast
 import inspect
@@ -14,7 +14,7 @@ from contractc.testing.corpus.types import entries
 
 PAGE = Path(__file__).parents[1] / "docs" / "ir.md"
 OPENING = """\
-<!-- Written by `python -m tools.ir_reference`. Change the definitions, and run it again. -->
+<!-- Written by `python -m scripts.ir_reference`. Change the definitions, and run it again. -->
 
 # The IR
 
