@@ -184,8 +184,8 @@ class _Parser:
             first -= self._fed[-1] != "@" and recovery.starts_declaration(self.tokens, failed - 1, around)
         index, landmark = recovery.next_landmark(self.tokens, max(first, self._resumed + 1), failed, around)
         del self._fed[len(self._fed) - (failed - first) :]
-        if not self._follows_from_the_last(failed):
-            is_cut_short = index == first and landmark == "declaration"
+        is_cut_short = index == first and landmark == "declaration"
+        if not self._follows_from_the_last(failed, is_cut_short=is_cut_short):
             self._problems.extend([self._mistake(self.tokens[first], self._fed, is_cut_short=is_cut_short)])
         if first == failed > self._resumed + 1 and recovery.took_a_key(self.tokens, failed, around):
             index, landmark = failed - 1, "member"
@@ -199,10 +199,10 @@ class _Parser:
             token.type = token.upper()
         return index
 
-    def _follows_from_the_last(self, failed: int) -> bool:
-        """One mistake is reported for a line. After one, a bracket may be missing from what was kept."""
+    def _follows_from_the_last(self, failed: int, *, is_cut_short: bool) -> bool:
+        """One mistake is reported for a line. After one, what was kept may have a bracket too few or too many."""
         token = self.tokens[failed]
-        if token.line == self._failed_line:
+        if self._failed_line in (token.line, *(each.line for each in self._open[-1:] if is_cut_short)):
             return True
         is_unmatched = token in (")", "]", "}") and token not in (CLOSERS[each] for each in self._open[-1:])
         is_after = bool(self._fed) and self._fed[0].line <= self._failed_line

@@ -40,7 +40,7 @@ def link(drafts: Drafts, settings: Settings) -> tuple[ir.Contract, dict[str, dic
                 reads_fields_set=any(draft.definition.reads_fields_set for draft in group),
             )
         )
-    definitions.sort(key=lambda d: (d.module, d.span.line if d.span else 0, d.name))
+    definitions.sort(key=lambda d: (d.module, (d.span.line, d.span.column) if d.span else (0, 0), d.name))
     tools = [with_tool_types(tool, renamed) for tool in sorted(drafts.tools, key=lambda tool: tool.full_name)]
     families: dict[str, dict[ir.View, str]] = {}
     for draft in drafts.drafts:
