@@ -11,7 +11,7 @@ from contractc import ir
 from contractc.pyeval import objects, subscripts, types
 from contractc.pyeval.calls import REST, unknown_call
 from contractc.pyeval.frames import Frame, bound_names
-from contractc.pyeval.loops import iterate
+from contractc.pyeval.loops import iterate, require_iterable
 from contractc.pyeval.memory import cases, class_of, constant_slice, contents, held_by, lift, new
 from contractc.pyeval.mutation import update
 from contractc.pyeval.primitives import formatting, mappings, operators, sequences
@@ -258,6 +258,8 @@ class Expressions(Scope):
         frame = Frame(self.frame.function, names, self.frame, self.frame.first, is_foreign=self.frame.is_foreign)
         inner = type(self)(self.m, frame)
         first = self.value(node.generators[0].iter)
+        if isinstance(node, ast.GeneratorExp):
+            require_iterable(self.m, first)
 
         def from_clause(at: int, visit: Visit) -> None:
             if at == len(node.generators):

@@ -47,6 +47,22 @@ def iterate(m: Machine, value: Value, visit: Visit, name: str = "item") -> None:
     cases(m, value, one)
 
 
+def require_iterable(m: Machine, *values: Value) -> None:
+    """Python raises when it makes an iterator, and not when it first asks for an item."""
+
+    def one(held: Value) -> None:
+        if _is_not_iterable(held):
+            raise Crash
+
+    for value in values:
+        contents(m, value, one)
+
+
+def _is_not_iterable(held: Value) -> bool:
+    own = class_of(held)
+    return own is not None and not hasattr(own, "__iter__") and not hasattr(own, "__getitem__")
+
+
 def _unless_altered(m: Machine, whole: Value, held: Value, visit: Visit) -> Visit:
     """Python's loop over a list sees the items that its body adds or removes, and a rule's does not."""
     if class_of(held) is not list or not isinstance(whole, Ref | Symbolic):
@@ -119,8 +135,7 @@ def _iterate(m: Machine, whole: Value, held: Value, visit: Visit, name: str) -> 
             why = m.why_unknown(expr) or m.reason()
             fold(m, m.unknown(why, types.JSON_LIST).expr, lambda each: visit(m.unknown(why)), name)
         case _:
-            own = class_of(held)
-            raise Unsupported if not own or hasattr(own, "__iter__") or hasattr(own, "__getitem__") else Crash
+            raise Crash if _is_not_iterable(held) else Unsupported
     return None
 
 

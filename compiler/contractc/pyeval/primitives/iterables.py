@@ -10,7 +10,7 @@ from numbers import Real
 
 from contractc import ir
 from contractc.pyeval import types
-from contractc.pyeval.loops import iterate
+from contractc.pyeval.loops import iterate, require_iterable
 from contractc.pyeval.machine import Machine
 from contractc.pyeval.memory import cases, class_of, contents, held_by, new
 from contractc.pyeval.methods import function, member, method, special_method
@@ -56,7 +56,8 @@ _SUMMED = (int, float, Real, Decimal)
 _NO, _BACKWARDS = Constant(False), (NONE, NONE, Constant(-1))
 
 
-def once(m: Machine, each: Callable[[Visit], object]) -> Stream:
+def once(m: Machine, each: Callable[[Visit], object], *over: Value) -> Stream:
+    require_iterable(m, *over)
     return Stream(each, next(m.ids))
 
 
@@ -85,7 +86,16 @@ def _len(m: Machine, value: Value) -> Value:
 function(bool)(lambda m, value: boolean(truth(m, value)))
 function(any)(lambda m, items: boolean(search(m, items, lambda item: truth(m, item))))
 function(all)(lambda m, items: boolean(negate(search(m, items, lambda item: negate(truth(m, item))))))
-function(iter)(lambda m, items: once(m, lambda visit: iterate(m, items, visit)))
+
+
+@function(iter)
+def _iter(m: Machine, items: Value) -> Value:
+    def one(held: Value) -> None:
+        if is_opaque(held):  # It is often called only to see whether it raises.
+            raise Unsupported
+
+    contents(m, items, one)
+    return once(m, lambda visit: iterate(m, items, visit), items)
 
 
 @function(next)
@@ -101,12 +111,13 @@ def _next(m: Machine, items: Value, default: Value | None = None) -> Value:
 
 @function(map)
 def _map(m: Machine, change: Value, items: Value) -> Value:
-    return once(m, lambda visit: iterate(m, items, lambda item: visit(m.call(change, [item]))))
+    return once(m, lambda visit: iterate(m, items, lambda item: visit(m.call(change, [item]))), items)
 
 
 @function(filter)
 def _filter(m: Machine, test: Value, items: Value) -> Value:
-    return once(m, filter_items(m, items, lambda item: truth(m, item if is_none(test) else m.call(test, [item]))).each)
+    kept = filter_items(m, items, lambda item: truth(m, item if is_none(test) else m.call(test, [item])))
+    return once(m, kept.each, items)
 
 
 @function(itertools.chain)
@@ -120,7 +131,7 @@ def _from_iterable(m: Machine, cls: Value, parts: Value) -> Value:
 
 
 def _flatten(m: Machine, parts: Value) -> Value:
-    return once(m, lambda visit: iterate(m, parts, lambda part: iterate(m, part, visit)))
+    return once(m, lambda visit: iterate(m, parts, lambda part: iterate(m, part, visit)), parts)
 
 
 @function(enumerate)
@@ -128,7 +139,7 @@ def _enumerate(m: Machine, iterable: Value, start: Value = Constant(0)) -> Value
     def each(visit: Visit) -> None:
         positions(m, iterable, lambda at, item: visit(tuple_of(binary(m, "add", at, start), item)))
 
-    return once(m, each)
+    return once(m, each, iterable)
 
 
 @function(reversed)
@@ -142,7 +153,7 @@ def _zip(m: Machine, *parts: Value, strict: Value = _NO) -> Value:
     if strict == _NO and (lazy := [at for at, part in enumerate(parts) if may_raise_midway(m, part)]):
         if len(lazy) > 1:
             raise Unsupported("more than one of its iterators may raise")
-        return once(m, lambda visit: _zip_lazily(m, parts, lazy[0], visit))
+        return once(m, lambda visit: _zip_lazily(m, parts, lazy[0], visit), *parts)
 
     def with_lists(visit: Visit, lists: list[Value]) -> None:
         if len(lists) < len(parts):
@@ -166,7 +177,7 @@ def _zip(m: Machine, *parts: Value, strict: Value = _NO) -> Value:
         items = (item_at(m, whole, held, at) for whole, held in zip(parts, lists, strict=True))
         m.when(has_one, lambda: visit(tuple_of(*items)))
 
-    return once(m, lambda visit: with_lists(visit, []))
+    return once(m, lambda visit: with_lists(visit, []), *parts)
 
 
 def _zip_lazily(m: Machine, parts: tuple[Value, ...], lazy: int, visit: Visit) -> None:
