@@ -169,6 +169,23 @@ def test_an_emitters_loss_explains_only_its_own_check(project):
     assert value_in(coded(verify(), "mismatch")[0])["amount"] > 88
 
 
+def test_a_validator_that_takes_more_than_its_schema_says_may_send_it_too(project):
+    source = """
+    import os
+    from typing import Annotated
+    from pydantic import BaseModel, PlainSerializer, PlainValidator, WithJsonSchema
+
+    def kept(value):
+        assert os.path.isdir(".")
+        return value
+
+    class Mill(BaseModel):
+        shift: Annotated[object, PlainValidator(kept), PlainSerializer(kept), WithJsonSchema({"type": "number"})]
+    """
+    verify = generate(project, "python", source=source)
+    assert verify().status == 0
+
+
 def test_types_without_a_valid_value_are_named_and_a_pass_is_never_empty(project):
     source = """
         from pydantic import BaseModel, field_validator

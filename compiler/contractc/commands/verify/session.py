@@ -163,6 +163,9 @@ class Session:
             loss = excuses.for_dropping(definition, value, answer.path)
         elif answer.outcome == "refused":
             loss = excuses.for_refusing(definition, value, probe.view)
+            if not loss and probe.is_dump and not accepts(definition.type, value, self._definitions):
+                # Code that takes more than the declared type may hand that on.
+                loss = excuses.for_refusing(trial.definition, probe.cause, "input")
         if loss or probe.is_dump or not self._is_beyond_limits(definition, value, probe.view, answer):
             return Disagreement(target, definition, trial.oracle.name, probe, answer, loss)
         return None
