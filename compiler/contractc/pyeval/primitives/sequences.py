@@ -129,11 +129,16 @@ def item_at(m: Machine, whole: Value, held: Value, key: Value) -> Value:
 
 def slice_of(m: Machine, held: Value, start: Value, stop: Value, step: Value) -> Value:
     """Of one case of a string, list or tuple."""
+    cls = class_of(held) or list
+    cls = tuple if issubclass(cls, tuple) else cls
+    if cls in types.SETS:
+        raise Crash
     if isinstance(held, Items) and held.values is not None and (fixed := constant_slice(m, start, stop, step)):
-        return new(m, Items(tuple if issubclass(held.cls, tuple) else held.cls, held.entries[fixed]))
+        return new(m, Items(cls, held.entries[fixed]))
     if (text := scalar(held)) and text[1].base in (str, bytes):
         return Symbolic(_slice(m, text[0], start, stop, step), types.STR if text[1].base is str else types.BYTES)
     expr, type_ = as_sequence(m, held)
+    type_ = replace(type_, cls=cls) if isinstance(held, Items) else type_
     if not type_.is_ordered:
         return new(m, m.unknown(UNORDERED, type_))
     return new(m, Symbolic(_slice(m, expr, start, stop, step), type_))
