@@ -69,3 +69,18 @@ def test_a_default_that_a_validator_changes_is_not_filled_in(project):
     plant(project, "zod", "z.string().optional()", 'z.string().default("Anon")')
     [message] = complaints(verify())
     assert "(name: was not sent)" in message
+
+
+def test_a_default_that_stays_a_member_of_its_enum_means_its_value(project):
+    source = """
+    import enum
+    from pydantic import BaseModel
+
+    class Kind(str, enum.Enum):
+        map = "map"
+
+    class Link(BaseModel, use_enum_values=True):
+        href: str
+        kind: Kind = Kind.map
+    """
+    assert generate(project, "zod", source=source)().status == 0

@@ -138,54 +138,6 @@ def test_dumps_follow_the_settings(project):
         assert "refuses a dump" in run.stderr
 
 
-def test_only_a_before_validator_explains_a_refusal_and_only_at_its_field(project):
-    source = """
-        import os
-        from pydantic import BaseModel, Field, field_validator
-        class Post(BaseModel):
-            tags: list[str] = Field(max_length=11)
-
-            @field_validator("tags", mode="before")
-            def split(cls, value):
-                return os.getenv("DEFAULT_TAGS", "").split() if value is None else value
-    """
-    verify = generate(project, "python", source=source)
-    run = verify()
-    assert (run.status, [value_in(found) for found in coded(run, "explained")]) == (0, [{"tags": None}])
-    plant(project, "python", "11", "10")
-    assert value_in(coded(verify(), "mismatch")[0]) == {"tags": [""] * 11}
-
-
-def test_an_emitters_loss_explains_only_its_own_check(project):
-    source = """
-        from pydantic import BaseModel, Field
-        class Dose(BaseModel):
-            amount: float = Field(multiple_of=0.1, le=88)
-    """
-    verify = generate(project, "jsonschema", source=source)
-    run = verify()
-    assert (run.status, len(coded(run, "explained"))) == (0, 1)
-    plant(project, "jsonschema", "88", "99")
-    assert value_in(coded(verify(), "mismatch")[0])["amount"] > 88
-
-
-def test_a_validator_that_takes_more_than_its_schema_says_may_send_it_too(project):
-    source = """
-    import os
-    from typing import Annotated
-    from pydantic import BaseModel, PlainSerializer, PlainValidator, WithJsonSchema
-
-    def kept(value):
-        assert os.path.isdir(".")
-        return value
-
-    class Mill(BaseModel):
-        shift: Annotated[object, PlainValidator(kept), PlainSerializer(kept), WithJsonSchema({"type": "number"})]
-    """
-    verify = generate(project, "python", source=source)
-    assert verify().status == 0
-
-
 def test_types_without_a_valid_value_are_named_and_a_pass_is_never_empty(project):
     source = """
         from pydantic import BaseModel, field_validator

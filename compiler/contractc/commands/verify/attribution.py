@@ -15,6 +15,7 @@ from dataclasses import replace
 from typing import Any
 
 from contractc import ir
+from contractc.commands.verify.known_divergences import holds_exotic_spelling
 from contractc.commands.verify.oracle import Fault
 from contractc.commands.verify.visits import Visit, visits
 from contractc.diagnostics import Diagnostic, subject_of
@@ -42,7 +43,9 @@ class Excuses:
         """The target accepts a value in which the source finds these faults."""
         reached = list(visits(definition, value, self._definitions))
         if not accepts(definition.type, value, self._definitions):
-            return self._needed(definition, value, self._lost_at(reached), without_check) or self._override(reached)
+            loss = self._needed(definition, value, self._lost_at(reached), without_check) or self._override(reached)
+            if loss or not holds_exotic_spelling(reached):  # A target may take one of those, as the model does.
+                return loss
         for visit, gap in _gaps(reached):
             if any(_could_raise(gap, visit, fault) for fault in faults):
                 return gap_as_loss(visit.owner, gap)

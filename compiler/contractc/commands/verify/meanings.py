@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import is_dataclass
+from enum import Enum
 from typing import Any
 
 from pydantic import BaseModel
@@ -54,6 +55,8 @@ def changed_part(first: Any, parsed: Any, again: Any) -> ir.Path | None:
     What those two do not agree on came from a clock or from chance, and says nothing.
     """
     if type(first) is not type(again):
+        return None
+    if isinstance(first, Enum) and first == parsed:  # `use_enum_values` does not reach a default.
         return None
     if type(first) is not type(parsed) and {type(first), type(parsed)} != {int, float}:
         return ()
