@@ -142,6 +142,30 @@ def test_requests_count_columns_as_the_client_does(project, encodings, codec, si
     asyncio.run(session())
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("folder", ["my project é", "c#?%41"])
+def test_a_document_keeps_the_address_that_the_client_gave(project, folder):
+    main, ids = f"{folder}/main.contract", f"{folder}/ids.contract"
+
+    async def session():
+        async with editing(project.root) as editor, asyncio.timeout(15):
+            editor.open(ids, "type Id = innt")
+            assert len(await editor.diagnostics(ids)) == 1
+            editor.change(ids, "type Id = int")
+            assert await editor.diagnostics(ids) == []
+            editor.client.text_document_did_save(types.DidSaveTextDocumentParams(editor.document(ids)))
+            assert await editor.diagnostics(ids) == []
+
+            editor.open(main, 'from "ids.contract" import Id\ntype A  = Id')
+            assert await editor.diagnostics(main) == []
+            found = await editor.client.text_document_definition_async(editor.at(types.DefinitionParams, main, 1, 10))
+            assert found.uri == editor.document(ids).uri
+            (edit,) = await editor.format(main)
+            assert edit.new_text.endswith("type A = Id\n")
+
+    asyncio.run(session())
+
+
 USES_PYTHON = "from python models import User\ntype Team { lead: User check lead.agee > 0 }"
 
 

@@ -67,12 +67,16 @@ class _Session:
 
     # Documents
 
+    def _open(self) -> list[str]:
+        """Each address as the client wrote it. The workspace's own keys have their escapes decoded."""
+        return [document.uri for document in self._server.workspace.text_documents.values()]
+
     def _source(self, uri: str) -> str:
         return self._server.workspace.get_text_document(uri).source
 
     def _texts(self) -> dict[Path, str]:
         """A byte order mark becomes a space, so that columns stay as the client counts them."""
-        sources = {_path(uri): self._source(uri) for uri in self._server.workspace.text_documents}
+        sources = {_path(uri): self._source(uri) for uri in self._open()}
         return {path: re.sub(r"\r\n?", "\n", re.sub("^\ufeff", " ", text)) for path, text in sources.items()}
 
     def _range(self, span: ir.Span, lines: list[str]) -> types.Range:
@@ -109,7 +113,7 @@ class _Session:
 
     def saved(self, params: object) -> None:
         """Any file may have changed on disk, a Python one too."""
-        self._schedule(self._server.workspace.text_documents, with_python=self._run_python)
+        self._schedule(self._open(), with_python=self._run_python)
 
     def closed(self, params: Any) -> None:
         uri = params.text_document.uri
@@ -125,8 +129,8 @@ class _Session:
             running.cancel()
 
     def _affected(self, uri: str) -> list[str]:
-        file, documents = _path(uri), self._server.workspace.text_documents
-        return [each for each in documents if each == uri or file in self._needs.get(each, ())]
+        file = _path(uri)
+        return [each for each in self._open() if each == uri or file in self._needs.get(each, ())]
 
     def _schedule(self, documents: Iterable[str], *, with_python: bool = False) -> None:
         for uri in documents:
@@ -179,7 +183,7 @@ class _Session:
         if not (entry and entry.span):
             return None
         file = Path(entry.span.file)
-        uri = next((each for each in self._server.workspace.text_documents if _path(each) == file), file.as_uri())
+        uri = next((each for each in self._open() if _path(each) == file), file.as_uri())
         return types.Location(uri, self._range(entry.span, files.parsed[files.scopes[file]].text.split("\n")))
 
     def completion(self, params: Any) -> list[types.CompletionItem]:
