@@ -29,7 +29,8 @@ FILES = sorted([*ROOT.glob("examples/*/*.contract"), *ROOT.glob("tests/[ce]*/**/
 def place(tmp_path, text):
     text = 'from "shared.contract" import Order, Age, Hit, owns, Tag as Label\n' + text
     main = tmp_path / "main.contract"
-    files = Files({main: text.replace("‸", ""), tmp_path / "shared.contract": SHARED}, runs_python=False)
+    others = {tmp_path / "shared.contract": SHARED, tmp_path / "other.contract": "type Other {}"}
+    files = Files({main: text.replace("‸", ""), **others}, runs_python=False)
     files.load(main)
     return Place(files, main, text.index("‸"))
 
@@ -48,7 +49,7 @@ def place(tmp_path, text):
         ("type A { a: list<Order>(min_length: 1) = [‸] }", "newest", "youngest int"),
         ("union U { Hit, ‸ }", "Label", "check"),
         ("@‸\ntype A {}", "extra deprecated", "int"),
-        ("@resume(‸)\ntool t() -> null", "Hit", "resume"),
+        ("@resume(‸)\ntool t() -> null", "Hit", "resume forbid"),
         ("type A extends Hit {\n  check ‸\n  later: int\n}", "id path later value len owns", "int result"),
         ("type A {\n  check true\n  a: ‸\n}", "int", "len"),
         ("type A {\n  hit: Hit | null\n  check hit.‸\n}", "id path", "len hit"),
@@ -64,6 +65,13 @@ def place(tmp_path, text):
         ("tool t() -> null {\n  limits timeout: 1s, ‸\n}", "memory", "Hit"),
         ("tool date(a: ‸) -> null", "Hit", "when"),
         ('from "shared.contract" import En‸', "Entity", "Account int"),
+        ('from "shared.contract" import ‸', "Entity", "Account int"),
+        ('from "shared.contract" import ‸\n\ntype A {}', "Entity", "int"),
+        ('from "other.contract" import ‸\n\n/// Mine.\nenum A { a }', "Other", "Entity"),
+        ('from "other.contract" import Other, ‸\ntype A {}', "Other", "Entity"),
+        ('from "nowhere.contract" import ‸', "", "Entity"),
+        ("from python app import ‸", "", "Entity"),
+        ("@extra(‸)\ntype A {}", "forbid allow ignore Hit", "extra"),
         ("type A = B\ntype B = A\ntype C { a: A check a.‸ }", "", "a"),
         ("type A { a: // ‸\n}", "", "int"),
         ('type A { a: "x‸" }', "", "int"),

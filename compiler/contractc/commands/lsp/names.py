@@ -1,12 +1,16 @@
 """The names that can stand at a place. Completion lists them, and hover and definition look one up."""
 
+from contextlib import suppress
 from pathlib import Path
 
 from contractc import ir
 from contractc.commands.lsp.cursor import cursor_at
 from contractc.commands.lsp.entries import Entries, Entry, Index, Typed, words
+from contractc.diagnostics import CompileError
 from contractc.frontends.contract.files import Files
 from contractc.language import attributes, constraints, expressions, syntax, values
+from contractc.language.parser import parse_file
+from contractc.language.problems import Problem
 from contractc.language.tokens import CLAUSES, DECLARATIONS, RULES, locator
 from contractc.language.tools import LIMITS
 from contractc.language.types import SCALARS
@@ -24,6 +28,7 @@ _KINDS = {"list": "array", "set": "array", "map": "map"} | {n: constraints.kind_
 class Place:
     def __init__(self, files: Files, file: Path, offset: int) -> None:
         self._files = files
+        self._file = file
         self._scope = files.scopes[file]
         parsed = files.parsed[self._scope]
         self._index = Index(files)
@@ -108,6 +113,8 @@ class Place:
             return words("keyword", values.WORDS) | default
         if cursor.keyword == "enum" and cursor.brackets:
             return {}
+        if (cursor.before(3), cursor.before(2), before) == ("@", "extra", "("):
+            return index.types(self._scope) | words("keyword", ("ignore", "forbid", "allow"))
         is_listed = before == "," and (not cursor.brackets or cursor.tokens[opener] == "<" or cursor.keyword == "union")
         is_first = (before == "{" and cursor.keyword == "union") or (before == "(" and cursor.before(3) == "@")
         if is_listed or is_first or before in (":", "|", "<", "...", "->", "extends", "="):
@@ -115,10 +122,13 @@ class Place:
         return {}
 
     def _importable(self) -> Entries:
-        written = self._locate(self.cursor.tokens[1].start_pos)
-        for source, (_, file) in self._files.imports.items():
-            if source.span == written and file in self._files.scopes:
-                return {name: self._index.declared(each) for name, each in self._files.scopes[file].declared.items()}
+        """An import with no name yet does not parse, so it is finished here, and its file read."""
+        for item in parse_file(f"from {self.cursor.tokens[1]} import name", str(self._file)).items:
+            if isinstance(item, syntax.Import) and not item.python:
+                with suppress(Problem, CompileError):
+                    declared = self._files.imported(self._file, item.source).declared
+                    index = Index(self._files)
+                    return {name: index.declared(each) for name, each in declared.items()}
         return {}
 
     def _constrained(self, opener: int) -> str | None:

@@ -46,13 +46,13 @@ class Files:
             if statement.python and (self.have_errors or not self._runs_python):
                 continue
             with self.problems.collecting():
-                source = _python(statement.source) if statement.python else self._file(importer, statement.source)
+                source = _python(statement.source) if statement.python else self.imported(importer, statement.source)
                 for name, local in statement.names:
                     with self.problems.collecting():
                         names[local.text] = _member(source, name, local, statement.source.text)
         return scope
 
-    def _file(self, importer: Path, source: syntax.Name) -> Scope:
+    def imported(self, importer: Path, source: syntax.Name) -> Scope:
         if suffix_of(source.text) != CONTRACT or "\\" in source.text or not source.text.isprintable():
             message = 'An import names a .contract file, with `/` between folders, as in "../common/ids.contract".'
             raise problem("import", message, source.span)
