@@ -162,3 +162,22 @@ def test_each_attribute_of_each_node_decides_some_verdict():
                 flipped.add(key)
     assert decisive == wanted - unseen
     assert flipped == {key for key in wanted if key[1] in ("min", "max")}
+
+
+@pytest.mark.parametrize("kept", [slice(1), slice(-1, None)], ids=["first", "last"])
+@pytest.mark.parametrize("name", ["Basket", "Stock", "Shelves", "Open"])
+def test_checking_only_one_item_is_noticed(name, kept):
+    def seen(value):
+        return dict(list(value.items())[kept]) if isinstance(value, dict) else value[kept]
+
+    pairs = [each.value for each in cases_by_name()[name] if not each.valid and each.value and len(each.value) == 2]
+    assert any(reference.accepts(ir.Ref(f"shop:{name}"), seen(value), CONTRACT().by_id) for value in pairs)
+
+
+def test_a_union_that_wants_exactly_one_member_is_noticed():
+    assert any(
+        sum(reference.accepts(member, value, CONTRACT().by_id) for member in entry.type.members) > 1
+        for entry in entries()
+        if isinstance(entry.type, ir.Union)
+        for value in entry.valid
+    )
