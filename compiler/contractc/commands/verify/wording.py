@@ -19,7 +19,8 @@ def as_diagnostic(found: Disagreement) -> Diagnostic:
         what = f"accepts {noun} that {found.oracle} refuses ({_at(fault.path)}{fault.message})"
     elif answer.outcome == "refused":
         source = "sends" if probe.is_dump else "accepts"
-        what = f"refuses {noun} that {found.oracle} {source} ({_at(answer.path)}{answer.reason})"
+        why = f" ({_at(answer.path)}{answer.reason})" if answer.reason else ""
+        what = f"refuses {noun} that {found.oracle} {source}{why}"
     elif answer.outcome == "dropped":
         what = f"parses a dump, but drops or changes {f'`{_dotted(answer.path)}`' if answer.path else 'it'}"
     elif answer.outcome == "altered":

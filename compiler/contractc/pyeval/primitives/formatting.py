@@ -14,7 +14,7 @@ from contractc.pyeval.encoding import coerce
 from contractc.pyeval.machine import Machine
 from contractc.pyeval.memory import cases, class_of, constant_of, contents, is_held_as, is_possible, lift
 from contractc.pyeval.methods import function, method, special_method
-from contractc.pyeval.primitives.scalars import scalar, text
+from contractc.pyeval.primitives.scalars import number, scalar, text
 from contractc.pyeval.primitives.sequences import as_sequence
 from contractc.pyeval.primitives.specs import Parts, show
 from contractc.pyeval.signals import Unsupported
@@ -39,6 +39,8 @@ def message_parts(m: Machine, value: Value) -> Parts:
 
 def format_value(m: Machine, value: Value, conversion: str = "s", spec: str = "") -> Constant | Symbolic:
     """As by `str`, `repr` or `format`. Where the exact text is unknown, a message can still show something like it."""
+    if spec and m.catches(TypeError) and not number(value):
+        m.may_raise("the format may not fit the value")
     if isinstance(value, Symbolic) and value.type == types.JSON and not m.has_changes:
         if not spec and conversion != "a":
             return Symbolic(_raw_text(m, value.expr, is_quoted=conversion == "r"), types.STR, shown=(value.expr,))

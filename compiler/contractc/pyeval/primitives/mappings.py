@@ -15,7 +15,7 @@ from contractc.pyeval.memory import cases, class_of, constant_of, contents, held
 from contractc.pyeval.methods import function, member, method
 from contractc.pyeval.mutation import update
 from contractc.pyeval.primitives.comparisons import contains, equal, key_in
-from contractc.pyeval.primitives.containers import decode, gather
+from contractc.pyeval.primitives.containers import decode, gather, require_hashable
 from contractc.pyeval.primitives.scalars import scalar
 from contractc.pyeval.primitives.sequences import collect, unpack, with_list
 from contractc.pyeval.signals import Crash, Unsupported
@@ -46,6 +46,7 @@ _MOST_CHAINED = 6
 
 def find(m: Machine, whole: Value, held: Value, key: Value, missing: Callable[[], Value] | None) -> Value:
     """What one case of a dict's contents has for a key. Without `missing`, a key that is not there raises."""
+    require_hashable(m, key)
     return cases(m, key, lambda one: _find(m, whole, lift(held), one, missing))
 
 
@@ -192,6 +193,7 @@ def _unless_absent(m: Machine, held: Value, key: Value, item: Value) -> Value:
 
 def set_item(m: Machine, target: Value, key: Value, item: Value) -> None:
     item = m.bind(item)
+    require_hashable(m, key)
     update(m, target, lambda held: with_item(m, held, key, item))
 
 

@@ -6,7 +6,7 @@ from contractc import ir
 from contractc.pyeval import types
 from contractc.pyeval.encoding import guarded_list, message_text
 from contractc.pyeval.machine import Machine
-from contractc.pyeval.memory import class_of, condition_of, contents, new
+from contractc.pyeval.memory import cases, class_of, condition_of, contents, new
 from contractc.pyeval.methods import function, method
 from contractc.pyeval.primitives.containers import gather, search
 from contractc.pyeval.primitives.formatting import concatenate, format_value, message_parts
@@ -54,6 +54,10 @@ def _isidentifier(m: Machine, whole: Value) -> Value:
 
 @method(str, "strip lstrip rstrip")
 def _strip(m: Machine, name: str, whole: Value, characters: Value = NONE) -> Value:
+    return cases(m, characters, lambda one: _stripped(m, name, whole, one))
+
+
+def _stripped(m: Machine, name: str, whole: Value, characters: Value) -> Value:
     expr, unwanted = text(m, whole), NULL if is_none(characters) else text(m, characters)
     if name == "strip" and unwanted == NULL:
         return Symbolic(make("strip", expr), types.STR)
@@ -97,6 +101,10 @@ def _replace(m: Machine, whole: Value, old: Value, replacement: Value, count: Va
 
 @method(str, "split rsplit")
 def _split(m: Machine, name: str, whole: Value, sep: Value = NONE, maxsplit: Value = Constant(-1)) -> Value:
+    return cases(m, sep, lambda one: _pieces(m, name, whole, one, maxsplit))
+
+
+def _pieces(m: Machine, name: str, whole: Value, sep: Value, maxsplit: Value) -> Value:
     is_whole = maxsplit == Constant(-1)
     if is_none(sep):
         return new(m, Symbolic(make("words", text(m, whole)), STRINGS) if is_whole else m.unknown("", STRINGS))
