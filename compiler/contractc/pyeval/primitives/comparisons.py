@@ -1,6 +1,7 @@
 """Truth, equality, order and membership."""
 
 import operator
+from datetime import timedelta
 from decimal import Decimal
 from enum import Enum, EnumType
 from functools import partial
@@ -64,7 +65,7 @@ def _truth(m: Machine, value: Value) -> ir.Expr:
             return make("gt", make("len", expr), ZERO)
         case Symbolic(expr, types.Scalar(base=base)) if base in (*NUMBERS, str, bytes):
             return expr if base is bool else make("ne", expr, const("") if base in (str, bytes) else ZERO)
-        case Symbolic(expr, types.Scalar()) if expr.sort.kind == "duration":
+        case Symbolic(expr, types.Scalar(base=base)) if base is timedelta:
             return make("ne", expr, const("PT0S", ir.Sort("duration")))
         case Symbolic(_, types.Opaque(cls)) if _may_be_false(cls):
             return unknown_test(m, value)
