@@ -8,13 +8,15 @@ from contractc.ir.expressions import Body
 from contractc.pyeval import types
 from contractc.pyeval.frames import Frame, excerpt
 from contractc.pyeval.merging import group_by_type
-from contractc.pyeval.signals import Reason
+from contractc.pyeval.signals import OutOfFuel, Reason
 from contractc.pyeval.values import Choice, Entries, Items, Symbolic, Value
 from contractc.rules import conjoin, negate
 from contractc.rules.logic import TRUE, fresh, is_path, is_table, size
 from contractc.rules.passes.names import rename
 from contractc.rules.sorts import BOOLEAN
 
+_MOST_UNKNOWNS = 2500
+"""Code that makes more has gone deep into what only the backend can do."""
 _MOST_IN_A_TEST = 40
 _MOST_IN_A_TABLE = 16
 
@@ -46,6 +48,8 @@ class Builder:
         return Reason(excerpt(node), why, frame.span(node))
 
     def unknown(self, why: str | Reason | None = None, type_: types.Type = types.OPAQUE) -> Symbolic:
+        if len(self.unknowns) > _MOST_UNKNOWNS:
+            raise OutOfFuel
         variable = fresh("_unknown", types.sort_of(type_))
         self.unknowns[variable.name] = why if isinstance(why, Reason) else self.reason(why or "")
         return Symbolic(variable, type_)

@@ -226,6 +226,17 @@ def test_a_test_of_a_large_union_costs_little_for_each_member(project):
     assert whole < 2.3 * half
 
 
+@pytest.mark.slow
+def test_work_stops_growing_in_code_that_only_the_backend_can_run(project):
+    def source(count):
+        body = "import os\n" + lines(count, "assert os.getpid() != {0}") + "return v"
+        return MODEL + textwrap.indent(ON_TEXT + textwrap.indent(body, "    "), "    ")
+
+    _, (_, half), ((loss,), whole) = (counted(project, source(n)) for n in (2, 1500, 3000))
+    assert "it is too long to follow" in loss
+    assert whole < 1.3 * half
+
+
 def test_too_many_branches_are_a_loss(project, monkeypatch):
     monkeypatch.setattr(machine, "MOST_BRANCHES", 5)
     source = UNION.format(

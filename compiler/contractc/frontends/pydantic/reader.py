@@ -1,5 +1,6 @@
 """The work list of named types: each is lowered once for each view, and refers to the others by id."""
 
+import gc
 from collections import deque
 from collections.abc import Callable, Collection, Hashable, Mapping
 from contextlib import suppress
@@ -52,6 +53,8 @@ _REACHING = (
     "validate_by_",
     *DUMP_VARIANTS,
 )
+_MOST_UNCOLLECTED = 1_500_000
+"""The garbage collector is paused, and long validators leave many cycles behind."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -144,6 +147,8 @@ class Reader:
         while self._pending:
             family, view = self._pending.popleft()
             drafts.append(self._draft(family, view))
+            if gc.get_count()[0] > _MOST_UNCOLLECTED:
+                gc.collect(0)
             if view == "output" and self._dumping_of(family).exclude_unset:
                 partial_dumps.add(drafts[-1].definition.id)
         drafts += self.findings.offered.drafts.values()

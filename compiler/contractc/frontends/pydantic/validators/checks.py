@@ -75,7 +75,8 @@ def check(node: Node, context: Context, given: types.Type, *, is_known: bool = T
         )
     is_shared = reads_record(program.body)
     rules = () if is_shared else as_rules(program.body, node, value)
-    return Check(rules, is_shared, types.join(*results), tuple(dict.fromkeys(m.changes)), program.lost_refusal)
+    changed = tuple(dict.fromkeys(m.changes))
+    return Check(rules, is_shared, types.join(*results), changed, program.lost_refusal, m.spent)
 
 
 def _other_than(m: Machine, result: Value, given: Symbolic) -> types.Type:

@@ -30,6 +30,8 @@ class Check:
     changes: tuple[Change, ...] = ()
     lost: Reason | None = None
     """Why it may refuse more than the rules do."""
+    fuel: int = 0
+    """What it took to follow."""
 
     @property
     def changes_value(self) -> bool:

@@ -28,6 +28,8 @@ _ADDRESSES = {
 }
 _PARSERS = {"ip": ipaddress.ip_address, "ip-network": ipaddress.ip_network}
 _EMAIL = by_operation("normalize_email", types.STR)
+_MOST_REPLAYED = 2000
+"""In fuel. A validator is run again for each one that reads its result, which a long and lost one does not repay."""
 
 
 def with_steps(steps: tuple[ir.Step, ...], inner: types.Type) -> types.Type:
@@ -133,7 +135,8 @@ def after_check(node: Node, inner: types.Type, context: Context) -> types.Type:
         return inner
     if types.OPAQUE in types.members_of(found.result) and node is not context.live:
         return unknown(CHANGED, types.OPAQUE, types.sort_of(inner) if context.view == "input" else ANY)
-    if context.view == "input" or node is context.live:
+    is_too_costly = found.lost and found.fuel > _MOST_REPLAYED
+    if (context.view == "input" and not is_too_costly) or node is context.live:
         is_same_object = found.result == types.NEVER and not context.live
         models = types.models_of(inner) if is_same_object else frozenset()
         return Changed(
@@ -142,10 +145,10 @@ def after_check(node: Node, inner: types.Type, context: Context) -> types.Type:
     # A dump holds the result, which reads as the validator's own input does if it is of the same class.
     own = [member for each in types.members_of(inner) for member in (each, *getattr(each, "members", ()))]
     keeps_class = all(member in own for member in types.members_of(found.result))
-    if keeps_class and all(change.owner is None for change in found.changes):
+    if context.view == "output" and keeps_class and all(change.owner is None for change in found.changes):
         return inner
     if found.result != types.NEVER:
-        return unknown(CHANGED, types.OPAQUE, ANY)
+        return unknown(CHANGED, types.OPAQUE, types.sort_of(inner) if context.view == "input" else ANY)
     return _with_unknown_fields(inner, found.changes)
 
 
