@@ -425,6 +425,9 @@ def _drops_nulls(var: str, body: ir.Expr, where: ir.Expr | None) -> bool:
 def _takes_null(expr: ir.Call, position: int) -> bool:
     if expr.op in ("contains", "position"):
         return position == 1 and expr.args[0].sort.kind in ("list", "set")
+    item = expr.sort.item
+    if expr.op in ("list", "append", "insert", "put") and item and item.kind == "string" and not item.nullable:
+        return False  # Such as a group that is sure to have matched.
     return expr.op == "list" or (expr.op == "record" and position % 2 == 1) or _NULLABLE.get(expr.op) == position
 
 
