@@ -92,10 +92,10 @@ def with_repeats(m: Machine, items: Value) -> Value:
 
 
 def require_hashable(m: Machine, value: Value) -> None:
-    """Python raises for a list or dict as a key, or as an item of a set."""
+    """Python raises for a list, a dict or a mutable model as a key, or as an item of a set."""
 
     def one(held: Value) -> None:
-        if class_of(held) in (list, dict):
+        if (cls := class_of(held)) and cls.__hash__ is None:
             raise Crash
 
     if m.catches(TypeError):
