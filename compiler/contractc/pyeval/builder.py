@@ -15,7 +15,7 @@ from contractc.rules.logic import TRUE, fresh, is_path, is_table, size
 from contractc.rules.passes.names import rename
 from contractc.rules.sorts import BOOLEAN
 
-_MOST_UNKNOWNS = 2500
+MOST_UNKNOWNS = 2500
 """Code that makes more has gone deep into what only the backend can do."""
 _MOST_IN_A_TEST = 40
 _MOST_IN_A_TABLE = 16
@@ -48,7 +48,7 @@ class Builder:
         return Reason(excerpt(node), why, frame.span(node))
 
     def unknown(self, why: str | Reason | None = None, type_: types.Type = types.OPAQUE) -> Symbolic:
-        if len(self.unknowns) > _MOST_UNKNOWNS:
+        if len(self.unknowns) > MOST_UNKNOWNS:
             raise OutOfFuel
         variable = fresh("_unknown", types.sort_of(type_))
         self.unknowns[variable.name] = why if isinstance(why, Reason) else self.reason(why or "")

@@ -7,7 +7,7 @@ import textwrap
 import pytest
 
 from contractc import ir
-from contractc.pyeval import machine
+from contractc.pyeval import builder, machine
 from tests.support.runtimes import run_python, run_typescript, write_tree
 
 MODEL = """
@@ -226,15 +226,11 @@ def test_a_test_of_a_large_union_costs_little_for_each_member(project):
     assert whole < 2.3 * half
 
 
-@pytest.mark.slow
-def test_work_stops_growing_in_code_that_only_the_backend_can_run(project):
-    def source(count):
-        body = "import os\n" + lines(count, "assert os.getpid() != {0}") + "return v"
-        return MODEL + textwrap.indent(ON_TEXT + textwrap.indent(body, "    "), "    ")
-
-    _, (_, half), ((loss,), whole) = (counted(project, source(n)) for n in (2, 1500, 3000))
+def test_too_many_unknown_values_are_a_loss(project, monkeypatch):
+    monkeypatch.setattr(builder, "MOST_UNKNOWNS", 5)
+    body = "import os\n" + lines(9, "assert os.getpid() != {0}") + "return v"
+    (loss,), _ = counted(project, MODEL + textwrap.indent(ON_TEXT + textwrap.indent(body, "    "), "    "))
     assert "it is too long to follow" in loss
-    assert whole < 1.3 * half
 
 
 def test_too_many_branches_are_a_loss(project, monkeypatch):

@@ -41,8 +41,10 @@ async function main() {
   const { titleOf } = await import("./client");
   const { first } = await import("./alone");
   const root = createRoot(document.body.appendChild(document.createElement("div")));
-  root.render(h(QueryClientProvider, { client: new QueryClient() }, h(TaskList)));
-  await shown("ul");
+  const client = new QueryClient();
+  root.render(h(QueryClientProvider, { client }, h(TaskList)));
+  // A query that is still on its first fetch is not fetched again when it is invalidated.
+  while (!client.getQueryCache().getAll()[0]?.state.data) await new Promise((resolve) => setTimeout(resolve, 5));
   const seen = [await submit("Milk", "ul"), await submit("Milk", "[role=alert]")];
   seen.push(await titleOf(1), await titleOf(2), (await first()).data);
   process.stdout.write(JSON.stringify(seen), () => process.exit());
