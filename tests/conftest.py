@@ -9,6 +9,7 @@ from click.testing import CliRunner
 
 import contractc
 from contractc.cli import main
+from contractc.provenance import texts
 from tests.support.snapshots import FileTree
 
 # Commands that the tests run must neither fill the developer's cache nor be answered from it.
@@ -49,6 +50,7 @@ class Project:
 
     def __init__(self, root):
         self.root = root
+        self._others = set(sys.modules)
 
     def write(self, name, text):
         path = self.root / name
@@ -68,8 +70,8 @@ class Project:
         return Run(result.exit_code, result.stdout, result.stderr)
 
     def forget_modules(self):
-        for name, module in list(sys.modules.items()):
-            known = getattr(module, "__dict__", {})
+        for name in sys.modules.keys() - self._others:
+            known = getattr(sys.modules[name], "__dict__", {})
             if str(self.root) in f"{known.get('__file__')} {getattr(known.get('__path__'), '_path', '')}":
                 del sys.modules[name]
 
@@ -77,6 +79,8 @@ class Project:
 @pytest.fixture
 def project(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    # Or every compile would search the tests, as a part of the project, for code that changes its constants.
+    monkeypatch.setattr(texts, "NOT_THE_PROJECT", (*texts.NOT_THE_PROJECT, "tests"))
     project = Project(tmp_path)
     yield project
     project.forget_modules()

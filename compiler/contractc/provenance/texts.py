@@ -9,7 +9,7 @@ from pathlib import Path
 from contractc.provenance import library
 from contractc.provenance.scopes import Scope, member
 
-_NOT_THE_PROJECT = ("contractc", "contractc_emitters", "contractc_grammar", "__main__")
+NOT_THE_PROJECT = ("contractc", "contractc_emitters", "contractc_grammar", "__main__")
 
 
 class Texts:
@@ -49,7 +49,7 @@ class Texts:
         groups: dict[str, list[tuple[str, str]]] = {}
         for name, module in sorted(sys.modules.copy().items()):
             file = member(module, ["__file__"])
-            if isinstance(file, str) and file.endswith(".py") and name.partition(".")[0] not in _NOT_THE_PROJECT:
+            if isinstance(file, str) and file.endswith(".py") and name.partition(".")[0] not in NOT_THE_PROJECT:
                 groups.setdefault(_group(name, file), []).append((name, file))
         return groups
 

@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import sys
 
 import pytest
 
@@ -448,8 +447,6 @@ LEAKS = [
 @pytest.mark.parametrize("code", LEAKS)
 def test_nothing_from_the_environment_is_written(project, monkeypatch, code):
     monkeypatch.setenv("SHOP_KEY", SECRET)
-    for name in [name for name in sys.modules if name.startswith("tests.")]:
-        monkeypatch.delitem(sys.modules, name)  # Or the tools that they make would count as the project's.
     shop = Shop(project, HEAD + code)
     assert SECRET not in shop.text + repr(shop.result.contract)
     assert "os.environ" in shop.text
