@@ -275,3 +275,23 @@ def test_an_optional_tag_is_not_filled_in_where_another_member_could_be_meant(pr
     """
     request = {"item": {"region": "north"}}
     assert parsed(generated(project, source), "OrderInput", request) == [request]
+
+
+def test_unknown_keys_inside_a_field_do_not_cost_a_union_that_field(project):
+    source = """
+    from pydantic import BaseModel
+
+    class Empty(BaseModel):
+        note: str | None = None
+
+    class Question(BaseModel):
+        text: str
+
+    class Asking(BaseModel):
+        question: Question
+
+    Reply = Empty | Asking
+    """
+    sent = {"question": {"text": "Why?", "new": 1, "newer": 2}}
+    folder = generated(project, source, input_defaults="omit")
+    assert parsed(folder, "ReplyInput", sent) == [{"question": {"text": "Why?"}}]

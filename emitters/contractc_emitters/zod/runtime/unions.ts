@@ -5,7 +5,10 @@ import { findFirst } from "./structure";
 import type { ParseSettings, SomeSchema } from "./v4";
 import { intercept, parsePart, parsedBy, shownTagged } from "./v4";
 
-/** How many values in `sent` are missing from `parsed`. One that moved to a new key is not. */
+/**
+ * How many values in `sent` are missing from `parsed`. One that moved to a new key is not, and one
+ * that is partly there counts as less than one.
+ */
 export function countLost(sent: unknown, parsed: unknown): number {
   if (sent === parsed) return 0;
   if (Array.isArray(sent) && Array.isArray(parsed)) {
@@ -14,7 +17,7 @@ export function countLost(sent: unknown, parsed: unknown): number {
   if (!isObject(sent) || !isObject(parsed)) return 1;
   const added = Object.keys(parsed).filter((key) => !hasKey(sent, key));
   return Object.entries(sent).reduce((lost, [key, value]) => {
-    if (hasKey(parsed, key)) return lost + countLost(value, parsed[key]);
+    if (hasKey(parsed, key)) return lost + 1 - 1 / (1 + countLost(value, parsed[key]));
     return lost + Number(!added.some((other) => countLost(value, parsed[other]) === 0));
   }, 0);
 }
