@@ -60,7 +60,7 @@ def require_iterable(m: Machine, *values: Value) -> None:
 
 def _is_not_iterable(held: Value) -> bool:
     own = class_of(held)
-    return own is not None and not hasattr(own, "__iter__") and not hasattr(own, "__getitem__")
+    return own not in (None, object) and not hasattr(own, "__iter__") and not hasattr(own, "__getitem__")
 
 
 def _unless_altered(m: Machine, whole: Value, held: Value, visit: Visit) -> Visit:

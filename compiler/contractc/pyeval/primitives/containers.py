@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from numbers import Real
 
 from contractc import ir
 from contractc.pyeval import types
@@ -95,7 +96,7 @@ def require_hashable(m: Machine, value: Value) -> None:
     """Python raises for a list, a dict or a mutable model as a key, or as an item of a set."""
 
     def one(held: Value) -> None:
-        if (cls := class_of(held)) and cls.__hash__ is None:
+        if (cls := class_of(held)) and cls.__hash__ is None and cls is not Real:  # That stands for an int or a float.
             raise Crash
 
     if m.catches(TypeError):

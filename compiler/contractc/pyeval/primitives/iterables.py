@@ -101,7 +101,7 @@ def _iter(m: Machine, items: Value) -> Value:
 @function(next)
 def _next(m: Machine, items: Value, default: Value | None = None) -> Value:
     def require_iterator(held: Value) -> None:
-        if (cls := class_of(held)) and not hasattr(cls, "__next__"):
+        if (cls := class_of(held)) not in (None, object) and not hasattr(cls, "__next__"):
             raise Crash
 
     contents(m, items, require_iterator)
