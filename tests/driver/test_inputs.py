@@ -52,7 +52,10 @@ def test_a_depfile_that_cannot_be_written_changes_nothing(project, name):
 
 class Watch:
     def __init__(self):
+        # A shell's background jobs ignore SIGINT, and their children would too.
+        before = signal.signal(signal.SIGINT, signal.default_int_handler)
         self.process = subprocess.Popen([*CONTRACTC, "compile", "--watch"], stderr=subprocess.PIPE, encoding="utf-8")
+        signal.signal(signal.SIGINT, before)
         self.lines = queue.Queue()
         threading.Thread(target=lambda: [self.lines.put(line) for line in self.process.stderr], daemon=True).start()
 
