@@ -38,6 +38,7 @@ from contractc.rules.passes.variables import assignment_counts, read
 
 _LEAST_IN_A_TABLE = 13
 _MOST_UNROLLED = 1000
+_ITERATING = ("__iter__", "__getitem__")
 
 
 def iterate(m: Machine, value: Value, visit: Visit, name: str = "item") -> None:
@@ -49,18 +50,23 @@ def iterate(m: Machine, value: Value, visit: Visit, name: str = "item") -> None:
 
 def require_iterable(m: Machine, *values: Value) -> None:
     """Python raises when it makes an iterator, and not when it first asks for an item."""
+    for value in values:
+        require_method(m, value, *_ITERATING)
+
+
+def require_method(m: Machine, value: Value, *names: str) -> None:
+    """Python raises for a value whose class has none of these."""
 
     def one(held: Value) -> None:
-        if _is_not_iterable(held):
+        if _lacks(held, *names):
             raise Crash
 
-    for value in values:
-        contents(m, value, one)
+    contents(m, value, one)
 
 
-def _is_not_iterable(held: Value) -> bool:
+def _lacks(held: Value, *names: str) -> bool:
     own = class_of(held)
-    return own not in (None, object) and not hasattr(own, "__iter__") and not hasattr(own, "__getitem__")
+    return own not in (None, object) and not any(hasattr(own, name) for name in names)
 
 
 def _unless_altered(m: Machine, whole: Value, held: Value, visit: Visit) -> Visit:
@@ -135,7 +141,7 @@ def _iterate(m: Machine, whole: Value, held: Value, visit: Visit, name: str) -> 
             why = m.why_unknown(expr) or m.reason()
             fold(m, m.unknown(why, types.JSON_LIST).expr, lambda each: visit(m.unknown(why)), name)
         case _:
-            raise Crash if _is_not_iterable(held) else Unsupported
+            raise Crash if _lacks(held, *_ITERATING) else Unsupported
     return None
 
 

@@ -38,10 +38,6 @@ def describe(expr: ir.Expr) -> str:
     return _show(expr, _RESERVED)
 
 
-def describe_message(message: tuple[str | ir.Expr, ...]) -> str:
-    return "".join(part if isinstance(part, str) else f"{{{describe(part)}}}" for part in message)
-
-
 def _show(expr: ir.Expr, taken: frozenset[str], level: int = _CHOICE) -> str:
     text, binding = _render(expr, taken)
     return text if binding >= level else f"({text})"

@@ -10,7 +10,7 @@ from numbers import Real
 
 from contractc import ir
 from contractc.pyeval import types
-from contractc.pyeval.loops import iterate, require_iterable
+from contractc.pyeval.loops import iterate, require_iterable, require_method
 from contractc.pyeval.machine import Machine
 from contractc.pyeval.memory import cases, class_of, contents, held_by, new
 from contractc.pyeval.methods import function, member, method, special_method
@@ -100,11 +100,7 @@ def _iter(m: Machine, items: Value) -> Value:
 
 @function(next)
 def _next(m: Machine, items: Value, default: Value | None = None) -> Value:
-    def require_iterator(held: Value) -> None:
-        if (cls := class_of(held)) not in (None, object) and not hasattr(cls, "__next__"):
-            raise Crash
-
-    contents(m, items, require_iterator)
+    require_method(m, items, "__next__")
     found = m.label("found")
 
     def look() -> Value:

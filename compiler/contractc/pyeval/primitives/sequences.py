@@ -78,10 +78,15 @@ for _cls in (list, tuple, set, frozenset):
     function(_cls)(lambda m, items=EMPTY, /, *, _cls=_cls: new(m, collect(m, items, _cls)))
 
 
+def _result_class(held: Value) -> type:
+    """Joining or slicing a NamedTuple gives a plain tuple."""
+    cls = class_of(held) or list
+    return tuple if issubclass(cls, tuple) else cls
+
+
 def concat(m: Machine, a: Value, b: Value) -> Value:
     """The contents of one list, tuple or set, and then another's."""
-    cls = class_of(a) or list
-    cls = tuple if issubclass(cls, tuple) else cls
+    cls = _result_class(a)
     if isinstance(a, Items) and isinstance(b, Items):
         return Items(cls, (*a.entries, *b.entries))
     if isinstance(b, Items) and b.values is not None:
@@ -129,8 +134,7 @@ def item_at(m: Machine, whole: Value, held: Value, key: Value) -> Value:
 
 def slice_of(m: Machine, held: Value, start: Value, stop: Value, step: Value) -> Value:
     """Of one case of a string, list or tuple."""
-    cls = class_of(held) or list
-    cls = tuple if issubclass(cls, tuple) else cls
+    cls = _result_class(held)
     if cls in types.SETS:
         raise Crash
     if isinstance(held, Items) and held.values is not None and (fixed := constant_slice(m, start, stop, step)):
