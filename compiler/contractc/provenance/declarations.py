@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 
 from contractc.provenance import library
 from contractc.provenance.changes import Site, arguments
+from contractc.provenance.plain import SCHEMA_HOOK
 from contractc.provenance.reads import Code, Doubt, Step, Use, unquoted
 from contractc.provenance.scopes import ABSENT, Binding, Definition, Function, Guards, Import, Scope, default_of, dotted
 from contractc.provenance.search import ALTERED, NO_SOURCE, Search, bindings_of, differs, guarded
@@ -39,7 +40,6 @@ _MUST_BE_SHOWN = ("default", "examples", "json_schema_extra")
 """These are withheld on any doubt. A type is weakened only for a value that was traced to outside the source."""
 _FIELD_MAKERS = ("pydantic", "dataclasses", "fastapi", "sqlmodel")
 _FIELDS = frozenset({"Field", "FieldInfo", "field", "Query", "Path", "Body", "Header", "Cookie", "Form", "File"})
-SCHEMA_HOOK = "__get_pydantic_core_schema__"
 
 
 @dataclass(slots=True)

@@ -7,14 +7,14 @@ from types import FunctionType
 
 from contractc.provenance import library
 from contractc.provenance.declarations import At, Declared, Reading
-from contractc.provenance.plain import PlainFields
+from contractc.provenance.plain import CONFIGS, PlainField
 from contractc.provenance.reads import Code, Variable
 from contractc.provenance.scopes import Definition, Function, Scope, default_of, literal, parameters
 from contractc.provenance.search import Search
 
 RESULT = "->"
 """In place of a parameter's name, for what a function returns."""
-_CONFIGS = ("model_config", "__pydantic_config__", "Config")
+_BARE = Declared()
 
 
 class Declarations:
@@ -22,18 +22,18 @@ class Declarations:
         self._search, self._sources = search, search.sources
         self._known: dict[tuple[object, str], Declared] = {}
         self._lineages: dict[type, list[type]] = {}
-        self._plain: dict[type, dict[str, Declared]] = {}
-        self._modules: dict[Scope, PlainFields] = {}
 
     def of_field(self, cls: type, name: str, *, has_default: bool = False) -> Declared:
         """Of a model, dataclass, TypedDict or NamedTuple. A default may come from further up than the annotation."""
         if (cls, name) not in self._known:
-            plain = self._plain_fields(cls).get(name)
-            if plain and (not has_default or plain.written or not self._lineage(cls)[1:]):
-                return plain
+            plain = self._plain_field(cls, name)
+            if plain and plain.default:
+                return Declared(written={"default": [plain.default]})
+            if plain and not has_default:
+                return _BARE
             reading = Reading(self._search)
             for base in self._lineage(cls):
-                if self._search.is_public(base.__module__, (*base.__qualname__.split("."), name)):
+                if self._is_public(base, name):
                     return Declared(is_public=True)
                 is_found = self._field(base, name, reading)
                 if is_found and (not has_default or "default" in reading.declared.written):
@@ -69,7 +69,10 @@ class Declarations:
         if (cls, "") not in self._known:
             reading = Reading(self._search)
             for base in self._lineage(cls):
-                if self._search.is_public(base.__module__, tuple(base.__qualname__.split("."))):
+                if self._is_public(base):
+                    continue
+                plain = self._search.plain.of(base)
+                if plain and plain.has_plain_settings and _is_as_written(vars(base).get("__doc__"), plain.docstring):
                     continue
                 for scope in (scopes := self._sources.classes(base)):
                     self._config(scope, reading)
@@ -90,15 +93,19 @@ class Declarations:
             self._docstring(function.__doc__, scope, reading)
         return reading.declared
 
-    def _plain_fields(self, cls: type) -> dict[str, Declared]:
-        if cls not in self._plain:
-            self._plain[cls] = {}
-            match self._sources.classes(cls):
-                case [Scope(node=ast.ClassDef(body=body), parent=Scope(parent=None) as module)]:
-                    if module not in self._modules:
-                        self._modules[module] = PlainFields(module, self._search)
-                    self._plain[cls] = self._modules[module].of(body)
-        return self._plain[cls]
+    def _plain_field(self, cls: type, name: str) -> PlainField | None:
+        for base in self._lineage(cls):
+            if (plain := self._search.plain.of(base)) is None or self._is_public(base, name):
+                break
+            if name in plain.members:
+                field = plain.members[name]
+                return None if field is None or any(map(self._search.of_enum, field.enums)) else field
+            if not plain.has_plain_settings:  # The field's type may be an argument of one of its bases.
+                break
+        return None
+
+    def _is_public(self, cls: type, *member: str) -> bool:
+        return self._search.is_public(cls.__module__, (*cls.__qualname__.split("."), *member))
 
     def _function(self, function: object) -> Scope | None:
         return self._sources.function(function) if isinstance(function, FunctionType) else None
@@ -147,7 +154,7 @@ class Declarations:
                 reading.table(each, At(scope.parent))
         if not any(map(_may_configure, scope.node.body)):
             return
-        for binding in (each for name in _CONFIGS for each in scope.bindings.get(name, ())):
+        for binding in (each for name in CONFIGS for each in scope.bindings.get(name, ())):
             if isinstance(binding.value, ast.ClassDef):
                 inner = scope.child(binding.value)
                 for name, found in inner.bindings.items():
@@ -162,7 +169,7 @@ class Declarations:
         body = getattr(scope.node, "body", None)
         first = body[0] if isinstance(body, list) else None
         written = literal(first.value) if isinstance(first, ast.Expr) else None
-        if not isinstance(text, str) or text.split() == str(written).split() or text.startswith(f"{scope.path[-1]}("):
+        if _is_as_written(text, written) or str(text).startswith(f"{scope.path[-1]}("):
             return
         assert scope.parent
         calls = (each for each in getattr(scope.node, "decorator_list", ()) if isinstance(each, ast.Call))
@@ -186,10 +193,14 @@ def lineage(cls: type) -> Iterator[type]:
             yield from lineage(base)
 
 
+def _is_as_written(docstring: object, written: object) -> bool:
+    return not isinstance(docstring, str) or docstring.split() == str(written).split()
+
+
 def _may_configure(statement: ast.stmt) -> bool:
     """Most of a class is fields, and this costs less than finding all that it binds."""
     if isinstance(statement, ast.AnnAssign):
-        return getattr(statement.target, "id", None) in _CONFIGS
+        return getattr(statement.target, "id", None) in CONFIGS
     return not isinstance(statement, ast.Expr)
 
 

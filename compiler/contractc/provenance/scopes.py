@@ -156,7 +156,7 @@ class Scope:
 
 
 class Sources:
-    """Parses each file once."""
+    """The syntax trees of modules. Each has one `Scope` for as long as it is kept."""
 
     def __init__(self) -> None:
         self._trees: dict[str, ast.Module | None] = {}
@@ -173,9 +173,20 @@ class Sources:
 
     def tree(self, file: str) -> ast.Module | None:
         if file not in self._trees:
-            lines = [] if Path(file).is_file() else linecache.getlines(file)
-            self._trees[file] = python_tree("".join(lines) or Path(file))
+            self._trees[file] = _parsed(file)
         return self._trees[file]
+
+    def peek(self, module: str) -> Scope | None:
+        """As `named`, but a tree that is not kept yet lasts only as long as the result, unless that goes to `keep`."""
+        names = getattr(sys.modules.get(module), "__dict__", {})
+        file = names.get("__file__")
+        if not isinstance(file, str) or file in self._trees:
+            return self.named(module)
+        return Scope(tree, None, names, file) if (tree := _parsed(file)) else None
+
+    def keep(self, module: Scope) -> None:
+        assert isinstance(module.node, ast.Module)
+        self._trees[module.file], self._modules[id(module.names)] = module.node, module
 
     def module(self, names: dict[str, Any]) -> Scope | None:
         """The scope of a module's globals."""
@@ -235,6 +246,11 @@ class Sources:
 
     def cls(self, cls: type) -> Scope | None:
         return next(reversed(self.classes(cls)), None)
+
+
+def _parsed(file: str) -> ast.Module | None:
+    lines = [] if Path(file).is_file() else linecache.getlines(file)
+    return python_tree("".join(lines) or Path(file))
 
 
 def _find(module: Scope, qualified_name: str) -> list[Scope]:

@@ -17,6 +17,7 @@ from typing import Any
 
 from contractc.provenance import library
 from contractc.provenance.changes import Changes, Site, arguments
+from contractc.provenance.plain import PlainClasses
 from contractc.provenance.reads import (
     Attribute,
     Code,
@@ -67,6 +68,7 @@ class Search:
     def __init__(self, sources: Sources, public: Collection[str]) -> None:
         self.sources = sources
         self.changes = Changes(sources)
+        self.plain = PlainClasses(sources)
         self._public = frozenset(public)
         self._next: dict[Step, tuple[Step, ...]] = {}
         self._verdicts: dict[tuple[tuple[Step, ...], bool], Doubt | None] = {}
@@ -89,6 +91,10 @@ class Search:
 
     def of_enum(self, cls: EnumType) -> Doubt | None:
         if library.is_library(cls.__module__) or self.is_public(cls.__module__, tuple(cls.__qualname__.split("."))):
+            return None
+        plain = self.plain.of(cls)
+        has_own_bases = not all(library.is_library(base.__module__) for base in cls.__bases__)
+        if plain and plain.has_plain_settings and plain.has_only_literals and not has_own_bases:
             return None
         steps = [Code(each.node, each.parent, Use.NAMED) for each in self.sources.classes(cls) if each.parent]
         return self.doubt(*steps, outside=True) if steps else self.of_made(cls, outside=True)

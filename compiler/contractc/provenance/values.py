@@ -36,6 +36,10 @@ class Provenance:
         self.registrations = Registrations(self.search)
         self._arguments: dict[tuple[Scope, str], _Arguments] = {}
 
+    def outline(self, module: str) -> Scope | None:
+        """A module's scope, to read at once and let go of."""
+        return self.search.plain.read(module)
+
     def syntax(self, function: FunctionType) -> Function | None:
         """A function's `def` or `lambda`, in the one tree of its file. Do not alter it."""
         scope = self.sources.function(function)

@@ -18,7 +18,7 @@ class Entry(NamedTuple):
 
 
 class Outlines:
-    """Parses each module once. A module without readable source has an empty outline."""
+    """A module without readable source has an empty outline."""
 
     def __init__(self, provenance: Provenance | None = None) -> None:
         self.provenance = provenance or Provenance()
@@ -28,7 +28,7 @@ class Outlines:
     def find(self, module: str, qualified_name: str) -> Entry | None:
         if module not in self._modules:
             entries = self._modules[module] = {}
-            if scope := self.provenance.sources.named(module):
+            if scope := self.provenance.outline(module):
                 _collect(cast(ast.Module, scope.node).body, "", scope.file, entries)
         return self._modules[module].get(qualified_name)
 
