@@ -1,6 +1,6 @@
 """Fitting code to a width: a group stays on one line if it fits, and otherwise breaks all of its own lines."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import TypeAlias
@@ -73,43 +73,53 @@ def _flatten(parts: Iterable[Doc]) -> str | None:
     return "".join(texts)
 
 
+_Rest: TypeAlias = tuple[Sequence[Doc], int, int]
+"""Some parts, the position of the first that is still to come, and their indentation."""
+
+
 def render(doc: Doc, width: int, step: int) -> str:
     """The text, with `step` spaces for each level of indentation."""
     lines, line = [], ""
-    pending: list[tuple[int, Doc]] = [(0, doc)]
+    pending: list[_Rest] = [([doc], 0, 0)]
     while pending:
-        depth, doc = pending.pop()
-        if isinstance(doc, str):
-            line += doc
-        elif isinstance(doc, list):
-            pending += [(depth, part) for part in reversed(doc)]
-        elif isinstance(doc, _Choice):
-            line += doc.broken
-            if doc.newline:
-                lines.append(line.rstrip(" "))
-                line = " " * depth
-        elif not doc.indents and doc.flat is not None and _fits(width - len(line) - len(doc.flat), pending):
-            line += doc.flat
-        else:
-            depth += step * doc.indents
-            pending += [(depth, part) for part in reversed(doc.parts)]
+        parts, position, depth = pending.pop()
+        while position < len(parts):
+            doc = parts[position]
+            position += 1
+            if isinstance(doc, str):
+                line += doc
+            elif isinstance(doc, _Choice):
+                line += doc.broken
+                if doc.newline:
+                    lines.append(line.rstrip(" "))
+                    line = " " * depth
+            else:
+                pending.append((parts, position, depth))
+                if isinstance(doc, list):
+                    parts, position = doc, 0
+                elif doc.indents or doc.flat is None or not _fits(width - len(line) - len(doc.flat), pending):
+                    parts, position, depth = doc.parts, 0, depth + step * doc.indents
+                else:
+                    line += doc.flat
+                    break
     return "\n".join([*lines, line])
 
 
-def _fits(room: int, pending: list[tuple[int, Doc]]) -> bool:
+def _fits(room: int, pending: list[_Rest]) -> bool:
     """Whether what follows, up to the next place where a line can end, fits in the room that is left."""
-    for _, following in reversed(pending):
-        stack = [following]
-        while stack and room >= 0:
-            doc = stack.pop()
-            if isinstance(doc, str):
-                room -= len(doc)
-            elif not isinstance(doc, _Choice):
-                stack += reversed(doc if isinstance(doc, list) else doc.parts)
-            elif doc.newline:
-                return True
-            else:
-                room -= len(doc.broken)
-        if room < 0:
-            break
+    for parts, start, _ in reversed(pending):
+        for position in range(start, len(parts)):
+            stack = [parts[position]]
+            while stack:
+                if room < 0:
+                    return False
+                doc = stack.pop()
+                if isinstance(doc, str):
+                    room -= len(doc)
+                elif not isinstance(doc, _Choice):
+                    stack += reversed(doc if isinstance(doc, list) else doc.parts)
+                elif doc.newline:
+                    return True
+                else:
+                    room -= len(doc.broken)
     return room >= 0

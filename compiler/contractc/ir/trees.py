@@ -9,7 +9,7 @@ from contractc.ir import graph
 from contractc.ir.contract import Contract, Definition, Reply, Route, Tool
 from contractc.ir.expressions import reachable, rewrite
 from contractc.ir.rules import Expr, Fits
-from contractc.ir.types import Array, Checked, File, Map, Object, Ref, Tuple, Type, Union
+from contractc.ir.types import Array, Checked, Field, File, Map, Object, Ref, Tuple, Type, Union
 from contractc.ir.values import View
 
 _PARENTS = frozenset({Array, Checked, Map, Object, Tuple, Union})
@@ -44,7 +44,7 @@ def with_children(node: Type, new: tuple[Type, ...]) -> Type:
         case Union():
             return Union(new, node.tag, hidden=node.hidden)
         case Object():
-            fields = [f if f.type is t else replace(f, type=t) for f, t in zip(node.fields, new, strict=False)]
+            fields = [f if f.type is t else _retyped(f, t) for f, t in zip(node.fields, new, strict=False)]
             return Object(tuple(fields), node.extra, node.extra_type and new[-1])
         case Map():
             return replace(node, key=new[0], value=new[1])
@@ -54,6 +54,11 @@ def with_children(node: Type, new: tuple[Type, ...]) -> Type:
             return replace(node, inner=new[0])
         case _:
             return node
+
+
+def _retyped(field: Field, type_: Type) -> Field:
+    """As `replace`, which is slow."""
+    return Field(field.name, field.key, type_, field.required, field.default, field.lookup, field.notes, field.span)
 
 
 def walk(root: Type) -> Iterator[Type]:

@@ -30,8 +30,12 @@ class Change:
     target: str | None
     old: bytes | None
     """None for a file that is missing, or is to be removed."""
-    new: bytes | None
-    """None for a file that is to be removed."""
+    content: str | bytes | None
+    """None for a file that is to be removed. Text is encoded only when it is needed, so that it is not held twice."""
+
+    @property
+    def new(self) -> bytes | None:
+        return self.content.encode() if isinstance(self.content, str) else self.content
 
 
 @dataclass
@@ -86,17 +90,19 @@ def wanted_files(trees: Iterable[Tree]) -> dict[Path, Change]:
             path = located(tree.folder, name)
             occupy(path, tree.target, is_file=True)
             try:
-                wanted[path] = Change(path, tree.folder, tree.target, None, text.encode())
+                if not text.isascii():
+                    text.encode()
             except UnicodeEncodeError as cause:
                 near = text[max(0, cause.start - 30) : cause.end + 10]
                 message = f"`{shown(path)}` ({tree.target}) cannot be UTF-8: it has a lone surrogate, in {near!a}."
                 raise error("build/encoding", message) from None
+            wanted[path] = Change(path, tree.folder, tree.target, None, text)
     return wanted
 
 
-def same(old: bytes | None, new: bytes) -> bool:
+def same(old: bytes | None, new: bytes | None) -> bool:
     """A checkout with CRLF line ends is not a change."""
-    return old == new or (old is not None and old.replace(b"\r\n", b"\n") == new.replace(b"\r\n", b"\n"))
+    return old == new or bool(old and new and old.replace(b"\r\n", b"\n") == new.replace(b"\r\n", b"\n"))
 
 
 class _Planner:
@@ -183,7 +189,7 @@ class _Planner:
     def plan_file(self, change: Change) -> Diagnostic | None:
         """Returns what is in the way, if anything is."""
         path = change.path
-        assert change.new is not None and change.target is not None
+        assert change.target is not None
         parent, step, kind = self.disk.reach(change.folder, path)
         place, old = parent / step, None
         if kind == "symbolic link":
@@ -202,7 +208,7 @@ class _Planner:
             if not self.will_go(parent / name):
                 message = f"`{shown(place)}` would differ from `{name}`, which is already there, only by letter case. "
                 return Diagnostic("build/collision", message + "Rename one of them.", "error", target=change.target)
-        self.result.writes.append(Change(path, change.folder, change.target, old, change.new))
+        self.result.writes.append(Change(path, change.folder, change.target, old, change.content))
         return None
 
     def will_go(self, path: Path) -> bool:

@@ -26,7 +26,7 @@ def apply(plan: Plan) -> None:
         steps = []
         for change in (*plan.interim, *plan.removals, *plan.writes, *plan.manifests):
             with _explained(change, outcome):
-                steps.append((change, None if change.new is None else stage.add(change, change.new)))
+                steps.append((change, None if (data := change.new) is None else stage.add(change, data)))
         for change, staged in steps:
             with _explained(change, outcome):
                 if staged:
@@ -112,5 +112,5 @@ def _explained(change: Change, outcome: str) -> Iterator[None]:
     try:
         yield
     except OSError as cause:
-        verb = "removed" if change.new is None else "written"
+        verb = "removed" if change.content is None else "written"
         raise error("build/write", f"`{shown(change.path)}` cannot be {verb}: {cause.strerror}. {outcome}") from cause

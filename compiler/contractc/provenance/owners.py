@@ -95,11 +95,13 @@ class Declarations:
 
     def _plain_field(self, cls: type, name: str) -> PlainField | None:
         for base in self._lineage(cls):
-            if (plain := self._search.plain.of(base)) is None or self._is_public(base, name):
+            if (plain := self._search.plain.of(base)) is None:
                 break
             if name in plain.members:
                 field = plain.members[name]
-                return None if field is None or any(map(self._search.of_enum, field.enums)) else field
+                if field and field.enums and any(map(self._search.of_enum, field.enums)):
+                    break
+                return None if field and field.default and self._is_public(base, name) else field
             if not plain.has_plain_settings:  # The field's type may be an argument of one of its bases.
                 break
         return None

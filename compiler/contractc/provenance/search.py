@@ -70,6 +70,7 @@ class Search:
         self.changes = Changes(sources)
         self.plain = PlainClasses(sources)
         self._public = frozenset(public)
+        self._enums: dict[EnumType, Doubt | None] = {}
         self._next: dict[Step, tuple[Step, ...]] = {}
         self._verdicts: dict[tuple[tuple[Step, ...], bool], Doubt | None] = {}
 
@@ -86,10 +87,16 @@ class Search:
 
     def is_public(self, module: object, path: tuple[str, ...]) -> bool:
         """Whether the config allows a name, or something that holds it."""
-        lengths = range(1, len(path) + 1) if self._public else ()
-        return any(f"{module}:{'.'.join(path[:length])}" in self._public for length in lengths)
+        if not self._public:
+            return False
+        return any(f"{module}:{'.'.join(path[: last + 1])}" in self._public for last in range(len(path)))
 
     def of_enum(self, cls: EnumType) -> Doubt | None:
+        if cls not in self._enums:
+            self._enums[cls] = self._of_enum(cls)
+        return self._enums[cls]
+
+    def _of_enum(self, cls: EnumType) -> Doubt | None:
         if library.is_library(cls.__module__) or self.is_public(cls.__module__, tuple(cls.__qualname__.split("."))):
             return None
         plain = self.plain.of(cls)

@@ -1,7 +1,7 @@
 """What translating one definition, or one part of a tool or a route, needs and finds."""
 
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import Literal, NamedTuple
 from urllib.parse import quote
 
 from contractc import api
@@ -16,11 +16,22 @@ def pointer(name: str) -> str:
     return "#/$defs/" + quote(name)
 
 
+class Translation(NamedTuple):
+    """A schema in which nothing was lost, with what it refers to."""
+
+    node: ir.Type
+    schema: Schema
+    definitions: dict[str, ir.Definition]
+    formats: dict[str, Schema]
+
+
 @dataclass
 class Context:
     contract: ir.Contract
     owner: ir.Definition | ir.Tool | ir.Route | None
     style: Style = "exact"
+    known: dict[int, Translation] = field(default_factory=dict)
+    """By the `id` of a field's type. Most recur, so the contexts of one contract and style may share this."""
     member: ir.Field | None = None
     """The field being translated."""
     definitions: dict[str, ir.Definition] = field(default_factory=dict)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from contractc import api
 from contractc.api import ir
 from contractc_emitters.jsonschema.compact import Style
-from contractc_emitters.jsonschema.context import Context, pointer
+from contractc_emitters.jsonschema.context import Context, Translation, pointer
 from contractc_emitters.jsonschema.extras import with_extras
 from contractc_emitters.jsonschema.keywords import Schema, all_of, any_of, map_children, ordered
 from contractc_emitters.jsonschema.types import annotations, translate
@@ -33,6 +33,7 @@ class Library:
         self.entries: dict[str, Entry] = {}
         self.diagnostics: dict[api.Diagnostic, None] = {}
         """Each once, although both views of a type may give it."""
+        self._known: dict[int, Translation] = {}
 
     def add_definitions(self, definitions: Iterable[ir.Definition]) -> None:
         pending = list(definitions)
@@ -41,7 +42,7 @@ class Library:
                 notes = self._label(definition) | annotations(definition.notes)
                 if definition.semantic:
                     notes["x-semantic"] = definition.source_name
-                context = Context(self.contract, definition, self.style)
+                context = Context(self.contract, definition, self.style, self._known)
                 schema = with_extras(translate(definition.type, context) | notes, definition.notes, context)
                 self._add(definition.name, schema, context)
                 pending += context.definitions.values()

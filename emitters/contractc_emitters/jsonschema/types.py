@@ -6,7 +6,7 @@ from typing import assert_never
 from contractc import api
 from contractc.api import ir
 from contractc_emitters.jsonschema import addresses, hiding, numbers, paths, strings
-from contractc_emitters.jsonschema.context import ELSEWHERE, Context, in_words
+from contractc_emitters.jsonschema.context import ELSEWHERE, Context, Translation, in_words
 from contractc_emitters.jsonschema.extras import with_extras
 from contractc_emitters.jsonschema.keywords import (
     ANY,
@@ -78,7 +78,9 @@ def translate(node: ir.Type, context: Context) -> Schema:
 
 
 def annotations(notes: ir.Notes) -> Schema:
-    description = "\n\n".join(filter(None, [notes.description, notes.deprecated and f"Deprecated: {notes.deprecated}"]))
+    description = notes.description
+    if notes.deprecated:
+        description = "\n\n".join(filter(None, [description, f"Deprecated: {notes.deprecated}"]))
     schema: Schema = {"title": notes.title} if notes.title else {}
     if description:
         schema["description"] = description
@@ -161,7 +163,7 @@ def _object(node: ir.Object, context: Context) -> Schema:
     conditions = []
     for field in node.fields:
         context.member = field
-        value = translate(field.type, context)
+        value = _of_field(field.type, context)
         notes = annotations(field.notes)
         if field.default is not None:
             notes["default"] = field.default.value
@@ -196,6 +198,19 @@ def _object(node: ir.Object, context: Context) -> Schema:
         schema["additionalProperties"] = False if extra == NEVER else extra or True
     conditions = [condition for condition in conditions if condition]
     return schema | {"allOf": conditions} if conditions else schema
+
+
+def _of_field(node: ir.Type, context: Context) -> Schema:
+    # By identity, since equal bounds may be written as `1` and as `1.0`.
+    if (known := context.known.get(id(node))) is None:
+        inner = Context(context.contract, context.owner, context.style, context.known, context.member)
+        known = Translation(node, translate(node, inner), inner.definitions, inner.formats)
+        context.losses += inner.losses
+        if not inner.losses:
+            context.known[id(node)] = known
+    context.definitions |= known.definitions
+    context.formats |= known.formats
+    return known.schema
 
 
 def _spare_keys(node: ir.Object, table: dict[str, Schema]) -> dict[str, list[ir.Field]]:

@@ -9,7 +9,7 @@ from contractc_emitters.zod.options import Options
 from contractc_emitters.zod.paths import INDEX, ROUTES, RUNTIME, TOOL_SCHEMAS, TOOLS
 from contractc_emitters.zod.plan import Plan, schema_name
 from contractc_emitters.zod.requests import for_requests
-from contractc_emitters.zod.schemas import Schemas
+from contractc_emitters.zod.schemas import Printed, Schemas
 from contractc_emitters.zod.scope import Scope
 from contractc_emitters.zod.syntax import Doc
 from contractc_emitters.zod.types import Types
@@ -26,6 +26,7 @@ def emit(source: ir.Contract, options: Options) -> Output:
     files: dict[str, str] = {}
     helpers: set[str] = set()
     losses: list[Diagnostic] = []
+    known: dict[object, Printed] = {}
     tools_in: dict[str, list[ir.Tool]] = {}
     for tool in contract.tools:
         tools_in.setdefault(plan.tool_home[tool.full_name], []).append(tool)
@@ -34,7 +35,6 @@ def emit(source: ir.Contract, options: Options) -> Output:
         routes_in.setdefault(plan.route_home[route.name], []).append(route)
     for stem, definitions in plan.files.items():
         scope = Scope(plan)
-        known: dict[object, Doc] = {}
         views = Views(scope)
         blocks = [block for definition in definitions for block in _declarations(scope, definition, known, views)]
         blocks += [block for tool in tools_in.get(stem, ()) for block in _entry(scope, tool)]
@@ -88,7 +88,7 @@ def _render(plan: Plan, *lines: Doc) -> str:
     return layout.render(layout.join(layout.HARD_LINE, lines), plan.options.width, 2)
 
 
-def _declarations(scope: Scope, definition: ir.Definition, known: dict[object, Doc], views: Views) -> list[str]:
+def _declarations(scope: Scope, definition: ir.Definition, known: dict[object, Printed], views: Views) -> list[str]:
     plan = scope.plan
     name, type_name = schema_name(definition.name), plan.type_name(definition.name)
     scope.uses_zod = True

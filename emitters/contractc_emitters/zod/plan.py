@@ -170,11 +170,11 @@ def is_choice_of(type_: ir.Type, cycle: frozenset[str]) -> bool:
 
 def has_own_key(field: ir.Field) -> bool:
     """Whether the model reads a field from its key, as opposed to only from inside another value."""
-    return (field.key,) in field.places
+    return not field.lookup or (field.key,) in field.lookup
 
 
 def needs_own_keys(node: ir.Object) -> bool:
-    return node.extra_type is not None or any(field.key in syntax.INHERITED_KEYS for field in node.fields)
+    return node.extra_type is not None or not syntax.INHERITED_KEYS.isdisjoint([f.key for f in node.fields])
 
 
 def _holds_steps(type_: ir.Type, stepped: set[str]) -> bool:

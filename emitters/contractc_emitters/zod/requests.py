@@ -142,7 +142,7 @@ def _is_patch(type_: ir.Type) -> bool:
 def _is_ambiguous(type_: ir.Type, contract: ir.Contract) -> bool:
     """Whether it has a union in which a default, once filled in, may make the backend choose another member."""
     for union in ir.walk(type_):
-        if isinstance(union, ir.Union) and not union.tag:
+        if type(union) is ir.Union and not union.tag and ir.references(union):
             for a, b in combinations(_objects(union, contract, set()), 2):
                 ways = _takes_least(a, b) + _takes_least(b, a)
                 # Pydantic prefers the member that reads more keys, unless a validator runs first.

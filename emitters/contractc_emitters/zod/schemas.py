@@ -1,6 +1,7 @@
 """The schema for each type of one file."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 from contractc.api import ir, layout
 from contractc_emitters.zod import constructors, syntax, unions
@@ -20,11 +21,21 @@ _SHORT = 40
 """A schema of fewer characters shares its line with the opening of its only rule."""
 
 
+class Printed(NamedTuple):
+    """A field's schema."""
+
+    doc: Doc
+    text: str | None
+    helpers: set[str]
+    scope: Scope | None
+    """That of the only file that may use it, if its rules may name the file's functions."""
+
+
 class Schemas:
-    """Prints one definition. `known` holds the file's fields that print the same wherever they stand."""
+    """Prints one definition. `known` holds the fields that print the same wherever they stand."""
 
     def __init__(
-        self, scope: Scope, owner: ir.Definition, known: dict[object, Doc], views: Views | None = None
+        self, scope: Scope, owner: ir.Definition, known: dict[object, Printed], views: Views | None = None
     ) -> None:
         self.scope = scope
         self.plan = scope.plan
@@ -256,15 +267,25 @@ class Schemas:
                 return self._getter(field)
             return [syntax.object_key(field.key), ": ", self._whole(field, self._anywhere(field.type)), ","]
         identity = (field.type, field.required, field.default, self._describes and field.notes)
-        doc = self._known.get(identity)
-        if doc is None:
-            before = self._references, len(self.scope.losses)
-            doc = self._whole(field, self.of(field.type))
-            if before == (self._references, len(self.scope.losses)):
-                self._known[identity] = doc
-        key, text = syntax.object_key(field.key), layout.flat(doc)
+        doc, text, helpers, scope = self._known.get(identity) or self._printed(field, identity)
+        if scope not in (None, self.scope):
+            doc, text, helpers, scope = self._printed(field, identity)
+        self.scope.helpers |= helpers
+        key = syntax.object_key(field.key)
         # Most fields fit, and a plain string is far quicker to lay out.
         return f"{key}: {text}," if text and len(key) + len(text) + 3 <= room else [f"{key}: ", doc, ","]
+
+    def _printed(self, field: ir.Field, identity: object) -> Printed:
+        scope = self.scope
+        before, earlier, scope.helpers = (self._references, len(scope.losses)), scope.helpers, set()
+        doc = self._whole(field, self.of(field.type))
+        helpers, scope.helpers = scope.helpers, earlier
+        is_reusable = before == (self._references, len(scope.losses))
+        is_portable = is_reusable and not any(type(node) is ir.Checked for node in ir.walk(field.type))
+        printed = Printed(doc, layout.flat(doc), helpers, None if is_portable else scope)
+        if is_reusable:
+            self._known[identity] = printed
+        return printed
 
     def _whole(self, field: ir.Field, schema: Schema) -> Doc:
         return self._described(self._presence(field, schema), field.type, field.notes).doc

@@ -5,7 +5,6 @@ import enum
 import json
 import warnings
 from collections.abc import Collection, Iterator, Mapping
-from functools import partial
 from typing import Any
 
 import pydantic_core
@@ -22,23 +21,24 @@ _SCALARS = frozenset({str, int, bool, type(None)})
 
 def field_of(record: Node, name: str, scope: Scope) -> Node:
     """A field's node, with only what may be written. Read every field through this."""
-    return _public(record, name, fields_of(record)[name], scope)
+    return _public(record, {name: fields_of(record)[name]}, scope)[name]
 
 
-def all_fields(record: Node, scope: Scope) -> Iterator[tuple[str, Node]]:
+def all_fields(record: Node, scope: Scope) -> dict[str, Node]:
     """Each by name, as `field_of` gives it."""
-    return ((name, _public(record, name, field, scope)) for name, field in fields_of(record).items())
+    return _public(record, fields_of(record), scope)
 
 
-def _public(record: Node, name: str, field: Node, scope: Scope) -> Node:
-    known = scope.findings.public_fields
-    if id(field) not in known:
-        known[id(field)] = field, scope.view, withholding.public_field(field, record.get("cls"), name, scope)
-    _, view, public = known[id(field)]
-    if view == scope.view or "default_factory" not in public["schema"]:  # Views differ only in a withheld default.
-        return public
-    again = partial(withholding.public_field, field, record.get("cls"), name, scope)
-    return scope.findings.once((id(field), scope.view), field, again)
+def _public(record: Node, fields: dict[str, Node], scope: Scope) -> dict[str, Node]:
+    known: dict[object, Node] = scope.findings.once(("public", id(record)), record, dict)
+    found = {}
+    for name, field in fields.items():
+        if (public := known.get(name) or known.get((name, scope.view))) is None:
+            public = withholding.public_field(field, record.get("cls"), name, scope)
+            # The views differ only in a withheld default.
+            known[(name, scope.view) if "default_factory" in public["schema"] else name] = public
+        found[name] = public
+    return found
 
 
 def has_default(schema: Node) -> bool:

@@ -16,7 +16,7 @@ from contractc.frontends.pydantic.scope import Node
 _TELLTALES = frozenset({"model_fields_set", "__pydantic_fields_set__", "__fields_set__", "exclude_unset"})
 _HOOKS = ("__init__", "model_post_init", "__post_init__")
 _NOT_VALIDATION = frozenset(
-    {"type", "function", "metadata", "serialization", "computed_fields", "config", "default", "expected"}
+    {"type", "function", "metadata", "serialization", "computed_fields", "config", "default", "expected", "members"}
 )
 _INSTALLED = tuple(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib"))
 
@@ -56,8 +56,9 @@ def _nodes(top: Node, owner: Node) -> Iterator[Node]:
             pending += part if isinstance(part, (list, tuple)) else ()
         elif not isinstance(part.get("type"), str):
             pending += part.values()
-        elif part["type"] == "model-field":
-            pending.append(part["schema"])
+        elif part["type"] == "model-fields":
+            pending += [field["schema"] for field in part["fields"].values() if not is_plain(field["schema"])]
+            pending += (part[key] for key in ("extras_schema", "extras_keys_schema") if key in part)
         elif not is_plain(part):
             yield part
             if part is top or part is owner or not ("ref" in part and class_node(part)):

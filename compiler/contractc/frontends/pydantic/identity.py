@@ -5,7 +5,6 @@ import re
 import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any, get_args
 
 from contractc import ir
@@ -92,18 +91,12 @@ def field_notes(field: Node, docstring: str, cls: object, name: str) -> ir.Notes
     written, extra = compat.json_schema_keywords(field)
     if extra is None and _DESCRIPTION.issuperset(written):
         description = written.get("description", docstring)
-        return _described(str(description)) if description else ir.NO_NOTES
+        return ir.Notes(str(description).strip()) if description else ir.NO_NOTES
     info = compat.field_infos(cls, computed="property_name" in field).get(name)
     written = {"description": docstring, **written}
     if written.get("deprecated") and getattr(info, "deprecated", True) is not True:
         written["deprecated"] = getattr(info, "deprecation_message", None) or True
     return notes(written, extra)
-
-
-@lru_cache(maxsize=1024)
-def _described(text: str) -> ir.Notes:
-    """Both views of a field get the one object, which is quick to compare."""
-    return ir.Notes(text.strip())
 
 
 def _arguments(text: str) -> str:

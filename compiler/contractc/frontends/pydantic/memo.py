@@ -2,10 +2,14 @@
 
 import marshal
 from collections.abc import Callable
+from typing import Any, TypeVar
 
 from contractc import ir
 from contractc.frontends.pydantic.schemas import fields_of
 from contractc.frontends.pydantic.scope import Dumping, Node, Scope
+
+T = TypeVar("T")
+_Table = dict[tuple[object, bytes], Any]
 
 _PLAIN = {
     **dict.fromkeys(("any", "none", "bool", "int", "float", "str", "literal", "uuid", "date", "time", "datetime"), ()),
@@ -19,27 +23,28 @@ _NOT_PLAIN = frozenset({"ref", "serialization", "metadata"})
 
 
 class Memo:
-    def __init__(self, lower: Callable[[Node, Scope], ir.Type]) -> None:
-        self._lower = lower
+    def __init__(self) -> None:
         self._keys: dict[int, tuple[Node, bytes | None]] = {}  # Each node is kept, so that its `id` stays its own.
-        self._tables: dict[tuple[bytes | None, ir.View, Dumping], dict[bytes, ir.Type]] = {}
+        self._tables: dict[tuple[bytes | None, ir.View, Dumping], _Table] = {}
         self._settings: object = None
-        self._table: dict[bytes, ir.Type] | None = None
+        self._table: _Table | None = None
 
-    def lower(self, node: Node, scope: Scope) -> ir.Type:
+    def apply(self, work: Callable[[Node, Scope], T], node: Node, scope: Scope) -> T:
+        """For a plain node, the result of `work` must follow from the node and the settings."""
         if (known := self._keys.get(id(node))) is None:
             known = self._keys[id(node)] = node, _key(node) if is_plain(node) else None
         if (key := known[1]) is None:
-            return self._lower(node, scope)
+            return work(node, scope)
         if (settings := (scope.config, scope.view, scope.dumping)) != self._settings:
             config, self._settings = _key(scope.config), settings
             self._table = self._tables.setdefault((config, scope.view, scope.dumping), {}) if config else None
         table = self._table
-        if table is None or (type_ := table.get(key)) is None:
-            type_ = self._lower(node, scope)
+        result: T | None = table.get((work, key)) if table else None
+        if result is None:
+            result = work(node, scope)
             if table is not None and not (scope.gaps or scope.fingerprints):  # Each must be recorded at every use.
-                table[key] = type_
-        return type_
+                table[work, key] = result
+        return result
 
 
 def _key(data: Node) -> bytes | None:

@@ -83,11 +83,11 @@ class Reader:
         """Those of `types` that were met."""
         self.originals: dict[str, Original] = {}
         """By family."""
-        self.findings = Findings(OfferedSchemas(views, public_values))
+        self.findings = Findings(OfferedSchemas(views, public_values), Memo())
         self.fingerprints = Fingerprints(self.outlines.provenance)
         self._views = views
         self._dumping = dumping
-        self._memo = Memo(self._lower)
+        self._lower_once = partial(self.findings.memo.apply, self._lower)
         self._families: dict[Hashable, _Family] = {}
         self._pending: deque[tuple[_Family, ir.View]] = deque()
         self._reached: set[str] = set()
@@ -160,7 +160,7 @@ class Reader:
         self._transport = family.transport
         dumping = self._dumping_of(family)
         scope = Scope(
-            view, dumping, self.outlines, self._memo.lower, self._alias_body, who.name, who.module, family.config,
+            view, dumping, self.outlines, self._lower_once, self._alias_body, who.name, who.module, family.config,
             family.shared, self.fingerprints, self.findings,
         )  # fmt: skip
         scope.span = who.span

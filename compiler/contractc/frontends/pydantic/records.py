@@ -22,6 +22,9 @@ from contractc.frontends.pydantic.schemas import body_of, fields_of
 from contractc.frontends.pydantic.scope import ALTERED, DROPS_NONE, DUCK_TYPED, Node, Scope
 from contractc.frontends.pydantic.translator import effects, fields, filling, mutation, signals, validators
 
+_Written = tuple[ir.Span | None, ir.Notes]
+"""A field's place and notes, which both views share."""
+
 
 def record(node: Node, scope: Scope) -> ir.Type:
     """Lower the record at the top of a definition. Its config stays in force for its model validators."""
@@ -111,62 +114,85 @@ def _object(node: Node, scope: Scope, *, sends_subclasses: bool) -> ir.Type:
 
 
 def _fields(node: Node, scope: Scope) -> Iterator[ir.Field]:
-    for name, field in defaults.all_fields(node, scope):
-        if scope.view == "input" and field.get("init") is not False:
-            yield _input_field(name, field, scope)
-        elif scope.view == "output" and not (field.get("serialization_exclude") or field.get("init_only")):
-            yield _output_field(name, field, scope)
+    cls = node.get("cls")
+    written: dict[str, _Written] = scope.findings.once(("written", id(node)), node, dict)
+    for name, field in defaults.all_fields(node, scope).items():
+        if scope.view == "input":
+            lower = None if field.get("init") is False else _input_field
+        else:
+            lower = None if field.get("serialization_exclude") or field.get("init_only") else _output_field
+        if lower:
+            if name not in written:
+                written[name] = _written(cls, name, field, scope)
+            yield lower(name, field, _begin(name, field, written[name], scope), scope)
     for computed in body_of(node).get("computed_fields", ()) if scope.view == "output" else ():
-        field = withholding.public_field(computed, node.get("cls"), computed["property_name"], scope)
+        field = withholding.public_field(computed, cls, computed["property_name"], scope)
         if not field.get("serialization_exclude"):
-            yield _computed_field(field, scope)
+            yield _computed_field(cls, field, scope)
 
 
-def _begin(name: str, field: Node, scope: Scope) -> ir.Notes:
-    """Move the scope to a field."""
-    cls: Any = scope.record and scope.record.get("cls")
+def _written(cls: Any, name: str, field: Node, scope: Scope) -> _Written:
     entry = scope.outlines.member(cls, name) if cls else None
-    scope.member, scope.span, scope.respelled = name, entry.span if entry else scope.span, False
+    return entry and entry.span, identity.field_notes(field, entry.docstring if entry else "", cls, name)
+
+
+def _begin(name: str, field: Node, written: _Written, scope: Scope) -> ir.Notes:
+    """Move the scope to a field."""
+    span, notes = written
+    scope.member, scope.span, scope.respelled = name, span or scope.span, False
     withholding.report(field, scope)
-    return identity.field_notes(field, entry.docstring if entry else "", cls, name)
+    return notes
 
 
-def _input_field(name: str, field: Node, scope: Scope) -> ir.Field:
-    notes = _begin(name, field, scope)
+def _input_field(name: str, field: Node, notes: ir.Notes, scope: Scope) -> ir.Field:
     schema = field["schema"]
-    type_ = scope.lower(schema, scope)
+    type_, default, has_default = scope.findings.memo.apply(_received, schema, scope)
     key, lookup = keys.input_place(name, field, scope.config)
-    required = field.get("required", True) and not defaults.has_default(schema)
-    default = defaults.default_of(schema, scope)
+    required = not has_default and field.get("required", True)
     if not required and scope.setting(schema, "validate_default"):
         scope.findings.validated_defaults.add((scope.module, scope.name, name))
-    elif default and user_code.runs_in(schema, scope) and not functions.is_unvalidated(scope):
-        is_kept = filling.is_left_alone(defaults.python_default(schema), schema, validators.context_of(scope))
-        default = default if is_kept else None
     return ir.Field(name, key, type_, required, default, lookup, notes, scope.span)
 
 
-def _output_field(name: str, field: Node, scope: Scope) -> ir.Field:
-    notes = _begin(name, field, scope)
+def _received(schema: Node, scope: Scope) -> tuple[ir.Type, ir.Json | None, bool]:
+    """A field's type, its default where that may be filled in, and whether it has one at all."""
+    type_, default = scope.lower(schema, scope), defaults.default_of(schema, scope)
+    is_bypassed = default and defaults.is_unchecked(schema, scope) and user_code.runs_in(schema, scope)
+    if is_bypassed and not functions.is_unvalidated(scope):
+        is_kept = filling.is_left_alone(defaults.python_default(schema), schema, validators.context_of(scope))
+        default = default if is_kept else None
+    return type_, default, defaults.has_default(schema)
+
+
+def _output_field(name: str, field: Node, notes: ir.Notes, scope: Scope) -> ir.Field:
     schema = field["schema"]
-    type_ = scope.lower(schema, scope)
-    default = defaults.default_of(schema, scope)
-    may_be_left_out = "serialization_exclude_if" in field or defaults.is_missing(schema)
-    if default is None and defaults.is_unchecked(schema, scope) and not may_be_left_out:
-        type_ = loosened(type_, scope)  # Nothing validates what a default factory makes.
-    if may_be_left_out and default is not None and default != ir.Json("null"):
-        # What was left out need not be the default, but the default may still be sent.
-        type_, default = loosened(type_, scope), None
-    is_always_set = field.get("required", True) or defaults.has_default(schema)
-    optional = may_be_left_out or default is not None or not is_always_set or unset.may_be_unset(schema, scope)
+    if "serialization_exclude_if" in field:
+        type_, default, optional = _sent(schema, scope, may_be_left_out=True)
+    else:
+        type_, default, optional = scope.findings.memo.apply(_sent, schema, scope)
+    if not optional:
+        is_always_set = field.get("required", True) or defaults.has_default(schema)
+        optional = not is_always_set or unset.may_be_unset(schema, scope)
     key = keys.output_key(name, field, by_alias=scope.dumping.by_alias)
     sent = ir.Field(name, key, type_, not optional, default, (), notes, scope.span)
     return droppable(sent, schema, scope) if scope.dumping.exclude_none else sent
 
 
-def _computed_field(field: Node, scope: Scope) -> ir.Field:
+def _sent(schema: Node, scope: Scope, *, may_be_left_out: bool = False) -> tuple[ir.Type, ir.Json | None, bool]:
+    """A field's type, its default, and whether its schema makes it optional."""
+    type_, default = scope.lower(schema, scope), defaults.default_of(schema, scope)
+    may_be_left_out = may_be_left_out or defaults.is_missing(schema)
+    if default is None and defaults.is_unchecked(schema, scope) and not may_be_left_out:
+        type_ = loosened(type_, scope)  # Nothing validates what a default factory makes.
+    if may_be_left_out and default is not None and default != ir.Json("null"):
+        # What was left out need not be the default, but the default may still be sent.
+        type_, default = loosened(type_, scope), None
+    return type_, default, may_be_left_out or default is not None
+
+
+def _computed_field(cls: Any, field: Node, scope: Scope) -> ir.Field:
     name = field["property_name"]
-    notes = _begin(name, field, scope)
+    notes = _begin(name, field, _written(cls, name, field, scope), scope)
     key = keys.output_key(name, field, by_alias=scope.dumping.by_alias)
     type_ = loosened(scope.lower(field["return_schema"], scope), scope)
     sent = ir.Field(name, key, type_, "serialization_exclude_if" not in field, notes=notes, span=scope.span)

@@ -8,6 +8,7 @@ from contractc import ir
 from contractc.frontends.python.outline import Outlines
 
 if TYPE_CHECKING:
+    from contractc.frontends.pydantic.memo import Memo
     from contractc.frontends.pydantic.offered import OfferedSchemas
 
 T = TypeVar("T")
@@ -50,6 +51,7 @@ class Findings:
     """What one compilation has worked out, and keeps for the rest of it."""
 
     offered: "OfferedSchemas"
+    memo: "Memo"
     validation_context: Mapping[str, Any] | None = None
     by_node: dict[Hashable, Any] = field(default_factory=dict)
     recursive: set[Hashable] = field(default_factory=set)
@@ -58,8 +60,6 @@ class Findings:
     """For each key of which a rule may ask whether it was sent: the classes and fields that have that key."""
     classes: dict[str, type] = field(default_factory=dict)
     """The class of each model, dataclass or enum, by the id of its output view."""
-    public_fields: dict[int, tuple[Node, ir.View, Node]] = field(default_factory=dict)
-    """By the `id` of a field's node: that node, the first view to read it, and what may be written of it."""
     validated_defaults: set[tuple[str, str, str]] = field(default_factory=set)
     """The fields, by module, type and name, whose defaults Pydantic validates."""
 

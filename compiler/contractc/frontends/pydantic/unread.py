@@ -79,18 +79,23 @@ def report_unread(node: Node, scope: Scope) -> None:
         _report(serializer, _KNOWN_OF_SERIALIZERS, scope)
     if node["type"] in RECORDS:
         _report(node.get("config", {}), _KNOWN_OF_CONFIG, scope)
-    member = scope.member
-    for name, part in _parts(node):
-        if (known := _KNOWN.get(part.get("type", ""))) and not known.issuperset(part):
+    if node["type"] in RECORDS or node["type"] == "named-tuple":
+        member = scope.member
+        for name, part in scope.findings.once(("unread", id(node)), node, lambda: _unread_parts(node)):
             scope.member = name or member
-            _report(part, known, scope)
-    scope.member = member
+            _report(part, _KNOWN[part["type"]], scope)
+        scope.member = member
+
+
+def _unread_parts(node: Node) -> list[tuple[str | None, Node]]:
+    parts = _parts(node)
+    return [each for each in parts if (known := _KNOWN.get(each[1].get("type", ""))) and not known.issuperset(each[1])]
 
 
 def _parts(node: Node) -> list[tuple[str | None, Node]]:
     if node["type"] == "named-tuple":
         return [(None, field) for field in node["fields"]]
-    if node["type"] not in RECORDS or node.get("root_model"):
+    if node.get("root_model"):
         return []
     body = body_of(node)
     computed = [(field["property_name"], field) for field in body.get("computed_fields", ())]

@@ -27,7 +27,12 @@ _NAMES = {"values": "A value of its `Literal`", "members": "A value of its enum"
 def public_field(field: Node, cls: type | None, name: str, scope: Scope) -> Node:
     if _LOSSES in field:
         return field
-    field = withheld(field, declared_in(cls, name, scope, has_default=_has_default(field.get("schema", {}))), scope)
+    has_default = "schema" in field and _has_default(field["schema"])
+    declared = declared_in(cls, name, scope, has_default=has_default)
+    written, extra = compat.json_schema_keywords(field)
+    if not (has_default or declared.doubts or "examples" in written) and extra is None:
+        return field
+    field = withheld(field, declared, scope)
     written, extra = compat.json_schema_keywords(field)
     # In the schema, a set among the examples is already a list in the order of the hash seed.
     if "examples" in written and cls and (examples := compat.examples_of(cls, name)):
@@ -50,7 +55,8 @@ def withheld(field: Node, declared: Declared, scope: Scope) -> Node:
     schema, losses = _public_type(field[key], declared, scope)
     if _has_default(schema):
         schema = _with_public_default(schema, declared, scope)
-    field = {**field, key: schema, _LOSSES: losses}
+    if schema is not field[key] or declared.doubts:
+        field = {**field, key: schema, _LOSSES: losses}
     written, extra = compat.json_schema_keywords(field)
     if extra is not None or "examples" in written or (written and declared.doubts):
         notes = public_notes({**written, "json_schema_extra": extra}, declared)

@@ -9,7 +9,7 @@ from contractc import ir
 from contractc.provenance import Provenance, lineage
 from contractc.provenance.scopes import is_evaluated
 
-_SCOPES = ast.ClassDef | ast.FunctionDef | ast.AsyncFunctionDef
+_SCOPES = (ast.ClassDef, ast.FunctionDef, ast.AsyncFunctionDef)
 
 
 class Entry(NamedTuple):
@@ -64,7 +64,7 @@ def _collect(body: list[ast.stmt], prefix: str, file: str, entries: dict[str, En
             inside = "." if isinstance(statement, ast.ClassDef) else ".<locals>."
             _collect(statement.body, prefix + statement.name + inside, file, entries)
         elif isinstance(target := _assigned(statement), ast.Name):
-            entries[prefix + target.id] = Entry(span, _docstring(following))
+            entries[prefix + target.id] = Entry(span, _docstring(following) if isinstance(following, ast.Expr) else "")
         elif isinstance(statement, ast.If | ast.Try | ast.With):
             for block in ("orelse", "body"):
                 _collect(getattr(statement, block, []), prefix, file, entries)
@@ -78,8 +78,8 @@ def _assigned(statement: ast.stmt) -> ast.expr | None:
     return getattr(statement, "name", None)  # A `type` statement, from Python 3.12.
 
 
-def _docstring(statement: ast.stmt | None) -> str:
-    text = statement.value if isinstance(statement, ast.Expr) else None
+def _docstring(statement: ast.Expr) -> str:
+    text = statement.value
     return (
         inspect.cleandoc(text.value).strip() if isinstance(text, ast.Constant) and isinstance(text.value, str) else ""
     )
