@@ -6,6 +6,8 @@ import sys
 
 import pytest
 
+from contractc.api import MARKER
+
 MODELS = """
 import os, pathlib
 from pydantic import BaseModel, field_validator
@@ -82,6 +84,10 @@ CHANGES = {
     ),
     "a package.json above the output": lambda rig: rig.project.write("web/package.json", "{}"),
     "a generated file": lambda rig: (rig.project.root / "web/api/index.ts").unlink(),
+    "a generated file, edited": lambda rig: (path := rig.project.root / "web/api/index.ts").write_text(
+        path.read_text() + "// mine"
+    ),
+    "a stray generated file": lambda rig: rig.project.write("web/api/old.ts", f"// {MARKER}"),
     "a damaged entry": lambda rig: next(rig.cache.rglob("*.json")).write_text('{"digest": 1}'),
     "an entry that was altered": lambda rig: (path := next(rig.cache.rglob("*.json"))).write_text(
         path.read_text().replace("1 loss", "no loss")
@@ -120,10 +126,26 @@ def test_it_can_be_turned_off_and_never_hides_a_failure(rig):
         ("import sqlite3; sqlite3.connect('shop.db')", {}),
         ("import os; dict(os.environ)", {"ANY": "1"}),
         ("import pathlib; file = pathlib.Path('data.txt'); file.write_text(file.read_text() + '.')", {}),
+        ("import pathlib; file = pathlib.Path('web/api/index.ts'); file.exists() and file.read_text()", {}),
         ("try:\n    import web\nexcept ImportError:\n    pass", {}),
     ],
-    ids=["a subprocess", "a database", "the whole environment", "an input saved meanwhile", "its own output"],
+    ids=[
+        "a subprocess",
+        "a database",
+        "the whole environment",
+        "an input saved meanwhile",
+        "its output",
+        "its package",
+    ],
 )
 def test_a_doubtful_run_is_not_replayed(rig, code, variables):
     rig.project.write("helper.py", code)
     assert [(run.returncode, run.is_cold) for run in (rig.run(), rig.run(**variables))] == [(0, True), (0, True)]
+
+
+@pytest.mark.slow
+def test_a_source_that_reads_a_file_which_the_run_then_replaces_is_not_replayed(rig):
+    rig.run()
+    rig.project.write("helper.py", "open('web/api/index.ts').read()")
+    rig.project.write("web/api/index.ts", f"// {MARKER}")
+    assert [rig.run().is_cold for _ in range(3)] == [True, True, False]

@@ -62,12 +62,18 @@ class Cache:
         with self._recording.running() if self._recording else nullcontext():
             yield
 
-    def keep(self, outcome: Outcome, applied: "Plan", plan_again: Callable[[], "Plan"]) -> None:
-        """Planning once more records the generated files as they now are, so that a change to them counts too."""
-        if not (self._entry and self._recording):
-            return
-        changed = [str(change.path) for change in applied.changes]
-        with self.recording():
-            is_settled = not plan_again().changes
-        if is_settled:
-            self._entry.keep(self._recording, outcome, changed)
+    def planned(self, make_plan: Callable[[], "Plan"]) -> "Plan":
+        """The generated files count as inputs too, as the plan will leave them."""
+        if not self._recording:
+            return make_plan()
+        inputs = set(self._recording.paths)
+        with self._recording.running():
+            plan = make_plan()
+        for change in plan.changes:
+            self._recording.expect(str(change.path), str(change.folder), change.new, inputs)
+        return plan
+
+    def keep(self, outcome: Outcome) -> None:
+        """Call this once the plan has been applied."""
+        if self._entry and self._recording:
+            self._entry.keep(self._recording, outcome)

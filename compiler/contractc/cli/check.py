@@ -39,10 +39,9 @@ def check_command(console: Console, no_cache: bool, **arguments: Any) -> bool:
     with cache.recording():
         settings = settings_from(**arguments)
         result = compiled(settings, console)
-    make_plan = partial(planned, settings, result, complete=not arguments["emit"])
-    plan = make_plan()
+    plan = cache.planned(partial(planned, settings, result, complete=not arguments["emit"]))
     if result.ok and not plan.changes:
-        cache.keep(outcome_of(settings, result), plan, make_plan)
+        cache.keep(outcome_of(settings, result))
     mend = f"Run `{_compile_command(arguments)}`."
     changes = plan.changes
     listed = changes if console.form == "json" else changes[:_SHOWN]

@@ -73,13 +73,12 @@ def _compile(
         console.say(f"{summary(result)} Nothing was written, because strict mode allows only accepted losses.")
         return False
     outcome = outcome_of(settings, result)
-    make_plan = partial(planned, settings, result, complete=not arguments["emit"])
     with exclusive(settings.root):
-        plan = make_plan()
+        plan = cache.planned(partial(planned, settings, result, complete=not arguments["emit"]))
         if inputs and depfile:
             plan.writes += depfile_changes(depfile, inputs.used())
         apply(plan)
-        cache.keep(outcome, plan, make_plan)
+        cache.keep(outcome)
     if inputs and journal:
         journal.replace(inputs.used())
     _say_written(console, outcome, plan.writes, plan.removals)

@@ -40,7 +40,7 @@ _PACKAGES = frozenset({"annotated_types", "pydantic", "pydantic_core", "pydantic
 def is_library(module: str) -> bool:
     """Whether the tables here decide for a module. A project's own `types.py` is not the standard library's."""
     top = module.partition(".")[0]
-    if top in _PACKAGES:
+    if top in _PACKAGES or top == "builtins":
         return True
     file = getattr(sys.modules.get(top), "__file__", None) if top in sys.stdlib_module_names else ""
     return file is None or _is_standard(file)

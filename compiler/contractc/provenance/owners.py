@@ -22,15 +22,19 @@ class Declarations:
         self._search, self._sources = search, search.sources
         self._known: dict[tuple[object, str], Declared] = {}
         self._lineages: dict[type, list[type]] = {}
+        self._plain: dict[type, dict[str, PlainField | None]] = {}
 
     def of_field(self, cls: type, name: str, *, has_default: bool = False) -> Declared:
         """Of a model, dataclass, TypedDict or NamedTuple. A default may come from further up than the annotation."""
-        if (cls, name) not in self._known:
-            plain = self._plain_field(cls, name)
-            if plain and plain.default:
-                return Declared(written={"default": [plain.default]})
-            if plain and not has_default:
+        if cls not in self._plain:
+            self._plain[cls] = self._plain_fields(cls)
+        plain = self._plain[cls].get(name)
+        if plain and not (plain.enums and any(map(self._search.of_enum, plain.enums))):
+            if plain.default:
+                return Declared({}, {"default": [plain.default]})
+            if not has_default:
                 return _BARE
+        if (cls, name) not in self._known:
             reading = Reading(self._search)
             for base in self._lineage(cls):
                 if self._is_public(base, name):
@@ -93,18 +97,16 @@ class Declarations:
             self._docstring(function.__doc__, scope, reading)
         return reading.declared
 
-    def _plain_field(self, cls: type, name: str) -> PlainField | None:
+    def _plain_fields(self, cls: type) -> dict[str, PlainField | None]:
+        """With those that it inherits, as far up as its bases are plain."""
+        found: dict[str, PlainField | None] = {}
         for base in self._lineage(cls):
-            if (plain := self._search.plain.of(base)) is None:
+            if (plain := self._search.plain.of(base)) is None or self._search.has_public_names(base.__module__):
                 break
-            if name in plain.members:
-                field = plain.members[name]
-                if field and field.enums and any(map(self._search.of_enum, field.enums)):
-                    break
-                return None if field and field.default and self._is_public(base, name) else field
-            if not plain.has_plain_settings:  # The field's type may be an argument of one of its bases.
+            found = plain.members | found if found else plain.members
+            if not plain.has_plain_settings:  # A field's type may be an argument of one of its bases.
                 break
-        return None
+        return found
 
     def _is_public(self, cls: type, *member: str) -> bool:
         return self._search.is_public(cls.__module__, (*cls.__qualname__.split("."), *member))

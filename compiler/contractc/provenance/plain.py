@@ -134,17 +134,18 @@ class _Reader:
 
     def _default(self, node: Any) -> Any:
         """Of a literal or a `Field` of literals: the default's expression, or None. ABSENT for anything else."""
-        if node is None or _is_literal(node):
-            return node
-        if type(node) is not ast.Call or self._meaning(node.func) != "Field" or not all(map(_is_literal, node.args)):
+        if type(node) is not ast.Call:
+            return node if node is None or _is_literal(node) else ABSENT
+        if self._meaning(node.func) != "Field" or (node.args and not all(map(_is_literal, node.args))):
             return ABSENT
         default = node.args[0] if node.args else None
         for each in node.keywords:
-            if each.arg == "default_factory" and (made := self._meaning(each.value)) in _EMPTY:
+            name, value = each.arg, each.value
+            if name == "default" and _is_literal(value):
+                default = value
+            elif name == "default_factory" and (made := self._meaning(value)) in _EMPTY:
                 default = _EMPTY[made]
-            elif each.arg == "default" and _is_literal(each.value):
-                default = each.value
-            elif each.arg is None or type(each.value) is not ast.Constant:
+            elif name is None or type(value) is not ast.Constant:
                 return ABSENT
         return default
 
@@ -154,10 +155,10 @@ class _Reader:
             return None
         if node.id not in self._meanings:
             self._meanings[node.id] = self._read(node.id)
-        if isinstance(meaning := self._meanings[node.id], EnumType):
-            self._enums.append(meaning)
-            return ""
-        return meaning
+        if (meaning := self._meanings[node.id]) is None or isinstance(meaning, str):
+            return meaning
+        self._enums.append(meaning)
+        return ""
 
     def _read(self, name: str) -> str | EnumType | None:
         value, bindings = self._module.value(name), self._module.bindings.get(name, ())

@@ -91,6 +91,9 @@ class Search:
             return False
         return any(f"{module}:{'.'.join(path[: last + 1])}" in self._public for last in range(len(path)))
 
+    def has_public_names(self, module: str) -> bool:
+        return any(entry.startswith(f"{module}:") for entry in self._public)
+
     def of_enum(self, cls: EnumType) -> Doubt | None:
         if cls not in self._enums:
             self._enums[cls] = self._of_enum(cls)

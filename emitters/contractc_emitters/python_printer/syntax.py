@@ -223,6 +223,9 @@ def docstring(text: str, width: int, level: int = 0) -> str:
     margin = INDENT * level
     if len(margin) + len(text) + 6 <= width and not _NEEDS_CARE.search(text):
         return f'{margin}"""{text}"""'
+    lines = text.split("\n")
+    if len(margin) + max(map(len, lines)) + 6 <= width and not any(map(_NEEDS_CARE.search, lines)):
+        return "\n".join([line and margin + line for line in ['"""' + lines[0], *lines[1:], '"""']])
     # Python cannot make a class whose docstring holds a lone surrogate.
     text = re.sub("[\ud800-\udfff]", "\ufffd", text)
     first, *rest = [line.replace('"""', r"\"\"\"") for line in _lines(text, width - len(margin) - 6)]

@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Callable, Collection, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from itertools import takewhile
 from typing import Any
 
 from contractc.driver.cache import states
@@ -29,6 +30,10 @@ class Recording:
         self.paths: dict[tuple[Use, str], Any] = {}
         """Each with how it stood just before it was first used."""
         self.written: set[str] = set()
+        self.made: dict[str, str] = {}
+        """The files that this run generates, each with the state in which it leaves them."""
+        self._changed: set[str] = set()
+        self._folders: set[str] = set()
         self._imports: set[str] = set()
         self._is_doubtful = self._is_on = False
         self._installed = installed_folders()
@@ -49,6 +54,18 @@ class Recording:
             finally:
                 self._is_on = False
 
+    def expect(self, path: str, top: str, content: bytes | None, inputs: Collection[tuple[Use, str]]) -> None:
+        """A file under `top` is about to be written, or removed. That spoils the run only if it is among `inputs`."""
+        self._changed.add(path)
+        if ("read", path) not in inputs:
+            self.paths.pop(("read", path), None)
+        if content is not None:
+            self.made[path] = states.of_content(content)
+        for folder in takewhile(lambda each: each not in self._folders, _above(path)):
+            self._folders.add(folder)
+            if folder.startswith(top):
+                self._add("listed", folder)
+
     def finish(self) -> None:
         """Add what Python may have looked at before the recording began."""
         for path in loaded_files():
@@ -56,10 +73,10 @@ class Recording:
         for folder in sys.path:
             self._add("searched", folder or ".")
 
-    def is_sound(self, ours: Collection[str]) -> bool:
-        """Whether a run from here would see what this one did, though the files in `ours` were written or removed."""
-        folders = {folder for path in ours for folder in _above(path)}
-        new = {*ours, *folders}
+    def is_sound(self) -> bool:
+        """Whether a run from here would see what this one did, apart from the changes that were expected."""
+        folders = self._folders
+        new = self._changed | folders
 
         def is_steady(use: Use, path: str, before: Any) -> bool:
             now = _first_state(use, path)

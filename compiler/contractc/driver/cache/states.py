@@ -31,9 +31,14 @@ def state(use: Use, path: str, ignored: Collection[str] = ()) -> str:
         if use == "installed" or found.st_size > _LARGEST_HASHED:
             return version(path)
         with open(path, "rb", buffering=0) as stream:
-            return hashlib.sha256(stream.read()).hexdigest()
+            return of_content(stream.read())
     except (OSError, ValueError) as cause:
         return f"({type(cause).__name__})"
+
+
+def of_content(content: bytes) -> str:
+    """The state of a file that is read, and holds this."""
+    return hashlib.sha256(content).hexdigest()
 
 
 def version(path: str) -> str:

@@ -38,24 +38,23 @@ class Entry:
         """What was kept, if all its inputs stand as they did; otherwise None."""
         try:
             entry = json.loads(self._file.read_bytes())
-            return entry["outcome"] if entry.pop("digest") == self._digest(entry, os.environ) else None
+            return entry["outcome"] if entry.pop("digest") == self._digest(entry, os.environ, {}) else None
         except (OSError, ValueError, TypeError, LookupError, AttributeError, RecursionError):  # Missing or damaged.
             return None
 
-    def keep(self, recording: "Recording", outcome: object, changed: Sequence[str]) -> None:
-        """`changed` are the files that the run wrote or removed. To fail here only makes the next run a cold one."""
+    def keep(self, recording: "Recording", outcome: object) -> None:
+        """To fail here only makes the next run a cold one."""
         recording.finish()
+        used = {(use, path) for use, path in recording.paths if use != "probed" or path not in recording.written}
         entry = {
             "salt": os.urandom(16).hex(),
-            "paths": sorted(
-                (use, path) for use, path in recording.paths if use != "probed" or path not in recording.written
-            ),
+            "paths": sorted(used | {("read", path) for path in recording.made}),
             "written": sorted(recording.written),
             "variables": None if recording.variables is None else sorted(recording.variables),
             "outcome": outcome,
         }
-        text = json.dumps({**entry, "digest": self._digest(entry, recording.environment)})
-        if not recording.is_sound(changed):  # Last of all, since a file may be saved at any moment.
+        text = json.dumps({**entry, "digest": self._digest(entry, recording.environment, recording.made)})
+        if not recording.is_sound():  # Last of all, since a file may be saved at any moment.
             return
         with suppress(OSError):
             self._file.parent.mkdir(0o700, parents=True, exist_ok=True)
@@ -64,7 +63,7 @@ class Entry:
                 if other.stat().st_mtime < time.time() - _KEPT_SECONDS:
                     other.unlink()
 
-    def _digest(self, entry: Mapping[str, Any], environment: Mapping[str, str]) -> str:
+    def _digest(self, entry: Mapping[str, Any], environment: Mapping[str, str], made: Mapping[str, str]) -> str:
         written, listed = frozenset(entry["written"]), entry["variables"]
         names = {
             name
@@ -72,5 +71,6 @@ class Entry:
             if name.startswith(_READ_AT_START) or (listed is None and name not in _SET_BY_SHELLS)
         }
         values = [(name, environment.get(name)) for name in sorted(names.union(listed or ()))]
-        text = json.dumps([self._setting, entry, values, [state(use, path, written) for use, path in entry["paths"]]])
+        states = [(use == "read" and made.get(path)) or state(use, path, written) for use, path in entry["paths"]]
+        text = json.dumps([self._setting, entry, values, states])
         return hashlib.pbkdf2_hmac("sha256", text.encode(), bytes.fromhex(entry["salt"]), _ROUNDS).hex()

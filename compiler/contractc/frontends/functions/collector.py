@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 from contractc import ir
 from contractc.decorator import EMPTY_SETTINGS, ToolSettings
@@ -10,14 +11,19 @@ from contractc.frontends.functions.configuring import ToolTables, full_name
 from contractc.frontends.functions.discovery import core_of, signature_of
 from contractc.frontends.functions.found import DiscoveredTool, no_function
 from contractc.frontends.functions.hints import Hints
-from contractc.frontends.functions.lowering import Results, ToolLowering
 from contractc.frontends.functions.signature import Signature
-from contractc.frontends.functions.withholding import name_doubt, withheld
 from contractc.frontends.pydantic import Reader
 from contractc.frontends.pydantic.withholding import way_out
 from contractc.ir.drafts import Drafts
 from contractc.ir.tools import TOOL_NAME
+from contractc.lazy import LazyModule
 from contractc.settings import Settings, validated
+
+if TYPE_CHECKING:
+    from contractc.frontends.functions import lowering, withholding
+else:
+    lowering = LazyModule("contractc.frontends.functions.lowering")
+    withholding = LazyModule("contractc.frontends.functions.withholding")
 
 
 @dataclass(eq=False)
@@ -42,9 +48,9 @@ class ToolCollector:
         self._reader = reader
         self.tables = ToolTables(settings)
         self._hints = Hints(reader.outlines.provenance.sources)
-        self._results: Results = {}
+        self._results: lowering.Results = {}
         self._entries: dict[Hashable, list[Entry]] = {}
-        self._built: dict[str, tuple[DiscoveredTool, ir.Tool, ToolLowering]] = {}
+        self._built: dict[str, tuple[DiscoveredTool, ir.Tool, lowering.ToolLowering]] = {}
 
     def add(self, found: DiscoveredTool, binding: ToolSettings | None = None) -> Entry:
         """`binding` is what a contract file says of the function: above the decorator, and beneath the config."""
@@ -69,21 +75,21 @@ class ToolCollector:
     def finish(self, drafts: Drafts) -> Drafts:
         """The reader's drafts, with the tools."""
         definitions = {draft.definition.id: draft.definition for draft in drafts.drafts}
-        tools = (lowering.completed(tool, definitions) for _, tool, lowering in self._built.values())
-        holders = {id_ for _, _, lowering in self._built.values() for id_, _ in lowering.holders.values()}
+        tools = (made.completed(tool, definitions) for _, tool, made in self._built.values())
+        holders = {id_ for _, _, made in self._built.values() for id_, _ in made.holders.values()}
         remaining = tuple(draft for draft in drafts.drafts if draft.definition.id not in holders)
         return replace(drafts, drafts=remaining, tools=(*drafts.tools, *tools))
 
     def _build(self, found: DiscoveredTool, binding: ToolSettings) -> str:
         signature = signature_of(found, self._hints)
         own = _checked(found, signature) | binding
-        if doubt := name_doubt(found, signature, self._reader.outlines.provenance):
+        if doubt := withholding.name_doubt(found, signature, self._reader.outlines.provenance):
             found = replace(found, name=getattr(found.owner or core_of(found), "__name__", ""))
             if not own.name and (found.function is no_function or not found.name.isidentifier()):
                 return self._skip(f"The name of a tool in `{found.home}` {doubt.reason}. {way_out(doubt)}", doubt.span)
         settings, may_lack = self.tables.applied(own, found.name, _origin(found, signature))
         if doubt and not settings.name:
-            gap = withheld("name", doubt, signature, "it has its function's")
+            gap = withholding.withheld("name", doubt, signature, "it has its function's")
             found = replace(found, wire=replace(found.wire, gaps=(*found.wire.gaps, gap)))
         name = full_name(found.name, settings)
         if not TOOL_NAME.fullmatch(name):
@@ -101,8 +107,8 @@ class ToolCollector:
                 message = f"`{first}` is the tool `{name}` twice{ways}. Register each under a name of its own, "
                 message += "or compile them apart, with a source such as `module:server`."
             return self._refuse(found, error("tool/duplicate", message, subject=name, span=signature.span))
-        lowering = ToolLowering(self._reader, found, signature, settings, self._results)
-        self._built[name] = (found, lowering.tool(may_lack), lowering)
+        made = lowering.ToolLowering(self._reader, found, signature, settings, self._results)
+        self._built[name] = (found, made.tool(may_lack), made)
         self.signatures[name] = signature
         self.settings[name] = (found.settings, settings)
         return name

@@ -26,6 +26,7 @@ class Memo:
     def __init__(self) -> None:
         self._keys: dict[int, tuple[Node, bytes | None]] = {}  # Each node is kept, so that its `id` stays its own.
         self._tables: dict[tuple[bytes | None, ir.View, Dumping], _Table] = {}
+        self._firsts: _Table = {}
         self._settings: object = None
         self._table: _Table | None = None
 
@@ -43,7 +44,9 @@ class Memo:
         if result is None:
             result = work(node, scope)
             if table is not None and not (scope.gaps or scope.fingerprints):  # Each must be recorded at every use.
-                table[work, key] = result
+                # Most come out the same in both views, which are far quicker to compare if they share them.
+                first = self._firsts.setdefault((work, key), result)
+                result = table[work, key] = first if first == result else result
         return result
 
 

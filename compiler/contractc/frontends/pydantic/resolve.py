@@ -104,6 +104,8 @@ def _with_fitting_defaults(
     definition: ir.Definition, definitions: Definitions, unfilled: set[tuple[str, str]], findings: Findings
 ) -> ir.Definition:
     """Pydantic does not validate defaults: one that does not fit is sent as it is, but may not be sent back."""
+    # Many fields share a type and a default. The type is kept, so that its `id` stays its own.
+    fitting: dict[tuple[int, str], ir.Type] = findings.once("fitting defaults", None, dict)
     is_input = "input" in definition.views
 
     def fitted(field: ir.Field) -> ir.Field:
@@ -114,8 +116,12 @@ def _with_fitting_defaults(
             return replace(field, default=None, required=not fits)
         if field.default.text == "null" and ir.without_null(field.type):
             return field
+        if (id(field.type), field.default.text) in fitting:
+            return field
         value = field.default.value
         if accepts(field.type, value, definitions):
+            if not ir.references(field.type) and not ir.has_steps(field.type, definitions):
+                fitting[id(field.type), field.default.text] = field.type
             is_kept = not is_input or is_validated or _is_left_alone(field.type, value, definitions)
             return field if is_kept else replace(field, default=None)
         if is_input:

@@ -3,18 +3,19 @@
 import types
 import typing
 from collections.abc import Hashable, Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
 Class = tuple[str, str]
 """A package, and the name of a class anywhere in it."""
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4096)
 def _lineage(cls: type) -> frozenset[Class]:
-    return frozenset((_package(str(base.__module__)), base.__name__) for base in cls.__mro__)
+    return frozenset([(_package(str(base.__module__)), base.__name__) for base in cls.__mro__])
 
 
+@cache
 def _package(module: str) -> str:
     """The top-level one, or the next in a namespace that many share."""
     return ".".join(module.split(".")[: 2 if module.startswith("google.") else 1])

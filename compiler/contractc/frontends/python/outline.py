@@ -23,21 +23,24 @@ class Outlines:
     def __init__(self, provenance: Provenance | None = None) -> None:
         self.provenance = provenance or Provenance()
         self._modules: dict[str, dict[str, Entry]] = {}
-        self._lineages: dict[type, list[tuple[str, str]]] = {}
+        self._lineages: dict[type, list[tuple[dict[str, Entry], str]]] = {}
 
     def find(self, module: str, qualified_name: str) -> Entry | None:
+        return self._of(module).get(qualified_name)
+
+    def _of(self, module: str) -> dict[str, Entry]:
         if module not in self._modules:
             entries = self._modules[module] = {}
             if scope := self.provenance.outline(module):
                 _collect(cast(ast.Module, scope.node).body, "", scope.file, entries)
-        return self._modules[module].get(qualified_name)
+        return self._modules[module]
 
     def member(self, cls: type, name: str) -> Entry | None:
         """A field or property, in the nearest class that declares it."""
         if cls not in self._lineages:
-            self._lineages[cls] = [(base.__module__, base.__qualname__) for base in lineage(cls)]
-        for module, owner in self._lineages[cls]:
-            if entry := self.find(module, f"{owner}.{name}"):
+            self._lineages[cls] = [(self._of(base.__module__), base.__qualname__) for base in lineage(cls)]
+        for entries, owner in self._lineages[cls]:
+            if entry := entries.get(f"{owner}.{name}"):
                 return entry
         return None
 
