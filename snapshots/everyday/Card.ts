@@ -6,11 +6,11 @@ import { Refusal, integerFromText, withRules } from "./runtime";
 function checkDigit(v: string): boolean {
   const items: string[] = [...v].reverse();
   let total = 0;
-  for (const [at, item] of items.entries()) {
-    const digit = integerFromText(item);
+  for (const [position, character] of items.entries()) {
+    let digit: number | null = integerFromText(character);
     if (digit === null) throw new Refusal("not a whole number");
-    const digit2: number = at % 2 !== 0 ? (digit > 4 ? digit * 2 - 9 : digit * 2) : digit;
-    total += digit2;
+    if (position % 2 !== 0) digit = digit > 4 ? digit * 2 - 9 : digit * 2;
+    total += digit;
   }
   if (total % 10 !== 0) throw new Refusal("mistyped card number");
   return true;

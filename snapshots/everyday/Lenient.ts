@@ -7,6 +7,7 @@ import {
   fitsSchema,
   integer,
   integerFromText,
+  integerText,
   itemAt,
   prepared,
 } from "./runtime";
@@ -15,9 +16,7 @@ const integerSchema: z.ZodType = integer();
 
 function orZero(v: Data): Data {
   const sent: Data = typeof v === "string"
-    ? (/^\p{White_Space}*[+-]?[0-9]+(_[0-9]+)*(\.0+)?\p{White_Space}*$/u.test(v)
-        ? integerFromText(itemAt(v.split("."), 0))
-        : v)
+    ? (integerText.test(v) ? integerFromText(itemAt(v.split("."), 0)) : v)
     : typeof v === "boolean" ? (v ? 1 : 0) : v;
   if (fitsSchema(integerSchema, sent)) return sent;
   if (v === "none") return 0;

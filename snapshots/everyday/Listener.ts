@@ -4,9 +4,9 @@ import * as z from "zod";
 import { Refusal, integerFromText, partitionLast, withRules } from "./runtime";
 
 function hasPort(v: string): boolean {
-  const number_ = integerFromText(partitionLast(v, ":")[2]);
-  if (number_ === null) throw new Refusal("the port must be a number");
-  if (number_ <= 0 || number_ >= 65536) throw new Refusal("port out of range");
+  const number = integerFromText(partitionLast(v, ":")[2]);
+  if (number === null) throw new Refusal("the port must be a number");
+  if (number <= 0 || number >= 65536) throw new Refusal("port out of range");
   return true;
 }
 

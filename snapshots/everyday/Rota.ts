@@ -19,7 +19,7 @@ export type Shift = z.infer<typeof ShiftSchema>;
 
 function rested(shifts: Data[]): boolean {
   let previous: Data = null;
-  for (const shift of sortedBy(shifts, (item) => item.start, compareTimes)) {
+  for (const shift of sortedBy(shifts, (s) => s.start, compareTimes)) {
     if (previous !== null && compareTimes(subtractTimes(shift.start, previous.end), "PT8H") < 0) {
       throw new Refusal("too little rest");
     }

@@ -16,7 +16,13 @@ export const SourceSchema = withRules(
       (value.path != null ? 1 : 0) + (value.url != null ? 1 : 0) + (value.text != null ? 1 : 0) ===
       1,
     message: (value) =>
-      `give exactly one, not [${[value.path != null ? "path" : null, value.url != null ? "url" : null, value.text != null ? "text" : null].filter((item) => item !== null).join(", ")}]`,
+      "give exactly one, not [" +
+      [
+        value.path != null ? "path" : null,
+        value.url != null ? "url" : null,
+        value.text != null ? "text" : null,
+      ].filter((item) => item !== null).join(", ") +
+      "]",
   },
 );
 export type Source = z.infer<typeof SourceSchema>;

@@ -2,6 +2,7 @@
 
 import ast
 from dataclasses import replace
+from itertools import chain, repeat
 
 from contractc import ir
 from contractc.ir.expressions import Body
@@ -17,6 +18,7 @@ from contractc.rules.sorts import BOOLEAN
 
 MOST_UNKNOWNS = 2500
 """Code that makes more has gone deep into what only the backend can do."""
+_PLACES = ("first", "second", "third")
 _MOST_IN_A_TEST = 40
 _MOST_IN_A_TABLE = 16
 
@@ -74,9 +76,13 @@ class Builder:
 
     def let(self, expr: ir.Expr, name: str = "_", *guards: ir.Expr) -> ir.Expr:
         """An expression that is short enough to repeat. `guards` say when the given one has an answer."""
-        if isinstance(expr, ir.Var) and expr.name.startswith("_") and not name.startswith("_"):
-            self.names.setdefault(expr.name, f"{name}#{expr.name.partition('#')[2]}")
+        self.name(expr, name)
         return expr if _is_short(expr) else self.define(expr, name, conjoin(*guards))
+
+    def name(self, expr: ir.Expr, name: str) -> None:
+        """A variable of our own takes the first name that the author gives to its value."""
+        if isinstance(expr, ir.Var) and expr.name.startswith("_") and not name.startswith("_"):
+            self.names.setdefault(expr.name, f"{name.partition('#')[0]}#{expr.name.partition('#')[2]}")
 
     def define(self, expr: ir.Expr, name: str = "_", guard: ir.Expr = TRUE) -> ir.Var:
         variable = fresh(name, expr.sort)
@@ -102,7 +108,10 @@ class Builder:
                 otherwise = self._bind(value.otherwise, name, (*guards, negate(test)))
                 return Choice(test, then, otherwise)
             case Items() if value.cls is not list or len(value.entries) < _MOST_IN_A_TEST:
-                return Items(value.cls, tuple((t, self._bind_part(v, "item", *guards, t)) for t, v in value.entries))
+                names = chain(_PLACES if value.cls is tuple else (), repeat("item"))
+                return Items(
+                    value.cls, tuple((t, self._bind_part(v, next(names), *guards, t)) for t, v in value.entries)
+                )
             case Entries():
                 entries = {key: self._bind_part(item, key, *guards) for key, item in value.entries.items()}
                 return replace(value, entries=entries)

@@ -275,7 +275,7 @@ class Expressions(Scope):
 
             items = inner.value(clause.iter) if at else first
             self.blame(node)
-            iterate(self.m, items, one, getattr(clause.target, "id", "item"))
+            iterate(self.m, items, one, getattr(clause.target, "id", "_item"))
 
         def each(visit: Visit) -> None:
             from_clause(0, visit)

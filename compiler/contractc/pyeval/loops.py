@@ -41,7 +41,7 @@ _MOST_UNROLLED = 1000
 _ITERATING = ("__iter__", "__getitem__")
 
 
-def iterate(m: Machine, value: Value, visit: Visit, name: str = "item") -> None:
+def iterate(m: Machine, value: Value, visit: Visit, name: str = "_item") -> None:
     def one(case: Value) -> None:
         contents(m, case, lambda held: _iterate(m, case, held, _unless_altered(m, case, held, visit), name))
 

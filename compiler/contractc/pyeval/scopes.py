@@ -8,12 +8,7 @@ from contractc.pyeval import objects
 from contractc.pyeval.frames import Frame
 from contractc.pyeval.machine import Machine
 from contractc.pyeval.signals import Unsupported
-from contractc.pyeval.values import (
-    UNDEFINED,
-    Choice,
-    Constant,
-    Value,
-)
+from contractc.pyeval.values import UNDEFINED, Choice, Constant, Ref, Symbolic, Value
 from contractc.rules.logic import FALSE, TRUE
 
 
@@ -56,6 +51,8 @@ class Scope:
         if not (slot := self.frame.slot(name)):
             raise Unsupported("it assigns to a global")
         self.m.state.slots[slot] = self.m.bind(value, name)
+        if isinstance(value, Ref) and isinstance(held := self.m.state.slots.get(value), Symbolic):
+            self.m.name(held.expr, name)
 
     def mangle(self, name: str) -> str:
         classes = self.frame.function.__qualname__.split(".")[:-1]

@@ -204,7 +204,7 @@ class Statements(Expressions):
                 once()
 
             self.blame(node)
-            iterate(self.m, items, visit, getattr(node.target, "id", "item"))
+            iterate(self.m, items, visit, getattr(node.target, "id", "_item"))
 
         self._loop(node, repeat)
 

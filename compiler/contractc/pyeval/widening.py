@@ -101,6 +101,7 @@ def _run_body(
     finally:
         m.stack.pop()
         body, m.block = m.block, outer
+    m.name(item, m.names.get(copy.name, "_"))
     m.block += [*(ir.Assign(flag, const(False)) for flag in entry.flags), ir.For(item, over, tuple(body))]
     m.state = head
     return wider

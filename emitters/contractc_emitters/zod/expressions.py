@@ -17,6 +17,7 @@ from contractc_emitters.zod.narrowing import Facts, is_place, limits_values
 from contractc_emitters.zod.operations import Operations
 from contractc_emitters.zod.scope import Scope
 from contractc_emitters.zod.sorts import OPEN, WHOLE, firm, type_of
+from contractc_emitters.zod.syntax import Doc
 from contractc_emitters.zod.terms import (
     Level,
     Term,
@@ -37,6 +38,8 @@ ASK = "ask"
 """The function through which a clause calls a predicate."""
 
 _OPPOSITES = {"eq": "ne", "ne": "eq", "lt": "ge", "le": "gt", "gt": "le", "ge": "lt"}
+_LONGEST_HOLE = 70
+_TEXT = ir.Sort("string")
 _TOTAL_HELPERS = frozenset(
     {"compareNumbers", "compareText", "distinct", "floatText", "keysOf", "sorted", "strip", "sum", "trim", "type Data"}
 )
@@ -107,11 +110,12 @@ class Expressions:
         term = self.test(expr, holds=holds)
         return invoke("Boolean", term) if (layout.flat(term.doc) or "").lstrip("!") in ("true", "false") else term
 
-    def message(self, parts: Sequence[str | ir.Expr], *, is_checked: bool = False) -> str:
+    def message(self, parts: Sequence[str | ir.Expr], *, is_checked: bool = False) -> Doc:
         """With `is_checked`, all that it reads has passed its schema."""
         texts = [part for part in parts if isinstance(part, str)]
         if len(texts) == len(parts):
             return syntax.string("".join(texts))
+        terms: list[Term] = []
         pieces, text = [], ""
         for part in parts:
             if isinstance(part, str):
@@ -125,7 +129,10 @@ class Expressions:
             if may_throw and ((self._is_typed and not is_checked) or not self._is_total(part)):
                 term = invoke(self.scope.helper("attempt"), function("", term), Term('"?"'))
             pieces += [syntax.template_text(text), "${", layout.flat(term.doc) or "", "}"]
+            terms += [Term(syntax.string(text)), term] if text or not (terms or part.sort == _TEXT) else [term]
             text = ""
+        if max(map(len, pieces[2::4])) > _LONGEST_HOLE:  # A template cannot be broken into lines.
+            return infix("+", Level.SUM, *terms, *([Term(syntax.string(text))] if text else [])).doc
         return f"`{''.join(pieces)}{syntax.template_text(text)}`"
 
     def _is_total(self, expr: ir.Expr) -> bool:

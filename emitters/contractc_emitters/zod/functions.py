@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from contractc.api import functions, ir, layout, patterns
-from contractc_emitters.zod import syntax
+from contractc_emitters.zod import runtime, syntax
 from contractc_emitters.zod.classes import class_of
 from contractc_emitters.zod.expressions import Expressions
 from contractc_emitters.zod.flow import Body, Exit, Flow, names_read
@@ -48,10 +48,13 @@ def declare(scope: Scope, roots: Iterable[ir.Expr], schema_of: Callable[[ir.Type
                     [f"const {scope.claim(expr.type, wanted)}: ", class_of(scope, "Type"), " = ", schema, ";"]
                 )
             used.add(scope.names[expr.type])
-        elif isinstance(expr, ir.Matches) and len(literal := patterns.to_javascript(expr.pattern)) > _LONGEST_PATTERN:
-            if expr.pattern not in scope.names:
+        elif isinstance(expr, ir.Matches):
+            literal = patterns.to_javascript(expr.pattern)
+            if known := runtime.named_patterns().get(literal):
+                scope.names[expr.pattern] = scope.helper(known)
+            elif expr.pattern not in scope.names and len(literal) > _LONGEST_PATTERN:
                 scope.pending.append(f"const {scope.claim(expr.pattern, 'pattern')} = {literal};")
-            used.add(scope.names[expr.pattern])
+            used.update([scope.names[expr.pattern]] if expr.pattern in scope.names else ())
     return used
 
 
@@ -279,8 +282,10 @@ class _Printer:
             over = over.args[0]
         name, expressions = self.names[loop.item.name], self._expressions(facts)
         pair = None
-        if isinstance(over, ir.Call) and over.op == "indices" and self.in_place.isdisjoint(names_read(over)):
-            loop, pair = self._with_entries(loop, over.args[0])
+        altered = self.in_place & self.flow.of(loop).assigned
+        if isinstance(over, ir.Call) and over.op == "indices" and altered.isdisjoint(names_read(over)):
+            loop, pair = self._with_entries(loop, over.args[0], undeclared)
+            undeclared = undeclared - {pair.name} if pair else undeclared
             items = method(expressions.needed(over.args[0]), "entries" if pair else "keys")
         else:
             items = expressions.needed(over)
@@ -298,29 +303,41 @@ class _Printer:
             {None: ways.pop(way)} for way in (None, ir.Jump("continue"), ir.Jump("break")) if way in ways
         ]
         name = "_" * (loop.item.name not in inside.read) + name
-        head = [f"for (const {f'[{name}, {pair}]' if pair else name} of ", items.doc, ") "]
+        head = [f"for (const {f'[{name}, {self.names[pair.name]}]' if pair else name} of ", items.doc, ") "]
         return [head, syntax.block(lines)], _meet(ways, {None: facts}, *ends)
 
-    def _with_entries(self, loop: ir.For, items: ir.Expr) -> tuple[ir.For, str | None]:
-        """A loop over a variable's positions with a name for each one's item, if it looks those up."""
+    def _with_entries(self, loop: ir.For, items: ir.Expr, undeclared: set[str]) -> tuple[ir.For, ir.Var | None]:
+        """A loop over a variable's positions with a variable for each one's item, if it looks those up."""
         if not (isinstance(items, ir.Var) and items.sort.item) or items.name in self.flow.of(loop).assigned:
             return loop, None
+
+        def is_lookup(expr: ir.Expr) -> bool:
+            return isinstance(expr, ir.Call) and (expr.op, expr.args) == ("index", (items, loop.item))
+
+        def direct(expr: ir.Expr) -> ir.Expr:
+            return item if is_lookup(expr) else ir.rebuild(expr, direct)
+
+        def without_naming(body: Body) -> Body:
+            return tuple(ir.with_bodies(each, without_naming) for each in body if each != ir.Assign(item, item))
+
+        local = (undeclared - self.changing) & self.flow.of_body(loop.body).read
+        named = (
+            each.target for each in ir.statements(loop.body) if isinstance(each, ir.Assign) and is_lookup(each.value)
+        )
         name = "item"
         while name in self.sorts or name in self.names.values() or name in self.scope.locals:
             name += "_"
-        item = ir.Var(name, items.sort.item)
-
-        def direct(expr: ir.Expr) -> ir.Expr:
-            is_lookup = isinstance(expr, ir.Call) and (expr.op, expr.args) == ("index", (items, loop.item))
-            return item if is_lookup else ir.rebuild(expr, direct)
-
+        item = next(
+            (own for own in named if own.sort == items.sort.item and own.name in local), ir.Var(name, items.sort.item)
+        )
         parts = ir.subexpressions(*(expr for each in ir.statements(loop.body) for expr in ir.evaluated(each)))
-        is_hidden = any(isinstance(part, ir.Each) and part.var == name for part in parts)
+        is_hidden = any(isinstance(part, ir.Each) and part.var == item.name for part in parts)
         body = ir.with_expressions(loop.body, direct)
         if is_hidden or body == loop.body:
             return loop, None
-        self.names[name], self.sorts[name], self.variables[name] = name, item.sort, variable(name, item.sort)
-        return replace(loop, body=body), name
+        spelled, self.sorts[item.name] = self.names.setdefault(item.name, name), item.sort
+        self.variables[item.name] = variable(spelled, item.sort)
+        return replace(loop, body=without_naming(body)), item
 
 
 def _hanging(term: Term) -> Doc:

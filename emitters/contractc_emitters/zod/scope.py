@@ -7,6 +7,8 @@ from contractc_emitters.zod import syntax
 from contractc_emitters.zod.plan import Plan, schema_name
 
 _PARAMETERS = frozenset({"value", "args", "result", "context", "ask", "item", "tools"})
+_ONLY_FOR_TYPES = frozenset({"boolean", "number", "object", "string", "symbol", "type", "unique", "unknown"})
+"""No type may have one of these names, so a variable or function may."""
 
 
 class Scope:
@@ -36,7 +38,8 @@ class Scope:
 
     def is_reserved(self, name: str) -> bool:
         """Whether a variable or function of that name would hide something that generated code may use."""
-        return name in syntax.GLOBALS or self.plan.is_taken(name) or name in self.plan.helpers.names
+        is_taken = self.plan.is_taken(name) and name not in _ONLY_FOR_TYPES
+        return is_taken or name in syntax.GLOBALS or name in self.plan.helpers.names
 
     def claim(self, thing: object, wanted: str) -> str:
         """A top-level name of its own."""

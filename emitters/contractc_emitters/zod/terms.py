@@ -9,6 +9,8 @@ from contractc_emitters.zod.syntax import Doc
 
 _MOST_NESTED = 4
 
+_SHORT_CALL = 32
+
 
 class Level(IntEnum):
     """How tightly an expression binds."""
@@ -77,7 +79,10 @@ def invoke(function: str, *arguments: Term) -> Term:
 
 
 def method(target: Term, name: str, *arguments: Term) -> Term:
-    return Term([target.at(Level.ATOM), invoke(f".{name}", *arguments).doc], loose=target.loose)
+    call = invoke(f".{name}", *arguments).doc
+    # A short call stays whole, so that a long line breaks in what it is called on.
+    text = layout.flat(call)
+    return Term([target.at(Level.ATOM), text if text and len(text) <= _SHORT_CALL else call], loose=target.loose)
 
 
 def attribute(target: Term, accessor: str) -> Term:

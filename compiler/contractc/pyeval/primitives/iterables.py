@@ -170,7 +170,7 @@ def _zip(m: Machine, *parts: Value, strict: Value = _NO) -> Value:
             def at_position(at: ir.Expr) -> None:
                 row(visit, lists, Symbolic(at, types.INT), conjoin(*(make("lt", at, size) for size in sizes[:-1])))
 
-            fold(m, make("indices", as_sequence(m, lists[-1])[0]), at_position, "at")
+            fold(m, make("indices", as_sequence(m, lists[-1])[0]), at_position, "_at")
         uneven = disjoin(*(make("ne", size, sizes[0]) for size in sizes[1:]))
         m.fail_if(conjoin(truth(m, strict), uneven), ValueError, "the lists differ in length")
 
@@ -324,7 +324,7 @@ def _sorted(m: Machine, items: Value, /, *, key: Value = NONE, reverse: Value = 
         if is_none(key) and _is_ordered(m, type_.item):
             expr = make("sorted", expr)
         else:
-            item = fresh("item", item_sort(expr.sort))
+            item = fresh("_item", item_sort(expr.sort))
             for part in reversed(_sort_keys(m, narrow(item, type_.item), key)):
                 expr = loop("sort_by", item, expr, part)
         return Symbolic(make("reverse", expr) if reverse.value else expr, types.Sequence(list, type_.item))

@@ -274,9 +274,9 @@ def view(m: Machine, name: str, whole: Value) -> Value:
             iterate(m, Symbolic(make("values", held.expr), types.Sequence(list, held.type.value), (whole, None)), visit)
         elif isinstance(fixed := lift(held), Entries) and constant_of(m, fixed):
             rows = (entry(Constant(key)) for key in fixed.entries)
-            iterate(m, tuple_of(*rows), visit, {"keys": "key", "values": "item", "items": "entry"}[name])
+            iterate(m, tuple_of(*rows), visit, {"keys": "_key", "values": "_item", "items": "_entry"}[name])
         else:
-            iterate(m, held, lambda key: visit(entry(key)), "key")
+            iterate(m, held, lambda key: visit(entry(key)), "_key")
 
     view_of = whole if name == "keys" else None
     return Stream(lambda visit: contents(m, whole, partial(each, visit=visit)), view_of=view_of)

@@ -10,12 +10,13 @@ from contractc import ir
 from contractc.pyeval import types
 from contractc.pyeval.machine import Machine
 from contractc.pyeval.memory import class_of, constant_of, contents, lift, new
+from contractc.pyeval.merging import group_by_type
 from contractc.pyeval.methods import special_method
 from contractc.pyeval.primitives import formatting, mappings, sequences
 from contractc.pyeval.primitives.folding import constant_fold, folded_value
 from contractc.pyeval.primitives.scalars import number, scalar
 from contractc.pyeval.signals import Crash, Unsupported
-from contractc.pyeval.values import Constant, Items, Stream, Symbolic, Value, is_none, is_opaque
+from contractc.pyeval.values import Choice, Constant, Items, Stream, Symbolic, Value, is_none, is_opaque, leaves
 from contractc.rules import const
 from contractc.rules.logic import either, make
 
@@ -28,7 +29,15 @@ _MOST_CONSTANT = 10_000
 
 def binary(m: Machine, name: str, a: Value, b: Value) -> Value:
     """`name` is as in the module `operator`, such as `add` or `and_`."""
+    if name in ("add", "sub", "mul") and not any(isinstance(each, Constant) for each in (a, b)):
+        a, b = _as_one_integer(a), _as_one_integer(b)
     return contents(m, a, lambda x: contents(m, b, lambda y: _binary(m, name, x, y)))
+
+
+def _as_one_integer(value: Value) -> Value:
+    """So that `x * (3 if odd else 1)` is one product, and not one for each arm."""
+    is_choice = isinstance(value, Choice) and all(class_of(each) is int for each in leaves(value))
+    return group_by_type(value, contents=False) if is_choice else value
 
 
 def _binary(m: Machine, name: str, a: Value, b: Value) -> Value:

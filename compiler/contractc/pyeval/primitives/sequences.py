@@ -321,7 +321,7 @@ def positions(m: Machine, items: Value, visit: Callable[[Value, Value], object])
             visit(Symbolic(at, types.INT) if type_.is_ordered else m.unknown(UNORDERED, types.INT), item)
 
         if type_.item != types.NEVER:
-            fold(m, make("indices", expr), at_position, "at")
+            fold(m, make("indices", expr), at_position, "_at")
 
     def counted(item: Value) -> None:
         at = m.state.slots[slot]

@@ -1,5 +1,6 @@
 """Tests of a string's characters as patterns, which are short to read and which JSON Schema can hold."""
 
+import re
 from collections.abc import Iterable
 from contextlib import suppress
 from itertools import groupby
@@ -78,7 +79,8 @@ def with_patterns(expr: ir.Expr) -> ir.Expr:
             case ir.Each("any" | "all", over=ir.Call("characters", (text,))):
                 sought = conjoin(expr.where or TRUE, expr.body if expr.op == "any" else negate(expr.body))
                 negated, inside = _class(sought, ir.Var(expr.var, STRING))
-                found = matches(text, ir.Pattern(f"[{'^' * negated}{inside}]"))
+                is_bare = not negated and re.fullmatch(r"\\p\{\w+\}", inside)
+                found = matches(text, ir.Pattern(inside if is_bare else f"[{'^' * negated}{inside}]"))
                 return found if expr.op == "any" else negate(found)
             case ir.Each("any" | "all" as op, var, ir.Const(options), body, where=None):
                 sought = body if op == "any" else negate(body)

@@ -21,7 +21,7 @@ def coalesce(body: Body) -> Body:
     homes = {each.target.name: each.target for each in assignments}
     groups = {name: {name} for name in homes}
     for assignment in assignments:
-        source = _source(assignment.value)
+        source = _source(assignment.value) or _namesake(assignment)
         if source not in homes:
             continue
         ours, theirs = homes[assignment.target.name], homes[source]
@@ -39,6 +39,13 @@ def _source(value: ir.Expr) -> str:
     if isinstance(value, ir.Call) and value.op in UPDATES:
         return _source(value.args[0])
     return value.name if isinstance(value, ir.Var) else ""
+
+
+def _namesake(assignment: ir.Assign) -> str:
+    """An earlier value of the author's variable, from which the new one is made."""
+    stem = assignment.target.name.partition("#")[0] + "#"
+    found = (name for name in names_in(assignment.value) if name.startswith(stem) and not stem.startswith(TEMPORARY))
+    return min(found, default="")
 
 
 def _common_sort(a: ir.Sort, b: ir.Sort) -> ir.Sort | None:

@@ -49,22 +49,18 @@ def to_rules(body: Body, code: str, *, forced: bool = False) -> tuple[ir.Rule, .
 
 def _repeated_work(body: Body) -> int:
     """How much would be said again if each variable's value took its place."""
-    counts = Counter(
-        name
-        for each in ir.statements(body)
-        if not isinstance(each, ir.Refuse)
-        for expr in ir.evaluated(each)
-        for name, _ in uses(expr)
-    )
+    counts = Counter(name for each in ir.statements(body) for expr in ir.evaluated(each) for name, _ in uses(expr))
     values = ((each.target.name, each.value) for each in ir.statements(body) if isinstance(each, ir.Assign))
     return sum(
-        max(0, counts[name] - 1) * sum(map(_weight, ir.subexpressions(value)))
+        (counts[name] - 1) * sum(map(_weight, ir.subexpressions(with_patterns(value))))
         for name, value in values
-        if not is_path(value)
+        if counts[name] > 1 and not is_path(value)
     )
 
 
 def _weight(expr: ir.Expr) -> int:
+    if isinstance(expr, ir.Regex | ir.Each):
+        return _MOST_REPEATED
     return _MOST_REPEATED // 2 if isinstance(expr, ir.Call) and expr.op not in CORE and expr.op != "cast" else 1
 
 
@@ -128,6 +124,10 @@ class _Extractor:
         tests: list[ir.Expr] = []
         for guard in reversed(guards):
             if isinstance(guard, ir.For):
+                if not self.forced and guard.item.name in names_in(
+                    *(part for part in message if not isinstance(part, str))
+                ):
+                    raise _NotPlain  # Its message would have to look for the item again.
                 failing = conjoin(*reversed(tests))
                 message = with_holes(message, partial(first, guard.item, guard.over, failing))
                 tests = [loop("any", guard.item, guard.over, failing)]

@@ -30,9 +30,15 @@ def restore_function_names(function: ir.Function) -> ir.Function:
     names: dict[str, str] = {}
     taken: set[str] = set()
     bound = [_bound(each) for each in ir.statements(function.body)]
-    for old in dict.fromkeys(filter(None, [*(parameter.name for parameter in function.parameters), *bound])):
-        names[old] = _free(old, taken)
+    stems = {_stem(name) for name in filter(None, bound)}
+    for old in (parameter.name for parameter in function.parameters):
+        # Where the author gives a parameter a new value, that keeps the name.
+        names[old] = _free("original" if _stem(old) in stems else old, taken)
         taken.add(names[old])
+    for old in sorted(dict.fromkeys(filter(None, bound)), key=lambda name: name.startswith(TEMPORARY)):
+        if old not in names:
+            names[old] = _free(old, taken)
+            taken.add(names[old])
     scope = frozenset(taken)
     body = with_expressions(rename(function.body, names), lambda expr: restore_names(expr, None, scope))
     parameters = tuple(ir.Var(names[old.name], old.sort) for old in function.parameters)
@@ -69,8 +75,12 @@ def _bound(statement: ir.Statement) -> str | None:
     return statement.label if isinstance(statement, ir.Block) else None
 
 
+def _stem(name: str) -> str:
+    return name.partition("#")[0].strip(TEMPORARY)
+
+
 def _free(old: str, taken: set[str] | frozenset[str], *others: str) -> str:
-    wanted = old.partition("#")[0].strip(TEMPORARY)
+    wanted = _stem(old)
     wanted = wanted if wanted.isidentifier() and wanted.isascii() else "item"
     options = itertools.chain((wanted, *others), (f"{wanted}{n}" for n in itertools.count(2)))
     return next(option for option in options if option not in taken)

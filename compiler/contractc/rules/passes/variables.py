@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from contractc import ir
 from contractc.ir.expressions import Body, bodies, with_bodies, with_evaluated
-from contractc.rules.logic import is_path, names_in, size
+from contractc.rules.logic import is_call, is_path, names_in, size
 from contractc.rules.passes.jumps import exits
 from contractc.rules.rewrite import substitute
 
@@ -105,6 +105,8 @@ def inline(body: Body, *, forced: bool = False) -> Body:
             return True
         if is_path(value) and (is_temporary or isinstance(value, ir.Get)):
             return True
+        if not is_temporary and _is_worth_its_name(value, is_in_loop=bool(loops)):
+            return False
         is_no_slower = len(life.uses) == 1 and (not deeper or is_cheap(value))
         return is_no_slower and (is_temporary or size(value) <= _MOST_INLINED)
 
@@ -119,6 +121,13 @@ def inline(body: Body, *, forced: bool = False) -> Body:
         return tuple(kept)
 
     return visit(body)
+
+
+def _is_worth_its_name(value: ir.Expr, *, is_in_loop: bool) -> bool:
+    """A loop does without variables where it can, since it may then become a fold; but `enumerate` names its item."""
+    if is_in_loop:
+        return is_call(value, "index") and all(isinstance(part, ir.Var) for part in ir.operands(value))
+    return isinstance(value, ir.Call) and value.op.startswith("parse_")
 
 
 def _with_values(expr: ir.Expr, values: dict[str, ir.Expr]) -> ir.Expr:

@@ -1,5 +1,6 @@
 """The helpers that generated code may call, kept as TypeScript files in this folder."""
 
+import re
 from functools import cache
 from importlib.resources import files
 
@@ -34,7 +35,7 @@ CORE_IMPORT = 'import { $constructor } from "zod/v4/core";'
 """By name, because `z.core.$constructor` would keep every locale in a bundle."""
 
 _TOPICS = ("checks", "numbers", "text", "network", "time", "structure", "unions", "judging", "rules")
-_PROGRAM_TOPICS = ("data", "strings", "arithmetic", "calendar", "parsing", "steps")
+_PROGRAM_TOPICS = ("data", "strings", "arithmetic", "calendar", "parsing", "patterns", "steps")
 _HTTP_TOPICS = tuple(
     f"http/{topic}"
     for topic in ("client", "results", "calling", "parameters", "bodies", "replies", "rejections", "queries")
@@ -61,6 +62,12 @@ def helpers(
 def yielding_names() -> frozenset[str]:
     """Those that give way to a type of the same name. To the rest, the type gives way."""
     return Helpers(*map(_read, _PROGRAM_TOPICS)).names | {"Refusal", "writeDuration"}
+
+
+@cache
+def named_patterns() -> dict[str, str]:
+    """The names of the patterns that are too long to read in place, by their literals."""
+    return {literal: name for name, literal in re.findall(r"^export const (\w+) =\s+(/.*);$", _read("patterns"), re.M)}
 
 
 def renamings(taken: set[str]) -> dict[str, str]:
