@@ -21,7 +21,7 @@ export function whenValid<T>(problem: (value: T) => RawIssue | undefined, _keywo
 }
 
 /** A check of a string's format. */
-export function formatted(format: string, test: RegExp | ((text: string) => boolean), _loose?: RegExp) {
+export function formatted(format: string, test: RegExp | ((text: string) => boolean), _shown?: object) {
   return whenValid<string>((text) =>
     (typeof test === "function" ? test(text) : test.test(text))
       ? undefined
@@ -29,7 +29,12 @@ export function formatted(format: string, test: RegExp | ((text: string) => bool
   );
 }
 
-/** The same, by a pattern's source. */
+/** Nothing here is compiled. */
+export function uncompiled(check: Check): Check {
+  return check;
+}
+
+/** A check of a format, by a pattern's source. */
 export function filledIn(format: string, _what: string, pattern: string) {
   return formatted(format, new RegExp(`^${pattern}$`));
 }

@@ -26,6 +26,8 @@ class Dialect:
         oldest = _oldest(options)
         self.is_exact = not self.is_v3 and oldest >= _FIRST_EXACT
         """Whether Zod itself counts code points, copies defaults, and misses no key that is absent or `__proto__`."""
+        self.layers = ("v3",) if self.is_v3 else ("v4", "v4-current" if self.is_exact else "v4-early")
+        """The files of the runtime that know how this Zod works."""
         # From 3.25 on, the package holds the other major too, under a path of its own.
         is_guest = self.is_v3 == (oldest >= FIRST_V4)
         module = {

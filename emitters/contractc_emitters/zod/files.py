@@ -217,7 +217,7 @@ def _package_imports(plan: Plan, helpers: list[str]) -> str:
     lines = [plan.dialect.import_] * any(map(_USES_ZOD.search, helpers))
     if plan.options.tanstack_query and plan.contract.routes:
         lines.insert(0, f"import type {{ DataTag }} from {syntax.string(plan.options.tanstack_query)};")
-    return "\n".join(lines + [runtime.CORE_IMPORT] * any("$constructor" in block for block in helpers))
+    return "\n".join(lines)
 
 
 def _source(plan: Plan, stem: str, here: str = INDEX) -> str:

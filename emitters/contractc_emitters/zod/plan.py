@@ -23,7 +23,7 @@ class Plan:
         self.renamed = runtime.renamings({*names, *self.schema_names})
         """The helpers and globals that go by another name, because the contract has theirs."""
         self.helpers = runtime.helpers(
-            v3=self.dialect.is_v3,
+            self.dialect.layers,
             tools=bool(contract.tools),
             routes=bool(contract.routes),
             renamed=tuple(self.renamed.items()),

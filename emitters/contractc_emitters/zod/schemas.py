@@ -259,7 +259,8 @@ class Schemas:
         heads = {path[0] for field in node.fields if not has_own_key(field) for path in field.lookup}
         aliases |= {field.key: [field.key] for field in node.fields if field.key in heads and not field.lookup}
         arguments = [syntax.value(aliases), schema.doc, *([syntax.array(nested)] if nested else [])]
-        return Schema(call(self.scope.helper("aliased"), *arguments))
+        is_plain = not self.plan.dialect.is_v3 and all(map(_has_only_names, node.fields))
+        return Schema(call(self.scope.helper("aliased" if is_plain else "withPlaces"), *arguments))
 
     def _property(self, field: ir.Field, room: int) -> Doc:
         if mentions(field.type, self.cycle):
@@ -308,19 +309,7 @@ class Schemas:
     # Recursion
 
     def _getter(self, field: ir.Field) -> Doc:
-        annotation, schema = self._getter_type(field), self._later(field.type)
-        if (
-            annotation
-            and field.required
-            and isinstance(field.type, ir.Ref)
-            and self._description(field.type, field.notes)
-        ):
-            # Describing makes a copy, which would not limit the depth.
-            schema = constructors.lazy(schema)
-            annotation = (
-                annotation if self.owner.id in self.plan.spelled_out else class_of(self.scope, "Lazy", annotation)
-            )
-        body = self._whole(field, schema)
+        annotation, body = self._getter_type(field), self._whole(field, self._later(field.type))
         head = [f"get {syntax.property_name(field.key)}()", *([": ", annotation] if annotation else []), " "]
         return [*head, syntax.block([["return ", body, ";"]]), ","]
 
@@ -336,6 +325,11 @@ class Schemas:
         if field.default is None:
             return class_of(self.scope, "Optional", inner)
         return class_of(self.scope, "Prefault" if needs_parsing(self.plan, field) else "Default", inner)
+
+
+def _has_only_names(field: ir.Field) -> bool:
+    """Whether a field is looked for under its own key first, and never inside another value."""
+    return field.places[0] == (field.key,) and all(len(path) == 1 for path in field.places)
 
 
 def _counted_as_sent(node: ir.Array) -> ir.Checked:

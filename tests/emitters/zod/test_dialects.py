@@ -1,6 +1,7 @@
 """The hard cases and everyday validators give Pydantic's verdicts, and pass tsc, on each real Zod."""
 
 import gzip
+import json
 from types import SimpleNamespace
 
 import pytest
@@ -82,3 +83,51 @@ def test_a_dict_keeps_a_bundle_small(dialect, most, tmp_path):
     link_node_modules(tmp_path)
     bundle = run(NODE_MODULES / ".bin" / "esbuild", "index.ts", "--bundle", "--minify", "--format=esm", cwd=tmp_path)
     assert len(gzip.compress(bundle.encode())) < most
+
+
+ODD = [
+    define("Counts", ir.Map(ir.String(), ir.Integer(), max_length=2)),
+    define("Closed", shape(field("constructor", ir.String(), required=False), extra="forbid")),
+    define("Open", shape(extra="allow", extra_type=ir.Integer())),
+    define("Short", ir.String(2, 3)),
+    define("Price", ir.Decimal(ir.Bound("0", inclusive=False))),
+]
+# A type, a value, and the path and the first words of each issue.
+ODD_SAMPLES = [
+    ("Counts", {"z": 1, "__proto__": 2}, []),
+    ("Counts", {"constructor": 1, "a": 2}, []),
+    ("Counts", {"__proto__": "x"}, [["__proto__", "Invalid input: expected number"]]),
+    ("Counts", {"__proto__": 1, "a": 1, "b": 1}, [["", "Too big"]]),
+    ("Closed", {"__proto__": 1}, [["", "Unrecognized key"]]),
+    ("Open", {"a": 1, "__proto__": 2}, []),
+    ("Open", {"__proto__": {"a": 1}}, [["__proto__", "Invalid input: expected number"]]),
+    ("Short", "😀", [["", "Too small"]]),
+    ("Short", "😀😀😀", []),
+    ("Short", "😀😀😀😀", [["", "Too big"]]),
+    ("Price", "0", [["", "Too small"]]),
+    ("Price", "a", [["", "Invalid decimal"]]),
+    ("Price", None, [["", "Invalid input: expected number"]]),
+]
+
+
+@pytest.mark.parametrize("version", ["4.0", "4.1", "4.5", "newest"])
+def test_odd_keys_and_text_fare_the_same_in_copies_and_every_kind_of_parse(version, tmp_path):
+    zod, options = ZODS[version]
+    script = """import * as all from "./index";
+    const shown = ({ data, error }) =>
+      error?.issues.map((one) => [one.path.join(), one.message]) ?? JSON.stringify(data);
+    Promise.all(input.map(async ([name, value]) => {
+      const schema = all[name + "Schema"];
+      const later = await schema.refine(async () => true).safeParseAsync(value);
+      const results = [schema.safeParse(value), schema.describe("A copy.").safeParse(value), later];
+      return [...results, ...(later.success && schema.safeEncode ? [schema.safeEncode(value)] : [])].map(shown);
+    })).then((all) => console.log(JSON.stringify(all)));"""
+    found = run_typescript(write_tree(tmp_path, emit(ODD, **options).files), script, ODD_SAMPLES, zod)
+    for (_, value, issues), (first, *others) in zip(ODD_SAMPLES, found, strict=True):
+        assert others == [first] * len(others), value
+        if issues:
+            assert [
+                [path, text[: len(start)]] for (path, text), (_, start) in zip(first, issues, strict=True)
+            ] == issues
+        else:
+            assert first == json.dumps(value, separators=(",", ":"), ensure_ascii=False)

@@ -31,9 +31,6 @@ CLIENT_HELPERS = frozenset(
 )
 """What `http/registry` uses."""
 
-CORE_IMPORT = 'import { $constructor } from "zod/v4/core";'
-"""By name, because `z.core.$constructor` would keep every locale in a bundle."""
-
 _TOPICS = ("checks", "numbers", "text", "network", "time", "structure", "unions", "judging", "rules")
 _PROGRAM_TOPICS = ("data", "strings", "arithmetic", "calendar", "parsing", "patterns", "steps")
 _HTTP_TOPICS = tuple(
@@ -45,12 +42,11 @@ _PROGRAM_GLOBALS = frozenset({"Promise", "RegExp"})
 
 @cache
 def helpers(
-    *, v3: bool = False, tools: bool = False, routes: bool = False, renamed: tuple[tuple[str, str], ...] = ()
+    layers: tuple[str, ...], *, tools: bool = False, routes: bool = False, renamed: tuple[tuple[str, str], ...] = ()
 ) -> Helpers:
     """Those for tools and for routes are apart, so that their names are free in a contract with none."""
-    layer = ("payloads", "v3" if v3 else "v4")
     callers = ("tools",) * tools + ("issues",) * (tools or routes) + ("calls",) * tools + _HTTP_TOPICS * routes
-    sources = {topic: _read(topic) for topic in layer + _TOPICS + _PROGRAM_TOPICS + callers}
+    sources = {topic: _read(topic) for topic in ("payloads", *layers, *_TOPICS, *_PROGRAM_TOPICS, *callers)}
     for old, new in renamed:
         # Elsewhere, a name in lower case is that of a variable.
         for topic in sources if old[0].isupper() else (*_PROGRAM_TOPICS, "rules"):

@@ -1,5 +1,4 @@
 import * as z from "zod";
-import type { RawIssue } from "./payloads";
 import { parsedBy, shownWith, whenValid } from "./v4";
 
 /** Inclusive limits on a count. */
@@ -9,22 +8,23 @@ export type Size = { min?: number; max?: number };
 export type Bounds = { gt?: string; gte?: string; lt?: string; lte?: string };
 
 /** The issue for a count that is out of range, if it is. Messages name the `origin`. */
-export function sizeProblem(count: number, { min, max }: Size, origin: string) {
-  return boundsProblem({ gte: min, lte: max }, origin, (bound) => count - bound);
+export function sizeProblem(count: number, { min = 0, max = Infinity }: Size, origin: string) {
+  if (count < min) return { code: "too_small", origin, minimum: min, inclusive: true };
+  return count > max ? { code: "too_big", origin, maximum: max, inclusive: true } : undefined;
 }
 
 /** The issue for a value that is out of bounds, if it is. `against` compares it with a bound. */
-export function boundsProblem<T>(
-  { gt, gte, lt, lte }: { [side in keyof Bounds]?: T | undefined },
+export function boundsProblem(
+  { gt, gte, lt, lte }: Bounds,
   origin: string,
-  against: (bound: T) => number,
-): RawIssue | undefined {
-  const low = (minimum: T, inclusive: boolean) => ({ code: "too_small", origin, minimum, inclusive });
-  const high = (maximum: T, inclusive: boolean) => ({ code: "too_big", origin, maximum, inclusive });
-  if (gt !== undefined && against(gt) <= 0) return low(gt, false);
-  if (gte !== undefined && against(gte) < 0) return low(gte, true);
-  if (lt !== undefined && against(lt) >= 0) return high(lt, false);
-  if (lte !== undefined && against(lte) > 0) return high(lte, true);
+  against: (bound: string) => number,
+) {
+  if ((gt && against(gt) <= 0) || (gte && against(gte) < 0)) {
+    return { code: "too_small", origin, minimum: gt ?? gte, inclusive: !gt };
+  }
+  if ((lt && against(lt) >= 0) || (lte && against(lte) > 0)) {
+    return { code: "too_big", origin, maximum: lt ?? lte, inclusive: !lt };
+  }
   return undefined;
 }
 

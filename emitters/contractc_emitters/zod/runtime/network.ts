@@ -1,5 +1,5 @@
 import { trim, utf8Length } from "./text";
-import { formatted } from "./v4";
+import { formatted, uncompiled } from "./v4";
 
 /** The URL that a text spells, if any. */
 export function parseUrl(text: string): URL | undefined {
@@ -25,7 +25,7 @@ export function absoluteUrl(
     if (!authority.includes(",")) return isValid(text);
     return authority.split(",").every((host) => host !== "" && isValid(start + host));
   };
-  return formatted("url", isWhole, /^\s*[A-Za-z][A-Za-z\d+.-]*:/);
+  return uncompiled(formatted("url", isWhole, { pattern: /^\s*[A-Za-z][A-Za-z\d+.-]*:/ }));
 }
 
 /** Whether a name can receive mail from the public internet. */
@@ -56,7 +56,7 @@ export function emailAddress() {
       isMailDomain(domain)
     );
   };
-  return formatted("email", isValid, /^[^@]+@[^@]+\.[^@]+$/);
+  return formatted("email", isValid, { pattern: /^[^@]+@[^@]+\.[^@]+$/ });
 }
 
 /** The 32 bits of an IPv4 address as a string of 0 and 1; empty for any other text. */

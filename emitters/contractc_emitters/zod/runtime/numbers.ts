@@ -1,19 +1,18 @@
-import * as z from "zod";
+import type * as z from "zod";
 import { type Bounds, boundsProblem } from "./checks";
-import type { RawIssue } from "./payloads";
-import { formatted, parsedBy, whenValid } from "./v4";
+import { formatted, whenValid } from "./v4";
 
 /** An object key that spells a whole number, which `schema` must accept. */
 export function integerKey(schema?: z.ZodType) {
   return formatted(
     "integer",
     (key) => /^-?\d+$/.test(key) && (!schema || schema.safeParse(Number(key)).success),
-    /^-?\d+$/,
+    { pattern: /^-?\d+$/ },
   );
 }
 
 /** The issue for a number that is no multiple, unless it is one. */
-export function multipleProblem(divisor: number, isMultiple: boolean): RawIssue | undefined {
+export function multipleProblem(divisor: number, isMultiple: boolean) {
   return isMultiple ? undefined : { code: "not_multiple_of", origin: "number", divisor };
 }
 
@@ -40,23 +39,6 @@ export type Decimal = string | number;
 /** An exact decimal in a string, such as "12.50" or "1E-8". */
 export function decimalString() {
   return formatted("decimal", /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d{1,18})?$/);
-}
-
-/** An exact decimal, as a string or a number. */
-export function decimal() {
-  // A union's own issue says only "Invalid input".
-  const plain = (input: unknown) =>
-    typeof input === "string"
-      ? { code: "invalid_format", format: "decimal", input }
-      : { code: "invalid_type", expected: "number", input };
-  return parsedBy(
-    z.union([decimalString(), z.number()]),
-    (input, parse) =>
-      parse(input, (result) =>
-        result.issues.length > 0 ? { value: input, issues: [plain(input)] } : result,
-      ),
-    { beneathChecks: true, inlinable: true },
-  );
 }
 
 /** Reads a decimal as sign × digits × 10^exponent, with no zero at either end of the digits. */

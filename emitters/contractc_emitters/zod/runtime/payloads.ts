@@ -13,8 +13,8 @@ export type RawIssue = {
   [detail: string]: unknown;
 };
 
-/** Says what is wrong with a value, if anything. */
-export type Problem<T> = (value: T) => RawIssue | undefined;
+/** Says what is wrong with a value, if anything, as one of Zod's issues. */
+export type Problem<T> = (value: T) => { code: string } | undefined;
 
 /** A value after parsing, with its issues. If it is `unparsed`, so are even its valid parts. */
 export type Payload = { value: unknown; issues: RawIssue[]; unparsed?: boolean };
@@ -36,10 +36,6 @@ export type Parser<S> = (
 export type ParserOptions = {
   /** Which inputs need the parser. The rest go straight to Zod, which is quicker. */
   onlyIf?: (input: unknown) => boolean;
-  /** Whether checks that are added to the schema see the parser's result. If not, it sees theirs. */
-  beneathChecks?: boolean;
-  /** Whether `z.compile` may go round the parser. */
-  inlinable?: boolean;
   /** Further properties of the schema. */
   members?: object;
 };

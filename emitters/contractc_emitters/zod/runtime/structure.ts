@@ -33,14 +33,6 @@ export function absence(path: PropertyKey[] = []): RawIssue {
   return { code: "invalid_type", expected: "nonoptional", input: undefined, path };
 }
 
-/** Makes a schema that takes any value refuse to go without one. */
-export function mustBeSent<S extends SomeSchema>(schema: S): S {
-  return parsedBy(schema, (value) => ({ value, issues: [absence()] }), {
-    onlyIf: (input) => input === undefined,
-    inlinable: true,
-  });
-}
-
 /** Tests for an object that has any of some keys. */
 export function hasAnyKey(keys: string[]) {
   return (value: unknown) => isObject(value) && keys.some((key) => hasKey(value, key));
@@ -52,60 +44,11 @@ export function withoutKeys(object: object, keys: string[]): object {
   return Object.setPrototypeOf(Object.fromEntries(entries), null);
 }
 
-/** A copy of an object, with its keys in the order that they have in `model`. */
-export function inOrderOf(model: object, object: object): object {
-  const kept = Object.entries(model).filter(([key]) => hasKey(object, key));
-  return Object.fromEntries([...kept, ...Object.entries(object)]);
-}
-
 /** Stores a part as JSON.parse does: under the key `__proto__`, the prototype is not touched. */
 export function withPart(whole: Payload, key: string, part: Payload): Payload {
   const property = { value: part.value, writable: true, enumerable: true, configurable: true };
   if (part.value !== undefined) Object.defineProperty(whole.value, key, property);
   return withIssues(whole, part.issues);
-}
-
-/** Makes a record check and keep the keys that Zod skips, or that some releases trip over. */
-export function withOddKeys<S extends SomeSchema>(
-  schema: S,
-  keys: SomeSchema,
-  values: SomeSchema,
-): S {
-  const oddKeys = ["__proto__", "constructor"];
-  return parsedBy(
-    schema,
-    (sent, parse, _self, settings) => {
-      const input = sent as Record<string, unknown>;
-      const odd = oddKeys.filter((key) => hasKey(input, key));
-      const add = (whole: Payload, key: string) => {
-        const named = withIssues(whole, parsePart(keys, key, settings, [key]).issues);
-        return withPart(named, key, parsePart(values, input[key], settings, [key]));
-      };
-      return parse(withoutKeys(input, odd), (result) => {
-        const whole = odd.reduce(add, result);
-        return { ...whole, value: inOrderOf(input, whole.value as object) };
-      });
-    },
-    { onlyIf: hasAnyKey(oddKeys), beneathChecks: true, inlinable: true },
-  );
-}
-
-/** Makes an object treat an undeclared key `__proto__` like any other. */
-export function withExtraProto<S extends SomeSchema>(object: S): S {
-  const key = "__proto__";
-  return parsedBy(
-    object,
-    (input, parse, self, settings) => {
-      if (!isObject(input) || hasKey(shapeOf(self) ?? {}, key)) return parse(input);
-      const extra = extraKeysOf(self);
-      return parse(withoutKeys(input, [key]), (result) => {
-        if (extra === "drop") return result;
-        if (extra === "refuse") return withIssues(result, unrecognized([key], input));
-        return withPart(result, key, parsePart(extra, input[key], settings, [key]));
-      });
-    },
-    { onlyIf: hasAnyKey([key]), beneathChecks: true, inlinable: true },
-  );
 }
 
 /** The issue for keys that an object does not take, if there are any. */
@@ -164,13 +107,13 @@ export function findFirst(object: unknown, places: readonly Place[]) {
 }
 
 /**
- * Lets an object's fields be sent under other names, and returns each under its own key.
+ * Lets an object's fields be sent in other places, and returns each under its own key.
  *
  * `aliases` gives a field's second name, or all of its places in order: the first one present wins.
  * `nested` lists fields that have no key of their own, which are checked where they are.
  * The result's `out` is the object without them.
  */
-export function aliased<S extends SomeSchema>(
+export function withPlaces<S extends SomeSchema>(
   aliases: Record<string, string | Place[]>,
   object: S,
   nested: { places: [Place, ...Place[]]; schema: SomeSchema }[] = [],

@@ -1,17 +1,15 @@
 import { type Bounds, boundsProblem } from "./checks";
-import type { RawIssue } from "./payloads";
-import { formatted, hasStockMessages, parsedBy, whenValid } from "./v4";
+import { filledIn, formatted, whenValid } from "./v4";
 
 /** Whether a time must, or must not, have a UTC offset. By default it may. */
 export type ZoneOption = { zone?: "required" | "forbidden" };
 
-/** The pattern of a calendar date from year 1 on. */
+/** The pattern of a calendar date from year 1 on, with no lookahead, which providers refuse. */
 export function datePattern(): string {
   const fourth = "(?:0[48]|[2468][048]|[13579][26])";
   const leapDay = `(?:\\d\\d${fourth}|${fourth}00)-02-29`;
   const day = "(?:0[1-9]|1[0-2])-(?:0[1-9]|1\\d|2[0-8])";
   const lateDay = "(?:0[13-9]|1[0-2])-(?:29|30)|(?:0[13578]|1[02])-31";
-  // With no lookahead, which providers refuse in a tool's schema.
   const year = "(?:[1-9]\\d{3}|0[1-9]\\d\\d|00[1-9]\\d|000[1-9])";
   return `(?:${year}-(?:${day}|${lateDay})|${leapDay})`;
 }
@@ -21,20 +19,6 @@ export function timePattern({ zone }: ZoneOption): string {
   const clock = "(?:[01]\\d|2[0-3]):[0-5]\\d";
   const offset = zone === "forbidden" ? "" : `(?:Z|[+-]${clock})${zone ? "" : "?"}`;
   return `${clock}(?::[0-5]\\d(?:\\.\\d+)?)?${offset}`;
-}
-
-/** A format for a field that people fill in. If they leave it blank, it asks for `what`. */
-export function filledIn(format: string, what: string, pattern: string) {
-  return parsedBy(
-    formatted(format, new RegExp(`^${pattern}$`)),
-    (input, parse, _self, settings) => {
-      if (!hasStockMessages(settings)) return parse(input);
-      const asking = (issue: RawIssue) =>
-        issue["format"] === format ? { ...issue, message: `Enter ${what}` } : issue;
-      return parse(input, (result) => ({ ...result, issues: result.issues.map(asking) }));
-    },
-    { onlyIf: (input) => input === "", inlinable: true },
-  );
 }
 
 /** An ISO 8601 date, such as "2024-05-01". */
@@ -59,7 +43,7 @@ export function isoDuration() {
   return formatted(
     "duration",
     (text) => pattern.test(text) && Math.abs(Number(durationMicros(text))) < 864e17,
-    /^[+-]?P[\d.YMWD]*(?:T[\d.HMS]+)?$/,
+    { pattern: /^[+-]?P[\d.YMWD]*(?:T[\d.HMS]+)?$/ },
   );
 }
 

@@ -2,8 +2,7 @@ import * as z from "zod";
 import { hasKey, isObject } from "./checks";
 import type { Payload } from "./payloads";
 import { findFirst } from "./structure";
-import type { ParseSettings, SomeSchema } from "./v4";
-import { intercept, parsePart, parsedBy, shownTagged } from "./v4";
+import { type SomeSchema, parsePart, pickedBy, shownTagged } from "./v4";
 
 /**
  * How many values in `sent` are missing from `parsed`. One that moved to a new key is not, and one
@@ -64,32 +63,5 @@ export function taggedUnion<const T extends readonly [SomeSchema, ...SomeSchema[
   });
 }
 
-/** A union that is parsed by `pick`, or as usual if that has no result. */
-export function pickedBy<S extends SomeSchema>(
-  union: S,
-  pick: (input: unknown, settings: ParseSettings) => Payload | undefined,
-): S {
-  return parsedBy(union, (input, parse, _self, settings) => pick(input, settings) ?? parse(input), {
-    beneathChecks: true,
-  });
-}
-
 /** The values that recursive schemas are now inside, outermost first. */
 export const openValues: unknown[] = [];
-
-/** Makes a recursive schema refuse data that is nested deeply enough to overflow the stack. */
-export function limitDepth(schema: SomeSchema): void {
-  intercept(schema, (input, parse) => {
-    if (input === openValues[openValues.length - 1]) return parse(input);
-    if (openValues.length >= 300) {
-      const issue = { code: "custom", message: "Too deeply nested", params: { code: "too_deep" } };
-      return { value: input, issues: [{ ...issue, input }] };
-    }
-    openValues.push(input);
-    try {
-      return parse(input);
-    } finally {
-      openValues.pop();
-    }
-  });
-}

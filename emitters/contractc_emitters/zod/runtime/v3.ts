@@ -1,9 +1,12 @@
 // All that depends on how Zod 3 works inside. It stands in for v4.ts.
 
 import * as z from "zod";
+import { hasKey, isObject, sizeProblem } from "./checks";
+import { decimalString } from "./numbers";
 import type { Parser, ParserOptions, Payload, Problem, RawIssue } from "./payloads";
 import { andThen, withIssues } from "./payloads";
-import { withExtraProto, withOddKeys } from "./structure";
+import { absence, hasAnyKey, shapeOf, unrecognized, withPart, withoutKeys } from "./structure";
+import { openValues } from "./unions";
 
 /** Any schema. */
 export type SomeSchema = z.ZodTypeAny;
@@ -158,7 +161,7 @@ export function withChecks<S extends SomeSchema>(schema: S, ...checks: Problem<z
 export function formatted(
   format: string,
   test: RegExp | ((text: string) => boolean),
-  _pattern?: RegExp,
+  _shown?: object,
 ) {
   const fits = test instanceof RegExp ? (text: string) => test.test(text) : test;
   return withChecks(z.string(), (text) =>
@@ -171,6 +174,11 @@ export function whenValid<T>(problem: Problem<T>, _keywords?: object): Problem<T
   return problem;
 }
 
+/** Zod 3 compiles nothing. */
+export function uncompiled<S extends SomeSchema>(schema: S): S {
+  return schema;
+}
+
 /** Zod 3 has no place for keywords of JSON Schema. */
 export function shownWith<S extends SomeSchema>(schema: S, _keywords: object): S {
   return schema;
@@ -179,6 +187,16 @@ export function shownWith<S extends SomeSchema>(schema: S, _keywords: object): S
 /** Nor can it show that a tag with a default is required. */
 export function shownTagged(_keys: string[], member: SomeSchema): SomeSchema {
   return member;
+}
+
+/** An exact decimal, as a string or a number. */
+export function decimal() {
+  // A union's own issue says only "Invalid input".
+  return parsedBy(z.union([decimalString(), z.number()]), (input, parse) =>
+    typeof input === "string" || typeof input === "number"
+      ? parse(input)
+      : { value: input, issues: [{ code: "invalid_type", expected: "number", input }] },
+  );
 }
 
 /** `z.record`, except that `__proto__` is a key like any other. */
@@ -214,4 +232,122 @@ export function shortTuple<Output, Input = Output>(tuple: z.AnyZodTuple) {
       value: (result.value as unknown[]).slice(0, input.length),
     }));
   }) as unknown as z.ZodType<Output, z.ZodTypeDef, Input>;
+}
+
+/** Makes a schema that takes any value refuse to go without one. */
+export function mustBeSent<S extends SomeSchema>(schema: S): S {
+  return parsedBy(schema, (value) => ({ value, issues: [absence()] }), {
+    onlyIf: (input) => input === undefined,
+  });
+}
+
+/** Makes a record check and keep the keys that Zod skips, or that some releases trip over. */
+export function withOddKeys<S extends SomeSchema>(
+  schema: S,
+  keys: SomeSchema,
+  values: SomeSchema,
+): S {
+  const oddKeys = ["__proto__", "constructor"];
+  return parsedBy(
+    schema,
+    (sent, parse, _self, settings) => {
+      const input = sent as Record<string, unknown>;
+      const odd = oddKeys.filter((key) => hasKey(input, key));
+      const add = (whole: Payload, key: string) => {
+        const named = withIssues(whole, parsePart(keys, key, settings, [key]).issues);
+        return withPart(named, key, parsePart(values, input[key], settings, [key]));
+      };
+      return parse(withoutKeys(input, odd), (result) => {
+        const whole = odd.reduce(add, result);
+        return { ...whole, value: inOrderOf(input, whole.value as object) };
+      });
+    },
+    { onlyIf: hasAnyKey(oddKeys) },
+  );
+}
+
+/** Makes an object treat an undeclared key `__proto__` like any other. */
+export function withExtraProto<S extends SomeSchema>(object: S): S {
+  const key = "__proto__";
+  return parsedBy(
+    object,
+    (input, parse, self, settings) => {
+      if (!isObject(input) || hasKey(shapeOf(self) ?? {}, key)) return parse(input);
+      const extra = extraKeysOf(self);
+      return parse(withoutKeys(input, [key]), (result) => {
+        if (extra === "drop") return result;
+        if (extra === "refuse") return withIssues(result, unrecognized([key], input));
+        return withPart(result, key, parsePart(extra, input[key], settings, [key]));
+      });
+    },
+    { onlyIf: hasAnyKey([key]) },
+  );
+}
+
+/** A copy of an object, with its keys in the order that they have in `model`. */
+export function inOrderOf(model: object, object: object): object {
+  const kept = Object.entries(model).filter(([key]) => hasKey(object, key));
+  return Object.fromEntries([...kept, ...Object.entries(object)]);
+}
+
+/** Makes a string's length checks count an emoji once, as Zod itself does from 4.5. */
+export function byCodePoint<S extends SomeSchema>(schema: S): S {
+  return parsedBy(
+    schema,
+    (input, parse, self) =>
+      parse(input, (result) => {
+        const length = [...String(result.value)].length;
+        const holds = ({ code, maximum }: RawIssue) => code !== "too_big" || length > Number(maximum);
+        const issues = result.issues.filter(holds);
+        const isKnown = issues.some(({ code }) => code === "too_small");
+        const short = !isKnown && sizeProblem(length, { min: leastLength(self) }, "string");
+        return withIssues({ ...result, issues }, short ? [{ ...short, input, continue: true }] : []);
+      }),
+    { onlyIf: (input) => typeof input === "string" && /[\ud800-\udbff]/.test(input) },
+  );
+}
+
+/** A UUID of one version. */
+export function versionedUuid(version: number) {
+  const pattern = `^x{8}-x{4}-${version}x{3}-[89abAB]x{3}-x{12}$`.replace(/x/g, "[0-9a-fA-F]");
+  return formatted("uuid", new RegExp(pattern));
+}
+
+/** A format for a field that people fill in. If they leave it blank, it asks for `what`. */
+export function filledIn(format: string, what: string, pattern: string) {
+  return parsedBy(
+    formatted(format, new RegExp(`^${pattern}$`)),
+    (input, parse, _self, settings) => {
+      if (!hasStockMessages(settings)) return parse(input);
+      const asking = (issue: RawIssue) =>
+        issue["format"] === format ? { ...issue, message: `Enter ${what}` } : issue;
+      return parse(input, (result) => ({ ...result, issues: result.issues.map(asking) }));
+    },
+    { onlyIf: (input) => input === "" },
+  );
+}
+
+/** A union that is parsed by `pick`, or as usual if that has no result. */
+export function pickedBy<S extends SomeSchema>(
+  union: S,
+  pick: (input: unknown, settings: ParseSettings) => Payload | undefined,
+): S {
+  return parsedBy(union, (input, parse, _self, settings) => pick(input, settings) ?? parse(input));
+}
+
+/** Makes a recursive schema refuse data that is nested deeply enough to overflow the stack. */
+export function limitDepth(schema: SomeSchema): void {
+  intercept(schema, (input, parse) => {
+    if (input === openValues[openValues.length - 1]) return parse(input);
+    if (openValues.length >= 300) {
+      const issue = { code: "custom", message: "Too deeply nested", params: { code: "too_deep" } };
+      return { value: input, issues: [{ ...issue, input }] };
+    }
+    openValues.push(input);
+    try {
+      return parse(input);
+    } finally {
+      openValues.pop();
+    }
+  });
 }

@@ -1,10 +1,14 @@
 // All that depends on how Zod 4 works inside. For zod/mini, the names of the classes are rewritten.
 
 import * as z from "zod";
-import { $constructor } from "zod/v4/core";
-import type { Parser, ParserOptions, Payload, Problem, RawIssue } from "./payloads";
-import { andThen } from "./payloads";
-import { shapeOf, withExtraProto, withOddKeys } from "./structure";
+import { hasKey, isObject } from "./checks";
+import { decimalString } from "./numbers";
+import { type Parser, type ParserOptions, type Payload, type Problem, andThen } from "./payloads";
+import { shapeOf, withoutKeys } from "./structure";
+import { openValues } from "./unions";
+import { formatted } from "./v4-current";
+
+export { formatted };
 
 /** Any schema. Asking no more of it lets TypeScript infer recursive types. */
 export type SomeSchema = z.core.SomeType;
@@ -12,79 +16,64 @@ export type SomeSchema = z.core.SomeType;
 /** The settings of one parse. */
 export type ParseSettings = z.core.ParseContextInternal;
 
-/** Puts a parser around a schema, in place. */
-export function intercept<S extends SomeSchema>(
-  schema: S,
-  parser: Parser<S>,
-  { onlyIf, beneathChecks }: ParserOptions = {},
-): void {
-  const stage = beneathChecks ? "parse" : "run"; // To run is to parse and then to check.
-  const internals = (schema as SomeSchema as z.core.$ZodType)._zod;
-  // Under "zod/compile", a stand-in waits there, which would undo this on its first call.
-  const run: typeof internals.run =
-    Reflect.get(internals[stage], "__originalRun") ?? internals[stage];
-  internals[stage] = (payload, settings) => {
-    if (onlyIf && !onlyIf(payload.value)) return run(payload, settings);
-    const parse = (value: unknown, next = (result: Payload) => result) =>
-      andThen(run({ value, issues: [] }, settings) as Payload | Promise<Payload>, next);
-    return andThen(parser(payload.value, parse, schema, settings), (result) => {
-      const issues = payload.issues.length ? [...payload.issues, ...result.issues] : result.issues;
-      return Object.assign(payload, result, { issues });
-    });
-  };
+/** How Zod runs a schema. */
+export type Run = z.ZodType["_zod"]["run"];
+
+/** Changes how a schema runs: in place, and in each copy that `.pick` and the like make. */
+export function intercept<S extends z.ZodType>(schema: S, wrap: (run: Run, copy: S) => Run): S {
+  const inner = schema._zod;
+  const { run, parse, constr } = inner;
+  // On a first call, Zod may swap `parse` for a quicker one, and "zod/compile" would undo this.
+  const latest: Run = (payload, settings) => inner.parse(payload, settings);
+  inner.run = wrap(run === parse ? latest : (Reflect.get(run, "__originalRun") ?? run), schema);
+  inner.constr = function (def: never) {
+    return intercept(new constr(def) as S, wrap);
+  } as never;
+  return schema;
 }
 
-/** What `parsedBy` adds to a schema's definition, which Zod hands on to each copy. */
-export type Additions = { parsers?: (ParserOptions & { parser: Parser<SomeSchema> })[] };
-
-/** For each of Zod's classes, the subclass that heeds `Additions`. */
-export const subclasses = new Map<unknown, z.core.$constructor<z.ZodType>>();
-
-export function subclassOf(base: z.core.$constructor<z.ZodType>) {
-  const subclass =
-    subclasses.get(base) ??
-    $constructor<z.ZodType>("Generated", (schema, definition) => {
-      base.init(schema, definition);
-      for (const { parser, ...options } of (definition as Additions).parsers ?? []) {
-        Object.assign(schema, options.members);
-        if (options.beneathChecks) intercept(schema, parser, options);
-        // Zod settles how a schema runs last of all.
-        else (schema._zod.deferred ??= []).push(() => intercept(schema, parser, options));
-      }
-    });
-  subclasses.set(base, subclass).set(subclass, subclass);
-  return subclass;
+/** Keeps `z.compile` from putting its own code in place of a schema that is no object. */
+export function uncompiled<S extends z.ZodType>(schema: S): S {
+  return schema.check(z.refine(() => true, { when: () => false }));
 }
 
 /** A schema of the same class that is parsed by `parser`, as is any made from it by `.pick` and the like. */
 export function parsedBy<S extends SomeSchema>(
   schema: S,
   parser: Parser<S>,
-  { inlinable, ...options }: ParserOptions = {},
+  { onlyIf, members }: ParserOptions = {},
 ): S {
-  const { def, constr } = (schema as SomeSchema as z.ZodType)._zod;
-  const old = def as typeof def & Additions & { shape: object };
-  const added: Record<string, unknown> = {
-    parsers: [...(old.parsers ?? []), { parser, ...options }],
-  };
-  // z.compile leaves alone what coerces or has a conditional check. Objects never do coerce, and
-  // cannot be picked from once they have a check.
-  if (!inlinable && def.type === "object") added["coerce"] = true;
-  else if (!inlinable) {
-    added["checks"] = [...(def.checks ?? []), z.refine(() => true, { when: () => false })];
-  }
+  const original = schema as SomeSchema as z.ZodObject;
+  const hasFields = original.def.type === "object";
+  const own: z.ZodType = hasFields ? uncompiledObject(original) : uncompiled(original);
+  own._zod.parent = original;
+  return intercept(own, (run, copy) => {
+    Object.assign(copy, members);
+    return (payload, settings) => {
+      if (onlyIf && !onlyIf(payload.value)) return run(payload, settings);
+      const parse = (value: unknown, next = (result: Payload) => result) =>
+        andThen(run({ value, issues: [] }, settings) as Payload | Promise<Payload>, next);
+      return andThen(parser(payload.value, parse, copy as never, settings), (result) => {
+        const issues = payload.issues.length ? [...payload.issues, ...result.issues] : result.issues;
+        return Object.assign(payload, result, { issues });
+      });
+    };
+  }) as never;
+}
+
+/** A copy of an object that `z.compile` leaves alone. With a check, it could not be picked from. */
+export function uncompiledObject(object: z.ZodObject): z.ZodObject {
+  const { def } = object._zod;
   // Getters must wait, since they may name schemas that do not exist yet.
-  const get = () => old.shape;
-  const definition = Object.defineProperties({} as typeof def, {
+  const get = () => def.shape;
+  const definition = Object.defineProperties({ coerce: true } as never, {
     ...Object.getOwnPropertyDescriptors(def),
-    ...Object.getOwnPropertyDescriptors(added),
-    ...("shape" in def && { shape: { get, enumerable: true, configurable: true } }),
+    shape: { get, enumerable: true, configurable: true },
   });
-  const copy = new (subclassOf(constr as never))(definition);
-  copy._zod.parent = schema as never;
+  const copy = object.clone(definition);
   // Zod takes an object for recursive unless it can see its fields here.
   Object.assign(get, { raw: settledShape(def) });
-  return copy as never;
+  return copy;
 }
 
 /** The fields in an object's definition, if they can be had without running a getter. */
@@ -118,25 +107,11 @@ export function extraKeysOf(object: SomeSchema): "refuse" | "drop" | SomeSchema 
   return catchall?._zod.def.type === "never" ? "refuse" : (catchall ?? "drop");
 }
 
-/** The least length that a string's checks allow. */
-export function leastLength(schema: SomeSchema): number {
-  const checks = (schema as z.ZodType)._zod.def.checks ?? [];
-  const limits = checks.map((check) => check._zod.def as { minimum?: number; length?: number });
-  return Math.max(0, ...limits.map(({ minimum, length }) => minimum ?? length ?? 0));
-}
-
-/** Whether nobody has chosen the words of issues, by a locale or an error map. */
-export function hasStockMessages(settings: ParseSettings): boolean {
-  const { customError, localeError } = z.config();
-  const sample = localeError?.({ code: "invalid_format", format: "date", input: "" });
-  return !settings.error && !customError && (!sample || sample === "Invalid ISO date");
-}
-
 /** A check on an otherwise valid value. `z.toJSONSchema` shows it as `keywords`, in copies too. */
-export function whenValid<T>(problem: Problem<T>, keywords?: Record<string, unknown>) {
+export function whenValid<T>(problem: Problem<T>, keywords?: object) {
   const check = z.check<T>(({ value, issues }) => {
-    const issue = issues.length === 0 ? problem(value) : undefined;
-    if (issue) (issues as RawIssue[]).push({ ...issue, input: value, continue: true });
+    const issue = issues.length === 0 && problem(value);
+    if (issue) issues.push({ ...issue, input: value, continue: true } as never);
   });
   check._zod.onattach.push((schema) => {
     if (keywords) z.globalRegistry.add(schema, { ...z.globalRegistry.get(schema), ...keywords });
@@ -145,8 +120,25 @@ export function whenValid<T>(problem: Problem<T>, keywords?: Record<string, unkn
 }
 
 /** A schema of the same class, to whose JSON Schema `z.toJSONSchema` adds `keywords`. */
-export function shownWith<S extends z.ZodType>(schema: S, keywords: Record<string, unknown>): S {
+export function shownWith<S extends z.ZodType>(schema: S, keywords: object): S {
   return schema.check(whenValid(() => undefined, keywords));
+}
+
+/** A date or time. Left blank, it asks for `what`, unless a locale or an error map words it. */
+export function filledIn(format: string, what: string, pattern: string) {
+  return intercept(z.stringFormat(format, new RegExp(`^${pattern}$`)), (run, copy) => {
+    // In JSON Schema, a time must have seconds and a zone.
+    if (format !== "date") z.globalRegistry.add(copy, { format: undefined });
+    return (payload, settings) => {
+      if (payload.value !== "" || settings.error) return run(payload, settings);
+      const issue = { code: "invalid_format", format, input: "", continue: true } as const;
+      const { customError, localeError } = z.config();
+      const words = String(localeError?.(issue) ?? "Invalid ISO");
+      if (customError || !words.startsWith("Invalid ISO")) return run(payload, settings);
+      payload.issues.push({ ...issue, message: `Enter ${what}` });
+      return payload;
+    };
+  });
 }
 
 /** A copy of a schema, with a description. */
@@ -154,20 +146,6 @@ export function described<S extends SomeSchema>(schema: S, description: string):
   const copy = (schema as SomeSchema as z.ZodType).clone();
   z.globalRegistry.add(copy, { description });
   return copy as never;
-}
-
-/** A string of some format. If its test is a function, JSON Schema may get a looser `pattern`. */
-export function formatted(
-  format: string,
-  test: RegExp | ((text: string) => boolean),
-  pattern?: RegExp,
-) {
-  const schema = z.stringFormat(format, test, (pattern && { pattern }) as {});
-  if (format === "date" || format === "uuid") return schema;
-  // JSON Schema lacks the other formats, or means less by them.
-  const shown = shownWith(schema, { format: undefined });
-  // z.compile would put Zod's own test in place of these.
-  return /^(url|base64)$/.test(format) ? parsedBy(shown, (input, parse) => parse(input)) : shown;
 }
 
 /** A whole number of any size. `z.int()` refuses those beyond 2^53, which a backend may send. */
@@ -180,20 +158,62 @@ export function integer() {
   return z.number().check(whole);
 }
 
-/** `z.record`, except that `__proto__` and `constructor` are keys like any other. */
-export function record<K extends z.core.$ZodRecordKey, V extends SomeSchema>(
+/** An exact decimal, as a string or a number. */
+export function decimal() {
+  // A union's own issue would say only "Invalid input", so it is recast before Zod words it.
+  const error = (issue: { code: string; input?: unknown }) => {
+    if (issue.code !== "invalid_union") return undefined;
+    const code = typeof issue.input === "string" ? "invalid_format" : "invalid_type";
+    Object.assign(issue, { code, format: "decimal", expected: "number" });
+    return undefined;
+  };
+  return z.union([decimalString(), z.number()], { error });
+}
+
+/** `z.record`, except that `__proto__` and `constructor` are keys like any other, as in a map. */
+export function record<K extends z.core.$ZodRecordKey, V extends z.core.SomeType>(
   keys: K,
   values: V,
 ): z.ZodRecord<K, V> {
-  return withOddKeys(z.record(keys, values), keys, values);
+  return intercept(z.record(keys, values), (run, { def }) => {
+    let map: z.ZodType;
+    return (payload, settings) => {
+      const input = Object(payload.value);
+      const isOdd = hasKey(input, "__proto__") || hasKey(input, "constructor");
+      if (!isOdd) return run(payload, settings);
+      const checks = [z.overwrite(Object.fromEntries), ...(def.checks ?? [])] as never[];
+      map ??= z.map(keys, values).check(...checks);
+      payload.value = new Map(Object.entries(input));
+      return map._zod.run(payload, { ...settings, direction: "forward" } as never);
+    };
+  });
 }
 
 /** `z.partialRecord`, except that `__proto__` and `constructor` are keys like any other. */
-export function partialRecord<K extends z.core.$ZodRecordKey, V extends SomeSchema>(
+export function partialRecord<K extends z.core.$ZodRecordKey, V extends z.core.SomeType>(
   keys: K,
   values: V,
 ): z.ZodRecord<K & z.core.$partial, V> {
-  return withOddKeys(z.partialRecord(keys, values), keys, values);
+  // A copy of `record` treats those keys as it does, whatever its definition.
+  return record(keys, values).clone(z.partialRecord(keys, values).def as never) as never;
+}
+
+/** Makes an object check and keep an undeclared key `__proto__`, like any other. */
+export function withExtraProto<S>(object: S): S {
+  const key = "__proto__";
+  return intercept(object as z.ZodObject, (run, { def }) => (payload, settings) => {
+    const input = Object(payload.value);
+    const isExtra = hasKey(input, key) && !hasKey(def.shape, key);
+    if (!isExtra || !def.catchall) return run(payload, settings);
+    const extra = def.catchall._zod.run({ value: input[key], issues: [] }, settings);
+    return andThen(run({ ...payload, value: withoutKeys(input, [key]) }, settings), (result) =>
+      andThen(extra, ({ value, issues }) => {
+        result.value = Object.fromEntries([...Object.entries(Object(result.value)), [key, value]]);
+        for (const one of issues) result.issues.push({ ...one, path: [key, ...(one.path ?? [])] });
+        return result;
+      }),
+    ) as never;
+  }) as S;
 }
 
 /** `z.looseObject`, except that an extra key may be `__proto__`. */
@@ -214,11 +234,68 @@ export function objectWithRest<T extends z.core.$ZodLooseShape, R extends SomeSc
   return withExtraProto(object) as never;
 }
 
-/** `z.strictObject`, which in some releases lets the key `__proto__` pass. */
-export function strictObject<T extends z.core.$ZodLooseShape>(
-  shape: T,
-): z.ZodObject<T, z.core.$strict> {
-  return withExtraProto(z.strictObject(shape));
+/**
+ * Lets an object's fields be sent under other names, and returns each under its own key.
+ * That key wins, and then the first name that is present.
+ * The result's `out` is the object without them.
+ */
+export function aliased<S>(aliases: Record<string, string | string[]>, out: S) {
+  const object = out as z.ZodObject;
+  const others = Object.values(aliases).flat();
+  // `z.compile` leaves alone what coerces, which an object never does.
+  Object.assign(object._zod.def, { coerce: true });
+  return intercept(object.clone(), (run, copy) => {
+    const { def } = Object.assign(copy, { out });
+    return (payload, settings) => {
+      const input = Object(payload.value);
+      const isSent = (name: string) => hasKey(input, name) && input[name] !== undefined;
+      if (!others.some(isSent) || !isObject(payload.value)) return run(payload, settings);
+      const entries = new Map(Object.entries(input));
+      for (const [key, names] of Object.entries(aliases)) {
+        const name = hasKey(def.shape, key) ? [key, names].flat().find(isSent) : undefined;
+        if (name === undefined) continue;
+        if (!hasKey(def.shape, name)) entries.delete(name);
+        entries.set(key, input[name]);
+      }
+      return run({ ...payload, value: Object.fromEntries(entries) }, settings);
+    };
+  }) as unknown as S & { out: S };
+}
+
+/** A union that is parsed by `pick`, or as usual if that has no result. */
+export function pickedBy<S>(
+  union: S,
+  pick: (input: unknown, settings: ParseSettings) => Payload | undefined,
+): S {
+  return intercept(uncompiled(union as z.ZodType), (run, { _zod: internals }) => {
+    // To run is to parse and then to check, and checks must see what was picked.
+    const { parse } = internals;
+    internals.parse = (payload, settings) => {
+      const picked = pick(payload.value, settings);
+      if (!picked) return parse(payload, settings);
+      return Object.assign(payload, picked, { issues: [...payload.issues, ...picked.issues] });
+    };
+    return run;
+  }) as S;
+}
+
+/** Makes a recursive schema refuse data that is nested deeply enough to overflow the stack. */
+export function limitDepth(schema: z.ZodType): void {
+  intercept(schema, (run) => (payload, settings) => {
+    const input = payload.value;
+    if (input === openValues[openValues.length - 1]) return run(payload, settings);
+    if (openValues.length >= 300) {
+      const params = { code: "too_deep" };
+      payload.issues.push({ code: "custom", message: "Too deeply nested", params, input });
+      return payload;
+    }
+    openValues.push(input);
+    try {
+      return run(payload, settings);
+    } finally {
+      openValues.pop();
+    }
+  });
 }
 
 /** A copy of a union's member, whose JSON Schema requires the tag under one of its `keys`. */
