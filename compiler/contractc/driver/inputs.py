@@ -16,6 +16,7 @@ from typing import Any, Literal
 
 from contractc.paths import SOURCE_SUFFIXES
 
+FILE_EVENTS = frozenset({"open", "os.listdir", "os.scandir"})
 _NOTABLE = (*SOURCE_SUFFIXES, "contractc.toml", "pyproject.toml")
 
 
@@ -44,7 +45,7 @@ class Inputs:
 
     @contextmanager
     def recording(self) -> Iterator[None]:
-        sys.addaudithook(self._hear)  # It cannot be removed, so it is only added when somebody asks for inputs.
+        listen(FILE_EVENTS, self._hear)  # It cannot be removed, so it is only added when somebody asks for inputs.
         self._listening = True
         self.add(Path.cwd())  # A config may appear there.
         try:
@@ -80,16 +81,17 @@ class Inputs:
         return {path: found for path, found in sorted(self.states.items()) if counts(path)}
 
     def _hear(self, event: str, arguments: tuple[Any, ...]) -> None:
-        if (
-            self._listening
-            and event in ("open", "os.listdir", "os.scandir")
-            and (found := file_event(event, arguments))
-        ):
+        if self._listening and (found := file_event(event, arguments)):
             action, name = found
             if action == "write":
                 self._written.add(Path(os.path.abspath(name)))  # noqa: PTH100
             elif not name.startswith(self._ignored):
                 self.add(Path(name))
+
+
+def listen(events: frozenset[str], hear: Callable[[str, tuple[Any, ...]], None]) -> None:
+    """Each call of `id` is an event too. Python calls a plain function for it far more quickly than a method."""
+    sys.addaudithook(lambda event, arguments: hear(event, arguments) if event in events else None)
 
 
 def file_event(event: str, arguments: tuple[Any, ...]) -> tuple[Literal["read", "write", "list"], str] | None:

@@ -9,14 +9,14 @@ from typing import Any
 
 from contractc.driver.cache import states
 from contractc.driver.cache.states import Use
-from contractc.driver.inputs import file_event, installed_folders, loaded_files
+from contractc.driver.inputs import FILE_EVENTS, file_event, installed_folders, listen, loaded_files
 
 # What comes in by these cannot be looked at again.
 _OUTSIDE = frozenset({
     "subprocess.Popen", "os.system", "os.exec", "os.fork", "os.posix_spawn", "os.spawn", "socket.connect",
     "socket.getaddrinfo", "socket.gethostname", "socket.sendto", "sqlite3.connect", "builtins.input",
 })  # fmt: skip
-_HEARD = _OUTSIDE | {"open", "os.listdir", "os.scandir", "import"}
+_HEARD = _OUTSIDE | FILE_EVENTS | {"import"}
 _IMPORTERS = ("_frozen_importlib", "importlib._bootstrap", "importlib.metadata")
 _NOT_INPUTS = ("/proc/", "/sys/", "/dev/null", "/dev/random", "/dev/urandom")
 
@@ -37,7 +37,7 @@ class Recording:
         self._imports: set[str] = set()
         self._is_doubtful = self._is_on = False
         self._installed = installed_folders()
-        sys.addaudithook(self._hear)
+        listen(_HEARD, self._hear)
 
     @contextmanager
     def running(self) -> Iterator[None]:
@@ -106,7 +106,7 @@ class Recording:
             self._is_on = was_on
 
     def _hear(self, event: str, arguments: tuple[Any, ...]) -> None:
-        if event not in _HEARD or not self._is_on:
+        if not self._is_on:
             return
         if event in _OUTSIDE:
             self._is_doubtful |= arguments[:1] != (":memory:",)
