@@ -8,11 +8,11 @@ import sys
 import traceback
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, nullcontext
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from contractc import ir
 from contractc.diagnostics import CompileError, Diagnostic, error, suggestion
@@ -27,8 +27,7 @@ from contractc.settings.tables import from_text, locate_key
 GROUP = "contractc.emitters"
 
 
-@dataclass(frozen=True)
-class Origin:
+class Origin(NamedTuple):
     """Which emitter is meant, and where it comes from."""
 
     name: str
@@ -51,8 +50,7 @@ class Origin:
             raise self.fault(code, f"{doing}: {reason}.", _blame(cause)) from cause
 
 
-@dataclass(frozen=True)
-class Job:
+class Job(NamedTuple):
     """A target that is ready to run."""
 
     target: Target

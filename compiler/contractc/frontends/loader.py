@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Mapping
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from contractc.diagnostics import CompileError, Diagnostic, error, suggestion
 from contractc.frontends.contract.frontend import ContractFrontend
@@ -23,8 +23,7 @@ from contractc.settings import Settings
 from contractc.settings.tables import locate_key
 
 
-@dataclass(frozen=True)
-class Loaded:
+class Loaded(NamedTuple):
     drafts: Drafts
     diagnostics: list[Diagnostic]
     originals: Mapping[str, Original]

@@ -3,16 +3,15 @@
 import os
 import sys
 from collections.abc import Iterator
-from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
+from typing import NamedTuple
 
 from contractc.diagnostics import error, suggestion
 from contractc.paths import FILE_SUFFIXES, JSON, PYTHON, SOURCE_SUFFIXES, is_passed_over, suffix_of
 
 
-@dataclass(frozen=True, slots=True)
-class Source:
+class Source(NamedTuple):
     text: str
     """As typed."""
     place: Path | str

@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from contractc.ir.contract import Definition, Route, Tool
 from contractc.ir.values import Span
 
 
-@dataclass(frozen=True, slots=True)
-class Draft:
+class Draft(NamedTuple):
     definition: Definition
     """It has one view, any unique id, and the name that it would like."""
     family: str

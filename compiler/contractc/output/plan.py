@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from contractc.diagnostics import CompileError, Diagnostic, error
 from contractc.output import manifest
@@ -13,8 +14,7 @@ from contractc.output.names import MANIFEST, TEMPORARY, fault, folded, has_marke
 from contractc.paths import shown
 
 
-@dataclass(frozen=True)
-class Tree:
+class Tree(NamedTuple):
     """One target's files, and the folder that they go in."""
 
     target: str
@@ -22,8 +22,7 @@ class Tree:
     files: Mapping[str, str]
 
 
-@dataclass(frozen=True, slots=True)
-class Change:
+class Change(NamedTuple):
     path: Path
     folder: Path
     """The output folder that it is under."""

@@ -7,7 +7,7 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from enum import Enum, EnumType
 from types import FunctionType, ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
 from contractc.provenance import library
 from contractc.provenance.scopes import ABSENT, Function, Guards, Import, Scope, Sources, dotted, member, walk
@@ -29,8 +29,7 @@ class Site:
     guards: Guards = ()
 
 
-@dataclass(frozen=True, slots=True)
-class _Change:
+class _Change(NamedTuple):
     site: Site
     holder: Any = ABSENT
     """The object whose attribute changes, if it is known."""

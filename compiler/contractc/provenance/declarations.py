@@ -160,7 +160,7 @@ class Reading:
             case ast.Dict(keys, values) if all(isinstance(key, ast.Constant | None) for key in keys):
                 names = (str(key.value) if isinstance(key, ast.Constant) else None for key in keys)
                 self.keywords(map(ast.keyword, names, values), at)
-            case ast.Call(func, [], keywords) if _last(func) == "dict" or _last(func).endswith("ConfigDict"):
+            case ast.Call(func, [], keywords) if _is_table(func) and not self._helper(node, at.scope):
                 self.keywords(keywords, at)
             case ast.Name(name) if (owner := at.scope.owner(name)) in dict(at.calls) and _is_keywords(owner, name):
                 call = dict(at.calls)[owner]
@@ -344,6 +344,10 @@ class Reading:
 
 def _last(node: ast.AST) -> str:
     return getattr(node, "attr", None) or getattr(node, "id", "")
+
+
+def _is_table(callee: ast.AST) -> bool:
+    return _last(callee) == "dict" or _last(callee).endswith("ConfigDict")
 
 
 def _makes_field(callee: object, name: str) -> bool:

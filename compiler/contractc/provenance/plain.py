@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from contractc.provenance import library
 from contractc.provenance.reads import unquoted
-from contractc.provenance.scopes import ABSENT, Definition, Import, Scope, Sources, literal
+from contractc.provenance.scopes import ABSENT, Definition, Import, Scope, Sources, dotted, literal
 
 SCHEMA_HOOK = "__get_pydantic_core_schema__"
 CONFIGS = ("model_config", "__pydantic_config__", "Config")
@@ -89,7 +89,7 @@ class _Reader:
         members = self._own = dict.fromkeys(statements)
         configs = [statements.pop(name) for name in CONFIGS if name in statements]
         has_plain_settings = (
-            all(type(each) is ast.Name for each in (*node.bases, *node.decorator_list))
+            all(map(dotted, (*node.bases, *node.decorator_list)))
             and _are_literals(node.keywords)
             and all(map(self._is_plain_config, configs))
         )

@@ -9,6 +9,7 @@ import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from types import FunctionType
+from typing import NamedTuple
 
 from contractc.provenance import library
 from contractc.provenance.changes import Site
@@ -36,8 +37,7 @@ _MAKER = re.compile(rf"(^|\.)({'|'.join(_MAKERS)})$")
 """Not all that has `tool` in its name: `call_tool` and `ToolMessage` are given names that a model chose."""
 
 
-@dataclass(frozen=True, slots=True)
-class Registered:
+class Registered(NamedTuple):
     """What is known of a tool that a framework holds."""
 
     function: object

@@ -7,12 +7,11 @@ import linecache
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cached_property
 from importlib.util import resolve_name
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
 from contractc import ir
 from contractc.text import python_tree
@@ -25,14 +24,12 @@ Guards = tuple[ast.AST, ...]
 """The code that decides whether a statement runs."""
 
 
-@dataclass(frozen=True, slots=True)
-class Import:
+class Import(NamedTuple):
     module: str
     path: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class Binding:
+class Binding(NamedTuple):
     value: ast.AST | Import
     """An expression, a `def`, a `class` or a parameter."""
     line: int

@@ -1,7 +1,7 @@
 """Named schemas and the references between them. Nothing here recurses over references."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from contractc import api
 from contractc.api import ir
@@ -16,8 +16,7 @@ MAX_INLINE_SCHEMAS = 1000
 MAX_INLINE_DEPTH = 32
 
 
-@dataclass(frozen=True)
-class Entry:
+class Entry(NamedTuple):
     schema: Schema
     needs: frozenset[str] = frozenset()
     """The names that it refers to directly."""

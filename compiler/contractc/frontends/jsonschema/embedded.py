@@ -50,7 +50,7 @@ def embedded(
     text = json.dumps([place.document.module, name, tool, place.value])
     prefix = f"schema:{hashlib.sha256(text.encode()).hexdigest()[:16]}:"
     drafts = settling.drafts_of(definitions, [(id_, view) for id_ in ir.references(type_)], prefix, views)
-    drafts = [replace(draft, user=name) for draft in drafts]
+    drafts = [draft._replace(user=name) for draft in drafts]
     return Embedded(settling.in_view(type_, prefix, view), lowering.gaps, drafts)
 
 

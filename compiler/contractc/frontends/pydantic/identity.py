@@ -4,8 +4,7 @@ import inspect
 import re
 import sys
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any, get_args
+from typing import Any, NamedTuple, get_args
 
 from contractc import ir
 from contractc.frontends.pydantic import compat, withholding
@@ -21,8 +20,7 @@ _DESCRIPTION = frozenset({"description"})
 _TOKEN = re.compile(r"\w+|[\[\](),|]")
 
 
-@dataclass(frozen=True, slots=True)
-class Identity:
+class Identity(NamedTuple):
     origin: str
     name: str
     source_name: str

@@ -53,7 +53,7 @@ def without_reliance(drafts: tuple[Draft, ...], ids: Collection[str]) -> tuple[D
             record = replace(record, fields=tuple(fields))
         return replace(definition, type=ir.checked(record, rules, ir.steps_of(definition.type)))
 
-    return tuple(replace(d, definition=changed(d.definition)) if d.definition.id in ids else d for d in drafts)
+    return tuple(d._replace(definition=changed(d.definition)) if d.definition.id in ids else d for d in drafts)
 
 
 def _objects(union: ir.Union, contract: ir.Contract) -> Iterator[ir.Object]:

@@ -5,8 +5,8 @@ import enum
 import sys
 import typing
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from types import ModuleType
+from typing import NamedTuple
 
 from pydantic import BaseModel
 from typing_extensions import is_typeddict
@@ -14,8 +14,7 @@ from typing_extensions import is_typeddict
 from contractc.frontends.python.outline import Outlines
 
 
-@dataclass(frozen=True, slots=True)
-class Export:
+class Export(NamedTuple):
     name: str
     value: object
     module: str

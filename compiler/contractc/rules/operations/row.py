@@ -4,10 +4,9 @@ Values stay as they were written until an operation needs their meaning, so a me
 """
 
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass
 from datetime import date, time, timedelta
 from decimal import Decimal
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from contractc import ir
 from contractc.rules.formats import READERS, write_duration
@@ -23,15 +22,13 @@ class NoAnswer(Exception):
     """An operation has no result for its operands, so its rule fails."""
 
 
-@dataclass(frozen=True, slots=True)
-class Failure:
+class Failure(NamedTuple):
     error: type[Exception]
     """What Python raises."""
     when: Template
 
 
-@dataclass(frozen=True, slots=True)
-class Signature:
+class Signature(NamedTuple):
     arity: int | None
     """None for any number of operands."""
     takes: str
@@ -40,8 +37,7 @@ class Signature:
     """From the operands' sorts; None if they do not fit."""
 
 
-@dataclass(frozen=True, slots=True)
-class Operation:
+class Operation(NamedTuple):
     summary: str
     signature: Signature
     meaning: Meaning
