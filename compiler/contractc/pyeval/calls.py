@@ -63,6 +63,7 @@ def unknown_call(m: Machine, why: str, *values: Value) -> Value:
     """It may raise, and may change whatever it is given."""
     if m.syntax and m.syntax[0].is_foreign:
         m.spend(_FOREIGN_UNKNOWN)
+    m.unknown_calls += 1
     inherited = None if why else m.reason_of(*filter(is_opaque, values))
     reason = inherited or m.reason(why)
     for value in values:

@@ -42,6 +42,7 @@ class Frame:
     """Whether its variables may be read after it has returned."""
     spent_before: int = 0
     """How much fuel had been spent when it started."""
+    unknown_calls_before: int = 0
     id: int = field(default_factory=lambda: next(IDS))
 
     def slot(self, name: str) -> Hashable | None:

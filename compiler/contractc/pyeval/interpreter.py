@@ -21,6 +21,10 @@ _FOREIGN_FUEL = 1500
 """How much of another package's code one call may run. What needs more is seldom translatable."""
 _RECURSIVE_FUEL = 600
 """How far a function is followed if it is known to go deeper than can be. A walk over all of a model may be vast."""
+_MOST_UNKNOWN_CALLS = 20
+"""A helper that makes more is at work in the backend, with files or the network, and counts as unknown itself."""
+_LEAST_HELPER_DEPTH = 2
+"""The validator may be inside a decorator's wrapper."""
 _RECURSIVE = "it calls itself"
 
 
@@ -28,6 +32,7 @@ _RECURSIVE = "it calls itself"
 class _Abandoned(Exception):
     frame: Frame
     """Of the call that is given up."""
+    why: str = ""
 
 
 class Interpreter(Machine):
@@ -51,8 +56,12 @@ class Interpreter(Machine):
             raise Unsupported("it is asynchronous" if node else "its source is not available")
         if len(self._running) >= _MOST_CALLS:
             raise Unsupported("its calls go too deep")
+        for _, helper in self._running[_LEAST_HELPER_DEPTH:][:1]:
+            if self.unknown_calls - helper.unknown_calls_before > _MOST_UNKNOWN_CALLS:
+                raise _Abandoned(helper)
         if len(own := [frame for other, frame in self._running if other is node]) >= _MOST_RECURSIONS:
-            raise _Abandoned(own[0]) if self.spent - own[0].spent_before > _RECURSIVE_FUEL else Unsupported(_RECURSIVE)
+            is_costly = self.spent - own[0].spent_before > _RECURSIVE_FUEL
+            raise _Abandoned(own[0], _RECURSIVE) if is_costly else Unsupported(_RECURSIVE)
         body, names, is_generator = outline(node)
         if isinstance(function, Closure):
             frame = Frame(function.frame.function, names, function.frame, is_foreign=function.frame.is_foreign)
@@ -75,13 +84,17 @@ class Interpreter(Machine):
             enters_package = frame.is_foreign and not self._running[-1][1].is_foreign
             syntax, spare = self.syntax, max(0, self.fuel - _FOREIGN_FUEL) * enters_package
             self._running.append((node, frame))
-            self.fuel, frame.spent_before = self.fuel - spare, self.spent
+            self.fuel, frame.spent_before, frame.unknown_calls_before = (
+                self.fuel - spare,
+                self.spent,
+                self.unknown_calls,
+            )
             try:
                 return self.with_label(frame.result, whole)
             except _Abandoned as signal:
                 if signal.frame is not frame:
                     raise
-                raise Unsupported(_RECURSIVE) from None
+                raise Unsupported(signal.why) from None
             except OutOfFuel:
                 if not spare:
                     raise

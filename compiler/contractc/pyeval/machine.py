@@ -53,6 +53,7 @@ class Machine(Builder, ABC):
         self.takes_result: Callable[[Value], None] | None = None
         """What the next function to start does with each value that it returns, in place of joining them."""
         self.fuel, self.spent = FUEL, 0
+        self.unknown_calls = 0
         self._branches = 0
         self.ids = IDS
         self.originals: dict[Hashable, Value] = {}
@@ -199,7 +200,8 @@ class Machine(Builder, ABC):
         """What the author calls the variable or object in a slot."""
         if isinstance(slot, tuple):
             return str(slot[1])
-        holders = (key for key, value in self.state.slots.items() if isinstance(key, tuple) and value == slot)
+        alike = (each for each in self.state.slots.items() if type(each[1]) is type(slot))
+        holders = (key for key, value in alike if isinstance(key, tuple) and value == slot)
         return str(next(holders, (None, "_items"))[1])
 
     # Jumps

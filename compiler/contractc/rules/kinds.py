@@ -1,6 +1,7 @@
 """Tests that ask only which kind of JSON a value is, as sets of kinds."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import TypeAlias
 
 from contractc import ir
@@ -21,6 +22,7 @@ _TESTS: Mapping[str, Kinds] = {
 }
 
 
+@lru_cache(maxsize=4096)
 def asked(test: ir.Expr) -> tuple[ir.Expr, Kinds] | None:
     """The value that a test is about and the kinds that pass, if it asks nothing else."""
     match test:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import lru_cache
 from typing import Literal
 
 from contractc import ir
@@ -37,6 +38,12 @@ def _names(expr: ir.Expr) -> set[str]:
 
 def negate(expr: ir.Expr) -> ir.Expr:
     """`not expr`, with the negation pushed inwards."""
+    return _negated(expr)
+
+
+@lru_cache(maxsize=4096)
+def _negated(expr: ir.Expr) -> ir.Expr:
+    """The simplifier asks again for each part of a test, each time that it meets the test."""
     match expr:
         case ir.Const(value=ir.Json("true" | "false")):
             return const(not expr.value.value)

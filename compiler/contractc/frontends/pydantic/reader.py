@@ -54,7 +54,7 @@ _REACHING = (
     *DUMP_VARIANTS,
 )
 _MOST_UNCOLLECTED = 1_500_000
-"""The garbage collector is paused, and long validators leave many cycles behind."""
+"""The garbage collector is paused, and long validators leave many cycles behind. Once they have, it runs more often."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -143,12 +143,13 @@ class Reader:
         return self._plain_alias(found, node, shared)
 
     def finish(self) -> Drafts:
-        drafts, partial_dumps = [], set()
+        drafts, partial_dumps, most_uncollected = [], set(), _MOST_UNCOLLECTED
         while self._pending:
             family, view = self._pending.popleft()
             drafts.append(self._draft(family, view))
-            if gc.get_count()[0] > _MOST_UNCOLLECTED:
+            if gc.get_count()[0] > most_uncollected:
                 gc.collect(0)
+                most_uncollected = _MOST_UNCOLLECTED // 10
             if view == "output" and self._dumping_of(family).exclude_unset:
                 partial_dumps.add(drafts[-1].definition.id)
         drafts += self.findings.offered.drafts.values()
