@@ -6,6 +6,9 @@ import re
 import pytest
 from pydantic import ValidationError
 
+from contractc import ir
+from contractc.pyeval.primitives import iterables
+from contractc.reference import accepts
 from tests.support.runtimes import run_python, run_typescript, write_tree
 
 MODEL = """
@@ -81,6 +84,26 @@ def test_a_message_follows_its_format_specs(project, type_):
 )
 def test_a_search_for_some_characters_is_one_pattern(project, test):
     assert "(value) => /[0-9]/.test(value)," in compiled(project, "str", f"assert {test}").files["zod"]["models.ts"]
+
+
+@pytest.mark.parametrize(("is_compensated", "verdicts"), [(True, [True, True, False]), (False, [False, True, False])])
+def test_floats_are_added_as_the_backends_python_adds_them(project, monkeypatch, is_compensated, verdicts):
+    monkeypatch.setattr(iterables, "SUM_IS_COMPENSATED", is_compensated)
+    contract = compiled(project, "list[float]", "assert sum(v) == 0.6").contract
+    lists = [[0.1, 0.2, 0.3], [0.3, 0.2, 0.1], [0.1, 0.2]]
+    assert [accepts(ir.Ref("models:Model"), {"x": each}, contract.by_id) for each in lists] == verdicts
+
+
+@pytest.mark.parametrize(
+    ("test", "pattern"),
+    [
+        ("v.isdigit()", "onlyDigits"),
+        ("any(map(str.isdigit, v))", "anyDigit"),
+        ("all(map(str.isdigit, v))", "anyNonDigit"),
+    ],
+)
+def test_the_long_pattern_of_digits_goes_by_a_name(project, test, pattern):
+    assert f"{pattern}.test(value)" in compiled(project, "str", f"assert {test}").files["zod"]["models.ts"]
 
 
 def test_each_private_network_is_written_once(project):

@@ -307,7 +307,7 @@ def compares_as_json(type_: types.Type) -> bool:
     """Whether two values of a type are equal just when `eq` says that their JSON is."""
     match type_:
         case types.Scalar():
-            return not type_.is_rough and not any(_has_own_equality(base) for base in type_.cls.__mro__)
+            return not any(_has_own_equality(base) for base in type_.cls.__mro__)
         case types.Row():
             return all(compares_as_json(item) and _is_told_apart(item, type_) for item in type_.items)
         case types.Sequence():

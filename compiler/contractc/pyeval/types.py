@@ -33,8 +33,6 @@ class Scalar:
 
     cls: type
     sort: ir.Sort
-    is_rough: bool = False
-    """Whether its last digits depend on the version of Python, as those of a `sum` of floats do."""
     has_zone: bool = False
     """Whether a datetime surely has one."""
 
@@ -295,7 +293,7 @@ def _unify(a: Type, b: Type) -> Type | None:
             both = _unify(hidden.type, other)
             return both and Hidden(both, hidden.reason)
         case Scalar(), Scalar() if {a.cls, b.cls} <= {int, float, Real}:
-            return replace(a if a.cls is b.cls else REAL, is_rough=a.is_rough or b.is_rough)
+            return a if a.cls is b.cls else REAL
         case Scalar(), Scalar() if a.cls is b.cls is datetime:
             return DATETIME
         case Sequence(), Sequence() if a.cls is b.cls:

@@ -36,6 +36,7 @@ _METHODS = _named(
     split_first="split", split_last="rsplit", words="split", lines="splitlines",
 )  # fmt: skip
 _HELPERS = _named(
+    "compensated_sum "
     "tally parse_integer parse_number parse_decimal parse_uuid parse_date parse_time parse_datetime parse_formatted "
     "parse_json decode_base64 encode_utf8 decode_utf8 split_url normalize_email ip_version network_version in_network",
     is_json="is_json_text",

@@ -12,6 +12,7 @@ from contractc_emitters.zod.terms import Level, Term, attribute, function, invok
 
 _HELPERS = {
     "round_to": "roundTo",
+    "compensated_sum": "compensatedSum",
     "fixed": "fixedText",
     "grouped": "groupDigits",
     "repr": "pythonText",

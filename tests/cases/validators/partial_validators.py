@@ -106,16 +106,6 @@ class Reassigned(BaseModel):
         return v
 
 
-class FloatSum(BaseModel):
-    shares: list[float]
-
-    @field_validator("shares")
-    @classmethod
-    def check(cls, v):
-        assert sum(v) == 1
-        return v
-
-
 class SetOrder(BaseModel):
     numbers: set[int]
 
@@ -173,7 +163,6 @@ POOLS = {
     OpaqueCheck: {"code": TEXTS},
     Registered: {"name": WORDS},
     Reassigned: {"n": INTEGERS},
-    FloatSum: {"shares": [[1], [0.5, 0.5], [0.1] * 10]},
     SetOrder: {"numbers": NUMBER_LISTS},
     Mutated: {"tags": LISTS, "n": INTEGERS},
     FactoryDefault: {"at": MOMENTS},

@@ -91,7 +91,8 @@ def rules_of(contract, name, view="input"):
 def test_rules_read_as_a_person_would_write_them(snapshot):
     def shown(rule):
         text = "".join(part if isinstance(part, str) else f"{{{describe(part)}}}" for part in rule.message)
-        return f"{describe(rule.test)}  # {rule.code}{list(rule.at) or ''}: {text}"
+        test = describe(rule.test).replace("compensated_sum", "sum")  # Which it is depends on the Python.
+        return f"{test}  # {rule.code}{list(rule.at) or ''}: {text}"
 
     listing = {model.__name__: list(map(shown, rules_of(EXACT, model.__name__))) for model in EXACT_MODULE.POOLS}
     assert listing == snapshot

@@ -128,8 +128,6 @@ def _equal(m: Machine, a: Value, b: Value) -> ir.Expr:
     if (left := scalar(a)) and (right := scalar(b)):
         if family(left[1]) != family(right[1]):
             return FALSE
-        if left[1].is_rough or right[1].is_rough:
-            return m.unknown_test("versions of Python round a sum of floats differently")
         if left[1].base is right[1].base is bool:
             return make("eq", left[0], right[0])
         return _compare_scalars(m, "eq", a, b)

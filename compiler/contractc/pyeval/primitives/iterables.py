@@ -2,17 +2,18 @@
 
 import functools
 import itertools
+import sys
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 from decimal import Decimal
 from functools import partial
 from numbers import Real
 
 from contractc import ir
 from contractc.pyeval import types
+from contractc.pyeval.encoding import type_of
 from contractc.pyeval.loops import iterate, require_iterable, require_method
 from contractc.pyeval.machine import Machine
-from contractc.pyeval.memory import cases, class_of, contents, held_by, new
+from contractc.pyeval.memory import cases, class_of, constant_of, contents, held_by, new
 from contractc.pyeval.methods import function, member, method, special_method
 from contractc.pyeval.mutation import update
 from contractc.pyeval.primitives.comparisons import order, truth
@@ -22,6 +23,7 @@ from contractc.pyeval.primitives.scalars import integer, scalar
 from contractc.pyeval.primitives.sequences import (
     as_sequence,
     collect,
+    concat,
     filter_items,
     item_at,
     length,
@@ -49,9 +51,11 @@ from contractc.pyeval.values import (
 )
 from contractc.pyeval.widening import fold
 from contractc.rules import conjoin, const, disjoin, negate
-from contractc.rules.logic import ZERO, fresh, loop, make
+from contractc.rules.logic import TRUE, ZERO, fresh, loop, make
 from contractc.rules.sorts import item_sort
 
+SUM_IS_COMPENSATED = sys.version_info >= (3, 12)
+"""The sources are compiled by the Python that runs them."""
 _SUMMED = (int, float, Real, Decimal)
 _NO, _BACKWARDS = Constant(False), (NONE, NONE, Constant(-1))
 
@@ -264,16 +268,26 @@ def fold_left(m: Machine, items: Value, start: Value, combine: Callable[[Value, 
 @function(sum)
 def _sum(m: Machine, items: Value, start: Value = Constant(0)) -> Value:
     def one(held: Value) -> Value:
+        if SUM_IS_COMPENSATED and _item_class(m, held) in (float, Real) and not constant_of(m, held):
+            terms, type_ = as_sequence(
+                m, held if start == Constant(0) else concat(m, Items(list, ((TRUE, start),)), held)
+            )
+            return Symbolic(make("compensated_sum", terms), type_.item)
         match held:
             case Symbolic(type=types.Sequence(item=types.Scalar() as item)) if item.base in _SUMMED:
-                total = replace(types.scalar(item.base or int) or item, is_rough=item.base in (float, Real))
-                return binary(m, "add", start, Symbolic(make("sum", held.expr), total))
+                if start == Constant(0) or item.base not in (float, Real):  # Floats must be added in Python's order.
+                    total = Symbolic(make("sum", held.expr), types.scalar(item.base or int) or item)
+                    return binary(m, "add", start, total)
         return fold_left(m, held, start, lambda total, item: binary(m, "add", total, item))
 
     def bool_to_int(item: Value) -> Value:
         return cases(m, item, lambda case: binary(m, "add", Constant(0), case) if class_of(case) is bool else case)
 
     return contents(m, gather(m, items, list, bool_to_int), one)
+
+
+def _item_class(m: Machine, held: Value) -> type | None:
+    return getattr(getattr(type_of(m, held), "item", None), "cls", None)
 
 
 def _is_ordered(m: Machine, type_: types.Type) -> bool:

@@ -91,7 +91,7 @@ def _scalars(
         type_ = {"integer": types.INT, "number": types.FLOAT}.get(result.sort.kind, types.DECIMAL)
         if type_ == types.FLOAT and name != "truediv" and float not in bases:
             type_ = types.REAL
-        return Symbolic(result, replace(type_, is_rough=left[1].is_rough or right[1].is_rough))
+        return Symbolic(result, type_)
     if name == "add" and bases == (str, str):
         return formatting.concatenate(m, a, b)
     if name == "add" and bases == (bytes, bytes):
@@ -172,7 +172,7 @@ def unary(m: Machine, name: str, value: Value) -> Value:
         if found and (expr := number(held)):
             base = int if found[1].base is bool else found[1].base
             assert base
-            type_ = replace(types.scalar(base) or found[1], is_rough=found[1].is_rough)
+            type_ = types.scalar(base) or found[1]
             return Symbolic(expr if name == "pos" else make(name, expr), type_)
         raise Unsupported if is_opaque(held) else Crash
 

@@ -1,5 +1,6 @@
 """Arithmetic. It is exact on integers of any size and on decimals, which meet only decimals and integers."""
 
+import math
 import operator
 from collections.abc import Callable
 from decimal import Decimal
@@ -26,6 +27,19 @@ def _places(number: Decimal) -> int:
     _, digits, exponent = number.as_tuple()
     zeros = len(digits) - len(bytes(digits).rstrip(b"\0"))
     return max(0, -int(exponent) - zeros) if number else 0
+
+
+def _of_floats(sort: ir.Sort) -> ir.Sort | None:
+    return NUMBER if sort.kind == "list" and sort.item and sort.item.kind == "number" else None
+
+
+def _compensated_sum(numbers: list[float]) -> float:
+    total = error = 0.0
+    for number in numbers:
+        large, small = (total, number) if abs(total) >= abs(number) else (number, total)
+        total += number
+        error += (large - total) + small
+    return total + error if math.isfinite(error) else total
 
 
 _BY_ZERO = Failure(ZeroDivisionError, _by_zero)
@@ -66,6 +80,13 @@ ROWS = {
         "A number rounded to some decimal places, zero or more, as by Python's `round`.",
         takes("number, integer", NUMBER),
         of(round),
+    ),
+    "compensated_sum": Operation(
+        "The total by Neumaier's method, which is Python's `sum` from 3.12 on. It expands to `sum`, which may differ "
+        "in the last digit.",
+        Signature(1, "a list of numbers that are not decimals", _of_floats),
+        of(_compensated_sum),
+        expansion=lambda call, numbers: call("sum", numbers),
     ),
     "to_number": Operation("The nearest floating-point number.", takes("decimal", NUMBER), of(float)),
     "exponent": Operation(

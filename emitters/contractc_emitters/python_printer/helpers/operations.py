@@ -2,6 +2,7 @@
 
 import datetime
 import decimal
+import math
 import re
 from collections import Counter
 from collections.abc import Iterable
@@ -105,3 +106,13 @@ def local_now() -> Any:
 
 def local_today() -> Any:
     return datetime.date.today()
+
+
+def compensated_sum(numbers: Iterable[float]) -> float:
+    """As sum() from Python 3.12 on, which makes up for what each addition rounds away."""
+    total = error = 0.0
+    for number in numbers:
+        large, small = (total, number) if abs(total) >= abs(number) else (number, total)
+        total += number
+        error += (large - total) + small
+    return total + error if math.isfinite(error) else total

@@ -74,3 +74,14 @@ export function decimalExponent(value: Decimal): number {
 export function decimalPlaces(value: Decimal): number {
   return Math.max(0, -parseDecimal(value).exponent);
 }
+
+/** As `sum` from Python 3.12 on, which makes up for what each addition rounds away. */
+export function compensatedSum(numbers: readonly number[]): number {
+  let [total, error] = [0, 0];
+  for (const number of numbers) {
+    const next = total + number;
+    error += Math.abs(total) >= Math.abs(number) ? total - next + number : number - next + total;
+    total = next;
+  }
+  return Number.isFinite(error) ? total + error : total;
+}
