@@ -7,7 +7,9 @@ import textwrap
 import pytest
 
 from contractc import ir
+from contractc.frontends.pydantic.reader import Reader
 from contractc.pyeval import builder, machine
+from contractc.reference import accepts
 from tests.support.runtimes import run_python, run_typescript, write_tree
 
 MODEL = """
@@ -240,3 +242,64 @@ def test_too_many_branches_are_a_loss(project, monkeypatch):
     )
     (loss,), _ = counted(project, source)
     assert "it is too long to follow" in loss
+
+
+ALTERS_ITS_PARTS = """
+from pydantic import BaseModel, Field, model_validator
+
+class Options(BaseModel):
+    level: int = Field(1, ge=1)
+
+class Build(BaseModel):
+    options: Options
+    draft: "Build | None" = None
+
+    @model_validator(mode="after")
+    def reset(self):
+        self.options.level = 0
+        return self
+"""
+
+
+def test_a_recursive_model_that_alters_its_parts_is_read_a_few_times(project, monkeypatch):
+    read, draft = [], Reader._draft
+
+    def counting(reader, family, view):
+        read.append(family)
+        assert len(read) < 20
+        return draft(reader, family, view)
+
+    monkeypatch.setattr(Reader, "_draft", counting)
+    definitions = project.compile(ALTERS_ITS_PARTS).contract.by_id
+    sent = {"options": {"level": 0}, "draft": {"options": {"level": 0}, "draft": None}}
+    assert accepts(ir.Ref("models:Build"), sent, definitions)
+
+
+BUSY_HELPER = """
+import os
+from pydantic import BaseModel, field_validator
+
+def step(number):
+    return os.getpid() + number
+
+def fetch(text):
+{steps}
+def load(text):
+    fetch(text)
+
+class Model(BaseModel):
+    text: str
+
+    @field_validator("text")
+    @classmethod
+    def check(cls, v):
+        load(v)
+        assert v != "z"
+        return v
+"""
+
+
+def test_a_helper_that_works_in_the_backend_is_given_up_and_the_rest_is_kept(project):
+    result = project.compile(BUSY_HELPER.format(steps=lines(1500, "    open(text + str(step({0})))")), emit="zod")
+    assert "`fetch(text)`" in result.diagnostics[0].message
+    assert 'value !== "z"' in result.files["zod"]["models.ts"]

@@ -26,7 +26,9 @@ def output_type(found: Check, scope: Scope, lower: Lower) -> ir.Type:
     nested = [c for c in found.changes if c.owner and c.path[-1] != EVERY and len(c.path) > 1 + is_own]
     config = scope.config
     if nested:
-        scope.config = {**config, ALTERED: (*config.get(ALTERED, ()), *nested)}
+        # Each once and in one order, or a recursive model would be read anew at every depth.
+        every = dict.fromkeys([*config.get(ALTERED, ()), *(replace(each, path=each.path[-1:]) for each in nested)])
+        scope.config = {**config, ALTERED: tuple(sorted(every, key=lambda each: f"{each.owner}{each.path}"))}
     inner = lower()
     if nested:
         scope.config = {**scope.config, ALTERED: config.get(ALTERED, ())}
