@@ -125,3 +125,33 @@ def test_a_loss_names_its_construct(project, type_, test, reason):
     (loss,) = compiled(project, type_, f"assert {test}").diagnostics
     assert reason in loss.message
     assert loss.span.line == 13
+
+
+NO_VERDICT = """
+import os
+
+class Ids:
+    def __init__(self):
+        self.prefix = os.getenv("PREFIX", "")
+    def next(self):
+        return self.prefix + os.urandom(4).hex()
+
+new_id = Ids().next
+if not os.getenv("WITHOUT_ARRAYS"):
+    from builtins import memoryview as Array
+"""
+
+
+@pytest.mark.parametrize(
+    ("line", "is_lost"),
+    [
+        ("self.id = self.id or ids.new_id()", False),
+        ("ids.new_id()", True),
+        ("assert not isinstance(self.id, ids.Array)", False),
+    ],
+)
+def test_what_the_input_has_no_part_in_is_no_loss(project, line, is_lost):
+    project.write("ids.py", NO_VERDICT)
+    model = "class Model(BaseModel):\n    id: str = ''\n    def model_post_init(self, context):\n"
+    result = project.compile(f"import ids\nfrom pydantic import BaseModel\n{model}        {line}\n")
+    assert bool(result.diagnostics) == is_lost

@@ -61,6 +61,8 @@ _SPECIAL = frozenset({
     "__get_pydantic_core_schema__", "model_post_init", "_missing_",
 })  # fmt: skip
 _MAKING_MEMBERS = ("__new__", "__init__", "_generate_next_value_")
+_HEAP_TYPE = 1 << 9
+"""The flag of every class that Python code makes."""
 _LONGEST_PATH = 8  # `node = node.next` would make one without end.
 
 
@@ -274,7 +276,7 @@ class Search:
             yield from [Doubt(f"depends on all of the module `{module}`")] if step.use is not Use.NAMED else ()
             return
         value = member(sys.modules.get(module, ABSENT), path[:1])
-        if self.is_public(module, path):
+        if self.is_public(module, path) or (step.use is Use.NAMED and _is_compiled_class(value) and not path[1:]):
             return
         scope = None if _is_submodule(value, module, path[0]) else self.sources.named(module)
         if scope and (value is not ABSENT or path[0] in scope.bindings):
@@ -363,6 +365,11 @@ def _entry(step: Step) -> str:
     is_own = any(not isinstance(each.value, Import) for each in step.scope.bindings.get(step.name, ()))
     is_plain = is_own and type(member(step.scope.value(step.name), step.path)) in PLAIN
     return f"{step.scope.names.get('__name__')}:{'.'.join((step.name, *step.path))}" if is_plain else ""
+
+
+def _is_compiled_class(value: object) -> bool:
+    """Such as `numpy.ndarray`, which holds no data however its package comes by it."""
+    return isinstance(value, type) and not value.__flags__ & _HEAP_TYPE
 
 
 def _is_submodule(value: object, package: str, name: str) -> bool:

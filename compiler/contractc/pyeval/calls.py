@@ -284,6 +284,8 @@ def bound_arguments(
         given[parameters.kwarg.arg] = rest or new(m, Entries({}))
         for name, value in extra.items():
             mappings.set_item(m, given[parameters.kwarg.arg], Constant(name), value)
-    if (len(args) > len(positional) and not parameters.vararg) or ((extra or rest) and not parameters.kwarg):
+    # Any key that is left in `rest` raises TypeError, which matters only if that is caught.
+    has_more = extra or (rest and m.catches(TypeError))
+    if (len(args) > len(positional) and not parameters.vararg) or (has_more and not parameters.kwarg):
         raise Unsupported("its arguments do not fit")
     return given

@@ -8,6 +8,7 @@ from functools import partial
 from typing import Any
 
 from contractc import ir
+from contractc.provenance.scopes import dotted
 from contractc.pyeval import objects, subscripts, types
 from contractc.pyeval.calls import REST, unknown_call
 from contractc.pyeval.frames import Frame, bound_names
@@ -49,6 +50,9 @@ _ORDERS = {ast.Lt: "lt", ast.LtE: "le", ast.Gt: "gt", ast.GtE: "ge"}
 
 
 class Expressions(Scope):
+    _for_effect: ast.expr | None = None
+    """The last expression that was a statement of its own."""
+
     def value(self, node: ast.expr) -> Value:
         self.m.spend()
         transform: Callable[[Any], Value] | None = getattr(self, f"_{type(node).__name__.lower()}", None)
@@ -347,6 +351,10 @@ class Expressions(Scope):
             else:
                 keywords |= self._spread(keyword.value)
         self.blame(node)
+        names, function = dotted(node.func), callee.function if isinstance(callee, Bound) else callee
+        is_given_nothing = bool(names) and not (args or keywords or self.frame.slot(names[0]))
+        if is_given_nothing and node is not self._for_effect and not callable(function) and is_opaque(function):
+            return self.m.unknown(self.m.reason_of(function))  # Whatever `new_id()` does, the input has no part in it.
         return self.m.call(callee, args, keywords)
 
     def _method(self, node: ast.Call, owner: Value, name: str) -> Value:

@@ -69,6 +69,7 @@ class Statements(Expressions):
             iterate(m, m.unknown(reason), self.frame.on_yield)
 
     def _expr(self, node: ast.Expr) -> None:
+        self._for_effect = node.value
         self.value(node.value)
 
     def _pass(self, node: ast.stmt) -> None:

@@ -101,7 +101,18 @@ class Codec(BaseModel):
         super().__init__(**data)
 
 
+class Seat(BaseModel):
+    row: int
+    side: Literal["left", "right"] = "right"
+
+    def __init__(self, row, side="left"):
+        if row == 13 and side == "left":
+            raise ValueError("not sold")
+        super().__init__(row=row, side=side)
+
+
 SAMPLES = {
+    Seat: [{"row": 13}, {"row": 13, "side": "right"}, {"row": 1}, {"row": 1, "side": "up"}],
     Gauge: [3, {"bars": 3}, "x", {"bars": "x"}],
     Boiler: [{"gauge": 3}, {"gauge": {"bars": 3}}, {"gauge": "x"}],
     Pause: [{"seconds": value} for value in (1, 0.5, "7", "x", None)],

@@ -1,9 +1,13 @@
 """Arithmetic, and the other binary and unary operators."""
 
 import operator
+from contextlib import suppress
 from dataclasses import replace
 from datetime import date, datetime, timedelta
 from decimal import Decimal
+from functools import cache
+from itertools import product
+from numbers import Real
 from typing import Any
 
 from contractc import ir
@@ -21,6 +25,11 @@ from contractc.rules import const
 from contractc.rules.logic import either, make
 
 _ARITHMETIC = {"add": "add", "sub": "sub", "mul": "mul", "truediv": "div", "floordiv": "floordiv", "mod": "mod"}
+_SAMPLES: dict[type | None, list[object]] = {
+    **{cls: [cls(1)] for cls in (bool, int, float, str)},
+    **{cls: [cls()] for cls in (list, tuple, dict, set, frozenset)},
+    Real: [1, 1.0],
+}
 _MOST_POWER = 4
 _MOST_REPEATS = 64
 _MOST_DIGITS = 16
@@ -56,7 +65,7 @@ def _binary(m: Machine, name: str, a: Value, b: Value) -> Value:
         return formatting.percent(m, a, b)
     if is_opaque(a) or is_opaque(b):
         return m.unknown(m.reason_of(a, b))
-    if is_none(a) or is_none(b):
+    if is_none(a) or is_none(b) or _is_refused(name, class_of(a), class_of(b)):
         raise Crash
     left, right = scalar(a), scalar(b)
     if left and right:
@@ -78,6 +87,18 @@ def _binary(m: Machine, name: str, a: Value, b: Value) -> Value:
     if name in ("add", "sub") and (left or right) and {list, tuple, dict, *types.SETS} & set(classes):
         raise Crash
     raise Unsupported
+
+
+@cache
+def _is_refused(name: str, left: type | None, right: type | None) -> bool:
+    """Whether Python has no such operator for two of its own classes."""
+    if left not in _SAMPLES or right not in _SAMPLES:
+        return False
+    for pair in product(_SAMPLES[left], _SAMPLES[right]):
+        with suppress(TypeError):
+            getattr(operator, name)(*pair)
+            return False
+    return True
 
 
 def _scalars(
