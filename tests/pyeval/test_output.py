@@ -155,3 +155,10 @@ def test_what_the_input_has_no_part_in_is_no_loss(project, line, is_lost):
     model = "class Model(BaseModel):\n    id: str = ''\n    def model_post_init(self, context):\n"
     result = project.compile(f"import ids\nfrom pydantic import BaseModel\n{model}        {line}\n")
     assert bool(result.diagnostics) == is_lost
+
+
+def test_a_librarys_proxy_may_have_any_attribute(project):
+    head = "from pydantic import TypeAdapter\nLATER = TypeAdapter(int, config={'defer_build': True})\n"
+    result = project.compile(head + MODEL.format(type="int", line="LATER.serializer.to_json(v)"), view="input")
+    assert [each.code for each in result.diagnostics] == ["loss/validator"]
+    assert accepts(ir.Ref("models:Model"), {"x": 1}, result.contract.by_id)

@@ -126,7 +126,8 @@ def class_attribute(m: Machine, owner: Value, cls: type, name: str, after: type 
     if isinstance(owner, Error) or (is_scalar and not is_builtin(cls)):
         return m.unknown("its attributes are not followed")
     is_partly_known = is_scalar and (found := scalar(owner)) and found[1].base is None
-    if is_partly_known or cls.__module__ == standins.__name__:
+    is_proxy = hasattr(cls, "__getattr__") and not hasattr(cls, "model_fields")  # A library's, which is not followed.
+    if is_partly_known or is_proxy or cls.__module__ == standins.__name__:
         raise Unsupported
     raise Crash(AttributeError)
 
