@@ -6,7 +6,7 @@ import functools
 import inspect
 from collections.abc import Callable, Mapping, Sequence
 from enum import Enum, Flag
-from types import FunctionType, GenericAlias, MethodDescriptorType, MethodType, WrapperDescriptorType
+from types import FunctionType, GenericAlias, MethodDescriptorType, MethodType, ModuleType, WrapperDescriptorType
 from typing import Any, TypeAlias, get_origin
 
 from contractc.pyeval import objects, types
@@ -135,7 +135,11 @@ def _constant(m: Machine, function: Any, args: Sequence[Value], keywords: Keywor
     owner, name = getattr(function, "__self__", None), getattr(function, "__name__", "")
     if isinstance(owner, type) and (owner, name) in MEMBERS:
         return m.call(m.attribute(Constant(owner), name), args, keywords)
-    if callable(function) and is_builtin(function) and _are_constants(m, args, keywords):
+    if (
+        callable(function)
+        and (is_builtin(function) or (_is_compiled(function) and not args))
+        and _are_constants(m, args, keywords)
+    ):
         return m.unknown()  # Whatever `uuid4()` and the like do, it does not depend on the input.
     if callable(function) and is_pure(function):
         return probe_result(m, function, name, args, keywords)
@@ -155,6 +159,10 @@ def _partial(m: Machine, function: functools.partial[object]) -> Bound:
     return Bound(
         callee_of(m, function.func), args, {key: argument(key, value) for key, value in function.keywords.items()}
     )
+
+
+def _is_compiled(function: object) -> bool:
+    return inspect.isbuiltin(function) and isinstance(function.__self__, ModuleType | None)
 
 
 def _are_constants(m: Machine, args: Sequence[Value], keywords: Keywords) -> bool:

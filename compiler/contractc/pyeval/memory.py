@@ -312,6 +312,16 @@ def is_altered(m: Machine, value: Symbolic) -> bool:
     return held is not None
 
 
+def is_as_sent(m: Machine, value: Symbolic) -> bool:
+    """Whether neither it nor anything inside it can have been altered. A change to the whole input spares its parts."""
+    if not m.has_changes:
+        return True
+    places = {slot.address for slot in m.state.slots if isinstance(slot, InputSlot)}
+    return address(value.expr) not in places and all(
+        isinstance(each, ir.Var) and each.name == "value" for each in places
+    )
+
+
 def is_possible(m: Machine, test: ir.Expr) -> bool:
     return m.simplify(test) != FALSE
 

@@ -4,7 +4,9 @@ import re
 import string
 from datetime import date
 from enum import Enum
+from functools import partial
 from numbers import Real
+from typing import TypeGuard
 from uuid import UUID
 
 from contractc import ir
@@ -12,13 +14,13 @@ from contractc.pyeval import types
 from contractc.pyeval.constants import spelling
 from contractc.pyeval.encoding import coerce
 from contractc.pyeval.machine import Machine
-from contractc.pyeval.memory import cases, class_of, constant_of, contents, is_held_as, is_possible, lift
+from contractc.pyeval.memory import cases, class_of, constant_of, contents, is_as_sent, is_held_as, is_possible, lift
 from contractc.pyeval.methods import function, method, special_method
 from contractc.pyeval.primitives.scalars import number, scalar, text
 from contractc.pyeval.primitives.sequences import as_sequence
 from contractc.pyeval.primitives.specs import Parts, show
 from contractc.pyeval.signals import Unsupported
-from contractc.pyeval.values import Choice, Constant, Error, Items, Symbolic, Value, has_type, narrow
+from contractc.pyeval.values import Choice, Constant, Error, Items, Symbolic, Value, has_type, leaves, narrow
 from contractc.rules import const
 from contractc.rules.logic import either, make
 from contractc.rules.passes import ELIDED
@@ -41,11 +43,15 @@ def format_value(m: Machine, value: Value, conversion: str = "s", spec: str = ""
     """As by `str`, `repr` or `format`. Where the exact text is unknown, a message can still show something like it."""
     if spec and m.catches(TypeError) and not number(value):
         m.may_raise("the format may not fit the value")
-    if isinstance(value, Symbolic) and value.type == types.JSON and not m.has_changes:
+    if _is_raw(value, m):
         if not spec and conversion != "a":
             return Symbolic(_raw_text(m, value.expr, is_quoted=conversion == "r"), types.STR, shown=(value.expr,))
         return _approximate(m, value.expr)
-    result = cases(m, value, lambda one: _format_case(m, one, conversion, spec))
+    if isinstance(value, Choice) and any(_is_raw(leaf, m) for leaf in leaves(value)):
+        arms = (partial(format_value, m, arm, conversion, spec) for arm in (value.then, value.otherwise))
+        result = m.branch(value.test, *arms)
+    else:
+        result = cases(m, value, lambda one: _format_case(m, one, conversion, spec))
     if isinstance(result, Choice):
         joined = m.bind(result)
         assert isinstance(joined, Symbolic)
@@ -54,6 +60,10 @@ def format_value(m: Machine, value: Value, conversion: str = "s", spec: str = ""
         return Symbolic(joined.expr, types.STR)
     assert isinstance(result, Constant | Symbolic)
     return result
+
+
+def _is_raw(value: Value, m: Machine) -> TypeGuard[Symbolic]:
+    return isinstance(value, Symbolic) and value.type == types.JSON and is_as_sent(m, value)
 
 
 def numeral_in(m: Machine, written: Value) -> ir.Expr | None:
