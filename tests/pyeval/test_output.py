@@ -162,3 +162,22 @@ def test_a_librarys_proxy_may_have_any_attribute(project):
     result = project.compile(head + MODEL.format(type="int", line="LATER.serializer.to_json(v)"), view="input")
     assert [each.code for each in result.diagnostics] == ["loss/validator"]
     assert accepts(ir.Ref("models:Model"), {"x": 1}, result.contract.by_id)
+
+
+POSITIONAL = """
+class Part(BaseModel):
+    size: int
+    def __init__(self, size):
+        super().__init__(size=size)
+"""
+
+
+@pytest.mark.parametrize(
+    ("type_", "line", "sent"),
+    [("int", "Part(v)", 1), ("float", "v = float('inf') if v is None else v", 0)],
+)
+def test_what_json_cannot_hand_to_a_model_is_a_loss_and_no_refusal(project, type_, line, sent):
+    source = MODEL.format(type=type_, line=line).replace('("x")', '("x", mode="before")') + POSITIONAL
+    result = project.compile(source, view="input")
+    assert [each.subject for each in result.diagnostics] == ["Model.x"]
+    assert accepts(ir.Ref("models:Model"), {"x": sent}, result.contract.by_id)

@@ -218,6 +218,8 @@ def _range(m: Machine, first: Value, stop: Value | None = None, step: Value = Co
     """Only up to the length of a list or string, since a rule may count no further than its data goes."""
     start, end = (integer(m, first), integer(m, stop)) if stop else (ZERO, integer(m, first))
     whole, short = _counted_to(m, end)
+    if short < 0:
+        return _shifted(m, start, end, step, -short)
     if not (isinstance(step, Constant) and step.value > 0 and _is_natural(m, start)):
         raise Unsupported("its range may not be within a list")
     numbers = make("indices", make("characters", whole) if whole.sort.kind == "string" else whole)
@@ -225,6 +227,15 @@ def _range(m: Machine, first: Value, stop: Value | None = None, step: Value = Co
         numbers = make("slice", numbers, start, const(-short) if short else make("len", numbers))
     held = Symbolic(numbers, types.Sequence(tuple, types.INT))
     return slice_of(m, held, NONE, NONE, step) if step.value > 1 else held
+
+
+def _shifted(m: Machine, start: ir.Expr, end: ir.Expr, step: Value, shift: int) -> Value:
+    """A range that ends beyond a length and starts as far beyond zero, as `range(1, len(items) + 1)` does."""
+    if not (isinstance(start, ir.Const) and start.value.value >= shift):
+        raise Unsupported("its range may not be within a list")
+    stop = Symbolic(ir.Call("sub", (end, const(shift)), end.sort), types.INT)
+    within = _range(m, Constant(start.value.value - shift), stop, step)
+    return held_by(m, gather(m, within, tuple, lambda at: binary(m, "add", at, Constant(shift))))
 
 
 def _counted_to(m: Machine, end: ir.Expr) -> tuple[ir.Expr, int]:
@@ -235,6 +246,9 @@ def _counted_to(m: Machine, end: ir.Expr) -> tuple[ir.Expr, int]:
         case ir.Call("sub", (size, ir.Const(less))) if less.value >= 0:
             whole, short = _counted_to(m, size)
             return whole, short + less.value
+        case ir.Call("add", (size, ir.Const(more))) if more.value >= 0:
+            whole, short = _counted_to(m, size)
+            return whole, short - more.value
     raise Unsupported("its range may not be within a list")
 
 

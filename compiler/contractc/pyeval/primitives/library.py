@@ -4,8 +4,11 @@ import base64
 import binascii
 import copy
 import functools
+import itertools
 import json
+import keyword
 import logging
+import math
 import operator
 import typing
 import warnings
@@ -19,13 +22,13 @@ from contractc.pyeval.constants import UUID_TYPE
 from contractc.pyeval.encoding import pack, type_of
 from contractc.pyeval.machine import Machine
 from contractc.pyeval.memory import cases, class_of, contents, new
-from contractc.pyeval.methods import attribute, function
+from contractc.pyeval.methods import attribute, function, special_method
 from contractc.pyeval.primitives import standins
-from contractc.pyeval.primitives.comparisons import truth
+from contractc.pyeval.primitives.comparisons import contains, truth
 from contractc.pyeval.primitives.scalars import scalar, text
 from contractc.pyeval.primitives.sequences import copy as shallow_copy
 from contractc.pyeval.signals import Crash, Unsupported
-from contractc.pyeval.values import NONE, Bound, Constant, Symbolic, Value
+from contractc.pyeval.values import NONE, Bound, Constant, Symbolic, Value, boolean
 from contractc.rules import const, negate
 from contractc.rules.logic import make
 from contractc.rules.sorts import STRING
@@ -38,6 +41,15 @@ function(typing.cast)(lambda m, typ, val: val)
 function(functools.partial)(lambda m, target, /, *args, **keywords: Bound(target, args, keywords))
 function(operator.attrgetter)(lambda m, name: Bound(lambda m, owner: _attribute_path(m, owner, name)))
 function(operator.itemgetter)(lambda m, key: Bound(Constant(standins.item), (key,)))
+function(math.prod)(lambda m, items: m.call(Constant(standins.prod), [items]))
+function(keyword.iskeyword)(lambda m, word: boolean(contains(m, Constant(frozenset(keyword.kwlist)), word)))
+
+
+@function(itertools.combinations)
+def _combinations(m: Machine, iterable: Value, r: Value) -> Value:
+    if r != Constant(2):
+        raise Unsupported("only pairs are followed")
+    return m.call(Constant(standins.pairs), [iterable])
 
 
 def _attribute_path(m: Machine, owner: Value, name: Value) -> Value:
@@ -142,4 +154,8 @@ function(urlparse)(lambda m, url: _urlsplit(m, url, _cls=standins.ParseResult))
 
 @function(PurePosixPath)
 def _posix_path(m: Machine, path: Value) -> Value:
-    return cases(m, path, lambda held: m.call(Constant(standins.PosixPath), [Symbolic(text(m, held), types.STR)]))
+    def one(held: Value) -> Value:
+        spelled = m.call(own) if (own := special_method(m, held, "__fspath__")) else held
+        return m.call(Constant(standins.PosixPath), [Symbolic(text(m, spelled), types.STR)])
+
+    return cases(m, path, one)

@@ -78,12 +78,13 @@ def _int(m: Machine, value: Value, base: Value = Constant(10)) -> Value:
 
 
 def _spells(text: ir.Expr, word: str) -> ir.Expr:
-    return matches(text, ir.Pattern(rf"^\s*{word}\s*$", "python", "i"))
+    return matches(text, ir.Pattern(rf"^\s*{word}\s*$", flags="i"))
 
 
 @function(float)
 def _float(m: Machine, value: Value) -> Value:
     def parse(text: ir.Expr) -> Value:
+        m.has_read_float = True
         # No expression is NaN, so that `a < b` is always the opposite of `a >= b`.
         return m.branch(
             _spells(text, "[+-]?nan"),

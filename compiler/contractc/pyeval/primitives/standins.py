@@ -1,6 +1,10 @@
-"""Classes of the standard library, in Python that the interpreter can read. They are never run."""
+"""Parts of the standard library, in Python that the interpreter can read. They are never run.
+
+An operator that one lacks would be taken to raise, or to compare by identity, so each has all those that need it.
+"""
 
 import re
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 
@@ -8,9 +12,47 @@ def item(key: Any, whole: Any) -> Any:
     return whole[key]
 
 
+def pairs(iterable: Iterable[Any]) -> Iterator[tuple[Any, ...]]:
+    items = list(iterable)
+    for at, first in enumerate(items):
+        for second in items[at + 1 :]:
+            yield first, second
+
+
+def prod(iterable: Iterable[Any], *, start: Any = 1) -> Any:
+    for factor in iterable:
+        start = start * factor
+    return start
+
+
 class SplitResult:
     def __init__(self, scheme: str, netloc: str, path: str, query: str, fragment: str) -> None:
         self.scheme, self.netloc, self.path, self.query, self.fragment = scheme, netloc, path, query, fragment
+
+    @property
+    def _items(self) -> tuple[str, ...]:
+        return self.scheme, self.netloc, self.path, self.query, self.fragment
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._items)
+
+    def __len__(self) -> int:
+        return len(self._items)
+
+    def __getitem__(self, at: Any) -> Any:
+        return self._items[at]
+
+    def __contains__(self, part: object) -> bool:
+        return part in self._items
+
+    def __eq__(self, other: object) -> bool:
+        return self._items == getattr(other, "_items", other)
+
+    def __lt__(self, other: Any) -> bool:
+        return bool(self._items < getattr(other, "_items", other))
+
+    def __hash__(self) -> int:
+        return hash(self._items)
 
     @property
     def username(self) -> str | None:
@@ -48,6 +90,10 @@ class ParseResult(SplitResult):
             name, _, self.params = last.partition(";")
             self.path = folder + slash + name
 
+    @property
+    def _items(self) -> tuple[str, ...]:
+        return self.scheme, self.netloc, self.path, self.params, self.query, self.fragment
+
 
 _WITH_PARAMETERS = (
     "", "ftp", "hdl", "http", "https", "imap", "mms", "prospero", "rtsp", "rtsps", "rtspu", "sftp", "shttp", "sip",
@@ -83,4 +129,10 @@ class PosixPath:
     def as_posix(self) -> str:
         return self.root + "/".join(self._names) or "."
 
-    __str__ = as_posix
+    __str__ = __fspath__ = as_posix
+
+    def __eq__(self, other: Any) -> bool:
+        return hasattr(other, "as_posix") and bool(self.as_posix() == other.as_posix())
+
+    def __hash__(self) -> int:
+        return hash(self.as_posix())

@@ -176,6 +176,10 @@ class Wire:
             case Symbolic(expr) if why := self.m.why_unknown(expr):
                 return self.m.unknown(why, types.JSON).expr
             case Constant(float() | Decimal()) if self.is_checked and not any(n["type"] == "any" for n in wanted):
+                floats = (node for node in wanted if node["type"] == "float")
+                is_taken = any(self.context.setting(node, "allow_inf_nan") is not False for node in floats)
+                if is_taken and not self.m.has_read_float:
+                    return self._unknown("JSON has no NaN or infinity")
                 self.m.throw(Error(ValidationError, ("must be finite",)))  # As JSON's numbers are.
             case Constant() if hasattr(type(value.value), "__pydantic_fields__") and (
                 spelled := plain_json(value.value)

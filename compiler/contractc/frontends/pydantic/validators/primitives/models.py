@@ -13,6 +13,7 @@ from contractc import ir
 from contractc.frontends.pydantic import compat
 from contractc.frontends.pydantic.schemas import class_node, fields_of, followed, schema_of
 from contractc.frontends.pydantic.scope import Node
+from contractc.frontends.pydantic.user_code import own_methods
 from contractc.frontends.pydantic.validators import fields
 from contractc.frontends.pydantic.validators.context import Context
 from contractc.frontends.pydantic.validators.decoded import Changed
@@ -107,7 +108,12 @@ def _schema(cls: Any) -> tuple[Node, dict[str, Node]]:
 
 @member("classmethod", BaseModel, "__class_call__")
 def _construct(m: Machine, cls: Constant, /, *root: Value, **data: Value) -> Value:
-    if issubclass(cls.value, RootModel) and (root or "root" in data):
+    is_root = issubclass(cls.value, RootModel)
+    if (root or is_root) and own_methods(cls.value, "__init__"):
+        raise Unsupported("its `__init__` takes other arguments than its fields")
+    if root and not is_root:
+        raise Crash(TypeError)
+    if is_root and (root or "root" in data):
         return _validate(m, cls, root[0] if root else data["root"])
     rest = data.pop(REST, None)
 
