@@ -65,8 +65,8 @@ class Machine(Builder, ABC):
         """How often code has altered the list, dict or set in each slot."""
         self.has_changes = False
         """Whether any list or dict of the input has been altered."""
-        self.has_read_float = False
-        """Whether `float` was given text, so that a NaN may be one that the input spells."""
+        self.has_read_number = False
+        """Whether `float` or `Decimal` was given text, so that a NaN may be one that the input spells."""
         self.escape: Callable[[Error], object] | None = None
         """Ends the validator, for an exception that is no refusal."""
         self.hooks: dict[str, Callable[..., object]] = {}

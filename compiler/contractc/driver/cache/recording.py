@@ -117,7 +117,8 @@ class Recording:
             if action == "write":
                 self.written.add(os.path.abspath(name))
             if action == "list":
-                is_import = str(sys._getframe(1).f_globals.get("__name__")).startswith(_IMPORTERS)
+                caller = sys._getframe(2)  # Past the hook that `listen` added.
+                is_import = str(caller.f_globals.get("__name__")).startswith(_IMPORTERS)
                 self._add("searched" if is_import else "listed", name)
             elif action == "read" or (_shows_contents(flags=arguments[2]) and os.path.isfile(name)):
                 self._add("read", name)

@@ -84,7 +84,7 @@ def _spells(text: ir.Expr, word: str) -> ir.Expr:
 @function(float)
 def _float(m: Machine, value: Value) -> Value:
     def parse(text: ir.Expr) -> Value:
-        m.has_read_float = True
+        m.has_read_number = True
         # No expression is NaN, so that `a < b` is always the opposite of `a >= b`.
         return m.branch(
             _spells(text, "[+-]?nan"),
@@ -111,6 +111,7 @@ def _decimal(m: Machine, value: Value) -> Value:
         return either(make("is_integer", expr), cast(expr, types.DECIMAL.sort), inexact)
 
     def parse(text: ir.Expr, words: tuple[tuple[str, str], ...]) -> Value:
+        m.has_read_number = True
         if not words:
             result = m.unwrap(make("parse_decimal", text), "not a number", InvalidOperation, "_number")
             return Symbolic(result, types.DECIMAL)

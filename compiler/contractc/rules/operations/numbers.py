@@ -82,11 +82,9 @@ ROWS = {
         of(round),
     ),
     "compensated_sum": Operation(
-        "The total by Neumaier's method, which is Python's `sum` from 3.12 on. It expands to `sum`, which may differ "
-        "in the last digit.",
+        "The total by Neumaier's method, which is Python's `sum` from 3.12 on.",
         Signature(1, "a list of numbers that are not decimals", _of_floats),
         of(_compensated_sum),
-        expansion=lambda call, numbers: call("sum", numbers),
     ),
     "to_number": Operation("The nearest floating-point number.", takes("decimal", NUMBER), of(float)),
     "exponent": Operation(

@@ -178,7 +178,7 @@ class Wire:
             case Constant(float() | Decimal()) if self.is_checked and not any(n["type"] == "any" for n in wanted):
                 floats = (node for node in wanted if node["type"] == "float")
                 is_taken = any(self.context.setting(node, "allow_inf_nan") is not False for node in floats)
-                if is_taken and not self.m.has_read_float:
+                if is_taken and not self.m.has_read_number:
                     return self._unknown("JSON has no NaN or infinity")
                 self.m.throw(Error(ValidationError, ("must be finite",)))  # As JSON's numbers are.
             case Constant() if hasattr(type(value.value), "__pydantic_fields__") and (
