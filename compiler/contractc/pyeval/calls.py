@@ -140,7 +140,7 @@ def _constant(m: Machine, function: Any, args: Sequence[Value], keywords: Keywor
         and (is_builtin(function) or (_is_compiled(function) and not args))
         and _are_constants(m, args, keywords)
     ):
-        return m.unknown()  # Whatever `uuid4()` and the like do, it does not depend on the input.
+        return _apart_from_input(m, [*args, *keywords.values()], types.OPAQUE)
     if callable(function) and is_pure(function):
         return probe_result(m, function, name, args, keywords)
     raise Unsupported
@@ -169,13 +169,20 @@ def _are_constants(m: Machine, args: Sequence[Value], keywords: Keywords) -> boo
     return all(constant_of(m, each) for each in (*args, *keywords.values()))
 
 
+def _apart_from_input(m: Machine, constants: Sequence[Value], result: types.Type) -> Value:
+    """Whatever `uuid4()` and the like do, it does not depend on the input. But `heappush(heap, 1)` alters its list."""
+    for value in constants:
+        havoc(m, value, m.reason(""))
+    return m.unknown("", result)
+
+
 def construct(m: Machine, cls: type, args: Sequence[Value], keywords: Keywords) -> Value:
     for base in cls.__mro__:
         if known := MEMBERS.get((base, "__class_call__")):
             return _primitive(m, known.primitive, (Constant(cls), *args), keywords)
     if is_builtin(cls):
         if _are_constants(m, args, keywords):
-            return m.unknown("", types.Opaque(cls))
+            return _apart_from_input(m, [*args, *keywords.values()], types.Opaque(cls))
         raise Unsupported
     if hasattr(cls, "_fields") and issubclass(cls, tuple):
         return _named_tuple(cls, args, keywords)

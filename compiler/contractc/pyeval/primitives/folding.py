@@ -1,6 +1,6 @@
 """Constant folding with Python's own functions, and the result types of those that have no primitive."""
 
-from collections import Counter, OrderedDict, defaultdict
+from collections import ChainMap, Counter, OrderedDict, defaultdict
 from collections.abc import Callable, Iterator, Mapping, MutableMapping, MutableSequence, MutableSet, Sequence
 from datetime import UTC, date, datetime, time, timedelta
 from decimal import Decimal, InvalidOperation
@@ -14,7 +14,7 @@ from contractc.pyeval.memory import constant_of, held_by, lift, new
 from contractc.pyeval.methods import is_builtin
 from contractc.pyeval.mutation import held_in
 from contractc.pyeval.signals import Crash, Unsupported
-from contractc.pyeval.values import Constant, Entries, Error, Symbolic, Value, tuple_of
+from contractc.pyeval.values import Constant, Entries, Error, Ref, Symbolic, Value, tuple_of
 
 _PURE_MODULES = frozenset({
     "base64", "collections", "decimal", "_decimal", "fractions", "ipaddress", "keyword", "math", "operator",
@@ -74,11 +74,18 @@ def on_constants(
     if getattr(function, "__name__", "") in ("list", "tuple", "join", "fromkeys", "str", "format"):
         values = [in_order(value) if isinstance(value, types.SETS) else value for value in values]
     named = dict(zip(keywords, values[len(args) :], strict=True))
-    return folded_value(m, constant_fold(m, function, *values[: len(args)], **named), *args, *keywords.values())
+    result = constant_fold(m, function, *values[: len(args)], **named)
+    if args and isinstance(args[0], Ref):
+        copy, original = given[0], constant_of(m, args[0])
+        if copy and original and copy.value != original.value:
+            raise Unsupported("it alters its argument")
+    return folded_value(m, result, *args, *keywords.values())
 
 
 def folded_value(m: Machine, result: object, *operands: Value) -> Value | None:
     """None for a result that may hold the very objects that its operands do, and not just equal ones."""
+    if isinstance(result, ChainMap):
+        return None
     is_container = isinstance(result, list | tuple | dict | Iterator)
     return None if is_container and any(any(held_in(held_by(m, one))) for one in operands) else result_of(m, result)
 
