@@ -129,15 +129,19 @@ class Expressions:
         return Code(self.helper_call("not_null", self.value(expr).alone)) if expr.sort.nullable else self.value(expr)
 
     def looped(self, expr: ir.Expr) -> Doc:
+        """An iterable, for a place inside brackets."""
+        return self.iterable(expr).within(Binding.OR)
+
+    def iterable(self, expr: ir.Expr) -> Code:
         """A list that is only gone through, for which a `range` will do."""
         match expr:
             case ir.Call(op="indices", args=[items]):
-                return call("range", call("len", self.operand(items).alone))
+                return Code(call("range", call("len", self.operand(items).alone)))
             case ir.Call(op="slice", args=[ir.Call(op="indices", args=[items]) as whole, ir.Const(start), _]):
                 if _is_open(expr) and start.value is not None and start.value >= 0:
-                    return call("range", start.text, call("len", self.operand(items).alone))
-                return [self.looped(whole), self.bounds(expr)]
-        return self.meaning(expr).within(Binding.OR)
+                    return Code(call("range", start.text, call("len", self.operand(items).alone)))
+                return Code([self.looped(whole), self.bounds(expr)])
+        return self.meaning(expr)
 
     def bounds(self, expr: ir.Call) -> Doc:
         _, start, stop = expr.args

@@ -121,10 +121,6 @@ class Operations(Expressions):
         """A value that may not be null."""
         return self.non_null(expr)
 
-    def items(self, expr: ir.Expr) -> Doc:
-        """A list that is only gone through."""
-        return self.looped(expr)
-
     def member(self, expr: ir.Expr) -> Code:
         """An item as a set holds it."""
         if expr.sort.kind in _SELF_HASHED:
@@ -155,13 +151,13 @@ class Operations(Expressions):
             return super().non_null(expr)
         return self.operand(expr)
 
-    def looped(self, expr: ir.Expr) -> Doc:
+    def iterable(self, expr: ir.Expr) -> Code:
         match expr:
             case ir.Call(op="characters", args=[text]):
-                return self.operand(text).within(Binding.OR)
+                return self.operand(text)
             case ir.Call(op="indices", args=[ir.Call(op="characters", args=letters)]):
-                return super().looped(replace(expr, args=letters))
-        return super().looped(expr)
+                return super().iterable(replace(expr, args=letters))
+        return super().iterable(expr)
 
     def meaning(self, expr: ir.Expr) -> Code:
         if not (isinstance(expr, ir.Call) and _is_computed(expr)):

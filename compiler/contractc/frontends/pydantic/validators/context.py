@@ -57,6 +57,7 @@ class Preparation:
     lost: Reason | None = None
     respells: bool = False
     """Whether it may turn a value that the type refuses into one that it takes, unlike the step."""
+    changes: tuple[Change, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

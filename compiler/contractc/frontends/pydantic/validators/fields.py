@@ -18,6 +18,7 @@ from contractc.pyeval.memory import CHANGED, class_of, condition_of
 from contractc.pyeval.primitives.comparisons import equal
 from contractc.pyeval.primitives.folding import result_of
 from contractc.pyeval.signals import Crash, PathEnded, Unsupported
+from contractc.pyeval.state import Change
 from contractc.pyeval.values import ABSENT, Constant, Symbolic, Value, narrow
 from contractc.rules import cast, const, substitute
 from contractc.rules.logic import FALSE, TRUE, either, make
@@ -209,12 +210,16 @@ def is_moved(node: Node, context: Context) -> bool:
 def writes_data(record: Node, names: Iterable[str], context: Context) -> bool:
     """Whether a validator of one of some fields alters others through `info.data`."""
     context = inside(record, context.as_input)
+
+    def changes(node: Node, own: Context) -> tuple[Change, ...]:
+        return own.check(node).changes if node["type"] == "function-after" else own.preparation(node).changes
+
     return any(
         change.path[0] == RECORD.name
         for name in names
         for node in wrappers(field_node(record, name, context)["schema"])
-        if node["type"] == "function-after" and node["function"]["type"] == "with-info"
-        for change in replace(context, member=name).check(node).changes
+        if node["function"]["type"] == "with-info"
+        for change in changes(node, replace(context, member=name))
     )
 
 

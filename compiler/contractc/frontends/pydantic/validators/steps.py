@@ -239,17 +239,18 @@ def must_coerce(node: Node, context: Context) -> bool:
 
 def preparation(node: Node, context: Context, *, is_lax: bool) -> Preparation:
     run = _Run(node, context, is_lax, only_objects=bool(node.get("is_init")))
-    program, _ = interpret(context, lambda m: _noting_tests(run, m), _UNCHANGED)
+    program, machine = interpret(context, lambda m: _noting_tests(run, m), _UNCHANGED)
     if run.tests_always:
         run = _Run(node, context, is_lax, tests_always=True)
-        program, _ = interpret(context, run.path, _UNCHANGED)
+        program, machine = interpret(context, run.path, _UNCHANGED)
     elif not (run.only_objects or run.changes_others or _is_idle(program)) and kinds_of(run.target, context) == {"map"}:
         # The type refuses whatever else is sent, so the step need not say what Python does with it.
         run = _Run(node, context, is_lax, only_objects=True)
-        program, _ = interpret(context, run.path, _UNCHANGED)
+        program, machine = interpret(context, run.path, _UNCHANGED)
     lost_result = run.lost or program.lost_result
     found = Preparation(
         reads_record=reads_record(program.body),
+        changes=tuple(dict.fromkeys(machine.changes)),
         doubtful=None if program.lost_result or run.doubtful is None else frozenset(run.doubtful),
         own_results=types.join(*run.own_results),
         leaves_coercion=run.leaves_coercion,
