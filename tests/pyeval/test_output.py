@@ -181,3 +181,25 @@ def test_what_json_cannot_hand_to_a_model_is_a_loss_and_no_refusal(project, type
     result = project.compile(source, view="input")
     assert [each.subject for each in result.diagnostics] == ["Model.x"]
     assert accepts(ir.Ref("models:Model"), {"x": sent}, result.contract.by_id)
+
+
+@pytest.mark.parametrize("test", ["v > info.data['low']", "info.field_name != 'high' or v > 0"])
+def test_a_shared_type_that_asks_where_it_is_used_is_a_loss(project, test):
+    source = f"""
+from typing import Annotated
+from pydantic import AfterValidator, BaseModel
+from typing_extensions import TypeAliasType
+
+def check(v, info):
+    assert {test}
+    return v
+
+Bound = TypeAliasType("Bound", Annotated[int, AfterValidator(check)])
+
+class Model(BaseModel):
+    low: int
+    high: Bound
+    higher: Bound
+"""
+    (loss,) = project.compile(source, view="input").diagnostics
+    assert "it depends on where the type is used" in loss.message

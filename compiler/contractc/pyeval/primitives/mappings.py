@@ -33,6 +33,7 @@ from contractc.pyeval.values import (
     Value,
     Visit,
     is_mark,
+    is_none,
     is_opaque,
     narrow,
     tuple_of,
@@ -294,6 +295,8 @@ def _counter(m: Machine, items: Value) -> Value:
     def one(held: Value) -> Value:
         if _may_be_dict(held):
             raise Unsupported
+        if is_none(held):
+            return Entries({}, cls=Counter)
         return with_list(m, gather(m, held, list, lambda item: decode(m, item)), tally)
 
     return new(m, contents(m, items, one))

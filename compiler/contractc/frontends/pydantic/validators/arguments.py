@@ -15,6 +15,7 @@ from contractc.pyeval.mutation import assign_attribute
 from contractc.pyeval.values import NO_CONTEXT, Constant, Entries, Instance, Ref, Symbolic, Value
 
 NESTED_DATA = "it reads `info.data` from inside a container, a union or an `AliasPath`"
+_SHARED = "it depends on where the type is used"
 
 
 class Info:
@@ -32,13 +33,12 @@ def arguments(m: Machine, node: Node, context: Context, owner: ir.Expr | None, *
     """What Pydantic passes to a validator. `owner` is the JSON of the object whose field it validates."""
     if node["function"]["type"] != "with-info":
         return list(first)
-    data: Value = Constant(None)
-    if context.record and context.member in (names := list(fields_of(context.record))):
-        earlier = names[: names.index(context.member)]
-        if owner:
-            data = _earlier_fields(m, context.record, context, owner, earlier)
-        else:
-            data = m.unknown(NESTED_DATA, types.JSON_DICT)
+    if not (context.record and context.member in (names := list(fields_of(context.record)))):
+        data: Value = m.unknown(_SHARED)
+    elif owner:
+        data = _earlier_fields(m, context.record, context, owner, names[: names.index(context.member)])
+    else:
+        data = m.unknown(NESTED_DATA, types.JSON_DICT)
     return [*first, info(m, context, data=data)]
 
 
@@ -49,7 +49,8 @@ def context_value(context: Context) -> Value:
 
 def info(m: Machine, context: Context, **attributes: Value) -> Value:
     result = Instance(next(m.ids), Info)
-    attributes |= {"field_name": Constant(context.member), "context": context_value(context)}
+    field_name = Constant(context.member) if context.member else m.unknown(_SHARED)
+    attributes |= {"field_name": field_name, "context": context_value(context)}
     for name, value in attributes.items():
         assign_attribute(m, result, name, value, types.OPAQUE)
     return result
