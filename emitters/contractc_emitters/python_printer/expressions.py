@@ -129,11 +129,10 @@ class Expressions:
         return Code(self.helper_call("not_null", self.value(expr).alone)) if expr.sort.nullable else self.value(expr)
 
     def looped(self, expr: ir.Expr) -> Doc:
-        """An iterable, for a place inside brackets."""
-        return self.iterable(expr).within(Binding.OR)
-
-    def iterable(self, expr: ir.Expr) -> Code:
         """A list that is only gone through, for which a `range` will do."""
+        return self._iterable(expr).within(Binding.OR)
+
+    def _iterable(self, expr: ir.Expr) -> Code:
         match expr:
             case ir.Call(op="indices", args=[items]):
                 return Code(call("range", call("len", self.operand(items).alone)))

@@ -113,7 +113,7 @@ class _Function:
         return replace(names, known=kinds.common(ways + ([] if ends(rest) else [names.known])))
 
     def _for(self, loop: ir.For, names: Operations, level: int) -> Operations:
-        items = names.iterable(loop.over).statement
+        items = names.items(loop.over)
         names = replace(names, known=kinds.forget(names.known, {loop.item.name, *_assigned(loop.body)}))
         # A type checker lets a name have one type in a function.
         others = {f" {name}": name for name, sort in self._items.items() if sort != loop.item.sort}

@@ -121,6 +121,10 @@ class Operations(Expressions):
         """A value that may not be null."""
         return self.non_null(expr)
 
+    def items(self, expr: ir.Expr) -> Doc:
+        """For the end of a `for` statement."""
+        return self._iterable(expr).statement
+
     def member(self, expr: ir.Expr) -> Code:
         """An item as a set holds it."""
         if expr.sort.kind in _SELF_HASHED:
@@ -151,13 +155,13 @@ class Operations(Expressions):
             return super().non_null(expr)
         return self.operand(expr)
 
-    def iterable(self, expr: ir.Expr) -> Code:
+    def _iterable(self, expr: ir.Expr) -> Code:
         match expr:
             case ir.Call(op="characters", args=[text]):
                 return self.operand(text)
             case ir.Call(op="indices", args=[ir.Call(op="characters", args=letters)]):
-                return super().iterable(replace(expr, args=letters))
-        return super().iterable(expr)
+                return super()._iterable(replace(expr, args=letters))
+        return super()._iterable(expr)
 
     def meaning(self, expr: ir.Expr) -> Code:
         if not (isinstance(expr, ir.Call) and _is_computed(expr)):
