@@ -150,8 +150,19 @@ def _input_field(name: str, field: Node, notes: ir.Notes, scope: Scope) -> ir.Fi
     key, lookup = keys.input_place(name, field, scope.config)
     required = not has_default and field.get("required", True)
     if not required and scope.setting(schema, "validate_default"):
-        scope.findings.validated_defaults.add((scope.module, scope.name, name))
+        # A validator is given the default itself, such as a `date`, and may answer otherwise for its JSON.
+        if _is_refused(defaults.python_default(schema), schema, scope):
+            required, default = True, None
+        elif not (default and _is_refused(default.value, schema, scope)):
+            scope.findings.validated_defaults.add((scope.module, scope.name, name))
     return ir.Field(name, key, type_, required, default, lookup, notes, scope.span)
+
+
+def _is_refused(value: Any, schema: Node, scope: Scope) -> bool:
+    first = user_code.first_validator(schema)
+    if not first or value is defaults.UNKNOWN or functions.is_unvalidated(scope):
+        return False
+    return filling.is_refused(value, first, validators.context_of(scope))
 
 
 def _received(schema: Node, scope: Scope) -> tuple[ir.Type, ir.Json | None, bool]:

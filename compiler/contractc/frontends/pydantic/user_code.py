@@ -23,6 +23,14 @@ def wrappers(node: Node) -> Iterator[Node]:
         node = node["schema"]
 
 
+def first_validator(node: Node) -> Node | None:
+    """The user's validator, if any, that is given a value before anything else has looked at it."""
+    while node["type"] in ("default", "function-after"):
+        node = node["schema"]
+    is_function = node["type"] in (*WRAPPERS, "function-plain")
+    return node if is_function and not known.library_name(function_of(node)) else None
+
+
 def runs_in(node: Node, scope: Scope) -> bool:
     """Whether a node has a validator of the user's, other than inside a class."""
     pending, seen = [] if is_plain(node) else [node], set[int]()

@@ -1,21 +1,22 @@
-"""Whether a client may send a default in place of nothing. Pydantic runs validators only on what was sent."""
+"""What validators make of a default: whether a client may send it in place of nothing, and whether it is refused."""
 
 from collections.abc import Collection, Mapping
-from typing import Any
+from typing import Any, NoReturn
 
 from contractc.frontends.pydantic import known
 from contractc.frontends.pydantic.defaults import plain_json
 from contractc.frontends.pydantic.schemas import WRAPPERS, choices_of, class_node, followed, function_of
 from contractc.frontends.pydantic.scope import Node
 from contractc.frontends.pydantic.validators import checks
+from contractc.frontends.pydantic.validators.arguments import arguments
 from contractc.frontends.pydantic.validators.context import RECORD, Context
 from contractc.frontends.pydantic.validators.kinds import THROUGH, kind_of, kinds_of
-from contractc.frontends.pydantic.validators.running import ACCEPT, interpret
+from contractc.frontends.pydantic.validators.running import ACCEPT, interpret, invoke
 from contractc.pyeval.machine import Machine
 from contractc.pyeval.primitives.comparisons import equal
 from contractc.pyeval.primitives.folding import result_of
 from contractc.pyeval.signals import PathEnded
-from contractc.pyeval.values import Constant, Value
+from contractc.pyeval.values import Bound, Constant, Value
 from contractc.rules.logic import TRUE
 
 
@@ -59,3 +60,21 @@ def _gives_back(value: Any, node: Node, context: Context) -> bool:
 
     program, _ = interpret(context, path, ACCEPT)
     return bool(outcomes) and all(outcomes) and not program.lost_refusal
+
+
+def is_refused(value: Any, node: Node, context: Context) -> bool:
+    """Whether a `before`, `wrap` or `plain` validator surely raises on a value, before any type has seen it."""
+    passed: list[Value] = []
+
+    def end(m: Machine, /, result: Value, *_: Value, **__: Value) -> NoReturn:
+        passed.append(result)
+        m.block.append(ACCEPT)
+        raise PathEnded
+
+    def path(m: Machine) -> None:
+        handler = [Bound(end)] if node["type"] == "function-wrap" else []
+        given = arguments(m, node, context, RECORD, result_of(m, value), *handler)
+        invoke(m, function_of(node), given, lambda result: end(m, result))
+
+    program, _ = interpret(context, path, ACCEPT)
+    return not (passed or program.lost_refusal or program.lost_result)
