@@ -16,7 +16,7 @@ from contractc.frontends.pydantic.schemas import WRAPPERS, fields_of, followed
 from contractc.frontends.pydantic.scope import Node, Scope
 
 UNKNOWN: Any = object()
-_SCALARS = frozenset({str, int, bool, type(None)})
+SCALARS = frozenset({str, int, bool, type(None)})
 
 
 def field_of(record: Node, name: str, scope: Scope) -> Node:
@@ -76,7 +76,7 @@ def default_of(schema: Node, scope: Scope) -> ir.Json | None:
     # This also keeps a secret's default out of generated files.
     if scope.respelled and not (value is None or (type(value) in (list, dict, tuple) and not value)):
         return None
-    if type(value) in _SCALARS or (type(value) in (list, dict) and not value):
+    if type(value) in SCALARS or (type(value) in (list, dict) and not value):
         return ir.Json.of(value)
     instances = list(_instances_in(value))
     declared = set(_records_in(schema, scope, set())) if instances else None

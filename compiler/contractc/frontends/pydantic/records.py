@@ -151,9 +151,10 @@ def _input_field(name: str, field: Node, notes: ir.Notes, scope: Scope) -> ir.Fi
     required = not has_default and field.get("required", True)
     if not required and scope.setting(schema, "validate_default"):
         # A validator is given the default itself, such as a `date`, and may answer otherwise for its JSON.
-        if _is_refused(defaults.python_default(schema), schema, scope):
+        value = defaults.python_default(schema)
+        if _is_refused(value, schema, scope):
             required, default = True, None
-        elif not (default and _is_refused(default.value, schema, scope)):
+        elif not default or type(value) in defaults.SCALARS or not _is_refused(default.value, schema, scope):
             scope.findings.validated_defaults.add((scope.module, scope.name, name))
     return ir.Field(name, key, type_, required, default, lookup, notes, scope.span)
 

@@ -61,7 +61,7 @@ class Findings:
     classes: dict[str, type] = field(default_factory=dict)
     """The class of each model, dataclass or enum, by the id of its output view."""
     validated_defaults: set[tuple[str, str, str]] = field(default_factory=set)
-    """The fields, by module, type and name, whose defaults Pydantic validates."""
+    """The fields, by module, type and name, whose defaults Pydantic validates and `resolve` may judge by their JSON."""
 
     def once(self, key: Hashable, holder: object, work: Callable[[], T]) -> T:
         """`holder` is kept, so that its `id` can be in the key."""
